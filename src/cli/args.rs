@@ -1,0 +1,137 @@
+//! The command line. The options that the library shares are in `options::Settings`.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::named::choice;
+use crate::options::Settings;
+use crate::output::OutputFormat;
+
+const ABOUT: &str = "\
+Turns exam results into classes: the exact cutoff, the runner-up, an annotated file and rosters.
+
+Examples:
+  cutline split results.csv -o annotated.csv --rosters rosters
+  cutline batch exports --output-dir placed
+  cutline split --help";
+
+const SPLIT_ABOUT: &str = "\
+Split one cohort into classes.
+
+Examples:
+  Two even classes, with an annotated copy and a list for each class:
+    cutline split results.csv -o annotated.csv --rosters rosters
+  The best 40 in each school by 2 × maths + language, at least 60, ties settled by maths:
+    cutline split results.xlsx --by school --score maths --score language --weights 2,1 \\
+      --sizes 40 --cutoffs 60 --tie-break maths --report report.html
+  Late sitters, against the lines saved by an earlier --summary:
+    cutline split late.csv --cutoffs-from summary.json -o late-placed.csv
+
+COL is a column's name, or @3 for the third. With no output option, nothing is written.
+
+Cost: O(N) time, in one pass over the input and another to write rows. Rows are never held in
+memory. It takes a few tens of MiB, plus 8 bytes a student to check IDs, plus 8 if scores seldom
+repeat. --rank and --frequencies sort the distinct scores; --roster-order rank sorts on disk.";
+
+const BATCH_ABOUT: &str = "\
+Split each of many files on its own.
+
+Examples:
+  cutline batch exports --output-dir placed
+  cutline batch 9*.xlsx --output-dir placed --sizes 25% --roster-order rank --rejects
+
+Each file gets a folder with its annotated table, rosters, summary.json and report.html, and a row
+in index.csv. A bad file doesn't stop the others.
+
+Cost: that of `cutline split` for each file, with one file on each core at a time.";
+
+const EXIT_CODES: &str =
+    "Exit codes: 0 done, 1 a file can't be read or written, 2 wrong usage, 3 bad data, 4 no split exists.";
+
+#[derive(Parser)]
+#[command(name = "cutline", bin_name = "cutline", version, about = ABOUT, after_help = EXIT_CODES, max_term_width = 110)]
+pub(super) struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    #[command(about = "Split one cohort into classes", long_about = SPLIT_ABOUT, after_help = EXIT_CODES)]
+    Split(Box<SplitArgs>),
+    #[command(about = "Split each of many files on its own", long_about = BATCH_ABOUT, after_help = EXIT_CODES)]
+    #[command(mut_arg("count", |count| count.hide(true)))]
+    Batch(Box<BatchArgs>),
+    /// Answer a founding problem, given N and then N integers
+    Judge {
+        problem: Problem,
+        /// The problem's input, or - for standard input
+        #[arg(default_value = "-")]
+        file: PathBuf,
+    },
+    /// Print a script that completes commands and options in a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum Problem {
+    /// The lowest score in the special class
+    Cutoff,
+    /// The number of the entrant with the second-highest score
+    RunnerUp,
+}
+
+#[derive(Args)]
+pub(super) struct SplitArgs {
+    /// The parts of the cohort: CSV, Parquet or workbook files, folders of them, or - for standard input
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// The annotated table: .csv, .tsv, .parquet or .xlsx, or - for standard output
+    #[arg(short, long, value_name = "FILE", help_heading = "Output")]
+    pub output: Option<PathBuf>,
+    /// The table's format, whatever its extension
+    #[arg(long, value_name = "FORMAT", requires = "output", value_parser = choice::<OutputFormat>(), help_heading = "Output")]
+    pub output_format: Option<OutputFormat>,
+    /// A CSV file for each class, in a subfolder for each group
+    #[arg(long, value_name = "DIR", help_heading = "Output")]
+    pub rosters: Option<PathBuf>,
+    /// A printable HTML page that explains the result
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    pub report: Option<PathBuf>,
+    /// How many students have each score, as CSV
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    pub frequencies: Option<PathBuf>,
+    /// Set bad rows aside in this CSV file, and go on without them
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    pub rejects: Option<PathBuf>,
+    /// The JSON summary, which --cutoffs-from reads
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    pub summary: Option<PathBuf>,
+    /// Print the summary, or the error, as JSON
+    #[arg(long, help_heading = "Output")]
+    pub json: bool,
+    #[command(flatten)]
+    pub settings: Settings,
+    /// Show no progress, notes or readable summary
+    #[arg(short, long, help_heading = "Running")]
+    pub quiet: bool,
+}
+
+#[derive(Args)]
+pub(super) struct BatchArgs {
+    /// CSV, Parquet or workbook files, or folders of them
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Where to put index.csv and a folder for each file
+    #[arg(long, value_name = "DIR", help_heading = "Output")]
+    pub output_dir: PathBuf,
+    /// Set each file's bad rows aside in its rejects.csv, and go on without them
+    #[arg(long, help_heading = "Output")]
+    pub rejects: bool,
+    #[command(flatten)]
+    pub settings: Settings,
+    /// Show no progress or summary
+    #[arg(short, long, help_heading = "Running")]
+    pub quiet: bool,
+}

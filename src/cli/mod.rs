@@ -1,0 +1,160 @@
+//! The `cutline` command: arguments, progress bars, signals, printing and exit codes.
+//!
+//! It lives in the library so that the binary and the Python package can both run it.
+
+mod args;
+mod bars;
+mod judge;
+mod readable;
+mod signals;
+mod table;
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::path::Path;
+
+use clap::{CommandFactory, Parser};
+
+use self::args::{BatchArgs, Cli, Command, SplitArgs};
+use self::bars::Bars;
+use crate::error::{Code, Error, ErrorKind, Result};
+use crate::input::STANDARD_STREAM;
+use crate::options::{Options, Settings};
+use crate::summary::Note;
+use crate::text::printable;
+use crate::{Batch, Split};
+
+/// Runs the command, and returns its exit code. The first argument is the program's name.
+pub fn main(arguments: Vec<OsString>) -> u8 {
+    let wants_json = arguments.iter().any(|argument| argument == "--json");
+    let outcome = match Cli::try_parse_from(arguments) {
+        Ok(cli) => run(cli.command).inspect_err(complain),
+        Err(usage) => {
+            let _ = usage.print();
+            if !usage.use_stderr() {
+                return 0;
+            }
+            let message = usage.render().to_string();
+            Err(Error::new(
+                Code::BadOption,
+                message.split("\n\n").next().unwrap_or_default().trim_start_matches("error: "),
+            ))
+        }
+    };
+    outcome.unwrap_or_else(|error| {
+        if wants_json {
+            let _ = print(&format!("{:#}\n", serde_json::json!({ "error": error })));
+        }
+        exit_code(&error)
+    })
+}
+
+fn run(command: Command) -> Result<u8> {
+    match command {
+        Command::Split(args) => split(*args)?,
+        Command::Batch(args) => return batch(*args),
+        Command::Judge { problem, file } => print(&format!("{}\n", judge::answer(problem, &file)?))?,
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "cutline", &mut script);
+            print(&String::from_utf8_lossy(&script))?;
+        }
+    }
+    Ok(0)
+}
+
+fn split(args: SplitArgs) -> Result<()> {
+    let paths = [&args.output, &args.frequencies, &args.report, &args.rejects, &args.summary];
+    let uses_stdout = paths.into_iter().any(|path| path.as_deref() == Some(Path::new(STANDARD_STREAM)));
+    if uses_stdout && args.json {
+        return Err(Error::new(Code::BadOutput, "--json and `-` would both write to standard output")
+            .with_hint("save the summary with --summary FILE"));
+    }
+    let bars = Bars::new(args.quiet);
+    let mut job = Split::new(&args.files).options(options(args.settings, &bars));
+    let outputs = [
+        (args.output, Split::output as fn(_, std::path::PathBuf) -> _),
+        (args.rosters, Split::rosters),
+        (args.frequencies, Split::frequencies),
+        (args.report, Split::report),
+        (args.rejects, Split::rejects),
+        (args.summary, Split::summary),
+    ];
+    for (path, set) in outputs {
+        job = path.into_iter().fold(job, set);
+    }
+    job = args.output_format.into_iter().fold(job, Split::output_format);
+
+    let outcome = if args.json || args.quiet {
+        job.run().map(|summary| (summary, None))
+    } else {
+        job.run_with_histogram(readable::HISTOGRAM_ROWS)
+    };
+    bars.clear();
+    let (summary, histogram) = outcome?;
+    if args.json {
+        print(&summary.to_json())?;
+    } else if !args.quiet {
+        let text = readable::summary(&summary, histogram.as_ref());
+        if uses_stdout { warn(&text) } else { print(&text)? }
+    }
+    summary.notes.iter().filter(|_| !args.quiet).for_each(tell);
+    Ok(())
+}
+
+fn batch(args: BatchArgs) -> Result<u8> {
+    let bars = Bars::new(args.quiet);
+    let outcome =
+        Batch::new(&args.files, &args.output_dir).options(options(args.settings, &bars)).rejects(args.rejects).run();
+    bars.clear();
+    let entries = outcome?;
+    if !args.quiet {
+        print(&readable::batch(&entries, &args.output_dir))?;
+    }
+    let mut code = 0;
+    for entry in &entries {
+        let Err(error) = &entry.result else { continue };
+        complain(&if error.file().is_some() { error.clone() } else { error.clone().in_file(&entry.file) });
+        entry.stale_warning().into_iter().for_each(|warning| warn(&format!("  warning: {}\n", printable(&warning))));
+        code = if code == 0 { exit_code(error) } else { code };
+    }
+    Ok(code)
+}
+
+fn options(settings: Settings, bars: &Bars) -> Options {
+    signals::clean_up_on_signal();
+    let bars = bars.clone();
+    Options { settings, ..Options::default() }.on_progress(move |progress| bars.show(progress))
+}
+
+fn exit_code(error: &Error) -> u8 {
+    match error.kind() {
+        ErrorKind::Io | ErrorKind::Cancelled => 1,
+        ErrorKind::Usage => 2,
+        ErrorKind::Data => 3,
+        ErrorKind::NoSplit => 4,
+    }
+}
+
+fn complain(error: &Error) {
+    let hint = error.hint().map_or_else(String::new, |hint| format!("  hint: {}\n", printable(hint)));
+    warn(&format!("error: {}\n{hint}", printable(&error.to_string())));
+}
+
+fn tell(note: &Note) {
+    warn(&format!("note[{}]: {}\n", note.code, printable(&note.message)));
+}
+
+/// Writes to standard error, where a failure has nobody left to be told.
+fn warn(text: &str) {
+    let _ = io::stderr().write_all(text.as_bytes());
+}
+
+/// Writes to standard output. A reader that has gone away is no error.
+fn print(text: &str) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::writing("standard output", &error)),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,196 @@
+//! The summary for a person at a terminal.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::table::aligned;
+use crate::BatchEntry;
+use crate::output::prose;
+use crate::placement::{Histogram, UNPLACED};
+use crate::summary::{Admits, Group, Summary};
+use crate::text::{counted, joined, printable, shortened, thousands};
+
+pub(super) const HISTOGRAM_ROWS: usize = 12;
+const BAR_WIDTH: u64 = 36;
+const MOST_INPUTS: usize = 3;
+const MOST_ROWS: usize = 12;
+const MOST_NAMED: usize = 5;
+
+macro_rules! row {
+    ($($cell:expr),* $(,)?) => { vec![$($cell.to_string()),*] };
+}
+
+pub(super) fn summary(summary: &Summary, histogram: Option<&Histogram>) -> String {
+    let mut sections = vec![heading(summary)];
+    match &summary.groups[..] {
+        [only] => {
+            sections.extend([classes(only, summary), findings(only, summary)]);
+            sections.extend(histogram.map(|histogram| chart(histogram, only)));
+        }
+        _ => sections.push(groups(summary)),
+    }
+    if !summary.outputs.is_empty() {
+        sections.push(format!("Wrote {}\n", printable(&summary.outputs.join(", "))));
+    }
+    sections.join("\n")
+}
+
+fn heading(summary: &Summary) -> String {
+    let (key, rows) = (&summary.key, summary.rows);
+    let mut inputs: Vec<_> = summary.inputs.iter().take(MOST_INPUTS).map(prose::input).collect();
+    if summary.inputs.len() > MOST_INPUTS {
+        inputs.push(format!("and {}", counted((summary.inputs.len() - MOST_INPUTS) as u64, "more file")));
+    }
+    let counts = [
+        (rows.placed, "placed"),
+        (rows.unplaced, "unplaced"),
+        (rows.not_students, "not students"),
+        (rows.rejected, "rejected"),
+    ];
+    let counts = joined(
+        counts.into_iter().filter(|&(count, _)| count > 0).map(|(count, what)| format!("{} {what}", thousands(count))),
+        ", ",
+    );
+    let facts = [
+        ("Input", inputs),
+        ("ID", vec![key.id.join(" / ")]),
+        ("Score", vec![prose::score(key)]),
+        ("Tie-break", vec![prose::tie_breaks(key)]),
+        ("Rule", prose::rule(summary)),
+        ("Rows", vec![counts]),
+    ];
+    let lines = facts.into_iter().flat_map(|(label, texts)| {
+        texts
+            .into_iter()
+            .filter(|text| !text.is_empty())
+            .enumerate()
+            .map(move |(index, text)| row![if index == 0 { label } else { "" }, text])
+    });
+    aligned("<", &lines.collect::<Vec<_>>())
+}
+
+fn classes(group: &Group, summary: &Summary) -> String {
+    let mut rows = vec![row!["Class", "Students", "Cutoff", "Scores"]];
+    for class in &group.classes {
+        rows.push(row![
+            class.name,
+            thousands(class.size),
+            prose::cutoff(class, &summary.key),
+            prose::range(class.lowest, class.highest)
+        ]);
+    }
+    if !group.unplaced.is_empty() {
+        rows.push(row![UNPLACED, thousands(prose::unplaced(group)), prose::reasons(&group.unplaced)]);
+    }
+    aligned("<><", &rows)
+}
+
+/// Who came first and second, and how firm each line is.
+fn findings(group: &Group, summary: &Summary) -> String {
+    let mut rows = vec![
+        row!["Top", prose::standing(group.top.as_ref(), &summary.key, MOST_NAMED)],
+        row!["Runner-up", prose::standing(group.runner_up.as_ref(), &summary.key, MOST_NAMED)],
+    ];
+    for (index, class) in group.classes.iter().enumerate().filter(|(_, class)| class.admits != Admits::Rest) {
+        let (on_line, below) = (class.on_line.unwrap_or(0), class.first_below.unwrap_or(0));
+        rows.push(row![
+            "Line",
+            format!("{}: {} on the line, {} just below it", class.name, counted(on_line, "student"), thousands(below))
+        ]);
+        for (way, sizes) in ["up:  ", "down:"].into_iter().zip(prose::next_lines(&group.classes, index)) {
+            rows.extend(
+                sizes
+                    .map(|sizes| row!["", format!("next line {way} {}", prose::changed_sizes(&group.classes, &sizes))]),
+            );
+        }
+    }
+    aligned("<", &rows)
+}
+
+/// Highest scores first. A bin that a line runs through is shown as two.
+fn chart(histogram: &Histogram, group: &Group) -> String {
+    let tallest = histogram.bins.iter().flatten().copied().max().unwrap_or(1);
+    let mut rows = Vec::new();
+    for (index, class) in group.classes.iter().enumerate() {
+        let Some((lowest, highest)) = class.lowest.zip(class.highest) else { continue };
+        let mut filled = (0..histogram.bins.len()).filter(|&bin| histogram.bins[bin][index] > 0);
+        let Some(first) = filled.next() else { continue };
+        for bin in (first..=filled.next_back().unwrap_or(first)).rev() {
+            let ((low, high), count) = (histogram.range(bin), histogram.bins[bin][index]);
+            let bar = "█".repeat((u128::from(count) * u128::from(BAR_WIDTH)).div_ceil(tallest.into()) as usize);
+            rows.push(row![prose::range(Some(low.max(lowest)), Some(high.min(highest))), thousands(count), bar]);
+        }
+        rows.extend(
+            class
+                .cutoff
+                .map(|cutoff| row!["", "", format!("{} {} from {cutoff}", "┄".repeat(BAR_WIDTH as usize), class.name)]),
+        );
+    }
+    aligned(">><", &rows)
+}
+
+fn groups(summary: &Summary) -> String {
+    let names = &summary.rule.classes;
+    let mut rows = vec![row![summary.key.by.join(" / ")]];
+    rows[0].extend(names.iter().cloned().chain([UNPLACED, "Cutoff", "On line", "Next up / down"].map(String::from)));
+    for group in summary.groups.iter().take(MOST_ROWS) {
+        let size = |class: usize| group.classes.get(class).map_or("-".into(), |class| thousands(class.size));
+        let mut row = row![shortened(&prose::group_name(&group.values), 40)];
+        row.extend((0..names.len()).map(size).chain([thousands(prose::unplaced(group))]));
+        row.extend(match group.classes.first() {
+            None => row!["no split", "", ""],
+            Some(first) => {
+                let cutoffs = joined(group.classes.iter().filter_map(|class| class.cutoff), ", ");
+                let size_if = |sizes: Option<Vec<u64>>| sizes.map_or("-".into(), |sizes| thousands(sizes[0]));
+                row![
+                    cutoffs,
+                    joined(first.on_line.map(thousands), ""),
+                    joined(prose::next_lines(&group.classes, 0).map(size_if), " / ")
+                ]
+            }
+        });
+        rows.push(row);
+    }
+    if summary.groups.len() > MOST_ROWS {
+        rows.push(row![format!("… {} more, listed by --json", thousands((summary.groups.len() - MOST_ROWS) as u64))]);
+    }
+    let mut total = row![format!("All {}", counted(summary.groups.len() as u64, "group"))];
+    total.extend(
+        prose::totals(summary).0.into_iter().chain([summary.rows.unplaced]).map(thousands).chain([String::new()]),
+    );
+    rows.push(total);
+    aligned("<>", &rows)
+}
+
+pub(super) fn batch(entries: &[BatchEntry], output_dir: &Path) -> String {
+    let mut rows = vec![row!["File", "Placed", "Unplaced", "Cutoff"]];
+    for entry in entries.iter().take(MOST_ROWS) {
+        rows.push(match &entry.result {
+            Ok(summary) => row![
+                entry.file.display(),
+                thousands(summary.rows.placed),
+                thousands(summary.rows.unplaced),
+                joined(entry.cutoff(), "")
+            ],
+            Err(_) => row![entry.file.display(), "-", "-", "failed"],
+        });
+    }
+    if entries.len() > MOST_ROWS {
+        rows.push(row![format!("… {} more", thousands((entries.len() - MOST_ROWS) as u64))]);
+    }
+    let summaries = || entries.iter().filter_map(|entry| entry.result.as_ref().ok());
+    let mut noted = BTreeMap::<_, u64>::new();
+    summaries().flat_map(|summary| &summary.notes).for_each(|note| *noted.entry(&note.code).or_default() += 1);
+    let mut text = aligned("<>", &rows);
+    let index = printable(&output_dir.join("index.csv").to_string_lossy());
+    text += &format!(
+        "\nSplit {} of {}; see {index}\n",
+        thousands(summaries().count() as u64),
+        counted(entries.len() as u64, "file")
+    );
+    if !noted.is_empty() {
+        let noted = noted.into_iter().map(|(code, files)| format!("{code} ({})", counted(files, "file")));
+        text += &format!("Notes, each in its file's report: {}\n", joined(noted, ", "));
+    }
+    text
+}

@@ -1,0 +1,276 @@
+//! Errors as data: a stable code, a place, a cause and one remedy.
+
+use std::fmt;
+use std::io;
+use std::path::Path;
+
+use serde::ser::SerializeStruct;
+
+use crate::named::{Named, named_enum};
+use crate::text::{printable, quoted};
+
+/// The result of anything in this crate that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// The broad kinds of failure. Each has an exit code of its own in the command.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A file could not be read or written, or changed during the run.
+    Io,
+    /// The options make no sense, or don't fit the input.
+    Usage,
+    /// The data is bad, or past a limit.
+    Data,
+    /// No group can be split.
+    NoSplit,
+    /// The caller asked the run to stop.
+    Cancelled,
+}
+
+named_enum! {
+    pub(crate) enum Code {
+        ReadFailed = "read_failed",
+        WriteFailed = "write_failed",
+        InputChanged = "input_changed",
+        BadOption = "bad_option",
+        BadRule = "bad_rule",
+        BadInputs = "bad_inputs",
+        BadOutput = "bad_output",
+        MissingColumn = "missing_column",
+        AmbiguousColumn = "ambiguous_column",
+        BadHeader = "bad_header",
+        BadSheet = "bad_sheet",
+        ColumnClash = "column_clash",
+        Unencodable = "unencodable",
+        NotANumber = "not_a_number",
+        OutOfRange = "out_of_range",
+        BadCount = "bad_count",
+        MissingId = "missing_id",
+        FieldCount = "field_count",
+        BadQuote = "bad_quote",
+        DuplicateId = "duplicate_id",
+        AmbiguousDecimal = "ambiguous_decimal",
+        MixedForms = "mixed_forms",
+        BadEncoding = "bad_encoding",
+        EmptyInput = "empty_input",
+        DamagedFile = "damaged_file",
+        UnsupportedFormat = "unsupported_format",
+        PartsDiffer = "parts_differ",
+        BadSummary = "bad_summary",
+        PastLimit = "past_limit",
+        FailedOnNote = "failed_on_note",
+        NoSplit = "no_split",
+        Cancelled = "cancelled",
+    }
+}
+
+impl Code {
+    fn kind(self) -> ErrorKind {
+        use Code::*;
+        match self {
+            ReadFailed | WriteFailed | InputChanged => ErrorKind::Io,
+            BadOption | BadRule | BadInputs | BadOutput | MissingColumn | AmbiguousColumn | BadHeader | BadSheet
+            | ColumnClash | Unencodable => ErrorKind::Usage,
+            NotANumber | OutOfRange | BadCount | MissingId | FieldCount | BadQuote | DuplicateId | AmbiguousDecimal
+            | MixedForms | BadEncoding | EmptyInput | DamagedFile | UnsupportedFormat | PartsDiffer | BadSummary
+            | PastLimit | FailedOnNote => ErrorKind::Data,
+            NoSplit => ErrorKind::NoSplit,
+            Cancelled => ErrorKind::Cancelled,
+        }
+    }
+}
+
+/// Where in a file a row starts, from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Position {
+    Line(u64),
+    Row(u64),
+}
+
+impl Position {
+    pub(crate) fn number(self) -> u64 {
+        let (Self::Line(number) | Self::Row(number)) = self;
+        number
+    }
+}
+
+/// As much as is known of where something was found.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Place {
+    pub file: Option<String>,
+    pub position: Option<Position>,
+    pub column: Option<String>,
+}
+
+impl Place {
+    pub(crate) fn in_column(self, column: &str) -> Self {
+        Self { column: Some(column.to_owned()), ..self }
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let position = self.position.map(|position| match position {
+            Position::Line(line) => format!("line {line}"),
+            Position::Row(row) => format!("row {row}"),
+        });
+        let column = self.column.as_deref().map(|name| format!("column {}", quoted(name)));
+        let parts = [self.file.as_deref().map(printable), position, column];
+        f.write_str(&parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
+    }
+}
+
+/// Why a run failed.
+///
+/// It displays as the place and the cause; [`hint`](Self::hint) gives the remedy. It serializes as
+/// the object that the command prints with `--json`.
+#[derive(Clone)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone)]
+struct Details {
+    code: Code,
+    cause: String,
+    place: Place,
+    value: Option<String>,
+    hint: Option<String>,
+}
+
+impl Error {
+    /// The broad kind of failure.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.code.kind()
+    }
+
+    /// A stable name for the fault, such as `not_a_number`.
+    pub fn code(&self) -> &'static str {
+        self.0.code.name()
+    }
+
+    /// The file at fault, as it was given.
+    pub fn file(&self) -> Option<&str> {
+        self.0.place.file.as_deref()
+    }
+
+    /// The line on which the bad row starts, or its row in a workbook, Parquet file or data frame. From 1.
+    pub fn line(&self) -> Option<u64> {
+        self.0.place.position.map(Position::number)
+    }
+
+    /// The name of the column at fault.
+    pub fn column(&self) -> Option<&str> {
+        self.0.place.column.as_deref()
+    }
+
+    /// The text of the cell at fault.
+    pub fn value(&self) -> Option<&str> {
+        self.0.value.as_deref()
+    }
+
+    /// The one thing to try next. It names options as the command spells them.
+    pub fn hint(&self) -> Option<&str> {
+        self.0.hint.as_deref()
+    }
+
+    pub(crate) fn new(code: Code, cause: impl Into<String>) -> Self {
+        let cause = cause.into();
+        Self(Box::new(Details { code, cause, place: Place::default(), value: None, hint: None }))
+    }
+
+    pub(crate) fn reading(file: impl AsRef<Path>, error: &io::Error) -> Self {
+        Self::new(Code::ReadFailed, format!("can't read it: {error}")).in_file(file)
+    }
+
+    pub(crate) fn writing(file: impl AsRef<Path>, error: &dyn fmt::Display) -> Self {
+        Self::new(Code::WriteFailed, format!("can't write it: {error}")).in_file(file)
+    }
+
+    /// A failure of the unnamed files that hold unpacked input and sorted rows.
+    pub(crate) fn in_temporary_file(error: io::Error) -> Self {
+        Self::new(Code::WriteFailed, format!("can't use a temporary file here: {error}"))
+            .in_file(std::env::temp_dir())
+            .with_hint("set TMPDIR to a folder that has room")
+    }
+
+    pub(crate) fn damaged(file: &str, format: &str, detail: impl fmt::Display) -> Self {
+        let detail = printable(&crate::text::shortened(&detail.to_string(), 200));
+        Self::new(Code::DamagedFile, format!("this {format} is damaged, or of a kind that can't be read ({detail})"))
+            .in_file(file)
+            .with_hint("export or copy it again")
+    }
+
+    pub(crate) fn at(mut self, place: Place) -> Self {
+        self.0.place = place;
+        self
+    }
+
+    pub(crate) fn in_file(mut self, file: impl AsRef<Path>) -> Self {
+        self.0.place.file = Some(file.as_ref().display().to_string());
+        self
+    }
+
+    pub(crate) fn with_value(mut self, value: &str) -> Self {
+        self.0.value = Some(crate::text::shortened(value, 1000));
+        self
+    }
+
+    pub(crate) fn with_hint(mut self, hint: impl Into<String>) -> Self {
+        self.0.hint = Some(hint.into());
+        self
+    }
+
+    pub(crate) fn is(&self, code: Code) -> bool {
+        self.0.code == code
+    }
+
+    /// What went wrong, without the place.
+    pub(crate) fn cause(&self) -> &str {
+        &self.0.cause
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.0.place != Place::default() {
+            write!(f, "{}: ", self.0.place)?;
+        }
+        f.write_str(&self.0.cause)
+    }
+}
+
+/// Readable, since this is what `fn main() -> Result` and `unwrap` show.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{self} [{}]", self.code())?;
+        self.hint().map_or(Ok(()), |hint| write!(f, "\n  hint: {hint}"))
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl serde::Serialize for Error {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Error", 7)?;
+        fields.serialize_field("code", self.code())?;
+        fields.serialize_field("message", &self.to_string())?;
+        fields.serialize_field("file", &self.file())?;
+        fields.serialize_field("line", &self.line())?;
+        fields.serialize_field("column", &self.column())?;
+        fields.serialize_field("value", &self.value())?;
+        fields.serialize_field("hint", &self.hint())?;
+        fields.end()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_code_is_documented() {
+        let page = include_str!("../docs/errors.md");
+        let missing: Vec<_> = Code::ALL.iter().filter(|code| !page.contains(&format!("`{code}`"))).collect();
+        assert!(missing.is_empty(), "{missing:?}");
+    }
+}

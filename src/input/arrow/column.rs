@@ -1,0 +1,151 @@
+//! An Arrow array as cells.
+
+use std::error::Error;
+use std::fmt::Write;
+use std::sync::OnceLock;
+
+use polars::polars_compute::cast::{CastOptionsImpl, cast};
+use polars::polars_utils::float16::pf16;
+use polars_arrow::array::{
+    Array, BinaryViewArray, BooleanArray, PrimitiveArray, StaticArray, Utf8ViewArray, get_value_display,
+};
+use polars_arrow::datatypes::ArrowDataType as Type;
+use polars_arrow::types::NativeType;
+
+use crate::rows::Cell;
+
+/// The columns of one batch. Each is decoded when it is first needed, so most never are.
+#[derive(Default)]
+pub(crate) struct Columns(Vec<OnceLock<Column>>);
+
+impl Columns {
+    pub(crate) fn reset(&mut self, width: usize) {
+        self.0.clear();
+        self.0.resize_with(width, OnceLock::new);
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, field: usize, decode: impl FnOnce() -> Column) -> &Column {
+        self.0[field].get_or_init(decode)
+    }
+}
+
+pub(crate) enum Column {
+    Null,
+    Integer(PrimitiveArray<i64>),
+    Double(PrimitiveArray<f64>),
+    Single(PrimitiveArray<f32>),
+    Decimal(PrimitiveArray<i128>, u8),
+    Bool(BooleanArray),
+    Text(Utf8ViewArray),
+}
+
+type Decoded<T> = Result<T, Box<dyn Error>>;
+
+impl Column {
+    pub(super) fn new(array: &dyn Array) -> Decoded<Self> {
+        let converted = |to: &Type| cast(array, to, CastOptionsImpl::default());
+        Ok(match array.dtype().to_storage() {
+            Type::Null => Self::Null,
+            Type::Int64 => Self::Integer(downcast(array)?),
+            Type::Int8 | Type::Int16 | Type::Int32 | Type::UInt8 | Type::UInt16 | Type::UInt32 => {
+                Self::Integer(downcast(&*converted(&Type::Int64)?)?)
+            }
+            Type::UInt64 => Self::Decimal(mapped(array, |value: u64| value.into())?, 0),
+            Type::Int128 => Self::Decimal(downcast(array)?, 0),
+            Type::Decimal(_, places) => Self::Decimal(downcast(array)?, u8::try_from(*places)?),
+            Type::Float64 => Self::Double(downcast(array)?),
+            Type::Float32 => Self::Single(downcast(array)?),
+            Type::Float16 => Self::Single(mapped(array, shortest_half)?),
+            Type::Boolean => Self::Bool(downcast(array)?),
+            Type::Utf8View => Self::Text(downcast(array)?),
+            Type::Utf8 | Type::LargeUtf8 => Self::new(&*converted(&Type::Utf8View)?)?,
+            Type::Dictionary(_, values, _) => Self::new(&*converted(values)?)?,
+            Type::BinaryView => Self::Text(text_or_hex(downcast::<BinaryViewArray>(array)?.iter())),
+            Type::FixedSizeBinary(_) => {
+                Self::Text(text_or_hex(downcast::<polars_arrow::array::FixedSizeBinaryArray>(array)?.iter()))
+            }
+            // The instant is what is stored, and showing it in its zone would take a database of zones.
+            Type::Timestamp(unit, Some(_)) => Self::Text(displayed(
+                &downcast::<PrimitiveArray<i64>>(array)?.to(Type::Timestamp(*unit, Some("+00:00".into()))),
+            )?),
+            _ => Self::Text(displayed(array)?),
+        })
+    }
+
+    #[inline(always)]
+    pub(crate) fn cell(&self, row: usize) -> Cell<'_> {
+        let cell = match self {
+            Self::Null => None,
+            Self::Integer(array) => array.get(row).map(Cell::Integer),
+            Self::Double(array) => array.get(row).map(Cell::Double),
+            Self::Single(array) => array.get(row).map(Cell::Single),
+            Self::Decimal(array, places) => array.get(row).map(|mantissa| Cell::Decimal(mantissa, *places)),
+            Self::Bool(array) => array.get(row).map(Cell::Bool),
+            Self::Text(array) => array.get(row).map(|text| Cell::Text(text.as_bytes())),
+        };
+        cell.unwrap_or(Cell::Empty)
+    }
+
+    /// The usual types each get a loop of their own, in which `visit` is compiled for just that type.
+    #[inline(always)]
+    pub(crate) fn each_cell(&self, rows: usize, mut visit: impl FnMut(usize, Cell<'_>)) {
+        match self {
+            Self::Integer(array) if array.null_count() == 0 => {
+                for (row, &value) in array.values().iter().enumerate() {
+                    visit(row, Cell::Integer(value));
+                }
+            }
+            Self::Text(array) if array.null_count() == 0 => {
+                for (row, text) in array.values_iter().enumerate() {
+                    visit(row, Cell::Text(text.as_bytes()));
+                }
+            }
+            _ => {
+                for row in 0..rows {
+                    visit(row, self.cell(row));
+                }
+            }
+        }
+    }
+}
+
+fn downcast<T: Clone + 'static>(array: &dyn Array) -> Decoded<T> {
+    Ok(array.as_any().downcast_ref::<T>().ok_or_else(|| format!("unexpected layout of {:?}", array.dtype()))?.clone())
+}
+
+fn mapped<A: NativeType, B: NativeType>(array: &dyn Array, map: impl Fn(A) -> B) -> Decoded<PrimitiveArray<B>> {
+    Ok(downcast::<PrimitiveArray<A>>(array)?.iter().map(|value| value.copied().map(&map)).collect())
+}
+
+/// The float whose shortest spelling is that of a 16-bit one.
+fn shortest_half(half: pf16) -> f32 {
+    let exact = f32::from(half);
+    let mut spellings = (0..5).filter_map(|places| format!("{exact:.places$e}").parse::<f32>().ok());
+    spellings.find(|&short| pf16::from(short) == half).unwrap_or(exact)
+}
+
+/// Older writers store text as plain bytes.
+fn text_or_hex<'a>(values: impl Iterator<Item = Option<&'a [u8]>>) -> Utf8ViewArray {
+    let hex = |bytes: &[u8]| {
+        bytes.iter().fold(String::new(), |mut hex, byte| {
+            let _ = write!(hex, "{byte:02x}");
+            hex
+        })
+    };
+    let shown = |bytes| {
+        str::from_utf8(bytes).ok().filter(|text| !text.contains('\0')).map_or_else(|| hex(bytes), str::to_owned)
+    };
+    Utf8ViewArray::from_slice(values.map(|value| value.map(shown)).collect::<Vec<_>>())
+}
+
+/// Dates, times, lists and the like.
+fn displayed(array: &dyn Array) -> Decoded<Utf8ViewArray> {
+    let display = get_value_display(array, "null");
+    let mut texts = Vec::with_capacity(array.len());
+    for row in 0..array.len() {
+        let mut text = String::new();
+        texts.push(if array.is_null(row) { None } else { display(&mut text, row).map(|()| Some(text))? });
+    }
+    Ok(Utf8ViewArray::from_slice(texts))
+}

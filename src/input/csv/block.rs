@@ -1,0 +1,277 @@
+//! A block of whole records, and the rows and cells in it.
+
+use encoding_rs::UTF_8;
+
+use super::CsvFile;
+use super::scan::{self, Index, count_lines, line_end_length};
+use crate::error::{Place, Position, Result};
+use crate::input::{Chunk, Header, changed};
+use crate::rows::Misshapen;
+use crate::text::trim_bytes;
+
+#[derive(Clone, Copy)]
+struct Row {
+    start: u32,
+    /// Its first entry in the index's `ends`.
+    first_field: u32,
+    fields: u32,
+    lines_before: u32,
+}
+
+#[derive(Default)]
+pub(crate) struct Block {
+    /// The first `len` bytes are the block. The rest stays, so that it needn't be zeroed again.
+    buffer: Vec<u8>,
+    len: usize,
+    index: Index,
+    /// Whether a cell's text is just what lies between its separators or quotes.
+    is_literal: bool,
+    /// The records that aren't blank.
+    rows: Vec<Row>,
+    pub misshapen: Vec<Misshapen>,
+    pub multiline: Vec<usize>,
+}
+
+impl Block {
+    /// Reads `length` bytes, and supplies the file's last line end if it has none.
+    pub(super) fn read(&mut self, file: &CsvFile, offset: u64, length: usize) -> Result<&[u8]> {
+        if self.buffer.len() < length + 2 {
+            self.buffer = vec![0; length + length / 8 + 2];
+        }
+        file.store.read_at(offset, &mut self.buffer[..length])?;
+        self.len = length;
+        if offset + length as u64 == file.store.len && !matches!(self.bytes().last(), Some(b'\n' | b'\r')) {
+            self.len += file.line_end.len();
+            self.buffer[length..self.len].copy_from_slice(file.line_end);
+        }
+        Ok(self.bytes())
+    }
+
+    pub(super) fn truncate(&mut self, len: usize) {
+        self.len = len;
+    }
+
+    #[inline(always)]
+    pub(crate) fn bytes(&self) -> &[u8] {
+        &self.buffer[..self.len]
+    }
+
+    pub(crate) fn load(&mut self, file: &CsvFile, header: &Header, chunk: &Chunk, is_read: bool) -> Result<()> {
+        if is_read {
+            self.check_encoding(file, chunk.first_line)?;
+        } else {
+            self.read(file, chunk.start, chunk.len)?;
+        }
+        self.find_rows(file)?;
+        self.find_misshapen(header);
+        Ok(())
+    }
+
+    pub(super) fn check_encoding(&self, file: &CsvFile, first_line: u64) -> Result<()> {
+        let bytes = self.bytes();
+        match (file.encoding.stored == UTF_8).then(|| simdutf8::compat::from_utf8(bytes)) {
+            Some(Err(error)) => {
+                let position = Some(Position::Line(first_line + count_lines(&bytes[..error.valid_up_to()])));
+                Err(file.encoding.malformed().at(Place { file: Some(file.store.name.clone()), position, column: None }))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn find_rows(&mut self, file: &CsvFile) -> Result<()> {
+        let bytes = &self.buffer[..self.len];
+        let found = scan::scan(bytes, file.syntax, Some(&mut self.index));
+        if found.end != bytes.len() {
+            return Err(changed(&file.store.name));
+        }
+        self.is_literal = !self.index.has_escapes && file.encoding.stored == UTF_8;
+
+        let (ends, delimiter) = (&self.index.ends[..], file.syntax.delimiter);
+        let (mut start, mut first_field, mut may_have_blanks) = (0, 0, false);
+        self.rows.clear();
+        self.rows.extend(self.index.records().iter().zip(0..).map(|(&fields_through, lines_before)| {
+            let row = Row { start, first_field, fields: fields_through - first_field, lines_before };
+            may_have_blanks |= !starts_with_text(&bytes[start as usize..], delimiter);
+            let end = ends[fields_through as usize - 1] as usize;
+            (start, first_field) = ((end + line_end_length(bytes, end)) as u32, fields_through);
+            row
+        }));
+
+        let mut rows = std::mem::take(&mut self.rows);
+        let has_multiline = found.lines != rows.len() as u64;
+        let breaks = |row: &Row| count_lines(self.record(row)) as u32;
+        if has_multiline {
+            rows.iter_mut().fold(0, |earlier, row| {
+                row.lines_before += earlier;
+                earlier + breaks(row)
+            });
+        }
+        if may_have_blanks {
+            rows.retain(|row| starts_with_text(&bytes[row.start as usize..], delimiter) || !self.is_blank(file, row));
+        }
+        self.multiline =
+            if has_multiline { (0..rows.len()).filter(|&row| breaks(&rows[row]) > 0).collect() } else { Vec::new() };
+        self.rows = rows;
+        Ok(())
+    }
+
+    fn is_blank(&self, file: &CsvFile, row: &Row) -> bool {
+        let mut spare = Vec::new();
+        (0..row.fields as usize).all(|field| {
+            self.decode(file, self.field(row, field), &mut spare).is_some_and(|text| trim_bytes(text).is_empty())
+        })
+    }
+
+    fn find_misshapen(&mut self, header: &Header) {
+        let width = header.names.len();
+        let mut misshapen = std::mem::take(&mut self.misshapen);
+        misshapen.clear();
+        for (index, row) in self.rows.iter().enumerate().filter(|(_, row)| row.fields as usize != width) {
+            let fields = row.fields as usize;
+            if fields < header.named
+                || (width..fields).any(|field| !matches!(self.field(row, field).trim_ascii(), b"" | b"\"\""))
+            {
+                misshapen.push(Misshapen {
+                    row: index,
+                    fields,
+                    expected: if fields < width { header.named } else { width },
+                });
+            }
+        }
+        self.misshapen = misshapen;
+    }
+
+    #[inline(always)]
+    pub(crate) fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub(crate) fn lines_before(&self, row: usize) -> u64 {
+        self.rows[row].lines_before.into()
+    }
+
+    pub(crate) fn fields(&self, row: usize) -> usize {
+        self.rows[row].fields as usize
+    }
+
+    /// Just past a row's line end.
+    pub(super) fn end_of(&self, row: usize) -> usize {
+        let end = self.rows[row].start as usize + self.record(&self.rows[row]).len();
+        end + line_end_length(self.bytes(), end)
+    }
+
+    fn record(&self, row: &Row) -> &[u8] {
+        &self.buffer[row.start as usize..self.index.ends[(row.first_field + row.fields) as usize - 1] as usize]
+    }
+
+    /// The bytes of a row's first `width` fields, how many of those it lacks, and its line end.
+    #[inline(always)]
+    pub(crate) fn raw_row(&self, row: usize, width: usize) -> (&[u8], usize, &[u8]) {
+        let row = &self.rows[row];
+        let ends = &self.index.ends[row.first_field as usize..][..row.fields as usize];
+        let (kept, end) = (width.min(ends.len()), ends[ends.len() - 1] as usize);
+        let bytes = self.bytes();
+        (
+            &bytes[row.start as usize..ends[kept - 1] as usize],
+            width - kept,
+            &bytes[end..][..line_end_length(bytes, end)],
+        )
+    }
+
+    /// A field as it is in the file, quotes and all.
+    pub(crate) fn raw_field(&self, row: usize, field: usize) -> &[u8] {
+        self.field(&self.rows[row], field)
+    }
+
+    #[inline(always)]
+    fn field(&self, row: &Row, field: usize) -> &[u8] {
+        if field >= row.fields as usize {
+            return &[];
+        }
+        let at = row.first_field as usize + field;
+        let start = if field == 0 { row.start } else { self.index.ends[at - 1] + 1 };
+        &self.buffer[start as usize..self.index.ends[at] as usize]
+    }
+
+    /// A field's text as UTF-8. `None` if it isn't valid in the file's encoding.
+    #[inline(always)]
+    pub(crate) fn text<'s>(
+        &'s self,
+        file: &CsvFile,
+        row: usize,
+        field: usize,
+        spare: &'s mut Vec<u8>,
+    ) -> Option<&'s [u8]> {
+        self.decode(file, self.raw_field(row, field), spare)
+    }
+
+    /// Visits the text of one field of every row. Returns the first row in which it isn't valid in the file's encoding.
+    #[inline(always)]
+    pub(crate) fn each_text(&self, file: &CsvFile, field: usize, mut visit: impl FnMut(usize, &[u8])) -> Option<usize> {
+        let (mut spare, mut first_malformed) = (Vec::new(), None);
+        for (index, row) in self.rows.iter().enumerate() {
+            let text = self.decode(file, self.field(row, field), &mut spare).unwrap_or_else(|| {
+                first_malformed.get_or_insert(index);
+                &[]
+            });
+            visit(index, text);
+        }
+        first_malformed
+    }
+
+    #[inline(always)]
+    fn decode<'s>(&self, file: &CsvFile, field: &'s [u8], spare: &'s mut Vec<u8>) -> Option<&'s [u8]> {
+        let inner = match field {
+            [b'"', inner @ .., _] => inner,
+            _ => field,
+        };
+        let is_literal =
+            self.is_literal || inner.iter().fold(true, |plain, &byte| plain & byte.is_ascii() & (byte != b'"'));
+        if is_literal { Some(inner) } else { unescape_and_decode(file, field, spare) }
+    }
+
+    /// Appends the rows in which a field's first character is one that `is_marked`. It may name more rows than those.
+    #[inline(always)]
+    pub(crate) fn find_rows_with_field_starting(&self, is_marked: &[bool; 256], found: &mut Vec<usize>) {
+        let bytes = &self.buffer[..];
+        let starts_marked = |at: u32| {
+            let at = at as usize;
+            is_marked[usize::from(bytes[at + usize::from(bytes[at] == b'"')])]
+        };
+        for (index, row) in self.rows.iter().enumerate() {
+            let ends = &self.index.ends[row.first_field as usize..][..row.fields as usize - 1];
+            if ends.iter().fold(starts_marked(row.start), |any, &end| any | starts_marked(end + 1)) {
+                found.push(index);
+            }
+        }
+    }
+}
+
+/// A quick sign that a record isn't blank.
+#[inline(always)]
+fn starts_with_text(record: &[u8], delimiter: u8) -> bool {
+    let first = record[usize::from(record[0] == b'"')];
+    first.is_ascii_graphic() & (first != delimiter) & (first != b'"')
+}
+
+#[inline(never)]
+fn unescape_and_decode<'s>(file: &CsvFile, field: &'s [u8], spare: &'s mut Vec<u8>) -> Option<&'s [u8]> {
+    spare.clear();
+    match field.trim_ascii_end() {
+        [b'"', inner @ .., b'"'] => {
+            let mut bytes = inner.iter();
+            while let Some(&byte) = bytes.next() {
+                spare.push(byte);
+                if byte == b'"' {
+                    bytes.next();
+                }
+            }
+        }
+        _ => spare.extend_from_slice(field),
+    }
+    if file.encoding.stored != UTF_8 {
+        *spare =
+            file.encoding.stored.decode_without_bom_handling_and_without_replacement(spare)?.into_owned().into_bytes();
+    }
+    Some(spare)
+}

@@ -1,0 +1,162 @@
+//! Opening a CSV file: its dialect, its header, and where its rows start.
+
+use super::encoding::TextEncoding;
+use super::scan::{Syntax, count_lines, line_starts};
+use super::{Block, Cutter, detect};
+use crate::error::{Code, Error, Result};
+use crate::input::header::{check_width, no_rows, nothing_on_line};
+use crate::input::{Header, HeaderRow, Hints, LONGEST_ROW, Spool, Store};
+use crate::text::trim;
+
+const HEAD_SIZE: usize = 64 << 10;
+
+pub(crate) struct CsvFile {
+    pub store: Store,
+    pub syntax: Syntax,
+    pub encoding: TextEncoding,
+    /// That of the header.
+    pub line_end: &'static [u8],
+    /// The header's fields as they are in the file, if it is one row.
+    pub raw_header: Option<Vec<Vec<u8>>>,
+    pub(super) body_offset: u64,
+    pub(super) body_line: u64,
+}
+
+/// One record, read strictly.
+struct Record {
+    line: u64,
+    raw: Vec<Vec<u8>>,
+    cells: Vec<String>,
+}
+
+impl CsvFile {
+    pub(crate) fn open(store: Store, hints: &Hints, spool: &mut Spool<'_>) -> Result<(Self, Header)> {
+        let (encoding, store, body_offset) = TextEncoding::detect(store, hints, spool)?;
+        let syntax = Syntax { delimiter: b',', is_lead_byte: None };
+        let mut file = Self { store, syntax, encoding, line_end: b"\n", raw_header: None, body_offset, body_line: 1 };
+
+        let mut head = file.head()?;
+        refuse_other_formats(&head)?;
+        let declared = detect::declared(&head);
+        let stated_line = hints.header_row.map_or(0, |row| row.lines().0);
+        let first_line = stated_line.max(1 + u64::from(declared.is_some()));
+        if first_line > 1 {
+            file.skip_to_line(first_line)?;
+            head = file.head()?;
+        }
+        let nothing = || if stated_line > 0 { nothing_on_line(stated_line) } else { no_rows() };
+        let reading = detect::best_reading(&head, hints.delimiter.or(declared), hints).ok_or_else(nothing)?;
+        file.syntax =
+            Syntax { delimiter: reading.delimiter, is_lead_byte: file.encoding.lead_byte_test(reading.delimiter) };
+        file.skip_to_line(first_line + reading.header_line - 1)?;
+
+        let body = (file.body_offset, file.body_line);
+        let first =
+            file.take_record()?.filter(|record| stated_line == 0 || record.line == stated_line).ok_or_else(nothing)?;
+        let header = match hints.header_row {
+            Some(HeaderRow::None) => {
+                (file.body_offset, file.body_line) = body;
+                Header::missing(first.cells.len())?
+            }
+            Some(row @ HeaderRow::Two(_)) => {
+                let next_line = file.body_line;
+                let second = file
+                    .take_record()?
+                    .filter(|record| record.line == next_line)
+                    .ok_or_else(|| nothing_on_line(next_line))?;
+                Header::of_two_rows(&first.cells, &second.cells, row)?
+            }
+            _ => {
+                file.raw_header = Some(first.raw);
+                Header::new(first.cells, Some(HeaderRow::One(first.line)))?
+            }
+        };
+        Ok((file, header))
+    }
+
+    /// See [`TextEncoding::reconsider`].
+    pub(crate) fn reconsider_encoding(&mut self) -> Result<bool> {
+        // A header that was read as UTF-8 can't be in another encoding now.
+        let has_ascii_header = self.raw_header.iter().flatten().all(|field| field.is_ascii());
+        let changed = has_ascii_header && self.encoding.reconsider(&self.store)?;
+        self.syntax.is_lead_byte = self.encoding.lead_byte_test(self.syntax.delimiter);
+        Ok(changed)
+    }
+
+    /// The next few whole lines, as text.
+    fn head(&self) -> Result<String> {
+        let mut size = HEAD_SIZE;
+        loop {
+            let mut bytes = self.store.slice(self.body_offset, size)?;
+            if bytes.len() == size {
+                if size < LONGEST_ROW && count_lines(bytes.trim_ascii()) < 3 {
+                    size *= 8;
+                    continue;
+                }
+                bytes.truncate(line_starts(&bytes).last().unwrap_or(size));
+            }
+            return Ok(self.encoding.stored.decode_without_bom_handling(&bytes).0.into_owned());
+        }
+    }
+
+    /// Moves the start of the body over physical lines, whatever quotes they hold.
+    fn skip_to_line(&mut self, line: u64) -> Result<()> {
+        while self.body_line < line && self.body_offset < self.store.len {
+            // The extra byte shows whether a CR at the end has its LF.
+            let bytes = self.store.slice(self.body_offset, HEAD_SIZE + 1)?;
+            let mut skipped = bytes.len().min(HEAD_SIZE);
+            for start in line_starts(&bytes).take_while(|&start| start <= HEAD_SIZE) {
+                self.body_line += 1;
+                if self.body_line == line {
+                    skipped = start;
+                    break;
+                }
+            }
+            self.body_offset += skipped as u64;
+        }
+        Ok(())
+    }
+
+    /// Reads the next record that isn't blank, and moves the start of the body past it.
+    fn take_record(&mut self) -> Result<Option<Record>> {
+        let mut block = Block::default();
+        let mut cutter = Cutter::new(self);
+        let chunk = loop {
+            let Some(chunk) = cutter.cut(&mut block, 1 << 10)? else { return Ok(None) };
+            block.find_rows(self)?;
+            if block.len() > 0 {
+                break chunk;
+            }
+        };
+        let (fields, end) = (block.fields(0), block.end_of(0));
+        check_width(fields)?;
+        block.truncate(end);
+        block.check_encoding(self, chunk.first_line)?;
+        let text = |field| {
+            block.text(self, 0, field, &mut Vec::new()).map(|text| trim(&String::from_utf8_lossy(text)).to_owned())
+        };
+        let record = Record {
+            line: chunk.first_line + block.lines_before(0),
+            raw: (0..fields).map(|field| block.raw_field(0, field).to_vec()).collect(),
+            cells: (0..fields).map(text).collect::<Option<_>>().ok_or_else(|| self.encoding.malformed())?,
+        };
+        self.line_end =
+            [&b"\r\n"[..], b"\r"].into_iter().find(|&line_end| block.bytes().ends_with(line_end)).unwrap_or(b"\n");
+        self.body_offset = chunk.start + end as u64;
+        self.body_line = chunk.first_line + count_lines(block.bytes());
+        Ok(Some(record))
+    }
+}
+
+/// Web systems export pages under the name `.xls`, and people pick the wrong file.
+fn refuse_other_formats(head: &str) -> Result<()> {
+    let start = head.trim_start().chars().take(9).collect::<String>().to_lowercase();
+    let kind = match start.as_str() {
+        _ if ["<!doctype", "<html", "<table", "<?xml"].iter().any(|tag| start.starts_with(tag)) => "HTML or XML",
+        _ if start.starts_with("%pdf-") => "a PDF",
+        _ if head.bytes().take(4096).filter(|&byte| byte < b'\t').count() > 8 => "a binary file of another kind",
+        _ => return Ok(()),
+    };
+    Err(Error::new(Code::UnsupportedFormat, format!("this is not CSV, Parquet or a workbook, but {kind}"))
+        .with_hint("save the table as CSV or xlsx"))
+}

@@ -1,0 +1,202 @@
+//! Notes: what a run went on past.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Code, Error, Result};
+use crate::named::named_enum;
+use crate::text::{counted, thousands};
+
+const PLACES_SHOWN: usize = 3;
+
+named_enum! {
+    /// The stable name of a [`Note`].
+    pub enum NoteCode {
+        /// Students have no score, or lack a part of their total.
+        Absent = "absent",
+        /// Groups differ only in letter case.
+        CaseVariants = "case_variants",
+        /// Rows were set aside because their ID repeats.
+        Duplicates = "duplicates",
+        /// A class has no students.
+        EmptyClass = "empty_class",
+        /// An excluded ID matches no row, or several.
+        ExcludeMismatch = "exclude_mismatch",
+        /// A workbook shows a score or an ID differently from how it stores it.
+        FormattedCell = "formatted_cell",
+        /// A spreadsheet could run a cell as a formula.
+        Formula = "formula",
+        /// A legacy encoding was guessed.
+        GuessedEncoding = "guessed_encoding",
+        /// The score column was chosen by its content.
+        GuessedScore = "guessed_score",
+        /// Most scores in a group are 0.
+        ManyZeros = "many_zeros",
+        /// A row spans several lines.
+        MultilineRow = "multiline_row",
+        /// There is no ID column.
+        NoId = "no_id",
+        /// A group can't be split.
+        NoSplit = "no_split",
+        /// A row is not a student.
+        NotStudent = "not_student",
+        /// An ID has no digit, where nearly all have one.
+        OddId = "odd_id",
+        /// A class has more students than seats.
+        OverSeats = "over_seats",
+        /// Bad rows went to the rejects file.
+        Rejected = "rejected",
+        /// A number had more than 9 decimal places.
+        Rounded = "rounded",
+        /// The roster folder holds CSV files that this run didn't write.
+        StaleFiles = "stale_files",
+        /// A tie left seats empty.
+        UnfilledSeats = "unfilled_seats",
+        /// The saved lines don't cover a group.
+        UnknownGroup = "unknown_group",
+    }
+}
+
+impl NoteCode {
+    fn headline(self, count: u64) -> String {
+        let (noun, statement) = match self {
+            Self::Absent => ("student", "left unplaced for want of a score"),
+            Self::CaseVariants => ("group", "kept apart from another that differs only in letter case"),
+            Self::Duplicates => ("row", "left unplaced because another row with the same ID counts"),
+            Self::EmptyClass => ("class", "left empty"),
+            Self::ExcludeMismatch => ("excluded ID", "not matching exactly one row"),
+            Self::FormattedCell => ("cell", "read as stored, which is not as the workbook shows it"),
+            Self::Formula => ("row", "with text that a spreadsheet could run as a formula (see --formulas)"),
+            Self::GuessedEncoding => ("file", "read in a guessed encoding (set it with --encoding)"),
+            Self::GuessedScore => return "the score is taken from the only column that holds numbers".into(),
+            Self::ManyZeros => ("group", "in which most scores are 0 (if 0 means absent, add --absent 0)"),
+            Self::MultilineRow => ("row", "spanning several lines"),
+            Self::NoId => {
+                return "there is no ID column, so students are known by their number and repeats go unchecked".into();
+            }
+            Self::NoSplit => ("group", "left unplaced because no line can be drawn"),
+            Self::NotStudent => ("row", "set aside as not a student"),
+            Self::OddId => {
+                ("ID", "with no digit, placed all the same (leave out an answer key or a label with --exclude)")
+            }
+            Self::OverSeats => ("class", "with more students than seats, because of a tie"),
+            Self::Rejected => ("bad row", "left out and written to the rejects file"),
+            Self::Rounded => ("number", "rounded to 9 decimal places"),
+            Self::StaleFiles => ("CSV file", "in the roster folder but not from this run, so perhaps stale"),
+            Self::UnfilledSeats => ("class", "with seats left empty by a tie"),
+            Self::UnknownGroup => ("group", "left unplaced for want of a saved line"),
+        };
+        format!("{} {statement}", counted(count, noun))
+    }
+}
+
+/// Something that the run went on past, and that a person should know of.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Note {
+    /// The name of a [`NoteCode`]. It is text so that a summary with a later release's codes still opens.
+    pub code: String,
+    /// How many times it happened.
+    pub count: u64,
+    /// What happened, and the first few places.
+    pub message: String,
+}
+
+/// How often something happened, and the first few places.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Sightings {
+    pub count: u64,
+    places: Vec<String>,
+    has_more: bool,
+}
+
+impl Sightings {
+    pub(crate) fn add<P: Display>(&mut self, count: u64, place: impl FnOnce() -> P) {
+        self.count += count;
+        if self.places.len() < PLACES_SHOWN {
+            self.places.push(place().to_string());
+        } else {
+            self.has_more = true;
+        }
+    }
+}
+
+/// The notes of a run in the making.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Notes(BTreeMap<NoteCode, Sightings>);
+
+impl Notes {
+    pub(crate) fn add<P: Display>(&mut self, code: NoteCode, place: impl FnOnce() -> P) {
+        self.add_many(code, 1, place);
+    }
+
+    pub(crate) fn add_many<P: Display>(&mut self, code: NoteCode, count: u64, place: impl FnOnce() -> P) {
+        if count > 0 {
+            self.0.entry(code).or_default().add(count, place);
+        }
+    }
+
+    pub(crate) fn set(&mut self, code: NoteCode, sightings: Sightings) {
+        if sightings.count > 0 {
+            self.0.insert(code, sightings);
+        }
+    }
+
+    /// Takes notes of other codes than these.
+    pub(crate) fn extend(&mut self, other: Self) {
+        self.0.extend(other.0);
+    }
+
+    /// Fails if any of the `codes` has been noted.
+    pub(crate) fn fail_on(&self, codes: &[NoteCode]) -> Result<()> {
+        match self.0.iter().find(|(code, _)| codes.contains(code)) {
+            None => Ok(()),
+            Some((&code, sightings)) => Err(Error::new(Code::FailedOnNote, message(code, sightings))
+                .with_hint(format!("this note stops the run because of --fail-on {code}"))),
+        }
+    }
+
+    pub(crate) fn to_vec(&self) -> Vec<Note> {
+        let note = |(&code, sightings): (&NoteCode, &Sightings)| Note {
+            code: code.to_string(),
+            count: sightings.count,
+            message: message(code, sightings),
+        };
+        self.0.iter().map(note).collect()
+    }
+}
+
+fn message(code: NoteCode, sightings: &Sightings) -> String {
+    let mut message = code.headline(sightings.count);
+    let places: Vec<_> = sightings.places.iter().map(String::as_str).filter(|place| !place.is_empty()).collect();
+    if !places.is_empty() {
+        message += &format!(": {}", places.join("; "));
+        if sightings.has_more {
+            message += &format!("; … ({} in all)", thousands(sightings.count));
+        }
+    }
+    message
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::named::Named;
+
+    #[test]
+    fn every_code_is_documented() {
+        let page = include_str!("../docs/errors.md");
+        let missing: Vec<_> = NoteCode::ALL.iter().filter(|code| !page.contains(&format!("| `{code}` |"))).collect();
+        assert!(missing.is_empty(), "{missing:?}");
+    }
+
+    #[test]
+    fn a_note_appears_once_with_its_first_places() {
+        let mut notes = Notes::default();
+        (1..=5).for_each(|line| notes.add(NoteCode::MultilineRow, || format!("line {line}")));
+        let [note] = &notes.to_vec()[..] else { panic!("one note expected") };
+        assert_eq!(note.message, "5 rows spanning several lines: line 1; line 2; line 3; … (5 in all)");
+    }
+}

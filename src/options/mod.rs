@@ -1,0 +1,193 @@
+//! How to read results and draw the lines.
+
+mod settings;
+mod text;
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use serde::{Deserialize, Serialize};
+pub(crate) use settings::Settings;
+
+use crate::control::{Control, Progress};
+use crate::input::HeaderRow;
+use crate::named::named_enum;
+use crate::note::NoteCode;
+use crate::output::{Formulas, OutputEncoding, RosterOrder};
+use crate::placement::{Score, Size, Ties};
+use crate::rows::{DecimalMark, Duplicates};
+
+named_enum! {
+    /// Whether labels such as `Total` mark rows that are not students.
+    #[derive(Default)]
+    pub enum SummaryRows {
+        /// They do.
+        #[default]
+        Auto = "auto",
+        /// They are IDs or names like any other.
+        None = "none",
+    }
+}
+
+/// How to read results, draw the lines and shape the table. The default is the founding rule, with
+/// columns and dialect detected.
+///
+/// Each method is the command's flag of the same name, and one whose flag repeats may be called
+/// again. A column is given by its name, or as `@3` for the third. Options are checked when a job
+/// runs, before any data is read.
+///
+/// ```
+/// use cutline::{Options, Size};
+///
+/// // The best 40 in each school by 2 × maths + language, with at least 60, ties settled by maths.
+/// let options = Options::new()
+///     .by("school")
+///     .score("maths")
+///     .score("language")
+///     .weights([2, 1])
+///     .sizes([Size::Seats(40)])
+///     .cutoffs([60])
+///     .tie_break("maths");
+/// # cutline::Split::new(["data/cohort.csv"]).options(options).run()?;
+/// # Ok::<(), cutline::Error>(())
+/// ```
+///
+/// With serde, the fields have the methods' names and the flags' spellings:
+///
+/// ```
+/// let options: cutline::Options = serde_json::from_str(r#"{"by": "school", "sizes": ["25%"]}"#)?;
+/// # Ok::<(), serde_json::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(transparent)]
+#[must_use]
+pub struct Options {
+    pub(crate) settings: Settings,
+    #[serde(skip)]
+    pub(crate) control: Control,
+    /// Lets tests put block boundaries everywhere.
+    #[serde(skip)]
+    pub(crate) block_size: Option<usize>,
+}
+
+/// Builder methods that each store their argument in the setting of the same name.
+macro_rules! setters {
+    ($($(#[$doc:meta])+ $name:ident($argument:ident: $type:ty) |$setting:ident| $store:expr;)+) => {
+        $($(#[$doc])+
+        pub fn $name(mut self, $argument: $type) -> Self {
+            let $setting = &mut self.settings.$name;
+            $store;
+            self
+        })+
+    };
+}
+
+impl Options {
+    /// The default options.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    setters! {
+        /// Adds a column to the score.
+        score(column: impl Into<String>) |list| list.push(column.into());
+        /// Sets one weight for each score column.
+        weights(weights: impl IntoIterator<Item = impl Into<Score>>) |list| *list = collect(weights);
+        /// Adds up the parts of a total that are present, rather than leave the student unplaced.
+        partial_totals(yes: bool) |flag| *flag = yes;
+        /// Adds a column to the student ID.
+        id(column: impl Into<String>) |list| list.push(column.into());
+        /// Adds a column that orders equal scores. Higher wins, or lower if `:asc` follows the name.
+        tie_break(column: impl Into<String>) |list| list.push(column.into());
+        /// Adds a column whose groups are each split on their own.
+        by(column: impl Into<String>) |list| list.push(column.into());
+        /// Reads a frequency table, in which each row stands for as many students as this column says.
+        count(column: impl Into<String>) |value| *value = Some(column.into());
+
+        /// Names the classes, best first. The default is `special` and `regular`.
+        classes(names: impl IntoIterator<Item = impl Into<String>>) |list| *list = collect(names);
+        /// Sets the wanted size of each class but the last. The default is equal shares.
+        sizes(sizes: impl IntoIterator<Item = Size>) |list| *list = collect(sizes);
+        /// Says what to do when a tie straddles a wanted size.
+        ties(ties: Ties) |value| *value = Some(ties);
+        /// Fixes a line for each class but the last. With sizes too, the stricter line holds.
+        cutoffs(cutoffs: impl IntoIterator<Item = impl Into<Score>>) |list| *list = collect(cutoffs);
+        /// Applies the classes, lines and key of a saved JSON summary.
+        cutoffs_from(summary: impl Into<PathBuf>) |value| *value = Some(summary.into());
+
+        /// Adds a marker of absence. A number matches by value.
+        absent(marker: impl Into<String>) |list| list.push(marker.into());
+        /// Leaves the student with this ID unplaced.
+        exclude(id: impl Into<String>) |list| list.push(id.into());
+        /// Says what to do when an ID repeats within a group.
+        duplicates(policy: Duplicates) |value| *value = Some(policy);
+        /// Says whether labels such as `Total` mark rows that are not students.
+        summary_rows(policy: SummaryRows) |value| *value = Some(policy);
+        /// Turns a note into an error, before any output is published.
+        fail_on(code: NoteCode) |list| list.push(code);
+
+        /// Sets the character between fields, which must be an ASCII sign.
+        delimiter(delimiter: char) |value| *value = Some(delimiter.into());
+        /// Sets the encoding of CSV input, by its WHATWG name.
+        encoding(name: impl Into<String>) |value| *value = Some(name.into());
+        /// Sets the header's line, from 1. With 0 there is no header.
+        header_row(line: u64) |value| *value = Some(if line == 0 { HeaderRow::None } else { HeaderRow::One(line) });
+        /// Chooses the sheet of a workbook.
+        sheet(name: impl Into<String>) |value| *value = Some(name.into());
+        /// Sets the decimal mark.
+        decimal(mark: DecimalMark) |value| *value = Some(mark);
+
+        /// Adds the rank column.
+        rank(yes: bool) |flag| *flag = yes;
+        /// Adds the column that says why a student is unplaced.
+        reason(yes: bool) |flag| *flag = yes;
+        /// Sets the start of the added columns' names. The default is `placement_`.
+        prefix(prefix: impl Into<String>) |value| *value = Some(prefix.into());
+        /// Makes roster folders by this column, and leaves the lines alone.
+        roster_by(column: impl Into<String>) |value| *value = Some(column.into());
+        /// Adds a column to rosters, which then show only those added.
+        roster_column(column: impl Into<String>) |list| list.push(column.into());
+        /// Sets the order of rosters.
+        roster_order(order: RosterOrder) |value| *value = Some(order);
+        /// Sets the encoding of CSV output. The default is the input's.
+        output_encoding(encoding: OutputEncoding) |value| *value = Some(encoding);
+        /// Treats text that looks like a formula in one way in all CSV output.
+        formulas(policy: Formulas) |value| *value = Some(policy);
+        /// Sets the number of threads. With 0, the default, there is one for each core.
+        threads(threads: usize) |value| *value = NonZeroUsize::new(threads);
+    }
+
+    /// Joins this line, from 1, and the next into one header, as `--header-row 2-3` does.
+    pub fn two_header_rows(mut self, first_line: u64) -> Self {
+        self.settings.header_row = Some(HeaderRow::Two(first_line.max(1)));
+        self
+    }
+
+    /// Reports progress after each batch of rows. The calls come one at a time, from any of the run's threads.
+    pub fn on_progress(mut self, report: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        self.control.on_progress = Some(Arc::new(report));
+        self
+    }
+
+    /// Stops the run soon after `flag` is set, with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled)
+    /// and with earlier outputs as they were.
+    ///
+    /// ```
+    /// use std::sync::{Arc, atomic::AtomicBool};
+    /// use cutline::{ErrorKind, Options, Split};
+    ///
+    /// let options = Options::new().cancel_on(Arc::new(AtomicBool::new(true)));
+    /// let error = Split::new(["data/cohort.csv"]).options(options).run().unwrap_err();
+    /// assert_eq!(error.kind(), ErrorKind::Cancelled);
+    /// ```
+    pub fn cancel_on(mut self, flag: Arc<AtomicBool>) -> Self {
+        self.control.cancel = Some(flag);
+        self
+    }
+}
+
+fn collect<T>(items: impl IntoIterator<Item = impl Into<T>>) -> Vec<T> {
+    items.into_iter().map(Into::into).collect()
+}

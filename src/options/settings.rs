@@ -1,0 +1,183 @@
+//! Every option, once: the command's flags, their help, and the names that serde and Python use.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::SummaryRows;
+use super::text::{list, one};
+use crate::input::HeaderRow;
+#[cfg(feature = "cli")]
+use crate::named::choice;
+use crate::note::NoteCode;
+use crate::output::{Formulas, OutputEncoding, RosterOrder};
+use crate::placement::{Score, Size, Ties};
+use crate::rows::{DecimalMark, Duplicates};
+use crate::text::shell_word;
+
+/// The options whose values are parted by commas. The other lists repeat their flag.
+const COMMA_LISTS: [&str; 4] = ["weights", "classes", "sizes", "cutoffs"];
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Settings {
+    /// The score. Repeat it to add columns up [default: the one with a usual name]
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Columns", value_name = "COL"))]
+    #[serde(with = "list")]
+    pub score: Vec<String>,
+    /// One weight for each --score
+    #[cfg_attr(
+        feature = "cli",
+        arg(long, help_heading = "Columns", value_name = "2,1", value_delimiter = ',', allow_hyphen_values = true)
+    )]
+    #[serde(with = "list")]
+    pub weights: Vec<Score>,
+    /// Add up the parts that are present, rather than leave the student unplaced
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Columns"))]
+    pub partial_totals: bool,
+    /// The student ID. Repeat it for an ID of several columns [default: the one with a usual name]
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Columns", value_name = "COL"))]
+    #[serde(with = "list")]
+    pub id: Vec<String>,
+    /// A column that orders equal scores: higher wins, or lower with :asc. Repeatable
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Columns", value_name = "COL[:asc]"))]
+    #[serde(with = "list")]
+    pub tie_break: Vec<String>,
+    /// Split each group, such as a school, on its own. Repeatable
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Columns", value_name = "COL"))]
+    #[serde(with = "list")]
+    pub by: Vec<String>,
+    /// Read a frequency table: each row stands for this many students
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Columns", value_name = "COL"))]
+    #[serde(with = "one")]
+    pub count: Option<String>,
+    /// The classes, best first [default: special,regular]
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Rule", value_name = "A,B,C", value_delimiter = ','))]
+    #[serde(with = "list")]
+    pub classes: Vec<String>,
+    /// Seats or percentages for each class but the last [default: equal shares]
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Rule", value_name = "40,40|10%,25%", value_delimiter = ','))]
+    #[serde(with = "list")]
+    pub sizes: Vec<Size>,
+    /// What to do when a tie straddles a wanted size [default: nearest]
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Rule", value_name = "HOW", value_parser = choice::<Ties>()))]
+    #[serde(with = "one")]
+    pub ties: Option<Ties>,
+    /// A fixed line for each class but the last. With --sizes, the stricter holds
+    #[cfg_attr(
+        feature = "cli",
+        arg(long, help_heading = "Rule", value_name = "80,60", value_delimiter = ',', allow_hyphen_values = true)
+    )]
+    #[serde(with = "list")]
+    pub cutoffs: Vec<Score>,
+    /// Apply the lines of an earlier JSON summary
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Rule", value_name = "SUMMARY"))]
+    pub cutoffs_from: Option<PathBuf>,
+    /// Another marker of an absence. Repeatable
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Rows", value_name = "TEXT", allow_negative_numbers = true))]
+    #[serde(with = "list")]
+    pub absent: Vec<String>,
+    /// Leave this student unplaced. Repeatable
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Rows", value_name = "ID"))]
+    #[serde(with = "list")]
+    pub exclude: Vec<String>,
+    /// What to do when an ID repeats within a group [default: error]
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Rows", value_name = "HOW", value_parser = choice::<Duplicates>()))]
+    #[serde(with = "one")]
+    pub duplicates: Option<Duplicates>,
+    /// Whether labels such as Total mark rows that are not students [default: auto]
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Rows", value_name = "HOW", value_parser = choice::<SummaryRows>()))]
+    #[serde(with = "one")]
+    pub summary_rows: Option<SummaryRows>,
+    /// Stop, and write nothing, if the note with this code arises. Repeatable
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Rows", value_name = "CODE", hide_possible_values = true, value_parser = choice::<NoteCode>()))]
+    #[serde(with = "list")]
+    pub fail_on: Vec<NoteCode>,
+    /// The character between fields, or `tab`
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Input (detected unless given)", value_name = "C"))]
+    #[serde(with = "one")]
+    pub delimiter: Option<String>,
+    /// The encoding, such as utf-8, gbk, shift_jis or windows-1252
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Input (detected unless given)", value_name = "NAME"))]
+    #[serde(with = "one")]
+    pub encoding: Option<String>,
+    /// The header's line; 2-3 for a header of two rows; 0 for none
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Input (detected unless given)", value_name = "N"))]
+    #[serde(with = "one")]
+    pub header_row: Option<HeaderRow>,
+    /// The sheet of a workbook
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Input (detected unless given)", value_name = "NAME"))]
+    #[serde(with = "one")]
+    pub sheet: Option<String>,
+    /// The decimal mark
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Input (detected unless given)", value_name = "MARK", value_parser = choice::<DecimalMark>()))]
+    #[serde(with = "one")]
+    pub decimal: Option<DecimalMark>,
+    /// Add each student's rank in their group: 1, 2, 2, 4
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Table and rosters"))]
+    pub rank: bool,
+    /// Add the reason why a student is unplaced
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Table and rosters"))]
+    pub reason: bool,
+    /// The start of the added columns' names [default: placement_]
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Table and rosters", value_name = "TEXT"))]
+    #[serde(with = "one")]
+    pub prefix: Option<String>,
+    /// Make roster folders by this column, leaving the lines alone
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Table and rosters", value_name = "COL"))]
+    #[serde(with = "one")]
+    pub roster_by: Option<String>,
+    /// Show only this column in rosters. Repeatable
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Table and rosters", value_name = "COL"))]
+    #[serde(with = "list")]
+    pub roster_column: Vec<String>,
+    /// The order of rosters [default: input]
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Table and rosters", value_name = "HOW", value_parser = choice::<RosterOrder>()))]
+    #[serde(with = "one")]
+    pub roster_order: Option<RosterOrder>,
+    /// The encoding of CSV output [default: the input's]
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Table and rosters", value_name = "HOW", value_parser = choice::<OutputEncoding>()))]
+    #[serde(with = "one")]
+    pub output_encoding: Option<OutputEncoding>,
+    /// What to do in CSV output with text that looks like a formula [default: escape it in rosters and lists]
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Table and rosters", value_name = "HOW", value_parser = choice::<Formulas>()))]
+    #[serde(with = "one")]
+    pub formulas: Option<Formulas>,
+    /// How many threads to use [default: all cores]
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Running", value_name = "N"))]
+    #[serde(with = "one")]
+    pub threads: Option<NonZeroUsize>,
+}
+
+impl Settings {
+    /// The flags that give these settings, less those that can't change a result.
+    pub(crate) fn to_flags(&self) -> Vec<String> {
+        let Ok(Value::Object(fields)) = serde_json::to_value(Self { threads: None, ..self.clone() }) else {
+            return Vec::new();
+        };
+        let mut flags = Vec::new();
+        for (name, value) in fields {
+            let flag = format!("--{}", name.replace('_', "-"));
+            let mut values: Vec<_> = match &value {
+                Value::Bool(true) => {
+                    flags.push(flag);
+                    continue;
+                }
+                Value::Array(values) => values.iter().filter_map(Value::as_str).map(str::to_owned).collect(),
+                single => single.as_str().map(str::to_owned).into_iter().collect(),
+            };
+            if COMMA_LISTS.contains(&name.as_str()) && !values.is_empty() {
+                values = vec![values.join(",")];
+            }
+            flags.extend(
+                values.iter().map(|value| {
+                    format!("{flag}{}{}", if value.starts_with('-') { '=' } else { ' ' }, shell_word(value))
+                }),
+            );
+        }
+        flags
+    }
+}

@@ -1,0 +1,52 @@
+//! Options in serde are spelled as on the command line, so one parser serves both.
+//!
+//! A number may stand for its text, a single value for a list of one, and null for an option not given.
+
+use std::fmt::Display;
+use std::str::FromStr;
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serializer};
+use serde_json::Value;
+
+fn parse<T: FromStr<Err: Display>, E: Error>(value: Value) -> Result<T, E> {
+    match value {
+        Value::String(text) => text.parse().map_err(E::custom),
+        Value::Number(number) => number.to_string().parse().map_err(E::custom),
+        other => Err(E::custom(format_args!("expected text or a number, not {other}"))),
+    }
+}
+
+pub(super) mod one {
+    use super::*;
+
+    pub(crate) fn serialize<T: Display, S: Serializer>(value: &Option<T>, serializer: S) -> Result<S::Ok, S::Error> {
+        match value {
+            Some(value) => serializer.collect_str(value),
+            None => serializer.serialize_none(),
+        }
+    }
+
+    pub(crate) fn deserialize<'de, T: FromStr<Err: Display>, D: Deserializer<'de>>(
+        from: D,
+    ) -> Result<Option<T>, D::Error> {
+        Option::<Value>::deserialize(from)?.map(parse).transpose()
+    }
+}
+
+pub(super) mod list {
+    use super::*;
+
+    pub(crate) fn serialize<T: Display, S: Serializer>(values: &[T], serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(values.iter().map(T::to_string))
+    }
+
+    pub(crate) fn deserialize<'de, T: FromStr<Err: Display>, D: Deserializer<'de>>(
+        from: D,
+    ) -> Result<Vec<T>, D::Error> {
+        match Option::<Value>::deserialize(from)? {
+            Some(Value::Array(values)) => values.into_iter().map(parse).collect(),
+            single => single.into_iter().map(parse).collect(),
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! Placed rows as CSV: their own bytes where the dialect allows, and otherwise cell by cell.
+
+use super::formulas::is_formula;
+use super::{Added, Dialect, Field, Layout, Outcome, Placed, Value};
+use crate::error::Result;
+use crate::input::csv::{Block, CsvFile};
+use crate::input::{Batch, Origin, Part};
+use crate::rows::{Cell, Cells, DecimalMark, number};
+
+pub(super) struct CsvRows<'a> {
+    layout: &'a Layout<'a>,
+    pub dialect: Dialect,
+    escapes: bool,
+    fields: Vec<Field>,
+    /// The labels of each field, quoted and encoded. Input fields have none.
+    labels: Vec<Vec<Vec<u8>>>,
+    /// How many fields at the start are input columns.
+    leading: usize,
+    /// If only a class and perhaps a reason follow those: the rest of the row for each outcome, by its index.
+    endings: Option<Vec<Vec<u8>>>,
+}
+
+/// Writes the rows of one batch.
+pub(super) struct BatchRows<'a> {
+    rows: &'a CsvRows<'a>,
+    batch: &'a Batch<'a>,
+    placed: &'a Placed,
+    /// The input, if the leading fields of a row can be copied from it.
+    verbatim: Option<(&'a CsvFile, &'a Block)>,
+    /// The columns whose decimal mark isn't the output's.
+    remarked: Vec<usize>,
+    spare: Vec<u8>,
+    spelled: Vec<u8>,
+}
+
+impl<'a> CsvRows<'a> {
+    pub(super) fn new(layout: &'a Layout<'a>, dialect: Dialect, fields: Vec<Field>, escapes: bool) -> Result<Self> {
+        let encode = |label: &str| {
+            let mut bytes = Vec::new();
+            dialect.push_field(label.as_bytes(), escapes, &mut bytes).map(|()| bytes)
+        };
+        let labels = fields.iter().map(|field| match field {
+            Field::Added(added) => added.labels(layout.classes).into_iter().map(encode).collect(),
+            Field::Input(_) => Ok(Vec::new()),
+        });
+        let labels = labels.collect::<Result<_>>()?;
+        let leading = fields.iter().take_while(|field| matches!(field, Field::Input(_))).count();
+        let mut rows = Self { layout, dialect, escapes, fields, labels, leading, endings: None };
+        rows.endings = Outcome::all(layout.classes.len()).map(|outcome| rows.ending(outcome)).collect();
+        Ok(rows)
+    }
+
+    fn ending(&self, outcome: Outcome) -> Option<Vec<u8>> {
+        let mut ending = Vec::new();
+        for (field, labels) in self.fields.iter().zip(&self.labels).skip(self.leading) {
+            let Field::Added(added @ (Added::Class | Added::Reason)) = field else { return None };
+            ending.push(self.dialect.delimiter);
+            ending.extend(added.label(outcome, self.layout.classes.len()).into_iter().flat_map(|label| &labels[label]));
+        }
+        Some(ending)
+    }
+
+    /// The start of the file: its BOM and its header, where the input has them.
+    pub(super) fn header(&self) -> Result<Vec<u8>> {
+        let first = &self.layout.cohort.parts[0];
+        let own_header = first
+            .csv()
+            .filter(|file| self.shares_dialect(file) && file.encoding.stored == self.dialect.working_encoding());
+        let mut out = Vec::new();
+        self.dialect.push_bom(&mut out);
+        for (index, &field) in self.fields.iter().enumerate().filter(|_| self.layout.has_header()) {
+            out.extend((index > 0).then_some(self.dialect.delimiter));
+            let name = self.layout.name(field);
+            let raw = match field {
+                Field::Input(column)
+                    if column < first.header.named && !(self.escapes && is_formula(name.as_bytes())) =>
+                {
+                    own_header.and_then(|file| file.raw_header.as_ref()?.get(column))
+                }
+                _ => None,
+            };
+            match raw {
+                Some(raw) => out.extend_from_slice(raw),
+                None => self.dialect.push_field(name.as_bytes(), self.escapes, &mut out)?,
+            }
+        }
+        if self.layout.has_header() {
+            out.extend_from_slice(self.dialect.line_end);
+        }
+        self.dialect.finish(&mut out, 0)?;
+        Ok(out)
+    }
+
+    fn shares_dialect(&self, file: &CsvFile) -> bool {
+        file.syntax.delimiter == self.dialect.delimiter
+    }
+
+    fn has_leading_fields_in_order(&self, part: &Part) -> bool {
+        let is_in_place = |(index, field): (usize, &Field)| matches!(field, Field::Input(column) if part.origins[*column] == Origin::Field(index));
+        self.leading > 0 && self.fields[..self.leading].iter().enumerate().all(is_in_place)
+    }
+
+    pub(super) fn of(&'a self, batch: &'a Batch<'a>, placed: &'a Placed) -> BatchRows<'a> {
+        let first = &self.layout.cohort.parts[0];
+        let output_mark = |index: usize| if first.csv().is_some() { first.marks[index] } else { DecimalMark::Point };
+        let numeric = self.layout.criteria.numeric_columns().into_iter().enumerate();
+        let remarked =
+            numeric.filter(|&(index, _)| batch.chunk.part > 0 && batch.part.marks[index] != output_mark(index));
+        let remarked: Vec<_> = remarked.map(|(_, column)| column).collect();
+        let verbatim = batch.csv().filter(|(file, _)| {
+            self.shares_dialect(file) && remarked.is_empty() && self.has_leading_fields_in_order(batch.part)
+        });
+        BatchRows { rows: self, batch, placed, verbatim, remarked, spare: Vec::new(), spelled: Vec::new() }
+    }
+}
+
+impl BatchRows<'_> {
+    /// Appends every row that isn't rejected, in the working encoding.
+    pub(super) fn push_all(&mut self, out: &mut Vec<u8>) -> Result<()> {
+        for row in self.placed.kept_rows() {
+            self.push(row, out)?;
+        }
+        Ok(())
+    }
+
+    /// Appends a row in the working encoding.
+    #[inline(always)]
+    pub(super) fn push(&mut self, row: usize, out: &mut Vec<u8>) -> Result<()> {
+        let rows = self.rows;
+        let must_escape = rows.escapes && self.placed.formula_rows.binary_search(&row).is_ok();
+        let (mut written, mut line_end) = (0, rows.dialect.line_end);
+        if let Some((file, block)) = self.verbatim.filter(|_| !must_escape) {
+            let (bytes, missing, own_line_end) = block.raw_row(row, rows.leading);
+            if file.encoding.stored == rows.dialect.working_encoding() || bytes.is_ascii() {
+                out.extend_from_slice(bytes);
+            } else {
+                self.push_recoded(file, row, bytes, out)?;
+            }
+            if missing > 0 {
+                out.resize(out.len() + missing, rows.dialect.delimiter);
+            }
+            written = rows.leading;
+            if self.batch.chunk.part == 0 {
+                line_end = own_line_end;
+            }
+            if let Some(endings) = &rows.endings {
+                out.extend_from_slice(&endings[self.placed.outcomes[row].index(rows.layout.classes.len())]);
+                written = rows.fields.len();
+            }
+        }
+        if written < rows.fields.len() {
+            self.push_fields(row, written, out)?;
+        }
+        match line_end {
+            &[byte] => out.push(byte),
+            _ => out.extend_from_slice(b"\r\n"),
+        }
+        Ok(())
+    }
+
+    fn push_recoded(&self, file: &CsvFile, row: usize, bytes: &[u8], out: &mut Vec<u8>) -> Result<()> {
+        let text = file
+            .encoding
+            .stored
+            .decode_without_bom_handling_and_without_replacement(bytes)
+            .ok_or_else(|| file.encoding.malformed());
+        text.and_then(|text| self.rows.dialect.push_text(text.as_bytes(), out))
+            .map_err(|error| error.at(self.batch.place(row)))
+    }
+
+    fn push_fields(&mut self, row: usize, first: usize, out: &mut Vec<u8>) -> Result<()> {
+        let Self { rows, batch, placed, remarked, spare, spelled, .. } = self;
+        let (dialect, start) = (&rows.dialect, out.len());
+        for (index, &field) in rows.fields.iter().enumerate().skip(first) {
+            if index > 0 {
+                out.push(dialect.delimiter);
+            }
+            let text = match field {
+                Field::Input(column) => match batch.cell(row, column, spare) {
+                    cell @ Cell::Integer(0..) => {
+                        cell.write(out);
+                        continue;
+                    }
+                    cell if !remarked.is_empty() && remarked.contains(&column) && number::is_number(cell) => {
+                        swap_marks(cell, spelled)
+                    }
+                    cell => cell.text(spelled),
+                },
+                Field::Added(added) => {
+                    spelled.clear();
+                    match added.value(placed, row, rows.layout.classes.len()) {
+                        Value::None => {}
+                        Value::Score(score) => score.write(dialect.decimal.byte(), spelled),
+                        Value::Rank(rank) => out.extend_from_slice(itoa::Buffer::new().format(rank).as_bytes()),
+                        Value::Label(label) => out.extend_from_slice(&rows.labels[index][label]),
+                    }
+                    &spelled[..]
+                }
+            };
+            dialect.push_field(text, rows.escapes, out).map_err(|error| error.at(batch.place(row)))?;
+        }
+        if first == 0 && out.len() == start {
+            // A row of one empty field would be a blank line, and its student would vanish.
+            out.extend_from_slice(b"\"\"");
+        }
+        Ok(())
+    }
+}
+
+fn swap_marks<'s>(cell: Cell<'_>, spelled: &'s mut Vec<u8>) -> &'s [u8] {
+    spelled.clear();
+    cell.write(spelled);
+    for byte in spelled.iter_mut().filter(|byte| matches!(byte, b'.' | b',')) {
+        *byte = if *byte == b'.' { b',' } else { b'.' };
+    }
+    spelled
+}

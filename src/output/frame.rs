@@ -1,0 +1,61 @@
+//! The added columns of a data frame.
+
+use std::sync::Mutex;
+
+use polars::prelude::{Column, IntoColumn, NewChunkedArray, PolarsError, StringChunked};
+
+use super::{Added, Piece, Placed, Sink, Value};
+use crate::error::{Code, Error, Result};
+use crate::input::Batch;
+use crate::parallel::lock;
+
+/// Builds the added columns a batch at a time.
+pub(crate) struct AddedColumns<'a> {
+    classes: &'a [String],
+    columns: Vec<(Added, Column)>,
+}
+
+impl<'a> AddedColumns<'a> {
+    pub(crate) fn new(added: &[Added], prefix: &str, classes: &'a [String]) -> Self {
+        let empty =
+            |&added: &Added| (added, column(added, &Placed::default(), classes).with_name(added.name(prefix).into()));
+        Self { classes, columns: added.iter().map(empty).collect() }
+    }
+
+    pub(crate) fn add(&mut self, placed: &Placed) -> Result<()> {
+        for (added, so_far) in &mut self.columns {
+            so_far.append(&column(*added, placed, self.classes)).map_err(frame_error)?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn finish(self) -> Vec<Column> {
+        self.columns.into_iter().map(|(_, column)| column).collect()
+    }
+}
+
+fn column(added: Added, placed: &Placed, classes: &[String]) -> Column {
+    let values = (0..placed.outcomes.len()).map(|row| added.value(placed, row, classes.len()));
+    let labels = added.labels(classes);
+    match added {
+        Added::Score => Column::new("".into(), values.map(Value::to_f64).collect::<Vec<_>>()),
+        Added::Rank => Column::new("".into(), values.map(Value::to_i64).collect::<Vec<_>>()),
+        Added::Class | Added::Reason => {
+            StringChunked::from_iter_options("".into(), values.map(|value| Some(labels[value.to_label()?])))
+                .into_column()
+        }
+    }
+}
+
+pub(crate) struct FrameSink<'a>(pub Mutex<AddedColumns<'a>>);
+
+impl Sink for FrameSink<'_> {
+    fn commit(&self, _: &Batch<'_>, placed: &Placed, _: &Piece) -> Result<()> {
+        lock(&self.0).add(placed)
+    }
+}
+
+/// Columns of matching names, types and lengths leave polars only its own size limit to fail on.
+pub(crate) fn frame_error(error: PolarsError) -> Error {
+    Error::new(Code::PastLimit, format!("polars can't hold the result: {error}"))
+}

@@ -1,0 +1,74 @@
+//! Adding the new columns to the schemas that other tools keep in a file's metadata. A reader that trusts a stale one hides them.
+
+use arrow_ipc::writer::{DictionaryTracker, IpcDataGenerator, IpcWriteOptions};
+use arrow_schema::{DataType, Field, Schema};
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use parquet::file::metadata::KeyValue;
+use serde_json::{Value, json};
+
+use super::pages::Kind;
+use crate::guard;
+
+const CONTINUATION: [u8; 4] = [0xff; 4];
+
+type NewColumns<'a> = [(String, &'a Kind)];
+
+/// An entry that holds a schema but can't be read is dropped: readers then fall back on Parquet's own.
+pub(super) fn extended(entries: &[KeyValue], columns: &NewColumns<'_>) -> Vec<KeyValue> {
+    let extend_entry = |entry: &KeyValue| match &entry.value {
+        Some(value) => extend(&entry.key, value, columns).map(|value| KeyValue::new(entry.key.clone(), value)),
+        None => Some(entry.clone()),
+    };
+    entries.iter().filter_map(extend_entry).collect()
+}
+
+fn extend(key: &str, value: &str, columns: &NewColumns<'_>) -> Option<String> {
+    let extend_json = |list: &str, describe: fn(&str, &Kind) -> Value| {
+        let mut schema: Value = serde_json::from_str(value).ok()?;
+        schema.get_mut(list)?.as_array_mut()?.extend(columns.iter().map(|(name, kind)| describe(name, kind)));
+        Some(schema.to_string())
+    };
+    match key {
+        "ARROW:schema" => guard::catch(|| extend_arrow(value, columns)).ok().flatten(),
+        "pandas" => extend_json("columns", |name, kind| {
+            let (pandas, numpy) = pick(kind, [("unicode", "object"), ("float64", "float64"), ("int64", "Int64")]);
+            json!({"name": name, "field_name": name, "pandas_type": pandas, "numpy_type": numpy, "metadata": null})
+        }),
+        "org.apache.spark.sql.parquet.row.metadata" => extend_json(
+            "fields",
+            |name, kind| json!({"name": name, "type": pick(kind, ["string", "double", "long"]), "nullable": true, "metadata": {}}),
+        ),
+        _ => Some(value.to_owned()),
+    }
+}
+
+fn pick<T>(kind: &Kind, [text, double, integer]: [T; 3]) -> T {
+    match kind {
+        Kind::Text | Kind::Labels(_) => text,
+        Kind::Double => double,
+        Kind::Integer => integer,
+    }
+}
+
+fn extend_arrow(encoded: &str, columns: &NewColumns<'_>) -> Option<String> {
+    let bytes = BASE64_STANDARD.decode(encoded).ok()?;
+    let message = if bytes.starts_with(&CONTINUATION) { bytes.get(8..)? } else { &bytes };
+    let Schema { fields, metadata } =
+        arrow_ipc::convert::fb_to_schema(arrow_ipc::root_as_message(message).ok()?.header_as_schema()?);
+
+    let new_fields = columns.iter().map(|(name, kind)| {
+        Field::new(name, pick(kind, [DataType::Utf8, DataType::Float64, DataType::Int64]), true).into()
+    });
+    let metadata = metadata.iter().filter_map(|(key, value)| Some((key.clone(), extend(key, value, columns)?)));
+    let schema =
+        Schema::new_with_metadata(fields.iter().cloned().chain(new_fields).collect::<Vec<_>>(), metadata.collect());
+
+    let encoded = IpcDataGenerator::default().schema_to_bytes_with_dictionary_tracker(
+        &schema,
+        &mut DictionaryTracker::new(true),
+        &IpcWriteOptions::default(),
+    );
+    let length = u32::try_from(encoded.ipc_message.len()).ok()?.to_le_bytes();
+    Some(BASE64_STANDARD.encode([&CONTINUATION[..], &length, &encoded.ipc_message].concat()))
+}

@@ -1,0 +1,89 @@
+//! Choosing the writer of the annotated table.
+
+use std::path::Path;
+
+use super::csv_rows::CsvRows;
+use super::csv_table::CsvTable;
+use super::{Dialect, Formulas, Layout, Sink, Target};
+use crate::error::{Code, Error, Result};
+use crate::input::{Part, STANDARD_STREAM};
+use crate::named::named_enum;
+use crate::summary::InputFormat;
+
+named_enum! {
+    /// A format for the annotated table.
+    pub enum OutputFormat {
+        /// Delimited text, in the input's own dialect.
+        Csv = "csv",
+        /// Tab-separated text.
+        Tsv = "tsv",
+        /// Apache Parquet.
+        Parquet = "parquet",
+        /// An Excel workbook.
+        Xlsx = "xlsx",
+    }
+}
+
+impl OutputFormat {
+    /// By extension. Streams and devices have none, and take CSV.
+    pub(crate) fn of_path(path: &Path) -> Result<Self> {
+        let is_stream = || {
+            path == Path::new(STANDARD_STREAM) || path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
+        };
+        match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().parse() {
+            Ok(format) => Ok(format),
+            Err(_) if is_stream() => Ok(Self::Csv),
+            Err(_) => Err(Error::new(Code::BadOutput, "its extension is not .csv, .tsv, .parquet or .xlsx")
+                .in_file(path)
+                .with_hint("use one of those, or name the format with --output-format")),
+        }
+    }
+
+    pub(crate) fn like(input: &Part) -> Self {
+        match input.format() {
+            InputFormat::Csv => Self::Csv,
+            InputFormat::Parquet | InputFormat::Frame => Self::Parquet,
+            InputFormat::Xlsx | InputFormat::Xls => Self::Xlsx,
+        }
+    }
+
+    pub(crate) fn is_text(self) -> bool {
+        matches!(self, Self::Csv | Self::Tsv)
+    }
+}
+
+/// Where the annotated table goes, and as what.
+pub(crate) struct Table {
+    pub target: Target,
+    pub format: OutputFormat,
+}
+
+impl Table {
+    /// `rows` is how many the table will have.
+    #[cfg_attr(not(feature = "workbook"), allow(unused_variables))]
+    pub(crate) fn sink<'a>(
+        &'a self,
+        layout: &'a Layout<'a>,
+        mut dialect: Dialect,
+        formulas: Option<Formulas>,
+        rows: u64,
+    ) -> Result<Box<dyn Sink + 'a>> {
+        match self.format {
+            #[cfg(feature = "polars")]
+            OutputFormat::Parquet => return Ok(Box::new(super::parquet::ParquetTable::new(layout, &self.target)?)),
+            #[cfg(feature = "workbook")]
+            OutputFormat::Xlsx => return Ok(Box::new(super::xlsx::XlsxTable::new(layout, &self.target, rows)?)),
+            OutputFormat::Csv => {}
+            OutputFormat::Tsv => dialect.delimiter = b'\t',
+            #[cfg(not(all(feature = "polars", feature = "workbook")))]
+            format => {
+                return Err(Error::new(Code::BadOutput, format!("this build can't write {format}"))
+                    .with_hint("build with the default features"));
+            }
+        }
+        // What was text in a workbook would turn into a formula on the way back. From CSV or Parquet, the table is data.
+        let is_from_workbook = layout.cohort.parts.iter().any(Part::is_workbook);
+        let escapes = formulas.map_or(is_from_workbook, |formulas| formulas == Formulas::Escape);
+        Ok(Box::new(CsvTable::new(CsvRows::new(layout, dialect, layout.fields(), escapes)?, &self.target)?))
+    }
+}

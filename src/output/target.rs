@@ -1,0 +1,62 @@
+//! Somewhere to write: a staged file, a device or pipe, or standard output.
+
+use std::fs::OpenOptions;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use crate::error::{Error, Result};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Target {
+    /// The path as the user knows it.
+    pub shown: PathBuf,
+    /// What to open; `None` for standard output.
+    pub(super) path: Option<PathBuf>,
+}
+
+impl Target {
+    /// Opens it to append, so that thousands of files can be written with few of them open.
+    pub(crate) fn open(&self) -> Result<Output> {
+        let stream: Box<dyn Write + Send> = match &self.path {
+            Some(path) => Box::new(OpenOptions::new().append(true).open(path).map_err(|error| self.failed(error))?),
+            None => Box::new(io::stdout()),
+        };
+        Ok(Output(stream))
+    }
+
+    pub(crate) fn append(&self, bytes: &[u8]) -> Result<()> {
+        let mut output = self.open()?;
+        output.write_all(bytes).and_then(|()| output.flush()).map_err(|error| self.failed(error))
+    }
+
+    pub(crate) fn failed(&self, error: impl std::fmt::Display) -> Error {
+        Error::writing(&self.shown, &error)
+    }
+}
+
+/// A stream that goes quiet when its reader goes away, so that `| head` doesn't stop the other outputs.
+pub(crate) struct Output(Box<dyn Write + Send>);
+
+impl Output {
+    fn forgive<T>(&mut self, outcome: io::Result<T>, instead: T) -> io::Result<T> {
+        match outcome {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+                self.0 = Box::new(io::sink());
+                Ok(instead)
+            }
+            outcome => outcome,
+        }
+    }
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let outcome = self.0.write(bytes);
+        self.forgive(outcome, bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        let outcome = self.0.flush();
+        self.forgive(outcome, ())
+    }
+}

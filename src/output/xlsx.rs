@@ -1,0 +1,205 @@
+//! The annotated table as a workbook.
+
+use std::io::{BufWriter, Write};
+use std::sync::Mutex;
+
+use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, FormatBorder, Workbook, Worksheet, XlsxError};
+
+use super::{Field, Layout, Piece, Placed, Sink, Target, Value};
+use crate::error::{Code, Error, Result};
+use crate::guard;
+use crate::input::Batch;
+use crate::parallel::lock;
+use crate::rows::{Cell, Cells};
+use crate::text::{thousands, trim_bytes};
+
+const MOST_ROWS: u64 = 1_048_576;
+const MOST_COLUMNS: usize = 16_384;
+const LONGEST_TEXT: usize = 32_767;
+/// A spreadsheet keeps 15 digits of a number.
+const EXACT_BELOW: u128 = 10_u128.pow(15);
+/// The narrowest and the widest column, in characters.
+const WIDTHS: (usize, usize) = (8, 48);
+
+pub(super) struct XlsxTable<'a> {
+    layout: &'a Layout<'a>,
+    target: &'a Target,
+    fields: Vec<Field>,
+    book: Mutex<Book>,
+}
+
+struct Book {
+    workbook: Workbook,
+    next_row: u32,
+    widths: Vec<usize>,
+}
+
+/// What goes into one cell. Text is always stored as text, so nothing can run as a formula.
+enum Entry<'a> {
+    Text(&'a [u8]),
+    Number(f64),
+    Bool(bool),
+    Date(f64, &'a [u8]),
+}
+
+impl<'a> XlsxTable<'a> {
+    pub(super) fn new(layout: &'a Layout<'a>, target: &'a Target, rows: u64) -> Result<Self> {
+        let fields = layout.fields();
+        if rows >= MOST_ROWS || fields.len() > MOST_COLUMNS {
+            let cause = format!(
+                "a sheet holds {} rows, header included, of {} columns; this table has {} of {}",
+                thousands(MOST_ROWS),
+                thousands(MOST_COLUMNS as u64),
+                thousands(rows + 1),
+                thousands(fields.len() as u64)
+            );
+            return Err(Error::new(Code::PastLimit, cause)
+                .in_file(&target.shown)
+                .with_hint("write CSV or Parquet instead"));
+        }
+        let table = Self {
+            layout,
+            target,
+            fields,
+            book: Mutex::new(Book { workbook: Workbook::new(), next_row: 1, widths: Vec::new() }),
+        };
+        table.with_book(|book| {
+            // A fixed date, so that the same input gives the same bytes.
+            book.workbook
+                .set_properties(&DocProperties::new().set_creation_datetime(&ExcelDateTime::from_ymd(2000, 1, 1)?));
+            let sheet = book
+                .workbook
+                .add_worksheet_with_constant_memory()?
+                .set_name("Placement")?
+                .set_freeze_panes(1, 0)?
+                .set_repeat_rows(0, 0)?;
+            let bold = Format::new().set_bold().set_border_bottom(FormatBorder::Thin);
+            for (column, &field) in (0..).zip(&table.fields) {
+                let name = layout.name(field);
+                // The filter's button covers the end of the cell.
+                book.widths.push(width(&name) + 3);
+                sheet.write_string_with_format(0, column, name, &bold)?;
+            }
+            Ok(Ok(()))
+        })?;
+        Ok(table)
+    }
+
+    /// The writer panics if it can't write its temporary file.
+    fn with_book(&self, work: impl FnOnce(&mut Book) -> Result<Result<()>, XlsxError>) -> Result<()> {
+        let mut book = lock(&self.book);
+        guard::catch(|| work(&mut book))
+            .map_err(|panic| self.target.failed(panic))?
+            .map_err(|error| self.target.failed(error))?
+    }
+
+    fn input_entry<'s>(&self, batch: &Batch<'_>, column: usize, cell: Cell<'s>, spelled: &'s mut Vec<u8>) -> Entry<'s> {
+        let criteria = self.layout.criteria;
+        if let Some(index) = self.layout.numeric_index(column).filter(|_| !batch.part.is_workbook()) {
+            let number = self.layout.number(batch, index, cell);
+            let text = cell.text(spelled);
+            let is_absent = || crate::rows::number::is_number(cell) || criteria.absent.has_word(trim_bytes(text));
+            return number.map_or_else(|| Entry::Text(if is_absent() { b"" } else { text }), Entry::Number);
+        }
+        match cell {
+            Cell::Bool(flag) => Entry::Bool(flag),
+            Cell::Date(serial, text) => Entry::Date(serial, text),
+            Cell::Double(number) if batch.part.is_workbook() => Entry::Number(number),
+            _ if criteria.id.contains(&column) => Entry::Text(cell.text(spelled)),
+            Cell::Integer(number) if u128::from(number.unsigned_abs()) < EXACT_BELOW => Entry::Number(number as f64),
+            Cell::Decimal(mantissa, places) if mantissa.unsigned_abs() < EXACT_BELOW => {
+                Entry::Number(mantissa as f64 / 10_f64.powi(places.into()))
+            }
+            Cell::Double(number) if number.is_finite() => Entry::Number(number),
+            Cell::Single(number) if number.is_finite() => {
+                Entry::Number(number.to_string().parse().unwrap_or(number.into()))
+            }
+            _ => Entry::Text(cell.text(spelled)),
+        }
+    }
+}
+
+impl Sink for XlsxTable<'_> {
+    fn commit(&self, batch: &Batch<'_>, placed: &Placed, _: &Piece) -> Result<()> {
+        let classes = self.layout.classes;
+        let labels: Vec<_> = self
+            .fields
+            .iter()
+            .map(|field| if let Field::Added(added) = field { added.labels(classes) } else { Vec::new() })
+            .collect();
+        let (mut spare, mut spelled) = (Vec::new(), Vec::new());
+        self.with_book(|book| {
+            let sheet = book.workbook.worksheet_from_index(0)?;
+            for row in placed.kept_rows() {
+                for (index, &field) in self.fields.iter().enumerate() {
+                    let entry = match field {
+                        Field::Input(column) => {
+                            self.input_entry(batch, column, batch.cell(row, column, &mut spare), &mut spelled)
+                        }
+                        Field::Added(added) => match added.value(placed, row, classes.len()) {
+                            Value::None => continue,
+                            Value::Score(score) => Entry::Number(score.to_f64()),
+                            Value::Rank(rank) => Entry::Number(rank as f64),
+                            Value::Label(label) => Entry::Text(labels[index][label].as_bytes()),
+                        },
+                    };
+                    match write(sheet, book.next_row, index as u16, entry) {
+                        Err(XlsxError::MaxStringLengthExceeded) => {
+                            let cause = format!(
+                                "a workbook's cell holds {} characters, and this has more",
+                                thousands(LONGEST_TEXT as u64)
+                            );
+                            let place = batch.place(row).in_column(&self.layout.name(field));
+                            return Ok(Err(Error::new(Code::PastLimit, cause)
+                                .at(place)
+                                .with_hint("write CSV or Parquet instead")));
+                        }
+                        written => book.widths[index] = book.widths[index].max(written? + 1),
+                    }
+                }
+                book.next_row += 1;
+            }
+            Ok(Ok(()))
+        })
+    }
+
+    fn finish(&self) -> Result<()> {
+        let mut output = BufWriter::new(self.target.open()?);
+        self.with_book(|book| {
+            let sheet = book.workbook.worksheet_from_index(0)?;
+            sheet.autofilter(0, 0, book.next_row - 1, (self.fields.len() - 1) as u16)?;
+            for (column, &width) in (0..).zip(&book.widths) {
+                sheet.set_column_width(column, width.clamp(WIDTHS.0, WIDTHS.1) as f64)?;
+            }
+            book.workbook.save_to_writer(&mut output)?;
+            Ok(output.flush().map_err(|error| self.target.failed(error)))
+        })
+    }
+}
+
+/// Returns about how many characters wide the cell is.
+fn write(sheet: &mut Worksheet, row: u32, column: u16, entry: Entry<'_>) -> Result<usize, XlsxError> {
+    match entry {
+        Entry::Text(b"") => Ok(0),
+        Entry::Text(text) => {
+            let text = String::from_utf8_lossy(text);
+            sheet.write_string(row, column, &*text).map(|_| width(&text))
+        }
+        Entry::Number(number) => sheet.write_number(row, column, number).map(|_| number.abs().log10() as usize + 4),
+        Entry::Bool(flag) => sheet.write_boolean(row, column, flag).map(|_| 5),
+        Entry::Date(serial, text) => {
+            let format = match (text.get(4) == Some(&b'-'), text.contains(&b':')) {
+                (true, true) => "yyyy-mm-dd hh:mm:ss",
+                (true, false) => "yyyy-mm-dd",
+                (false, _) => "[hh]:mm:ss",
+            };
+            sheet
+                .write_number_with_format(row, column, serial, &Format::new().set_num_format(format))
+                .map(|_| text.len() + 1)
+        }
+    }
+}
+
+fn width(text: &str) -> usize {
+    unicode_width::UnicodeWidthStr::width(text)
+}

@@ -1,0 +1,136 @@
+//! What every input format looks like to the rest of the crate.
+
+use std::io::Write;
+
+use crate::text::trim_bytes;
+
+/// One value of a table.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Cell<'a> {
+    Empty,
+    /// UTF-8.
+    Text(&'a [u8]),
+    Integer(i64),
+    Double(f64),
+    Single(f32),
+    /// A mantissa and its number of decimal places.
+    Decimal(i128, u8),
+    Bool(bool),
+    /// A workbook's date or time: its serial number, and its ISO spelling.
+    Date(f64, &'a [u8]),
+}
+
+impl<'a> Cell<'a> {
+    /// The cell as UTF-8, spelled into `spare` unless it is text already.
+    #[inline(always)]
+    pub(crate) fn text<'s>(self, spare: &'s mut Vec<u8>) -> &'s [u8]
+    where
+        'a: 's,
+    {
+        match self {
+            Self::Text(text) => text,
+            _ => {
+                spare.clear();
+                self.write(spare);
+                spare
+            }
+        }
+    }
+
+    /// Appends the cell as UTF-8. A whole number has no `.0`.
+    #[inline(always)]
+    pub(crate) fn write(self, out: &mut Vec<u8>) {
+        match self {
+            Self::Empty => {}
+            Self::Text(text) | Self::Date(_, text) => out.extend_from_slice(text),
+            Self::Integer(integer) => out.extend_from_slice(itoa::Buffer::new().format(integer).as_bytes()),
+            Self::Double(float) => write_float(float, float, out),
+            Self::Single(float) => write_float(float, float.into(), out),
+            Self::Decimal(mantissa, places) => write_decimal(mantissa, places.into(), out),
+            Self::Bool(flag) => out.extend_from_slice(if flag { b"true" } else { b"false" }),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_blank(self) -> bool {
+        match self {
+            Self::Empty => true,
+            Self::Text(text) => trim_bytes(text).is_empty(),
+            _ => false,
+        }
+    }
+}
+
+fn write_float(float: impl std::fmt::Display + std::fmt::LowerExp, value: f64, out: &mut Vec<u8>) {
+    // Writing to a vector can't fail.
+    let _ = if value == 0.0 || (1e-9..1e21).contains(&value.abs()) {
+        write!(out, "{float}")
+    } else {
+        write!(out, "{float:e}")
+    };
+}
+
+fn write_decimal(mantissa: i128, places: usize, out: &mut Vec<u8>) {
+    let sign = if mantissa < 0 { "-" } else { "" };
+    let _ = write!(out, "{sign}{:0width$}", mantissa.unsigned_abs(), width = places + 1);
+    if places > 0 {
+        out.insert(out.len() - places, b'.');
+    }
+}
+
+/// A run of rows. Columns are numbered as in the cohort, whatever their order in the file.
+pub(crate) trait Cells {
+    fn len(&self) -> usize;
+
+    fn width(&self) -> usize;
+
+    /// `spare` holds the text of a cell that has to be unquoted or decoded.
+    fn cell<'s>(&'s self, row: usize, column: usize, spare: &'s mut Vec<u8>) -> Cell<'s>;
+
+    /// Visits one column from top to bottom: the same cells as [`cell`](Self::cell), but faster.
+    fn each_cell(&self, column: usize, visit: impl FnMut(usize, Cell<'_>));
+
+    /// The rows that have more or fewer fields than the header.
+    fn misshapen(&self) -> &[Misshapen];
+
+    fn is_misshapen(&self, row: usize) -> bool {
+        self.misshapen().binary_search_by_key(&row, |shape| shape.row).is_ok()
+    }
+
+    /// A cell's text, trimmed.
+    fn string(&self, row: usize, column: usize) -> String {
+        let mut text = Vec::new();
+        self.cell(row, column, &mut Vec::new()).write(&mut text);
+        String::from_utf8_lossy(trim_bytes(&text)).into_owned()
+    }
+
+    /// A student's ID as it is shown. `None` if there are no ID columns.
+    fn id(&self, row: usize, columns: &[usize]) -> Option<String> {
+        columns.iter().map(|&column| self.string(row, column)).reduce(|id, part| format!("{id}/{part}"))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Misshapen {
+    pub row: usize,
+    pub fields: usize,
+    pub expected: usize,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_spelled_as_people_write_them() {
+        for (cell, text) in [
+            (Cell::Double(552493.0), "552493"),
+            (Cell::Single(7.6), "7.6"),
+            (Cell::Double(1e300), "1e300"),
+            (Cell::Decimal(-5, 2), "-0.05"),
+            (Cell::Decimal(1200, 0), "1200"),
+        ] {
+            assert_eq!(cell.text(&mut Vec::new()), text.as_bytes());
+        }
+    }
+}

@@ -1,0 +1,287 @@
+//! Numbers as people spell them.
+
+use super::Cell;
+use crate::named::named_enum;
+use crate::placement::{Rounded, Score};
+
+named_enum! {
+    /// The sign between a number's whole part and its fraction.
+    pub enum DecimalMark {
+        /// `1,234.5`
+        Point = "point",
+        /// `1.234,5`
+        Comma = "comma",
+    }
+}
+
+impl DecimalMark {
+    pub(crate) fn byte(self) -> u8 {
+        if self == Self::Comma { b',' } else { b'.' }
+    }
+
+    fn of(byte: u8) -> Self {
+        if byte == b',' { Self::Comma } else { Self::Point }
+    }
+
+    pub(crate) fn other(self) -> Self {
+        if self == Self::Comma { Self::Point } else { Self::Comma }
+    }
+}
+
+/// What a spelling says of its column's decimal mark.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Clue {
+    None,
+    /// It can be read only with this mark.
+    Proves(DecimalMark),
+    /// Like `1,200`: this sign is either the decimal mark or a thousands separator.
+    Ambiguous(DecimalMark),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Form {
+    Plain,
+    Percent,
+    OutOf(Score),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Number {
+    pub value: Rounded,
+    pub clue: Clue,
+    pub form: Form,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Unreadable {
+    NotANumber,
+    OutOfRange,
+}
+
+/// Reads a cell. `assumed` settles ambiguous spellings, and no others.
+#[inline(always)]
+pub(crate) fn read(cell: Cell<'_>, assumed: DecimalMark) -> Result<Number, Unreadable> {
+    let value = match cell {
+        Cell::Text(text) => return read_short(text).map_or_else(|| read_any(text, assumed), Ok),
+        Cell::Integer(whole) => Score::from_whole(whole).map(Rounded::exact),
+        Cell::Double(float) if float.is_finite() => Score::from_f64(float),
+        Cell::Single(float) if float.is_finite() => Score::from_shortest(float),
+        Cell::Decimal(mantissa, places) => Score::from_scaled(mantissa, places),
+        _ => return Err(Unreadable::NotANumber),
+    };
+    Ok(Number { value: value.ok_or(Unreadable::OutOfRange)?, clue: Clue::None, form: Form::Plain })
+}
+
+/// Whether the cell spells a number, in range or not.
+pub(crate) fn is_number(cell: Cell<'_>) -> bool {
+    read(cell, DecimalMark::Point) != Err(Unreadable::NotANumber)
+}
+
+/// Nearly every score: a few digits, perhaps with an unambiguous fraction. [`read_any`] gives the same answer.
+#[inline(always)]
+pub(crate) fn read_short(text: &[u8]) -> Option<Number> {
+    const SCALES: [i64; 10] = [1_000_000_000, 100_000_000, 10_000_000, 1_000_000, 100_000, 10_000, 1000, 100, 10, 1];
+    let (negative, text) = match text {
+        [b'-', rest @ ..] => (true, rest),
+        _ => (false, text),
+    };
+    let (whole, digits) = leading_digits(text)?;
+    let (fraction, clue) = match &text[digits..] {
+        [] => (0, Clue::None),
+        [mark @ (b'.' | b','), rest @ ..] => {
+            let (fraction, places) = leading_digits(rest).filter(|&(_, places)| places == rest.len())?;
+            if places == 3 && digits <= 3 && text[0] != b'0' {
+                return None;
+            }
+            (fraction * SCALES[places], Clue::Proves(DecimalMark::of(*mark)))
+        }
+        _ => return None,
+    };
+    let size = whole * Score::UNIT + fraction;
+    let score = Score::from_billionths(if negative { -size } else { size });
+    Some(Number { value: Rounded::exact(score), clue, form: Form::Plain })
+}
+
+/// The value and the length of the one to nine digits that start `text`.
+#[inline(always)]
+fn leading_digits(text: &[u8]) -> Option<(i64, usize)> {
+    let (mut value, mut length) = (0, 0);
+    for digit in text.iter().take(9).map_while(|byte| byte.is_ascii_digit().then(|| byte - b'0')) {
+        value = value * 10 + i64::from(digit);
+        length += 1;
+    }
+    (length > 0).then_some((value, length))
+}
+
+/// Every spelling: signs, exponents, separators, other scripts' digits, `85%` and `55 / 140`.
+#[inline(never)]
+pub(crate) fn read_any(text: &[u8], assumed: DecimalMark) -> Result<Number, Unreadable> {
+    let converted;
+    let text = if text.is_ascii() {
+        text
+    } else {
+        converted = to_ascii(text).ok_or(Unreadable::NotANumber)?;
+        &converted
+    };
+    let text = text.trim_ascii();
+    if let Some(number) = text.strip_suffix(b"%") {
+        return Ok(Number { form: Form::Percent, ..read_plain(number.trim_ascii(), assumed)? });
+    }
+    let Some(slash) = text.iter().position(|&byte| byte == b'/') else { return read_plain(text, assumed) };
+    let out_of =
+        read_plain(text[slash + 1..].trim_ascii(), assumed).ok().filter(|most| most.value.score > Score::default());
+    let out_of = out_of.ok_or(Unreadable::NotANumber)?.value.score;
+    Ok(Number { form: Form::OutOf(out_of), ..read_plain(text[..slash].trim_ascii(), assumed)? })
+}
+
+fn to_ascii(text: &[u8]) -> Option<Vec<u8>> {
+    let ascii = |c: char| match c {
+        '！'..='～' => Some((c as u32 - '！' as u32) as u8 + b'!'),
+        '๐'..='๙' => Some((c as u32 - '๐' as u32) as u8 + b'0'),
+        '−' => Some(b'-'),
+        _ if c.is_whitespace() => Some(b' '),
+        _ => c.is_ascii().then_some(c as u8),
+    };
+    crate::text::trim(str::from_utf8(text).ok()?).chars().map(ascii).collect()
+}
+
+fn read_plain(text: &[u8], assumed: DecimalMark) -> Result<Number, Unreadable> {
+    let (negative, text) = strip_sign(text);
+    let (mantissa, exponent) = match text.iter().position(|byte| matches!(byte, b'e' | b'E')) {
+        Some(at) => (&text[..at], read_exponent(&text[at + 1..]).ok_or(Unreadable::NotANumber)?),
+        None => (text, 0),
+    };
+    let last_sign = mantissa.iter().rfind(|byte| matches!(byte, b'.' | b',')).copied().map(DecimalMark::of);
+    // The last sign is the decimal mark, or else every sign is a thousands separator.
+    let reading = |mark: DecimalMark| {
+        split_digits(mantissa, mark).filter(|_| mantissa.len() == text.len() || Some(mark) == last_sign)
+    };
+    let (digits, clue) = match last_sign {
+        None => (split_digits(mantissa, assumed), Clue::None),
+        Some(sign) => match (reading(sign), reading(sign.other())) {
+            (Some(as_mark), Some(as_separator)) => {
+                (Some(if sign == assumed { as_mark } else { as_separator }), Clue::Ambiguous(sign))
+            }
+            (Some(as_mark), None) => (Some(as_mark), Clue::Proves(sign)),
+            (None, as_separator) => (as_separator, Clue::Proves(sign.other())),
+        },
+    };
+    let (whole, fraction) = digits.ok_or(Unreadable::NotANumber)?;
+    let value = if whole.iter().all(u8::is_ascii_digit) {
+        Score::from_digits(negative, whole, fraction, exponent)
+    } else {
+        Score::from_digits(
+            negative,
+            &whole.iter().copied().filter(u8::is_ascii_digit).collect::<Vec<_>>(),
+            fraction,
+            exponent,
+        )
+    };
+    Ok(Number { value: value.ok_or(Unreadable::OutOfRange)?, clue, form: Form::Plain })
+}
+
+fn strip_sign(text: &[u8]) -> (bool, &[u8]) {
+    match text {
+        [sign @ (b'-' | b'+'), rest @ ..] => (*sign == b'-', rest),
+        _ => (false, text),
+    }
+}
+
+fn read_exponent(text: &[u8]) -> Option<i32> {
+    let (negative, digits) = strip_sign(text);
+    let (size, _) = leading_digits(digits).filter(|&(_, length)| length == digits.len())?;
+    Some(if negative { -size } else { size } as i32)
+}
+
+/// The whole part, with any separators, and the fraction, if `mantissa` can be read with this mark.
+fn split_digits(mantissa: &[u8], mark: DecimalMark) -> Option<(&[u8], &[u8])> {
+    let (whole, fraction) = match mantissa.iter().position(|&byte| byte == mark.byte()) {
+        Some(at) => (&mantissa[..at], &mantissa[at + 1..]),
+        None => (mantissa, &[][..]),
+    };
+    let all_digits = |text: &[u8]| text.iter().all(u8::is_ascii_digit);
+    let is_grouped_by = |separator: u8| {
+        let mut groups = whole.split(|&byte| byte == separator);
+        groups.next().is_some_and(|first| matches!(first, [b'1'..=b'9', ..]) && first.len() <= 3 && all_digits(first))
+            && groups.all(|group| group.len() == 3 && all_digits(group))
+    };
+    let is_whole = all_digits(whole) || is_grouped_by(mark.other().byte()) || is_grouped_by(b' ');
+    (is_whole && all_digits(fraction) && whole.len() + fraction.len() > 0).then_some((whole, fraction))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::DecimalMark::{Comma, Point};
+    use super::*;
+
+    fn shown(text: &str, assumed: DecimalMark) -> (String, Clue) {
+        let number = read(Cell::Text(text.as_bytes()), assumed).unwrap();
+        (number.value.score.to_string(), number.clue)
+    }
+
+    #[test]
+    fn unambiguous_spellings_ignore_the_assumed_mark() {
+        for (text, value, clue) in [
+            (" +13 ", "13", Clue::None),
+            ("1E+02", "100", Clue::None),
+            ("８９", "89", Clue::None),
+            ("๔๑", "41", Clue::None),
+            ("1 234", "1234", Clue::None),
+            ("55 / 140", "55", Clue::None),
+            ("−12,5 %", "-12.5", Clue::Proves(Comma)),
+            ("0,125", "0.125", Clue::Proves(Comma)),
+            ("1.234,5", "1234.5", Clue::Proves(Comma)),
+            ("1\u{a0}234,567", "1234.567", Clue::Proves(Comma)),
+            ("1.234.567", "1234567", Clue::Proves(Comma)),
+            ("1,234.5", "1234.5", Clue::Proves(Point)),
+            (".5", "0.5", Clue::Proves(Point)),
+            ("1.200e2", "120", Clue::Proves(Point)),
+        ] {
+            assert_eq!(shown(text, Point), (value.into(), clue), "{text}");
+            assert_eq!(shown(text, Comma), (value.into(), clue), "{text}");
+        }
+    }
+
+    #[test]
+    fn ambiguous_spellings_follow_it() {
+        assert_eq!(shown("1,200", Point), ("1200".into(), Clue::Ambiguous(Comma)));
+        assert_eq!(shown("1,200", Comma), ("1.2".into(), Clue::Ambiguous(Comma)));
+        assert_eq!(shown("-1.200", Comma), ("-1200".into(), Clue::Ambiguous(Point)));
+    }
+
+    #[test]
+    fn near_misses_are_not_numbers() {
+        for text in [
+            "",
+            "8O",
+            "inf",
+            "#DIV/0!",
+            "1,23,4",
+            "12 5",
+            "1.2.3",
+            "3/4/2026",
+            "2026-03-02",
+            "5/0",
+            "1e",
+            "- 5",
+            "%",
+            ".",
+        ] {
+            assert!(!is_number(Cell::Text(text.as_bytes())), "{text}");
+        }
+    }
+
+    #[test]
+    fn the_short_reader_agrees_with_the_full_one() {
+        let mut rng = fastrand::Rng::with_seed(4);
+        let mut compared = 0;
+        for _ in 0..100_000 {
+            let text: Vec<_> = (0..rng.usize(1..14)).map(|_| b"00112345678999.,-"[rng.usize(..17)]).collect();
+            if let Some(short) = read_short(&text) {
+                assert_eq!(Ok(short), read_any(&text, Comma), "{}", text.escape_ascii());
+                compared += 1;
+            }
+        }
+        assert!(compared > 10_000);
+    }
+}

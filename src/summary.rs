@@ -1,0 +1,274 @@
+//! What a run found: the JSON summary as types.
+//!
+//! Later releases may add fields, and read every earlier version.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Code, Error, Result};
+use crate::named::named_enum;
+pub use crate::note::Note;
+pub use crate::placement::Rule;
+use crate::placement::Score;
+pub use crate::placement::key::Order;
+use crate::rows::DecimalMark;
+
+/// The version of the JSON that this release writes.
+pub(crate) const VERSION: u32 = 1;
+
+/// Everything that a run found and decided. With `serde_json` it is the command's JSON summary.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The version of this format.
+    pub version: u32,
+    /// The files read, in order, and how each was read.
+    pub inputs: Vec<Input>,
+    /// The files written, and the roster folder.
+    pub outputs: Vec<String>,
+    /// The columns used.
+    pub key: Key,
+    /// The rule by which the lines were drawn.
+    pub rule: Rule,
+    /// The summary that the lines were taken from, if they were not drawn in this run.
+    #[serde(default)]
+    pub cutoffs_from: Option<String>,
+    /// How every row was counted.
+    pub rows: Rows,
+    /// The groups, in order of their values. Without grouping there is one.
+    pub groups: Vec<Group>,
+    /// What the run went on past.
+    pub notes: Vec<Note>,
+}
+
+impl Summary {
+    /// Reads a summary that this release or an earlier one saved.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: u32,
+        }
+        let path = path.as_ref();
+        let bytes = std::fs::read(path).map_err(|error| Error::reading(path, &error))?;
+        // PowerShell saves redirected output with a BOM, and often as UTF-16.
+        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+        let malformed = |error: serde_json::Error| Self::malformed(path, &crate::text::printable(&error.to_string()));
+        let Versioned { version } = serde_json::from_str(&text).map_err(malformed)?;
+        if !(1..=VERSION).contains(&version) {
+            return Err(Error::new(
+                Code::BadSummary,
+                format!("this summary is of version {version}, and this release reads up to {VERSION}"),
+            )
+            .in_file(path)
+            .with_hint("upgrade cutline"));
+        }
+        serde_json::from_str(&text).map_err(malformed)
+    }
+
+    /// The JSON, as it is saved.
+    pub(crate) fn to_json(&self) -> String {
+        // Every key is text and every number finite, so this can't fail.
+        serde_json::to_string_pretty(self).unwrap_or_default() + "\n"
+    }
+
+    pub(crate) fn malformed(path: &Path, detail: &str) -> Error {
+        Error::new(Code::BadSummary, format!("this is not a cutline summary: {detail}"))
+            .in_file(path)
+            .with_hint("give a file written by --summary")
+    }
+}
+
+named_enum! {
+    /// What kind of table an input is.
+    pub enum InputFormat {
+        /// Delimited text.
+        Csv = "csv",
+        /// Apache Parquet.
+        Parquet = "parquet",
+        /// An Excel workbook.
+        Xlsx = "xlsx",
+        /// A workbook of Excel 2003 or earlier.
+        Xls = "xls",
+        /// A data frame in memory.
+        Frame = "frame",
+    }
+}
+
+/// One input, and what was detected or set for it. What doesn't apply to its format is `None`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Input {
+    /// The path as it was given.
+    pub path: String,
+    /// The format, known by content.
+    pub format: InputFormat,
+    /// The WHATWG name of the encoding.
+    pub encoding: Option<String>,
+    /// The character between fields.
+    pub delimiter: Option<char>,
+    /// The line or row of the header, from 1; 0 if there is none.
+    pub header_row: Option<u64>,
+    /// The sheet that was read.
+    #[serde(default)]
+    pub sheet: Option<String>,
+    /// The decimal mark with which the first score column was read.
+    #[serde(default)]
+    pub decimal: Option<DecimalMark>,
+}
+
+/// The columns and markers from which students and their keys were read.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Key {
+    /// The ID's columns; none if students are known by number.
+    pub id: Vec<String>,
+    /// The columns that add up to the score.
+    pub score: Vec<ScorePart>,
+    /// Whether a total was taken of the parts present.
+    pub partial_totals: bool,
+    /// The columns that order equal scores.
+    pub tie_break: Vec<TieBreak>,
+    /// The columns that form the groups.
+    pub by: Vec<String>,
+    /// The absent markers, beyond the usual ones.
+    pub absent: Vec<String>,
+    /// The IDs left out.
+    pub exclude: Vec<String>,
+}
+
+impl Key {
+    pub(crate) fn orders(&self) -> Vec<Order> {
+        self.tie_break.iter().map(|tie_break| tie_break.order).collect()
+    }
+
+    /// Whether the score is anything but one column as it stands.
+    pub(crate) fn is_total(&self) -> bool {
+        !matches!(&self.score[..], [only] if only.weight == Score::from(1))
+    }
+}
+
+/// One column of the score.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ScorePart {
+    /// The column's name.
+    pub column: String,
+    /// What it is multiplied by.
+    pub weight: Score,
+}
+
+/// A column that orders equal scores.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct TieBreak {
+    /// The column's name.
+    pub column: String,
+    /// Which end wins.
+    pub order: Order,
+}
+
+/// Every row is counted once, under one of these. In a frequency table the first two count students.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Rows {
+    /// Students in a class.
+    pub placed: u64,
+    /// Students in none.
+    pub unplaced: u64,
+    /// Summary rows, and rows with neither ID nor score.
+    pub not_students: u64,
+    /// Bad rows that went to the rejects file.
+    pub rejected: u64,
+}
+
+named_enum! {
+    /// Whether a group has lines.
+    pub enum GroupStatus {
+        /// It is divided into classes.
+        Split = "split",
+        /// Its students are unplaced.
+        NoSplit = "no_split",
+    }
+}
+
+/// Students who are split among themselves.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Group {
+    /// Its value in each of the grouping columns.
+    pub values: Vec<String>,
+    /// Whether it has lines.
+    pub status: GroupStatus,
+    /// The students who have a score that counts.
+    pub scored: u64,
+    /// The unplaced students, by the name of their [`Reason`](crate::Reason).
+    pub unplaced: BTreeMap<String, u64>,
+    /// The classes, best first; none if there is no split.
+    pub classes: Vec<Class>,
+    /// Everyone with the best key.
+    pub top: Option<Standing>,
+    /// Everyone with the next key.
+    pub runner_up: Option<Standing>,
+}
+
+named_enum! {
+    /// Whom a class admits.
+    pub enum Admits {
+        /// Those who reach its line.
+        FromLine = "from_line",
+        /// All whom better classes left.
+        Rest = "rest",
+        /// Its size puts no student above the line.
+        Nobody = "nobody",
+    }
+}
+
+/// One class of one group.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Class {
+    /// Its name.
+    pub name: String,
+    /// Its number of students.
+    pub size: u64,
+    /// Whom it admits.
+    pub admits: Admits,
+    /// The line's score, if it admits from a line.
+    pub cutoff: Option<Score>,
+    /// The line's tie-breaks, `None` for an absent one. A fixed line has none.
+    pub tie_break: Vec<Option<Score>>,
+    /// The students tied on the last key above the line, whom the next line up would leave out.
+    pub on_line: Option<u64>,
+    /// The students tied on the first key below the line, whom the next line down would admit.
+    pub first_below: Option<u64>,
+    /// Its highest score.
+    pub highest: Option<Score>,
+    /// Its lowest score.
+    pub lowest: Option<Score>,
+}
+
+/// The students who share one key.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Standing {
+    /// Their score.
+    pub score: Score,
+    /// Their tie-breaks, `None` for an absent one.
+    pub tie_break: Vec<Option<Score>>,
+    /// How many they are.
+    pub count: u64,
+    /// The first ten in input order; none for a frequency table.
+    pub students: Vec<Student>,
+}
+
+/// One student.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Student {
+    /// Their ID, if there is an ID column. The parts of one in several columns are joined by `/`.
+    pub id: Option<String>,
+    /// Their position among the student rows, from 1. `None` where rows have no order, as in Spark.
+    pub number: Option<u64>,
+}

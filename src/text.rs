@@ -1,0 +1,132 @@
+//! Comparing text as people mean it, and showing it in messages.
+
+use std::fmt::Display;
+
+use unicode_normalization::UnicodeNormalization;
+
+/// Drops white space, the no-break and ideographic kinds too, and invisible marks from both ends.
+pub(crate) fn trim(text: &str) -> &str {
+    text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'))
+}
+
+/// [`trim`] for the bytes of a cell, which seldom need it.
+#[inline(always)]
+pub(crate) fn trim_bytes(bytes: &[u8]) -> &[u8] {
+    match (bytes.first(), bytes.last()) {
+        (Some(first), Some(last)) if first.is_ascii_graphic() && last.is_ascii_graphic() => bytes,
+        _ => trim_any_bytes(bytes),
+    }
+}
+
+fn trim_any_bytes(bytes: &[u8]) -> &[u8] {
+    str::from_utf8(bytes).map_or(bytes.trim_ascii(), |text| trim(text).as_bytes())
+}
+
+/// Trimmed and in Unicode NFC: the form in which group values are compared.
+pub(crate) fn normalize(text: &str) -> String {
+    if text.is_ascii() { trim(text).to_owned() } else { trim(text).nfc().collect() }
+}
+
+/// [`normalize`]d and in lower case.
+pub(crate) fn fold(text: &str) -> String {
+    normalize(text).to_lowercase()
+}
+
+/// [`fold`]ed and without `_`, `-` or spaces: the form in which column names are compared.
+pub(crate) fn fold_name(name: &str) -> String {
+    let mut folded = fold(name);
+    folded.retain(|c| !c.is_whitespace() && c != '_' && c != '-');
+    folded
+}
+
+/// Spells out the characters that could move a terminal's cursor or reorder its text.
+pub(crate) fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        if c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
+            shown.extend(c.escape_default());
+        } else {
+            shown.push(c);
+        }
+    }
+    shown
+}
+
+/// At most `limit` characters, with an ellipsis if there were more.
+pub(crate) fn shortened(text: &str, limit: usize) -> String {
+    match text.char_indices().nth(limit) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// A value as a message shows it.
+pub(crate) fn quoted(text: &str) -> String {
+    format!("\"{}\"", printable(&shortened(text, 60)))
+}
+
+/// The first few `names`, [`quoted`].
+pub(crate) fn quoted_list<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
+    const SHOWN: usize = 20;
+    let mut names = names.into_iter();
+    let shown: Vec<_> = names.by_ref().take(SHOWN).map(|name| quoted(name.as_ref())).collect();
+    match names.count() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
+
+/// A value as it would be typed after an option.
+pub(crate) fn shell_word(text: &str) -> String {
+    let is_bare = |c: char| c.is_alphanumeric() || "_-.,/@%:+".contains(c);
+    if !text.is_empty() && text.chars().all(is_bare) {
+        text.to_owned()
+    } else {
+        format!("'{}'", printable(text).replace('\'', r"'\''"))
+    }
+}
+
+pub(crate) fn joined<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+}
+
+/// `1,234,567`
+pub(crate) fn thousands(number: u64) -> String {
+    match number {
+        0..1000 => number.to_string(),
+        _ => format!("{},{:03}", thousands(number / 1000), number % 1000),
+    }
+}
+
+/// `1 student`, `2 students`
+pub(crate) fn counted(count: u64, noun: &str) -> String {
+    let ending = match count {
+        1 => "",
+        _ if noun.ends_with('s') => "es",
+        _ => "s",
+    };
+    format!("{} {noun}{ending}", thousands(count))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_match_across_case_spacing_and_accent_forms() {
+        assert_eq!(fold_name(" Student-ID\u{a0}"), fold_name("student_id"));
+        assert_eq!(fold_name("Cafe\u{301}"), "café");
+    }
+
+    #[test]
+    fn shown_values_cannot_drive_a_terminal() {
+        assert_eq!(quoted("\x1b[2J\n\u{202e}"), r#""\u{1b}[2J\n\u{202e}""#);
+        assert_eq!(shell_word("it's"), r"'it'\''s'");
+    }
+
+    #[test]
+    fn counts_read_well() {
+        assert_eq!(counted(1_002_003, "class"), "1,002,003 classes");
+        assert_eq!(counted(1, "row"), "1 row");
+    }
+}
