@@ -5,6 +5,8 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use crate::error::Result;
 
+const SPINS: usize = 2000;
+
 /// A panic on another thread reaches the caller when the threads are joined, so a poisoned lock adds nothing.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
@@ -32,7 +34,7 @@ where
         source: Mutex::new(Source { fetch, fetched: 0, is_dry: false }),
         commit: Mutex::new(commit),
         queue: Mutex::new(Queue {
-            spare: std::iter::repeat_with(P::default).take(threads + 1).collect(),
+            spare: std::iter::repeat_with(P::default).take(threads + threads.min(2)).collect(),
             finished: BTreeMap::new(),
             next: 0,
             outcome: Ok(()),
@@ -121,7 +123,9 @@ impl<P, F: FnMut(&mut P) -> Result<bool>, C: FnMut(&mut P) -> Result<()>> Line<P
     }
 
     fn fetch(&self, piece: &mut P) -> Option<(usize, Result<()>)> {
-        let mut source = lock(&self.source);
+        // A fetch is short, and sleeping through one takes longer than waiting for it awake.
+        let spinning = (0..SPINS).find_map(|_| self.source.try_lock().inspect_err(|_| std::hint::spin_loop()).ok());
+        let mut source = spinning.unwrap_or_else(|| lock(&self.source));
         let fetched = if source.is_dry { Ok(false) } else { (source.fetch)(piece) };
         source.is_dry = !matches!(fetched, Ok(true));
         source.fetched += 1;

@@ -82,6 +82,17 @@ impl Batch<'_> {
         self.part.csv().map(|file| (file, &self.buffers.block))
     }
 
+    /// A column, for reading row after row beside others.
+    pub(crate) fn cursor(&self, column: usize) -> Cursor<'_> {
+        #[cfg(feature = "polars")]
+        if let (&Origin::Field(field), Source::Parquet(_) | Source::Frame(_)) =
+            (&self.part.origins[column], &self.part.source)
+        {
+            return Cursor::Decoded(self.column(field));
+        }
+        Cursor::Other(self, column)
+    }
+
     /// A row as it is in a CSV file, or as it would be.
     pub(crate) fn row_text(&self, row: usize) -> String {
         if let Some((file, block)) = self.csv() {
@@ -120,6 +131,24 @@ impl Batch<'_> {
                 super::arrow::Column::Null
             })
         })
+    }
+}
+
+/// [`Cells::cell`], with what is the same for every row looked up once.
+pub(crate) enum Cursor<'a> {
+    #[cfg(feature = "polars")]
+    Decoded(&'a super::arrow::Column),
+    Other(&'a Batch<'a>, usize),
+}
+
+impl Cursor<'_> {
+    #[inline(always)]
+    pub(crate) fn cell<'s>(&'s self, row: usize, spare: &'s mut Vec<u8>) -> Cell<'s> {
+        match self {
+            #[cfg(feature = "polars")]
+            Self::Decoded(column) => column.cell(row),
+            Self::Other(batch, column) => batch.cell(row, *column, spare),
+        }
     }
 }
 

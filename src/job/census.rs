@@ -1,6 +1,7 @@
 //! The first pass: counting keys, and everything else that must be known before a line is drawn.
 
 use std::collections::{BTreeMap, HashSet};
+use std::ops::Range;
 
 use super::plan::Plan;
 use crate::control::Stage;
@@ -148,14 +149,7 @@ impl Counter<'_> {
         if census.groups.len() < groups {
             census.groups.resize_with(groups, || GroupCensus::new(verdicts.key_width));
         }
-        let (mut contenders, mut others) = (Vec::new(), Vec::new());
-        for (row, &status) in verdicts.status.iter().enumerate() {
-            if status != Status::Scored {
-                others.push(row);
-            } else if census.groups[verdicts.group(row)].add(verdicts.key(row), verdicts.count(row)) {
-                contenders.push(row);
-            }
-        }
+        let (contenders, mut others) = tally(verdicts, &mut census.groups);
         others.iter().for_each(|&row| self.add_unscored(batch, verdicts, row, census));
 
         others.retain(|&row| verdicts.status[row] == Status::NotStudent);
@@ -213,6 +207,36 @@ impl Counter<'_> {
             candidates => format!("name one with --id, perhaps {candidates}"),
         }
     }
+}
+
+/// Counts the rows that have a score. Returns those of them that may be on a podium, and the rows that have none.
+fn tally(verdicts: &Verdicts, groups: &mut [GroupCensus]) -> (Vec<usize>, Vec<usize>) {
+    let (mut contenders, mut others) = (Vec::new(), Vec::new());
+    let is_plain = verdicts.key_width == 1 && verdicts.counts.is_empty();
+    let mut add_rows = |groups: &mut [GroupCensus], rows: Range<usize>| {
+        for row in rows {
+            let group = &mut groups[verdicts.group(row)];
+            match verdicts.status[row] {
+                Status::Scored if is_plain => contenders.extend(group.add(&[verdicts.keys[row]], 1).then_some(row)),
+                Status::Scored => contenders.extend(group.add(verdicts.key(row), verdicts.count(row)).then_some(row)),
+                _ => others.push(row),
+            }
+        }
+    };
+    // Most stretches of most cohorts are just scores below the podium, which can be taken whole.
+    const STRETCH: usize = 64;
+    for (index, status) in verdicts.status.chunks(STRETCH).enumerate() {
+        let rows = index * STRETCH..index * STRETCH + status.len();
+        if let ([only], true) = (&mut *groups, is_plain)
+            && status.iter().fold(true, |all, status| all & matches!(status, Status::Scored))
+            && verdicts.keys[rows.clone()].iter().all(|&score| score < only.floor)
+        {
+            only.counts.add_scores(&verdicts.keys[rows]);
+        } else {
+            add_rows(groups, rows);
+        }
+    }
+    (contenders, others)
 }
 
 /// The note that counts the students who are unplaced for this reason, if any does.

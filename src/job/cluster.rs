@@ -44,12 +44,13 @@ pub struct Findings {
     exclusions: BTreeMap<String, u64>,
 }
 
-/// The columns that `options` mean in a frame of this schema. Only the frame's names are looked at.
-pub fn choose_key(schema: &DataFrame, options: &Options) -> Result<Key> {
+/// The key that `options` mean in a frame of this schema, and the positions of the columns that it uses.
+/// Only the frame's names are looked at.
+pub fn choose_key(schema: &DataFrame, options: &Options) -> Result<(Key, Vec<usize>)> {
     let (plan, cohort) = (Plan::new(options)?, Cohort::of_frame(schema)?);
-    let (_, key) = columns::choose(&plan, &cohort, &mut Notes::default())?;
+    let (criteria, key) = columns::choose(&plan, &cohort, &mut Notes::default())?;
     plan.check_clashes(plan.added(&key), &cohort)?;
-    Ok(key)
+    Ok((key, [&criteria.id, criteria.groups.columns(), &criteria.numeric_columns()].concat()))
 }
 
 /// For each row: `status`, `id`, `ruined`, `odd`, `rounded` and `witnesses`, then `group0…` and `key0…`.

@@ -4,8 +4,8 @@ use super::formulas::is_formula;
 use super::{Added, Dialect, Field, Layout, Outcome, Placed, Value};
 use crate::error::Result;
 use crate::input::csv::{Block, CsvFile};
-use crate::input::{Batch, Origin, Part};
-use crate::rows::{Cell, Cells, DecimalMark, number};
+use crate::input::{Batch, Cursor, Origin, Part};
+use crate::rows::{Cell, DecimalMark, number};
 
 pub(super) struct CsvRows<'a> {
     layout: &'a Layout<'a>,
@@ -27,10 +27,17 @@ pub(super) struct BatchRows<'a> {
     placed: &'a Placed,
     /// The input, if the leading fields of a row can be copied from it.
     verbatim: Option<(&'a CsvFile, &'a Block)>,
-    /// The columns whose decimal mark isn't the output's.
-    remarked: Vec<usize>,
+    suppliers: Vec<Supplier<'a>>,
     spare: Vec<u8>,
     spelled: Vec<u8>,
+}
+
+/// Where one field's cells come from.
+enum Supplier<'a> {
+    Input(Cursor<'a>),
+    /// A column of numbers whose decimal mark isn't the output's.
+    Remarked(Cursor<'a>),
+    Added(Added),
 }
 
 impl<'a> CsvRows<'a> {
@@ -54,7 +61,7 @@ impl<'a> CsvRows<'a> {
         let mut ending = Vec::new();
         for (field, labels) in self.fields.iter().zip(&self.labels).skip(self.leading) {
             let Field::Added(added @ (Added::Class | Added::Reason)) = field else { return None };
-            ending.push(self.dialect.delimiter);
+            ending.push(self.dialect.delimiter());
             ending.extend(added.label(outcome, self.layout.classes.len()).into_iter().flat_map(|label| &labels[label]));
         }
         Some(ending)
@@ -69,7 +76,7 @@ impl<'a> CsvRows<'a> {
         let mut out = Vec::new();
         self.dialect.push_bom(&mut out);
         for (index, &field) in self.fields.iter().enumerate().filter(|_| self.layout.has_header()) {
-            out.extend((index > 0).then_some(self.dialect.delimiter));
+            out.extend((index > 0).then_some(self.dialect.delimiter()));
             let name = self.layout.name(field);
             let raw = match field {
                 Field::Input(column)
@@ -92,7 +99,7 @@ impl<'a> CsvRows<'a> {
     }
 
     fn shares_dialect(&self, file: &CsvFile) -> bool {
-        file.syntax.delimiter == self.dialect.delimiter
+        file.syntax.delimiter == self.dialect.delimiter()
     }
 
     fn has_leading_fields_in_order(&self, part: &Part) -> bool {
@@ -110,7 +117,13 @@ impl<'a> CsvRows<'a> {
         let verbatim = batch.csv().filter(|(file, _)| {
             self.shares_dialect(file) && remarked.is_empty() && self.has_leading_fields_in_order(batch.part)
         });
-        BatchRows { rows: self, batch, placed, verbatim, remarked, spare: Vec::new(), spelled: Vec::new() }
+        let supplier = |&field: &Field| match field {
+            Field::Input(column) if remarked.contains(&column) => Supplier::Remarked(batch.cursor(column)),
+            Field::Input(column) => Supplier::Input(batch.cursor(column)),
+            Field::Added(added) => Supplier::Added(added),
+        };
+        let suppliers = self.fields.iter().map(supplier).collect();
+        BatchRows { rows: self, batch, placed, verbatim, suppliers, spare: Vec::new(), spelled: Vec::new() }
     }
 }
 
@@ -137,7 +150,7 @@ impl BatchRows<'_> {
                 self.push_recoded(file, row, bytes, out)?;
             }
             if missing > 0 {
-                out.resize(out.len() + missing, rows.dialect.delimiter);
+                out.resize(out.len() + missing, rows.dialect.delimiter());
             }
             written = rows.leading;
             if self.batch.chunk.part == 0 {
@@ -169,30 +182,31 @@ impl BatchRows<'_> {
     }
 
     fn push_fields(&mut self, row: usize, first: usize, out: &mut Vec<u8>) -> Result<()> {
-        let Self { rows, batch, placed, remarked, spare, spelled, .. } = self;
+        let Self { rows, batch, placed, suppliers, spare, spelled, .. } = self;
         let (dialect, start) = (&rows.dialect, out.len());
-        for (index, &field) in rows.fields.iter().enumerate().skip(first) {
+        for (index, supplier) in suppliers.iter().enumerate().skip(first) {
             if index > 0 {
-                out.push(dialect.delimiter);
+                out.push(dialect.delimiter());
             }
-            let text = match field {
-                Field::Input(column) => match batch.cell(row, column, spare) {
-                    cell @ Cell::Integer(0..) => {
-                        cell.write(out);
+            let text = match supplier {
+                Supplier::Input(cursor) => match cursor.cell(row, spare) {
+                    Cell::Integer(whole @ 0..) => {
+                        push_digits(whole as u64, out);
                         continue;
-                    }
-                    cell if !remarked.is_empty() && remarked.contains(&column) && number::is_number(cell) => {
-                        swap_marks(cell, spelled)
                     }
                     cell => cell.text(spelled),
                 },
-                Field::Added(added) => {
+                Supplier::Remarked(cursor) => with_other_mark(cursor.cell(row, spare), spelled),
+                Supplier::Added(added) => {
                     spelled.clear();
                     match added.value(placed, row, rows.layout.classes.len()) {
                         Value::None => {}
                         Value::Score(score) => score.write(dialect.decimal.byte(), spelled),
-                        Value::Rank(rank) => out.extend_from_slice(itoa::Buffer::new().format(rank).as_bytes()),
+                        Value::Rank(rank) => push_digits(rank, out),
                         Value::Label(label) => out.extend_from_slice(&rows.labels[index][label]),
+                    }
+                    if spelled.is_empty() {
+                        continue;
                     }
                     &spelled[..]
                 }
@@ -207,10 +221,24 @@ impl BatchRows<'_> {
     }
 }
 
-fn swap_marks<'s>(cell: Cell<'_>, spelled: &'s mut Vec<u8>) -> &'s [u8] {
+#[inline(always)]
+fn push_digits(number: u64, out: &mut Vec<u8>) {
+    if number >= 1000 {
+        return out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+    }
+    // Marks have one to three digits at random, and a branch on that would often be mispredicted.
+    let number = number as u32;
+    let length = 1 + usize::from(number >= 10) + usize::from(number >= 100);
+    let digits = (number / 100) | (number / 10 % 10) << 8 | (number % 10) << 16 | 0x30_3030;
+    out.extend_from_slice(&(digits >> (8 * (3 - length))).to_le_bytes());
+    out.truncate(out.len() - 4 + length);
+}
+
+fn with_other_mark<'s>(cell: Cell<'_>, spelled: &'s mut Vec<u8>) -> &'s [u8] {
     spelled.clear();
     cell.write(spelled);
-    for byte in spelled.iter_mut().filter(|byte| matches!(byte, b'.' | b',')) {
+    let is_number = number::is_number(cell);
+    for byte in spelled.iter_mut().filter(|byte| is_number && matches!(byte, b'.' | b',')) {
         *byte = if *byte == b'.' { b',' } else { b'.' };
     }
     spelled

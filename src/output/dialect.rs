@@ -21,7 +21,9 @@ named_enum! {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Dialect {
-    pub(super) delimiter: u8,
+    delimiter: u8,
+    /// For each byte, whether a field that has it must be quoted.
+    needs_quotes: [bool; 256],
     pub(super) line_end: &'static [u8],
     pub(super) decimal: DecimalMark,
     encoding: &'static Encoding,
@@ -36,13 +38,28 @@ impl Dialect {
             (None, Some(file)) => (file.encoding.original, file.encoding.has_bom),
             (None, None) => (UTF_8, first.is_workbook()),
         };
-        Self {
-            delimiter: csv.map_or(b',', |file| file.syntax.delimiter),
+        let dialect = Self {
+            delimiter: 0,
+            needs_quotes: [false; 256],
             line_end: csv.map_or(b"\n", |file| file.line_end),
             decimal: csv.and(first.marks.first().copied()).unwrap_or(DecimalMark::Point),
             encoding,
             has_bom,
+        };
+        dialect.with_delimiter(csv.map_or(b',', |file| file.syntax.delimiter))
+    }
+
+    pub(super) fn with_delimiter(self, delimiter: u8) -> Self {
+        Self {
+            delimiter,
+            needs_quotes: std::array::from_fn(|byte| [delimiter, b'"', b'\n', b'\r'].contains(&(byte as u8))),
+            ..self
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn delimiter(&self) -> u8 {
+        self.delimiter
     }
 
     /// Whether a UTF-8 file for the same readers needs a BOM: their spreadsheet doesn't assume UTF-8.
@@ -64,8 +81,7 @@ impl Dialect {
     /// Appends UTF-8 text as one field, with an apostrophe before it if it is a formula to `escape`.
     #[inline(always)]
     pub(super) fn push_field(&self, text: &[u8], escape: bool, out: &mut Vec<u8>) -> Result<()> {
-        let is_special = |byte: u8| (byte == self.delimiter) | (byte == b'"') | (byte == b'\n') | (byte == b'\r');
-        let needs_quotes = text.iter().fold(false, |any, &byte| any | is_special(byte));
+        let needs_quotes = text.iter().fold(false, |any, &byte| any | self.needs_quotes[usize::from(byte)]);
         if needs_quotes {
             out.push(b'"');
         }

@@ -4,15 +4,7 @@ use crate::input::Batch;
 use crate::named::named_enum;
 use crate::rows::{Cell, Cells, number};
 
-static IS_TRIGGER: [bool; 256] = {
-    let mut table = [false; 256];
-    let mut byte = 0;
-    while byte < table.len() {
-        table[byte] = matches!(byte as u8, b'=' | b'+' | b'-' | b'@' | b'\t' | b'\r');
-        byte += 1;
-    }
-    table
-};
+const TRIGGERS: [u8; 6] = *b"=+-@\t\r";
 
 named_enum! {
     /// What to do in CSV output with text that a spreadsheet would run as a formula.
@@ -26,7 +18,7 @@ named_enum! {
 
 #[inline]
 pub(super) fn is_formula(text: &[u8]) -> bool {
-    text.first().is_some_and(|&first| IS_TRIGGER[usize::from(first)])
+    text.first().is_some_and(|&first| first <= b'@' && TRIGGERS.into_iter().any(|trigger| trigger == first))
         && text != b"-"
         && !number::is_number(Cell::Text(text))
 }
@@ -46,14 +38,22 @@ impl FormulaFinder {
         rows.clear();
         match batch.csv() {
             _ if self.columns.is_empty() => {}
-            Some((_, block)) if batch.part.partitions.is_empty() => {
-                block.find_rows_with_field_starting(&IS_TRIGGER, rows);
+            Some((file, block)) if batch.part.partitions.is_empty() => {
+                *rows = block.rows_with_field_starting(file, TRIGGERS);
                 let mut spare = Vec::new();
                 rows.retain(|&row| self.columns.iter().any(|&column| is_risky(batch.cell(row, column, &mut spare))));
             }
             _ => {
                 for &column in &self.columns {
-                    batch.each_cell(column, |row, cell| rows.extend(is_risky(cell).then_some(row)));
+                    batch.each_cell(
+                        column,
+                        #[inline(always)]
+                        |row, cell| {
+                            if is_risky(cell) {
+                                rows.push(row)
+                            }
+                        },
+                    );
                 }
                 rows.sort_unstable();
                 rows.dedup();

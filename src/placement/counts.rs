@@ -2,8 +2,6 @@
 
 use std::hash::BuildHasher;
 
-use hashbrown::HashTable;
-
 /// With this many different keys, scores hardly repeat, and keeping them is cheaper than counting.
 const MOST_COUNTED: usize = 1 << 18;
 /// Bounds on the keys that wait to be counted: few, so that thousands of groups stay small, and
@@ -69,22 +67,18 @@ impl KeyCounts {
                 self.counts.push(count);
             }
         }
-        self.students += count;
-        self.room -= 1;
-        if self.room == 0 {
-            self.fold();
-        }
+        self.used(1, count);
     }
 
     /// Visits every entry. A key may come more than once.
     #[inline(always)]
-    pub(crate) fn each(&self, mut visit: impl FnMut(&[i64], u64)) {
+    pub(crate) fn each(&self, visit: impl FnMut(&[i64], u64)) {
         // A constant width lets the compiler turn slice comparisons into plain ones.
-        if self.width == 1 { self.each_of_width(1, &mut visit) } else { self.each_of_width(self.width, &mut visit) }
+        if self.width == 1 { self.each_of_width(1, visit) } else { self.each_of_width(self.width, visit) }
     }
 
     #[inline(always)]
-    fn each_of_width(&self, width: usize, visit: &mut impl FnMut(&[i64], u64)) {
+    fn each_of_width(&self, width: usize, mut visit: impl FnMut(&[i64], u64)) {
         for (key, &count) in self.counted.chunks_exact(width).zip(&self.counts) {
             visit(key, count);
         }
@@ -93,34 +87,68 @@ impl KeyCounts {
         }
     }
 
-    #[inline(never)]
-    fn fold(&mut self) {
-        (self.counted, self.counts) = if self.width == 1 { self.distinct(1) } else { self.distinct(self.width) };
-        self.singles.clear();
-        self.room = match self.counts.len() {
-            MOST_COUNTED.. => usize::MAX,
-            distinct => distinct.max((self.students / 8).clamp(WAITING.0, WAITING.1) as usize),
-        };
+    /// Adds a student for each of `scores`, to keys of one part.
+    pub(crate) fn add_scores(&mut self, mut scores: &[i64]) {
+        while !scores.is_empty() {
+            let (batch, rest) = scores.split_at(self.room.min(scores.len()));
+            self.singles.extend_from_slice(batch);
+            self.used(batch.len(), batch.len() as u64);
+            scores = rest;
+        }
     }
 
     #[inline(always)]
-    fn distinct(&self, width: usize) -> (Vec<i64>, Vec<u64>) {
-        let hasher = foldhash::fast::RandomState::default();
-        let hash =
-            |key: &[i64]| key[1..].iter().fold(hasher.hash_one(key[0]), |hash, part| hasher.hash_one((hash, part)));
-        let (mut keys, mut counts) = (Vec::with_capacity(self.entries() * width), Vec::with_capacity(self.entries()));
-        let mut table: HashTable<u32> = HashTable::with_capacity(self.entries());
-        self.each_of_width(width, &mut |key, count| {
-            let key_at = |&index: &u32| &keys[index as usize * width..][..width];
-            match table.find(hash(key), |index| key_at(index) == key) {
-                Some(&index) => counts[index as usize] += count,
-                None => {
-                    table.insert_unique(hash(key), counts.len() as u32, |index| hash(key_at(index)));
-                    keys.extend_from_slice(key);
-                    counts.push(count);
+    fn used(&mut self, entries: usize, students: u64) {
+        self.students += students;
+        self.room -= entries;
+        if self.room == 0 {
+            self.fold();
+        }
+    }
+
+    #[inline(never)]
+    fn fold(&mut self) {
+        (self.counted, self.counts) = if self.width == 1 { self.merged(1) } else { self.merged(self.width) };
+        self.singles.clear();
+        self.room = match self.counts.len() {
+            MOST_COUNTED.. => usize::MAX,
+            distinct => (distinct / 2).max((self.students / 8).clamp(WAITING.0, WAITING.1) as usize),
+        };
+    }
+
+    /// The entries, with nearly all of those that share a key merged into one.
+    ///
+    /// A key that finds its few slots taken gets an entry of its own, so no input can make this slow.
+    /// The next fold hashes differently, and merges what this one missed.
+    #[inline(always)]
+    fn merged(&self, width: usize) -> (Vec<i64>, Vec<u64>) {
+        const PROBES: usize = 4;
+        const FREE: u32 = u32::MAX;
+        let bits = (4 * self.entries()).next_power_of_two().ilog2().min(if self.counts.len() < 4096 { 15 } else { 20 });
+        let factor = foldhash::fast::RandomState::default().hash_one(self.students) | 1;
+        let mut slots = vec![FREE; (1 << bits) + PROBES];
+        let (mut keys, mut counts) =
+            (Vec::<i64>::with_capacity(self.entries() * width), Vec::with_capacity(self.entries()));
+        self.each_of_width(
+            width,
+            #[inline(always)]
+            |key, count| {
+                let mix = |hash: u64, &part: &i64| (hash.rotate_left(29) ^ part as u64).wrapping_mul(factor);
+                let hash = key.iter().fold(0, mix);
+                let home = ((hash ^ hash >> 32).wrapping_mul(factor) >> (64 - bits)) as usize;
+                for slot in &mut slots[home..home + PROBES] {
+                    if *slot == FREE {
+                        *slot = counts.len() as u32;
+                        break;
+                    }
+                    if keys[*slot as usize * width..][..width].iter().zip(key).all(|(held, part)| held == part) {
+                        return counts[*slot as usize] += count;
+                    }
                 }
-            }
-        });
+                keys.extend(key.iter().copied());
+                counts.push(count);
+            },
+        );
         // Copies of the exact size: thousands of groups can't each afford the slack.
         (keys.clone(), counts.clone())
     }
@@ -137,6 +165,6 @@ mod tests {
         let mut with_seven = 0;
         counts.each(|key, count| with_seven += if key == [7, 1] { count } else { 0 });
         assert_eq!((counts.students(), with_seven), (300_000, 6000));
-        assert!(counts.entries() <= 50 + WAITING.1 as usize);
+        assert!(counts.entries() <= 2000 + WAITING.1 as usize);
     }
 }

@@ -17,10 +17,13 @@ impl Histogram {
     pub(crate) fn new(groups: &[(&KeyCounts, &Thresholds)], classes: usize, most_bins: usize) -> Option<Self> {
         let (mut lowest, mut highest, mut grid) = (i64::MAX, i64::MIN, 0);
         for (counts, _) in groups {
-            counts.each(|key, _| {
-                (lowest, highest) = (lowest.min(key[0]), highest.max(key[0]));
-                grid = common_divisor(key[0].unsigned_abs(), grid);
-            });
+            counts.each(
+                #[inline(always)]
+                |key, _| {
+                    (lowest, highest) = (lowest.min(key[0]), highest.max(key[0]));
+                    grid = common_divisor(key[0].unsigned_abs(), grid);
+                },
+            );
         }
         if lowest > highest {
             return None;
@@ -34,9 +37,10 @@ impl Histogram {
 
         let mut bins = vec![vec![0; classes]; bins_of(width)];
         for (counts, thresholds) in groups {
-            counts.each(|key, count| {
-                bins[((i128::from(key[0]) - start) / width) as usize][thresholds.class_of(key)] += count
-            });
+            counts.each(
+                #[inline(always)]
+                |key, count| bins[((i128::from(key[0]) - start) / width) as usize][thresholds.class_of(key)] += count,
+            );
         }
         Some(Self { start, width, grid, bins })
     }

@@ -78,20 +78,26 @@ impl KeyCounts {
     /// Visits the next part of every key that starts with `prefix`.
     #[inline(always)]
     fn each_after(&self, prefix: &[i64], mut visit: impl FnMut(i64, u64)) {
-        self.each(|key, count| match prefix {
-            [] => visit(key[0], count),
-            _ if key.starts_with(prefix) => visit(key[prefix.len()], count),
-            _ => {}
-        });
+        self.each(
+            #[inline(always)]
+            |key, count| match prefix {
+                [] => visit(key[0], count),
+                _ if key.starts_with(prefix) => visit(key[prefix.len()], count),
+                _ => {}
+            },
+        );
     }
 
     /// The best key and the worst.
     pub(crate) fn extremes(&self) -> Option<(Rung, Rung)> {
         let (mut best, mut worst) = (Extreme::new(Ordering::Greater), Extreme::new(Ordering::Less));
-        self.each(|key, count| {
-            best.offer(key, count);
-            worst.offer(key, count);
-        });
+        self.each(
+            #[inline(always)]
+            |key, count| {
+                best.offer(key, count);
+                worst.offer(key, count);
+            },
+        );
         Some((best.starting_at(0)?, worst.ending_at(self.students())?))
     }
 
@@ -112,20 +118,23 @@ impl KeyCounts {
         // The scores between which a key could still be the nearest. Testing that first is a branch
         // that predicts well, which the side of the line is not.
         let (mut floor, mut ceiling) = (i64::MIN, i64::MAX);
-        self.each(|key, count| {
-            admitted += count * u64::from(key[0] > line[0]);
-            if key[0].wrapping_sub(floor) as u64 > ceiling.abs_diff(floor) {
-                return;
-            }
-            if is_in(key) {
-                admitted += count * u64::from(key[0] == line[0]);
-                last_in.offer(key, count);
-                ceiling = key[0];
-            } else {
-                first_out.offer(key, count);
-                floor = key[0];
-            }
-        });
+        self.each(
+            #[inline(always)]
+            |key, count| {
+                admitted += count * u64::from(key[0] > line[0]);
+                if key[0].wrapping_sub(floor) as u64 > ceiling.abs_diff(floor) {
+                    return;
+                }
+                if is_in(key) {
+                    admitted += count * u64::from(key[0] == line[0]);
+                    last_in.offer(key, count);
+                    ceiling = key[0];
+                } else {
+                    first_out.offer(key, count);
+                    floor = key[0];
+                }
+            },
+        );
         (last_in.ending_at(admitted), first_out.starting_at(admitted))
     }
 }

@@ -25,9 +25,29 @@ pub(crate) struct Groups {
 #[derive(Default)]
 pub(crate) struct GroupCache {
     hasher: foldhash::fast::RandomState,
-    /// Where a spelling lies in `spellings`, and its group.
-    entries: HashTable<(usize, u32, u32)>,
-    spellings: Vec<u8>,
+    entries: HashTable<Entry>,
+}
+
+struct Entry {
+    ends: Ends,
+    /// Empty if `ends` has it all.
+    spelling: Box<[u8]>,
+    number: u32,
+}
+
+/// A spelling's length and its first and last bytes. Up to 16 bytes that is all of it, and quicker to compare.
+type Ends = (usize, u64, u64);
+
+#[inline(always)]
+fn ends(spelling: &[u8]) -> (Ends, &[u8]) {
+    let (first, last) = if let (Some(first), Some(last)) = (spelling.first_chunk(), spelling.last_chunk()) {
+        (u64::from_le_bytes(*first), u64::from_le_bytes(*last))
+    } else if let (Some(first), Some(last)) = (spelling.first_chunk(), spelling.last_chunk()) {
+        (u32::from_le_bytes(*first).into(), u32::from_le_bytes(*last).into())
+    } else {
+        (spelling.iter().fold(0, |packed, &byte| packed << 8 | u64::from(byte)), 0)
+    };
+    ((spelling.len(), first, last), if spelling.len() > 16 { spelling } else { &[] })
 }
 
 impl Groups {
@@ -81,9 +101,12 @@ impl Groups {
                     }
                     &spelling
                 };
-                match cache.find(spelling).map_or_else(|| self.learn(spelling, cache), Ok) {
-                    Ok(number) => numbers[row] = number,
-                    Err(error) => outcome = Err(error),
+                match cache.find(spelling) {
+                    Some(number) => numbers[row] = number,
+                    None => match self.learn(spelling, cache) {
+                        Ok(number) => numbers[row] = number,
+                        Err(error) => outcome = Err(error),
+                    },
                 }
             },
         );
@@ -116,15 +139,23 @@ impl Groups {
 impl GroupCache {
     #[inline(always)]
     fn find(&self, spelling: &[u8]) -> Option<u32> {
-        let is_it = |&(start, length, _): &(usize, u32, u32)| &self.spellings[start..][..length as usize] == spelling;
-        self.entries.find(self.hasher.hash_one(spelling), is_it).map(|entry| entry.2)
+        let (ends, long) = ends(spelling);
+        let is_it = |entry: &Entry| entry.ends == ends && (long.is_empty() || *entry.spelling == *long);
+        self.entries.find(hash(&self.hasher, ends, long), is_it).map(|entry| entry.number)
     }
 
     fn insert(&mut self, spelling: &[u8], number: u32) {
-        let entry = (self.spellings.len(), spelling.len() as u32, number);
-        self.spellings.extend_from_slice(spelling);
-        let hash =
-            |&(start, length, _): &(usize, u32, u32)| self.hasher.hash_one(&self.spellings[start..][..length as usize]);
-        self.entries.insert_unique(hash(&entry), entry, hash);
+        let (ends, long) = ends(spelling);
+        let rehash = |entry: &Entry| hash(&self.hasher, entry.ends, &entry.spelling);
+        self.entries.insert_unique(
+            hash(&self.hasher, ends, long),
+            Entry { ends, spelling: long.into(), number },
+            rehash,
+        );
     }
+}
+
+#[inline(always)]
+fn hash(hasher: &impl BuildHasher, (_, first, last): Ends, long: &[u8]) -> u64 {
+    if long.is_empty() { hasher.hash_one((first, last)) } else { hasher.hash_one(long) }
 }

@@ -13,31 +13,39 @@ pub(super) fn identify(cells: &impl Cells, criteria: &Criteria, hash_ids: bool, 
     if hash_ids {
         verdicts.id_hashes.resize(cells.len(), 0);
     }
-    let excludes = !criteria.excluded.is_empty();
     let (mut joined, mut spare, mut spelled) = (Vec::new(), Vec::new(), Vec::new());
+    let mut identify_carefully = |row: usize, verdicts: &mut Verdicts| {
+        joined.clear();
+        let mut is_ordinary = criteria.excluded.is_empty();
+        for &column in &criteria.id {
+            let part = trim_bytes(cells.cell(row, column, &mut spare).text(&mut spelled));
+            is_ordinary &= has_digit(part);
+            joined.extend_from_slice(part);
+            joined.push(JOINER);
+        }
+        joined.pop();
+        if (is_ordinary || examine(cells, row, &joined, criteria, verdicts)) && hash_ids {
+            verdicts.id_hashes[row] = repeats::hash_id(&joined);
+        }
+    };
+    // Behind a pointer, it stays out of the loop below.
+    let identify_carefully: &mut dyn FnMut(usize, &mut Verdicts) = std::hint::black_box(&mut identify_carefully);
+    let is_simple = others.is_empty() && criteria.excluded.is_empty();
     cells.each_cell(
         first,
         #[inline(always)]
-        |row, cell| {
-            if matches!(cell, Cell::Integer(_)) && !hash_ids && !excludes && others.is_empty() {
-                return;
-            }
-            let mut id = trim_bytes(cell.text(&mut spelled));
-            let mut is_ordinary = has_digit(id);
-            if !others.is_empty() {
-                id.clone_into(&mut joined);
-                for &column in others {
-                    let part = trim_bytes(cells.cell(row, column, &mut spare).text(&mut spelled));
-                    is_ordinary &= has_digit(part);
-                    joined.push(JOINER);
-                    joined.extend_from_slice(part);
+        |row, cell| match cell {
+            Cell::Text(id @ [first, .., last]) if is_simple && last.is_ascii_digit() && first.is_ascii_graphic() => {
+                if hash_ids {
+                    verdicts.id_hashes[row] = repeats::hash_id(id);
                 }
-                id = &joined;
             }
-            let can_repeat = (is_ordinary && !excludes) || examine(cells, row, id, criteria, verdicts);
-            if hash_ids && can_repeat {
-                verdicts.id_hashes[row] = repeats::hash_id(id);
+            Cell::Integer(id) if is_simple => {
+                if hash_ids {
+                    verdicts.id_hashes[row] = repeats::hash_id(itoa::Buffer::new().format(id).as_bytes());
+                }
             }
+            _ => identify_carefully(row, verdicts),
         },
     );
 }

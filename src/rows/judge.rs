@@ -120,6 +120,9 @@ impl<'a> Judge<'a> {
         let width = criteria.key_width();
         if width == 1 && criteria.weights.is_identity() {
             std::mem::swap(&mut verdicts.keys, &mut self.values[0]);
+            if !verdicts.keys.contains(&key::ABSENT) {
+                return;
+            }
             for (status, &score) in verdicts.status.iter_mut().zip(&verdicts.keys) {
                 if score == key::ABSENT && *status == Status::Scored {
                     *status = Status::Unplaced(Reason::Absent);
@@ -173,7 +176,7 @@ struct ColumnReader<'a> {
     column: usize,
     mark: DecimalMark,
     verdicts: &'a mut Verdicts,
-    /// The clues seen so far, a bit each. A number with no new one and the same form has nothing to tell.
+    /// The clues seen so far, a bit each, and the last form.
     clues: u8,
     form: Option<Form>,
 }
@@ -185,33 +188,47 @@ impl<'a> ColumnReader<'a> {
 
     fn read(mut self, cells: &impl Cells, values: &mut Vec<i64>) {
         values.resize(cells.len(), 0);
-        let (mark, is_count) = (self.mark, self.criteria.count == Some(self.column));
-        let absent = &self.criteria.absent;
+        let values = &mut values[..];
+        // The clues that a plain number may have and still tell nothing new.
+        let mut routine = 0;
         cells.each_cell(
             self.column,
             #[inline(always)]
-            |row, cell| {
-                values[row] = match number::read(cell, mark) {
-                    _ if self.verdicts.status[row] != Status::Scored => key::ABSENT,
-                    Ok(number) if absent.has_value(number.value.score) && !is_count => key::ABSENT,
-                    Ok(Number { value, clue, form: Form::Plain })
-                        if self.clues & bit(clue) != 0
-                            && !value.lost_places
-                            && matches!(self.form, Some(Form::Plain)) =>
-                    {
-                        value.score.billionths()
-                    }
-                    _ => self.read_unusual(row, cell),
-                };
+            |row, cell| match number::read_quickly(cell) {
+                Some((score, clue)) if routine & bit(clue) != 0 => values[row] = score.billionths(),
+                _ => {
+                    values[row] = self.read_carefully(row, cell);
+                    routine = if self.form == Some(Form::Plain) { self.clues } else { 0 };
+                }
             },
         );
+        // The quick way took these for scores.
+        let absent = &self.criteria.absent;
+        if absent.has_values() && self.criteria.count != Some(self.column) {
+            values
+                .iter_mut()
+                .filter(|value| absent.has_value(Score::from_billionths(**value)))
+                .for_each(|value| *value = key::ABSENT);
+        }
+        if self.verdicts.ids_matter || !self.verdicts.faults.is_empty() {
+            values
+                .iter_mut()
+                .zip(&self.verdicts.status)
+                .filter(|(_, status)| **status != Status::Scored)
+                .for_each(|(value, _)| *value = key::ABSENT);
+        }
     }
 
     #[inline(never)]
-    fn read_unusual(&mut self, row: usize, cell: Cell<'_>) -> i64 {
+    fn read_carefully(&mut self, row: usize, cell: Cell<'_>) -> i64 {
+        if self.verdicts.status[row] != Status::Scored {
+            return key::ABSENT;
+        }
         let (column, absent) = (self.column, &self.criteria.absent);
+        let is_count = self.criteria.count == Some(column);
         let read = number::read(cell, self.mark);
         let is_absent = match (cell, read) {
+            (_, Ok(number)) if absent.has_value(number.value.score) => !is_count,
             (Cell::Text(text), Ok(number)) => number.form != Form::Plain && absent.has_own_word(trim_bytes(text)),
             (_, Ok(_)) => false,
             (_, Err(_)) => absent.has_word(trim_bytes(cell.text(&mut Vec::new()))),
@@ -222,7 +239,7 @@ impl<'a> ColumnReader<'a> {
                 Fault::WrongMark { column, expected }
             }
             (Ok(number), _) => return self.record(row, number),
-            (Err(_), _) if self.criteria.count == Some(column) => Fault::Count { column },
+            (Err(_), _) if is_count => Fault::Count { column },
             (Err(why), _) => Fault::Number { column, why },
         };
         self.verdicts.reject(row, fault);

@@ -59,10 +59,12 @@ pub(crate) enum Unreadable {
 }
 
 /// Reads a cell. `assumed` settles ambiguous spellings, and no others.
-#[inline(always)]
 pub(crate) fn read(cell: Cell<'_>, assumed: DecimalMark) -> Result<Number, Unreadable> {
+    if let Some((score, clue)) = read_quickly(cell) {
+        return Ok(Number { value: Rounded::exact(score), clue, form: Form::Plain });
+    }
     let value = match cell {
-        Cell::Text(text) => return read_short(text).map_or_else(|| read_any(text, assumed), Ok),
+        Cell::Text(text) => return read_any(text, assumed),
         Cell::Integer(whole) => Score::from_whole(whole).map(Rounded::exact),
         Cell::Double(float) if float.is_finite() => Score::from_f64(float),
         Cell::Single(float) if float.is_finite() => Score::from_shortest(float),
@@ -77,37 +79,47 @@ pub(crate) fn is_number(cell: Cell<'_>) -> bool {
     read(cell, DecimalMark::Point) != Err(Unreadable::NotANumber)
 }
 
-/// Nearly every score: a few digits, perhaps with an unambiguous fraction. [`read_any`] gives the same answer.
+/// Nearly every score: a plain number that needs no rounding. [`read`] gives the same answer without this.
 #[inline(always)]
-pub(crate) fn read_short(text: &[u8]) -> Option<Number> {
+pub(crate) fn read_quickly(cell: Cell<'_>) -> Option<(Score, Clue)> {
+    let exact = |read: Rounded| (!read.lost_places).then_some((read.score, Clue::None));
+    match cell {
+        Cell::Text(text) => read_short(text),
+        Cell::Integer(whole) => Some((Score::from_whole(whole)?, Clue::None)),
+        Cell::Double(float) if float.is_finite() => exact(Score::from_f64(float)?),
+        Cell::Decimal(mantissa, places) => exact(Score::from_scaled(mantissa, places)?),
+        _ => None,
+    }
+}
+
+/// A few digits, perhaps with a sign and an unambiguous fraction.
+#[inline(always)]
+fn read_short(text: &[u8]) -> Option<(Score, Clue)> {
     const SCALES: [i64; 10] = [1_000_000_000, 100_000_000, 10_000_000, 1_000_000, 100_000, 10_000, 1000, 100, 10, 1];
-    let (negative, text) = match text {
-        [b'-', rest @ ..] => (true, rest),
-        _ => (false, text),
+    let (sign, text) = match text {
+        [b'-', rest @ ..] => (-1, rest),
+        _ => (1, text),
     };
     let (whole, digits) = leading_digits(text)?;
-    let (fraction, clue) = match &text[digits..] {
-        [] => (0, Clue::None),
-        [mark @ (b'.' | b','), rest @ ..] => {
-            let (fraction, places) = leading_digits(rest).filter(|&(_, places)| places == rest.len())?;
-            if places == 3 && digits <= 3 && text[0] != b'0' {
-                return None;
-            }
-            (fraction * SCALES[places], Clue::Proves(DecimalMark::of(*mark)))
-        }
-        _ => return None,
+    let [mark @ (b'.' | b','), rest @ ..] = &text[digits..] else {
+        return (digits == text.len()).then(|| (Score::from_billionths(sign * whole * Score::UNIT), Clue::None));
     };
-    let size = whole * Score::UNIT + fraction;
-    let score = Score::from_billionths(if negative { -size } else { size });
-    Some(Number { value: Rounded::exact(score), clue, form: Form::Plain })
+    let (fraction, places) = leading_digits(rest).filter(|&(_, places)| places == rest.len())?;
+    let is_ambiguous = places == 3 && digits <= 3 && text[0] != b'0';
+    (!is_ambiguous).then(|| {
+        (
+            Score::from_billionths(sign * (whole * Score::UNIT + fraction * SCALES[places])),
+            Clue::Proves(DecimalMark::of(*mark)),
+        )
+    })
 }
 
 /// The value and the length of the one to nine digits that start `text`.
 #[inline(always)]
 fn leading_digits(text: &[u8]) -> Option<(i64, usize)> {
     let (mut value, mut length) = (0, 0);
-    for digit in text.iter().take(9).map_while(|byte| byte.is_ascii_digit().then(|| byte - b'0')) {
-        value = value * 10 + i64::from(digit);
+    while length < text.len().min(9) && text[length].is_ascii_digit() {
+        value = value * 10 + i64::from(text[length] - b'0');
         length += 1;
     }
     (length > 0).then_some((value, length))
@@ -209,6 +221,16 @@ fn split_digits(mantissa: &[u8], mark: DecimalMark) -> Option<(&[u8], &[u8])> {
     (is_whole && all_digits(fraction) && whole.len() + fraction.len() > 0).then_some((whole, fraction))
 }
 
+/// Panics if the quick reader and the full one differ on `text`. Returns whether the quick one took it.
+#[cfg(any(test, fuzzing))]
+pub(crate) fn check_readers(text: &[u8]) -> bool {
+    let [with_point, with_comma] = [DecimalMark::Point, DecimalMark::Comma].map(|mark| read_any(text, mark));
+    let Some((score, clue)) = read_short(text) else { return false };
+    let quick = Ok(Number { value: Rounded::exact(score), clue, form: Form::Plain });
+    assert_eq!((quick, quick), (with_point, with_comma), "{}", text.escape_ascii());
+    true
+}
+
 #[cfg(test)]
 mod tests {
     use super::DecimalMark::{Comma, Point};
@@ -277,10 +299,7 @@ mod tests {
         let mut compared = 0;
         for _ in 0..100_000 {
             let text: Vec<_> = (0..rng.usize(1..14)).map(|_| b"00112345678999.,-"[rng.usize(..17)]).collect();
-            if let Some(short) = read_short(&text) {
-                assert_eq!(Ok(short), read_any(&text, Comma), "{}", text.escape_ascii());
-                compared += 1;
-            }
+            compared += usize::from(check_readers(&text));
         }
         assert!(compared > 10_000);
     }

@@ -126,9 +126,13 @@ impl AbsentMarkers {
         !self.words.is_empty() && is_among(trimmed, &self.words)
     }
 
+    pub(crate) fn has_values(&self) -> bool {
+        !self.values.is_empty()
+    }
+
     #[inline]
     pub(crate) fn has_value(&self, value: Score) -> bool {
-        !self.values.is_empty() && self.values.contains(&value)
+        self.values.contains(&value)
     }
 }
 

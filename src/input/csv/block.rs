@@ -3,13 +3,14 @@
 use encoding_rs::UTF_8;
 
 use super::CsvFile;
-use super::scan::{self, Index, count_lines, line_end_length};
-use crate::error::{Place, Position, Result};
+use super::cutter::text_after_quote;
+use super::scan::{self, Index, Rest, Scan, count_lines, line_end_length};
+use crate::error::{Error, Result};
 use crate::input::{Chunk, Header, changed};
 use crate::rows::Misshapen;
 use crate::text::trim_bytes;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Row {
     start: u32,
     /// Its first entry in the index's `ends`.
@@ -26,10 +27,14 @@ pub(crate) struct Block {
     index: Index,
     /// Whether a cell's text is just what lies between its separators or quotes.
     is_literal: bool,
+    /// The fields in each record, if all have the same number.
+    uniform_width: Option<usize>,
     /// The records that aren't blank.
     rows: Vec<Row>,
     pub misshapen: Vec<Misshapen>,
     pub multiline: Vec<usize>,
+    /// A broken quote that cuts the rows short. It waits until those before it have had their turn to be bad.
+    pub broken_off: Option<Error>,
 }
 
 impl Block {
@@ -62,42 +67,49 @@ impl Block {
         } else {
             self.read(file, chunk.start, chunk.len)?;
         }
-        self.find_rows(file)?;
+        self.find_rows(file, chunk.first_line)?;
         self.find_misshapen(header);
         Ok(())
     }
 
     pub(super) fn check_encoding(&self, file: &CsvFile, first_line: u64) -> Result<()> {
         let bytes = self.bytes();
-        match (file.encoding.stored == UTF_8).then(|| simdutf8::compat::from_utf8(bytes)) {
-            Some(Err(error)) => {
-                let position = Some(Position::Line(first_line + count_lines(&bytes[..error.valid_up_to()])));
-                Err(file.encoding.malformed().at(Place { file: Some(file.store.name.clone()), position, column: None }))
-            }
-            _ => Ok(()),
+        if file.encoding.stored != UTF_8 || simdutf8::basic::from_utf8(bytes).is_ok() {
+            return Ok(());
         }
+        let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+        Err(file.encoding.malformed().at(file.place(first_line + count_lines(valid.as_bytes()))))
     }
 
-    pub(super) fn find_rows(&mut self, file: &CsvFile) -> Result<()> {
-        let bytes = &self.buffer[..self.len];
-        let found = scan::scan(bytes, file.syntax, Some(&mut self.index));
-        if found.end != bytes.len() {
+    pub(super) fn scan(&mut self, file: &CsvFile) -> Scan {
+        scan::scan(&self.buffer[..self.len], file.syntax, &mut self.index)
+    }
+
+    pub(super) fn find_rows(&mut self, file: &CsvFile, first_line: u64) -> Result<()> {
+        let found = self.scan(file);
+        self.broken_off =
+            (found.rest == Rest::TextAfterQuote).then(|| text_after_quote().at(file.place(first_line + found.lines)));
+        if found.end != self.len && self.broken_off.is_none() {
             return Err(changed(&file.store.name));
         }
+        let bytes = &self.buffer[..self.len];
         self.is_literal = !self.index.has_escapes && file.encoding.stored == UTF_8;
 
         let (ends, delimiter) = (&self.index.ends[..], file.syntax.delimiter);
+        let mut rows = std::mem::take(&mut self.rows);
+        rows.resize(self.index.record_count, Row::default());
         let (mut start, mut first_field, mut may_have_blanks) = (0, 0, false);
-        self.rows.clear();
-        self.rows.extend(self.index.records().iter().zip(0..).map(|(&fields_through, lines_before)| {
-            let row = Row { start, first_field, fields: fields_through - first_field, lines_before };
-            may_have_blanks |= !starts_with_text(&bytes[start as usize..], delimiter);
+        let (mut fewest_fields, mut most_fields) = (u32::MAX, 0);
+        for (index, (row, &fields_through)) in rows.iter_mut().zip(self.index.records()).enumerate() {
+            *row = Row { start, first_field, fields: fields_through - first_field, lines_before: index as u32 };
+            (fewest_fields, most_fields) = (fewest_fields.min(row.fields), most_fields.max(row.fields));
+            may_have_blanks |=
+                !bytes[start as usize].is_ascii_digit() && !starts_with_text(&bytes[start as usize..], delimiter);
             let end = ends[fields_through as usize - 1] as usize;
             (start, first_field) = ((end + line_end_length(bytes, end)) as u32, fields_through);
-            row
-        }));
+        }
+        self.uniform_width = (fewest_fields == most_fields).then_some(most_fields as usize);
 
-        let mut rows = std::mem::take(&mut self.rows);
         let has_multiline = found.lines != rows.len() as u64;
         let breaks = |row: &Row| count_lines(self.record(row)) as u32;
         if has_multiline {
@@ -124,8 +136,11 @@ impl Block {
 
     fn find_misshapen(&mut self, header: &Header) {
         let width = header.names.len();
-        let mut misshapen = std::mem::take(&mut self.misshapen);
-        misshapen.clear();
+        self.misshapen.clear();
+        if self.uniform_width == Some(width) {
+            return;
+        }
+        let mut misshapen = Vec::new();
         for (index, row) in self.rows.iter().enumerate().filter(|(_, row)| row.fields as usize != width) {
             let fields = row.fields as usize;
             if fields < header.named
@@ -209,6 +224,15 @@ impl Block {
     #[inline(always)]
     pub(crate) fn each_text(&self, file: &CsvFile, field: usize, mut visit: impl FnMut(usize, &[u8])) -> Option<usize> {
         let (mut spare, mut first_malformed) = (Vec::new(), None);
+        if self.is_literal && field > 0 && self.uniform_width.is_some_and(|width| field < width) {
+            // The usual block gets a loop with nothing else in it.
+            let (bytes, ends) = (self.bytes(), &self.index.ends[field - 1..]);
+            for (index, row) in self.rows.iter().enumerate() {
+                let around = &ends[row.first_field as usize..][..2];
+                visit(index, unquoted(&bytes[around[0] as usize + 1..around[1] as usize]));
+            }
+            return None;
+        }
         for (index, row) in self.rows.iter().enumerate() {
             let text = self.decode(file, self.field(row, field), &mut spare).unwrap_or_else(|| {
                 first_malformed.get_or_insert(index);
@@ -221,29 +245,33 @@ impl Block {
 
     #[inline(always)]
     fn decode<'s>(&self, file: &CsvFile, field: &'s [u8], spare: &'s mut Vec<u8>) -> Option<&'s [u8]> {
-        let inner = match field {
-            [b'"', inner @ .., _] => inner,
-            _ => field,
-        };
+        let inner = unquoted(field);
         let is_literal =
             self.is_literal || inner.iter().fold(true, |plain, &byte| plain & byte.is_ascii() & (byte != b'"'));
         if is_literal { Some(inner) } else { unescape_and_decode(file, field, spare) }
     }
 
-    /// Appends the rows in which a field's first character is one that `is_marked`. It may name more rows than those.
-    #[inline(always)]
-    pub(crate) fn find_rows_with_field_starting(&self, is_marked: &[bool; 256], found: &mut Vec<usize>) {
-        let bytes = &self.buffer[..];
-        let starts_marked = |at: u32| {
-            let at = at as usize;
-            is_marked[usize::from(bytes[at + usize::from(bytes[at] == b'"')])]
+    /// The rows in which a field's text starts with one of `signs`, and perhaps a few more.
+    pub(crate) fn rows_with_field_starting<const N: usize>(&self, file: &CsvFile, signs: [u8; N]) -> Vec<usize> {
+        let mut through = 0;
+        let row_of = |position: usize| {
+            through += self.rows[through..].iter().take_while(|row| row.start as usize <= position).count();
+            through.checked_sub(1)
         };
-        for (index, row) in self.rows.iter().enumerate() {
-            let ends = &self.index.ends[row.first_field as usize..][..row.fields as usize - 1];
-            if ends.iter().fold(starts_marked(row.start), |any, &end| any | starts_marked(end + 1)) {
-                found.push(index);
-            }
-        }
+        let mut rows: Vec<_> = scan::fields_starting_with(self.bytes(), file.syntax.delimiter, signs)
+            .into_iter()
+            .filter_map(row_of)
+            .collect();
+        rows.dedup();
+        rows
+    }
+}
+
+#[inline(always)]
+fn unquoted(field: &[u8]) -> &[u8] {
+    match field {
+        [b'"', inner @ .., _] => inner,
+        _ => field,
     }
 }
 

@@ -1,12 +1,10 @@
-//! Cutting a file into blocks of whole records.
+//! Cutting a file into blocks of whole records, which all cores can then scan.
 
 use super::scan::{self, Rest};
 use super::{Block, CsvFile};
-use crate::error::{Code, Error, Place, Position, Result};
+use crate::error::{Code, Error, Result};
 use crate::input::{Chunk, LONGEST_ROW};
 
-/// Every cut is at a true record end, found by scanning from the one before. That scan only follows
-/// the quotes, which is many times faster than the indexing that all cores then share.
 pub(crate) struct Cutter<'a> {
     file: &'a CsvFile,
     offset: u64,
@@ -20,43 +18,64 @@ impl<'a> Cutter<'a> {
 
     /// Reads the next block, of about `size` bytes. `None` at the end of the file.
     pub(crate) fn cut(&mut self, block: &mut Block, mut size: usize) -> Result<Option<Chunk>> {
-        let left = self.file.store.len.saturating_sub(self.offset);
+        let (file, left) = (self.file, self.file.store.len.saturating_sub(self.offset));
         if left == 0 {
             return Ok(None);
         }
         loop {
             let is_last = left <= size as u64;
             let length = left.min(size as u64) as usize;
-            let mut bytes = block.read(self.file, self.offset, length)?;
-            if !is_last {
+            let read = block.read(file, self.offset, length)?;
+            if !is_last && read.ends_with(b"\r") {
                 // It may be half of a CRLF.
-                bytes = bytes.strip_suffix(b"\r").unwrap_or(bytes);
+                block.truncate(length - 1);
             }
-            let found = scan::scan(bytes, self.file.syntax, None);
-            if found.end > 0 {
-                block.truncate(found.end);
-                let len = found.end.min(length);
-                let chunk =
-                    Chunk { start: self.offset, len, first_line: self.line, bytes: len as u64, ..Chunk::default() };
-                self.offset += len as u64;
-                self.line += found.lines;
-                return Ok(Some(chunk));
-            }
-            let error = match found.rest {
-                Rest::TextAfterQuote => {
-                    bad_quote("a quoted field in this row has text after its closing quote, or was never closed")
+            let end =
+                quick_cut(block.bytes(), file.syntax.delimiter).map_or_else(|| block.scan(file).whole_records(), Ok);
+            let error = match end {
+                Ok(end) => {
+                    block.truncate(end);
+                    let len = end.min(length);
+                    let chunk =
+                        Chunk { start: self.offset, len, first_line: self.line, bytes: len as u64, ..Chunk::default() };
+                    self.offset += len as u64;
+                    self.line += scan::count_lines(block.bytes());
+                    return Ok(Some(chunk));
                 }
-                _ if !is_last && size < LONGEST_ROW => {
+                Err(Rest::TextAfterQuote) => text_after_quote(),
+                Err(_) if !is_last && size < LONGEST_ROW => {
                     size = (size * 4).min(LONGEST_ROW);
                     continue;
                 }
-                Rest::OpenQuote => bad_quote("a quote in this row is never closed"),
-                Rest::Unfinished => row_too_long(),
+                Err(Rest::OpenQuote) => bad_quote("a quote in this row is never closed"),
+                Err(Rest::Unfinished) => row_too_long(),
             };
-            let file = Some(self.file.store.name.clone());
-            return Err(error.at(Place { file, position: Some(Position::Line(self.line)), column: None }));
+            return Err(error.at(file.place(self.line)));
         }
     }
+}
+
+/// Just past a line end that is sure to end a record, found without scanning from the start.
+///
+/// Take the last quote before a line end. If an ordinary character precedes it, it can't open a
+/// field: it closes one, or is itself an ordinary character. Either way the line end is outside
+/// quotes, unless the file has a fault before it, which the scan of the block then finds.
+pub(super) fn quick_cut(bytes: &[u8], delimiter: u8) -> Option<usize> {
+    const ATTEMPTS: usize = 16;
+    let mut before = bytes.len();
+    for _ in 0..ATTEMPTS {
+        let line_end = memchr::memrchr2(b'\n', b'\r', &bytes[..before])?;
+        let Some(quote) = memchr::memrchr(b'"', &bytes[..line_end]) else { return Some(line_end + 1) };
+        if bytes[..quote].last().is_some_and(|previous| ![delimiter, b'"', b'\n', b'\r'].contains(previous)) {
+            return Some(line_end + 1);
+        }
+        before = quote;
+    }
+    None
+}
+
+pub(super) fn text_after_quote() -> Error {
+    bad_quote("a quoted field in this row has text after its closing quote, or was never closed")
 }
 
 fn bad_quote(cause: &str) -> Error {

@@ -3,7 +3,7 @@
 use super::encoding::TextEncoding;
 use super::scan::{Syntax, count_lines, line_starts};
 use super::{Block, Cutter, detect};
-use crate::error::{Code, Error, Result};
+use crate::error::{Code, Error, Place, Position, Result};
 use crate::input::header::{check_width, no_rows, nothing_on_line};
 use crate::input::{Header, HeaderRow, Hints, LONGEST_ROW, Spool, Store};
 use crate::text::trim;
@@ -83,6 +83,10 @@ impl CsvFile {
         Ok(changed)
     }
 
+    pub(super) fn place(&self, line: u64) -> Place {
+        Place { file: Some(self.store.name.clone()), position: Some(Position::Line(line)), column: None }
+    }
+
     /// The next few whole lines, as text.
     fn head(&self) -> Result<String> {
         let mut size = HEAD_SIZE;
@@ -123,10 +127,11 @@ impl CsvFile {
         let mut cutter = Cutter::new(self);
         let chunk = loop {
             let Some(chunk) = cutter.cut(&mut block, 1 << 10)? else { return Ok(None) };
-            block.find_rows(self)?;
+            block.find_rows(self, chunk.first_line)?;
             if block.len() > 0 {
                 break chunk;
             }
+            block.broken_off.take().map_or(Ok(()), Err)?;
         };
         let (fields, end) = (block.fields(0), block.end_of(0));
         check_width(fields)?;

@@ -12,9 +12,10 @@ enum State {
     SpaceAfterQuote,
 }
 
-pub(super) fn scan(bytes: &[u8], syntax: Syntax, mut index: Option<&mut Index>) -> Scan {
+pub(super) fn scan(bytes: &[u8], syntax: Syntax, index: &mut Index) -> Scan {
+    index.reset(bytes.len());
     let (mut state, mut rest) = (State::FieldStart, Rest::Unfinished);
-    let (mut position, mut end, mut has_escapes) = (0, 0, false);
+    let (mut position, mut end) = (0, 0);
     while let Some(&byte) = bytes.get(position) {
         let ends_record = matches!(byte, b'\n' | b'\r');
         let mut length = 1;
@@ -22,12 +23,10 @@ pub(super) fn scan(bytes: &[u8], syntax: Syntax, mut index: Option<&mut Index>) 
             (State::Quoted, b'"') => State::AfterQuote,
             (State::Quoted, _) | (State::FieldStart, b'"') => State::Quoted,
             _ if ends_record || byte == syntax.delimiter => {
-                if let Some(index) = &mut index {
-                    index.ends[index.fields] = position as u32;
-                    index.fields += 1;
-                    index.records[index.record_count] = index.fields as u32;
-                    index.record_count += usize::from(ends_record);
-                }
+                index.ends[index.fields] = position as u32;
+                index.fields += 1;
+                index.records[index.record_count] = index.fields as u32;
+                index.record_count += usize::from(ends_record);
                 if ends_record {
                     length = line_end_length(bytes, position);
                     end = position + length;
@@ -35,11 +34,11 @@ pub(super) fn scan(bytes: &[u8], syntax: Syntax, mut index: Option<&mut Index>) 
                 State::FieldStart
             }
             (State::AfterQuote, b'"') => {
-                has_escapes = true;
+                index.has_escapes = true;
                 State::Quoted
             }
             (State::AfterQuote | State::SpaceAfterQuote, b' ') => {
-                has_escapes = true;
+                index.has_escapes = true;
                 State::SpaceAfterQuote
             }
             (State::AfterQuote | State::SpaceAfterQuote, _) => {
@@ -57,8 +56,6 @@ pub(super) fn scan(bytes: &[u8], syntax: Syntax, mut index: Option<&mut Index>) 
     if state == State::Quoted {
         rest = Rest::OpenQuote;
     }
-    if let Some(index) = index {
-        index.has_escapes = has_escapes;
-    }
+
     Scan { end, lines: count_lines(&bytes[..end]), rest }
 }

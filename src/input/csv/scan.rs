@@ -1,5 +1,6 @@
 //! Finding where fields and records end.
 
+use super::simd::{self, Level, Visitor, Window, after};
 use super::{plain, wide};
 
 #[derive(Clone, Copy, Debug)]
@@ -17,6 +18,13 @@ pub(super) struct Scan {
     /// The physical lines up to there.
     pub lines: u64,
     pub rest: Rest,
+}
+
+impl Scan {
+    /// Where they end, or why there are none.
+    pub(super) fn whole_records(self) -> Result<usize, Rest> {
+        if self.end > 0 { Ok(self.end) } else { Err(self.rest) }
+    }
 }
 
 /// What follows the last whole record.
@@ -44,7 +52,7 @@ pub(super) struct Index {
 }
 
 impl Index {
-    fn reset(&mut self, bytes: usize) {
+    pub(super) fn reset(&mut self, bytes: usize) {
         if self.ends.len() < bytes + 64 {
             // Fresh zeroed memory costs nothing until it is used, and most of this never is.
             (self.ends, self.records) = (vec![0; bytes + bytes / 8 + 64], vec![0; bytes + bytes / 8 + 64]);
@@ -57,22 +65,12 @@ impl Index {
     }
 }
 
-/// Scans a buffer that starts at a record, filling `index` if there is one.
+/// Scans a buffer that starts at a record.
 ///
 /// A CR at the very end is taken for a whole line end, so the caller must not cut a CRLF in two.
-pub(super) fn scan(bytes: &[u8], syntax: Syntax, mut index: Option<&mut Index>) -> Scan {
-    if syntax.is_lead_byte.is_none()
-        && let Some(scan) = wide::scan(bytes, syntax.delimiter, fresh(&mut index, bytes))
-    {
-        return scan;
-    }
-    plain::scan(bytes, syntax, fresh(&mut index, bytes))
-}
-
-pub(super) fn fresh<'a>(index: &'a mut Option<&mut Index>, bytes: &[u8]) -> Option<&'a mut Index> {
-    let index = index.as_deref_mut()?;
-    index.reset(bytes.len());
-    Some(index)
+pub(super) fn scan(bytes: &[u8], syntax: Syntax, index: &mut Index) -> Scan {
+    let wide = syntax.is_lead_byte.is_none().then(|| wide::scan(Level::Avx512, bytes, syntax.delimiter, index));
+    wide.flatten().unwrap_or_else(|| plain::scan(bytes, syntax, index))
 }
 
 /// The length of the line end at `position`.
@@ -87,5 +85,45 @@ pub(super) fn line_starts(bytes: &[u8]) -> impl Iterator<Item = usize> {
 }
 
 pub(super) fn count_lines(bytes: &[u8]) -> u64 {
-    line_starts(bytes).count() as u64
+    #[derive(Default)]
+    struct Counter {
+        lines: u64,
+        was_return: u64,
+    }
+    impl Visitor for Counter {
+        #[inline(always)]
+        fn take(&mut self, window: impl Window, _: u64) {
+            let returns = window.find([b'\r']);
+            self.lines +=
+                u64::from((returns | window.find([b'\n']) & !after(returns, &mut self.was_return)).count_ones());
+        }
+    }
+    simd::visit(bytes, Counter::default()).lines
+}
+
+/// The positions at which a field's text starts with one of `signs`. Some inside quoted text may come too.
+pub(super) fn fields_starting_with<const N: usize>(bytes: &[u8], delimiter: u8, signs: [u8; N]) -> Vec<usize> {
+    struct Finder<const N: usize> {
+        delimiter: u8,
+        signs: [u8; N],
+        base: usize,
+        was_separator: u64,
+        was_opening: u64,
+        found: Vec<usize>,
+    }
+    impl<const N: usize> Visitor for Finder<N> {
+        #[inline(always)]
+        fn take(&mut self, window: impl Window, _: u64) {
+            let separators = window.find([self.delimiter, b'\r', b'\n']);
+            let starts = after(separators, &mut self.was_separator);
+            let text_starts = starts & !separators | after(starts & window.find([b'"']), &mut self.was_opening);
+            let mut found = text_starts & window.find(self.signs);
+            while found != 0 {
+                self.found.push(self.base + found.trailing_zeros() as usize);
+                found &= found - 1;
+            }
+            self.base += 64;
+        }
+    }
+    simd::visit(bytes, Finder { delimiter, signs, base: 0, was_separator: 1, was_opening: 0, found: Vec::new() }).found
 }

@@ -4,142 +4,102 @@
 //! as it goes, and a buffer with any other quote is left to the plain scanner.
 
 use super::scan::{Index, Rest, Scan, count_lines, line_end_length};
-use super::simd::{self, Masks, Windows};
+use super::simd::{self, Level, Visitor, Window, after};
 
-pub(super) fn scan(bytes: &[u8], delimiter: u8, index: Option<&mut Index>) -> Option<Scan> {
-    match index {
-        Some(index) => {
-            let mut scanner = Scanner::new(Listing {
-                ends: &mut index.ends,
-                fields: 0,
-                records: &mut index.records,
-                record_count: 0,
-            });
-            simd::each_window(bytes, delimiter, &mut scanner);
-            (index.fields, index.record_count) = (scanner.sink.fields, scanner.sink.record_count);
-            index.has_escapes = scanner.escapes != 0;
-            scanner.finish(bytes)
-        }
-        None => {
-            let mut scanner = Scanner::new(());
-            simd::each_window(bytes, delimiter, &mut scanner);
-            scanner.finish(bytes)
-        }
-    }
+pub(super) fn scan(level: Level, bytes: &[u8], delimiter: u8, index: &mut Index) -> Option<Scan> {
+    index.reset(bytes.len());
+    let scanner = Scanner {
+        delimiter,
+        ends: &mut index.ends,
+        fields: 0,
+        records: &mut index.records,
+        record_count: 0,
+        base: 0,
+        was_separator: 1,
+        was_return: 0,
+        quotes: Quotes::default(),
+    };
+    let Scanner { fields, record_count, quotes, .. } = simd::visit_up_to(level, bytes, scanner);
+    (index.fields, index.record_count, index.has_escapes) = (fields, record_count, quotes.escapes != 0);
+
+    let last_end = index.records().last().map(|&fields| index.ends[fields as usize - 1] as usize);
+    let end = last_end.map_or(0, |at| at + line_end_length(bytes, at));
+    let lines = if quotes.line_ends == 0 { record_count as u64 } else { count_lines(&bytes[..end]) };
+    (quotes.irregular == 0).then_some(Scan {
+        end,
+        lines,
+        rest: if quotes.open == 0 { Rest::Unfinished } else { Rest::OpenQuote },
+    })
 }
 
-/// Takes the ends of the fields and records in the window that starts at `base`.
-trait Sink {
-    fn add(&mut self, base: u32, field_ends: u64, record_ends: u64);
-}
-
-impl Sink for () {
-    #[inline(always)]
-    fn add(&mut self, _: u32, _: u64, _: u64) {}
-}
-
-struct Listing<'a> {
+struct Scanner<'a> {
+    delimiter: u8,
     ends: &'a mut [u32],
     fields: usize,
     records: &'a mut [u32],
     record_count: usize,
-}
-
-impl Sink for Listing<'_> {
-    #[inline(always)]
-    fn add(&mut self, base: u32, field_ends: u64, record_ends: u64) {
-        let fields = self.fields as u32;
-        let fields_through = |ends: u64| fields + (field_ends & (ends ^ ends.wrapping_sub(1))).count_ones();
-        self.record_count += list::<2>(record_ends, &mut self.records[self.record_count..][..64], fields_through);
-        self.fields += list::<4>(field_ends, &mut self.ends[self.fields..][..64], |ends| base + ends.trailing_zeros());
-    }
-}
-
-/// Writes a value for each set bit, and returns their number.
-///
-/// It writes in steps, past the last bit if need be: a loop that ran for just the set bits would
-/// end at a different count each time, and be mispredicted.
-#[inline(always)]
-fn list<const STEP: usize>(mut bits: u64, out: &mut [u32], value: impl Fn(u64) -> u32) -> usize {
-    let count = bits.count_ones() as usize;
-    let always = if STEP == 2 { 2 } else { 12 };
-    let (first, rest) = out.split_at_mut(always);
-    let mut fill = |slots: &mut [u32]| {
-        for slot in slots {
-            *slot = value(bits);
-            bits &= bits.wrapping_sub(1);
-        }
-    };
-    fill(first);
-    if count > always {
-        rest.as_chunks_mut::<STEP>().0.iter_mut().take((count - always).div_ceil(STEP)).for_each(|step| fill(step));
-    }
-    count
-}
-
-struct Scanner<S> {
-    sink: S,
     base: u32,
-    /// All ones if the last window ended inside quotes.
-    quoted: u64,
     /// What the last byte of the last window was, each in its lowest bit.
     was_separator: u64,
-    was_closing: u64,
     was_return: u64,
+    quotes: Quotes,
+}
+
+#[derive(Default)]
+struct Quotes {
+    /// All ones if the last window ended inside quotes.
+    open: u64,
+    was_closing: u64,
+    /// These three are not 0 once one has been seen.
     irregular: u64,
     escapes: u64,
-    lines: u64,
-    /// The last window that ended a record, and its record ends.
-    last: (u32, u64),
+    line_ends: u64,
 }
 
-impl<S: Sink> Scanner<S> {
-    fn new(sink: S) -> Self {
-        Self {
-            sink,
-            base: 0,
-            quoted: 0,
-            was_separator: 1,
-            was_closing: 0,
-            was_return: 0,
-            irregular: 0,
-            escapes: 0,
-            lines: 0,
-            last: (0, 0),
-        }
-    }
-
-    fn finish(self, bytes: &[u8]) -> Option<Scan> {
-        let (base, record_ends) = self.last;
-        let end = record_ends
-            .checked_ilog2()
-            .map(|bit| (base + bit) as usize)
-            .map_or(0, |at| at + line_end_length(bytes, at));
-        let rest = if self.quoted == 0 { Rest::Unfinished } else { Rest::OpenQuote };
-        (self.irregular == 0).then(|| Scan { end, lines: self.lines - count_lines(&bytes[end..]), rest })
-    }
-}
-
-impl<S: Sink> Windows for Scanner<S> {
+impl Visitor for Scanner<'_> {
     #[inline(always)]
-    fn take(&mut self, Masks { delimiters, quotes, returns, feeds }: Masks, live: u64) {
-        let after = |mask: u64, carry: &mut u64| mask << 1 | std::mem::replace(carry, mask >> 63);
-        // Set from each opening quote up to, but not including, its closing one.
-        let quoted = [1, 2, 4, 8, 16, 32].iter().fold(quotes, |parity, shift| parity ^ parity << shift) ^ self.quoted;
-        self.quoted = (quoted as i64 >> 63) as u64;
-
+    fn take(&mut self, window: impl Window, live: u64) {
+        let (delimiters, quotes) = (window.find([self.delimiter]), window.find([b'"']));
+        let (returns, feeds) = (window.find([b'\r']), window.find([b'\n']));
         let separators = delimiters | returns | feeds;
         let after_separator = after(separators, &mut self.was_separator);
-        let after_closing = after(quotes & !quoted, &mut self.was_closing);
-        self.irregular |= quotes & quoted & !(after_separator | after_closing);
-        self.irregular |= after_closing & !(separators | quotes) & live;
-        self.escapes |= after_closing & quotes;
+        let mut record_ends = returns | feeds & !after(returns, &mut self.was_return);
+        let mut field_ends = delimiters | record_ends;
 
-        let line_ends = returns | feeds & !after(returns, &mut self.was_return);
-        let record_ends = line_ends & !quoted;
-        self.lines += u64::from(line_ends.count_ones());
-        self.last = if record_ends == 0 { self.last } else { (self.base, record_ends) };
-        self.sink.add(self.base, delimiters & !quoted | record_ends, record_ends);
+        let state = &mut self.quotes;
+        if quotes | state.open | state.was_closing != 0 {
+            // Set from each opening quote up to, but not including, its closing one.
+            let quoted =
+                [1, 2, 4, 8, 16, 32].iter().fold(quotes, |parity, shift| parity ^ parity << shift) ^ state.open;
+            state.open = (quoted as i64 >> 63) as u64;
+            let after_closing = after(quotes & !quoted, &mut state.was_closing);
+            state.irregular |= quotes & quoted & !(after_separator | after_closing);
+            state.irregular |= after_closing & !(separators | quotes) & live;
+            state.escapes |= after_closing & quotes;
+            state.line_ends |= record_ends & quoted;
+            (record_ends, field_ends) = (record_ends & !quoted, field_ends & !quoted);
+        }
+
+        let (Some(ends), Some(records)) =
+            (self.ends[self.fields..].first_chunk_mut(), self.records[self.record_count..].first_chunk_mut::<64>())
+        else {
+            // The index always has a window's room to spare. If it hadn't, the plain scanner would take over.
+            return state.irregular = 1;
+        };
+        window.list(field_ends, self.base, ends);
+        let count = record_ends.count_ones() as usize;
+        // In pairs, for the reason that `list` gives.
+        for (pair, slots) in records.as_chunks_mut::<2>().0.iter_mut().enumerate() {
+            if pair > 0 && 2 * pair >= count {
+                break;
+            }
+            for slot in slots {
+                *slot = self.fields as u32 + (field_ends & (record_ends ^ record_ends.wrapping_sub(1))).count_ones();
+                record_ends &= record_ends.wrapping_sub(1);
+            }
+        }
+        self.fields += field_ends.count_ones() as usize;
+        self.record_count += count;
         self.base += 64;
     }
 }
