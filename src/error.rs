@@ -116,7 +116,8 @@ impl fmt::Display for Place {
             Position::Row(row) => format!("row {row}"),
         });
         let column = self.column.as_deref().map(|name| format!("column {}", quoted(name)));
-        let parts = [self.file.as_deref().map(printable), position, column];
+        let file = self.file.as_deref().map(|file| if file == "-" { "standard input".into() } else { printable(file) });
+        let parts = [file, position, column];
         f.write_str(&parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
     }
 }

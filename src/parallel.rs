@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use crate::error::Result;
 
-const SPINS: usize = 2000;
+/// Most waits are for one batch of another thread. Waking from a sleep can take longer than that, most of all in a virtual machine.
+const WAIT_AWAKE: Duration = Duration::from_millis(2);
 
 /// A panic on another thread reaches the caller when the threads are joined, so a poisoned lock adds nothing.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -34,7 +36,7 @@ where
         source: Mutex::new(Source { fetch, fetched: 0, is_dry: false }),
         commit: Mutex::new(commit),
         queue: Mutex::new(Queue {
-            spare: std::iter::repeat_with(P::default).take(threads + threads.min(2)).collect(),
+            spare: std::iter::repeat_with(P::default).take(threads + 1).collect(),
             finished: BTreeMap::new(),
             next: 0,
             outcome: Ok(()),
@@ -81,6 +83,20 @@ pub(crate) fn map<T: Send, R: Send>(
     results.into_iter().map(|(_, result)| result).collect()
 }
 
+/// Tries for a short while, letting other threads run in between.
+fn poll<T>(mut attempt: impl FnMut() -> Option<T>) -> Option<T> {
+    let start = Instant::now();
+    loop {
+        if let Some(found) = attempt() {
+            return Some(found);
+        }
+        if start.elapsed() > WAIT_AWAKE {
+            return None;
+        }
+        std::thread::yield_now();
+    }
+}
+
 struct Line<P, F, C> {
     source: Mutex<Source<F>>,
     commit: Mutex<C>,
@@ -117,15 +133,16 @@ impl<P, F: FnMut(&mut P) -> Result<bool>, C: FnMut(&mut P) -> Result<()>> Line<P
     }
 
     fn take_spare(&self) -> Option<P> {
-        let waiting = self.changed.wait_while(lock(&self.queue), |queue| queue.spare.is_empty() && !queue.is_stopped);
-        let mut queue = waiting.unwrap_or_else(PoisonError::into_inner);
+        let must_wait = |queue: &mut Queue<P>| queue.spare.is_empty() && !queue.is_stopped;
+        let ready = poll(|| self.queue.try_lock().ok().and_then(|mut queue| (!must_wait(&mut queue)).then_some(queue)));
+        let mut queue = ready.unwrap_or_else(|| {
+            self.changed.wait_while(lock(&self.queue), must_wait).unwrap_or_else(PoisonError::into_inner)
+        });
         if queue.is_stopped { None } else { queue.spare.pop() }
     }
 
     fn fetch(&self, piece: &mut P) -> Option<(usize, Result<()>)> {
-        // A fetch is short, and sleeping through one takes longer than waiting for it awake.
-        let spinning = (0..SPINS).find_map(|_| self.source.try_lock().inspect_err(|_| std::hint::spin_loop()).ok());
-        let mut source = spinning.unwrap_or_else(|| lock(&self.source));
+        let mut source = poll(|| self.source.try_lock().ok()).unwrap_or_else(|| lock(&self.source));
         let fetched = if source.is_dry { Ok(false) } else { (source.fetch)(piece) };
         source.is_dry = !matches!(fetched, Ok(true));
         source.fetched += 1;

@@ -123,8 +123,15 @@ fn batch(args: BatchArgs) -> Result<u8> {
 
 fn options(settings: Settings, bars: &Bars) -> Options {
     signals::clean_up_on_signal();
+    keep_freed_memory();
     let bars = bars.clone();
     Options { settings, ..Options::default() }.on_progress(move |progress| bars.show(progress))
+}
+
+/// glibc hands freed memory back to the system, only to fault it in again for the next row group.
+/// Once it has seen one large block freed, it keeps up to twice that much.
+fn keep_freed_memory() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(4 << 20)));
 }
 
 fn exit_code(error: &Error) -> u8 {

@@ -44,7 +44,7 @@ fn heading(summary: &Summary) -> String {
     let counts = [
         (rows.placed, "placed"),
         (rows.unplaced, "unplaced"),
-        (rows.not_students, "not students"),
+        (rows.not_students, if rows.not_students == 1 { "not a student" } else { "not students" }),
         (rows.rejected, "rejected"),
     ];
     let counts = joined(

@@ -37,6 +37,13 @@ pub(super) struct Buffers {
 }
 
 impl Buffers {
+    /// Lets go of what can't be reused. Fails if the rows broke off before the chunk's end.
+    pub(super) fn finish(&mut self) -> Result<()> {
+        #[cfg(feature = "polars")]
+        self.columns.reset(0);
+        self.block.broken_off.take().map_or(Ok(()), Err)
+    }
+
     /// `is_read` says that the chunk's bytes are here already, from finding its end.
     pub(super) fn load(&mut self, part: &Part, chunk: &Chunk, is_read: bool) -> Result<()> {
         self.failure.take();
@@ -82,15 +89,16 @@ impl Batch<'_> {
         self.part.csv().map(|file| (file, &self.buffers.block))
     }
 
-    /// A column, for reading row after row beside others.
-    pub(crate) fn cursor(&self, column: usize) -> Cursor<'_> {
+    /// A column's values, if they lie ready in memory with no nulls among them.
+    #[cfg_attr(not(feature = "polars"), allow(unused_variables))]
+    pub(crate) fn full_column(&self, column: usize) -> Option<FullColumn<'_>> {
         #[cfg(feature = "polars")]
         if let (&Origin::Field(field), Source::Parquet(_) | Source::Frame(_)) =
             (&self.part.origins[column], &self.part.source)
         {
-            return Cursor::Decoded(self.column(field));
+            return self.column(field).full();
         }
-        Cursor::Other(self, column)
+        None
     }
 
     /// A row as it is in a CSV file, or as it would be.
@@ -134,22 +142,12 @@ impl Batch<'_> {
     }
 }
 
-/// [`Cells::cell`], with what is the same for every row looked up once.
-pub(crate) enum Cursor<'a> {
+/// The two usual kinds of column, which can be read row after row without a test of their type.
+#[derive(Clone, Copy)]
+pub(crate) enum FullColumn<'a> {
+    Integers(&'a [i64]),
     #[cfg(feature = "polars")]
-    Decoded(&'a super::arrow::Column),
-    Other(&'a Batch<'a>, usize),
-}
-
-impl Cursor<'_> {
-    #[inline(always)]
-    pub(crate) fn cell<'s>(&'s self, row: usize, spare: &'s mut Vec<u8>) -> Cell<'s> {
-        match self {
-            #[cfg(feature = "polars")]
-            Self::Decoded(column) => column.cell(row),
-            Self::Other(batch, column) => batch.cell(row, *column, spare),
-        }
-    }
+    Texts(&'a polars_arrow::array::Utf8ViewArray),
 }
 
 impl Cells for Batch<'_> {
@@ -208,6 +206,14 @@ impl Cells for Batch<'_> {
                 let mut spare = Vec::new();
                 (0..self.len()).for_each(|row| visit(row, self.cell(row, column, &mut spare)));
             }
+        }
+    }
+
+    fn all_have_digits(&self, column: usize) -> bool {
+        match (&self.part.origins[column], &self.part.source) {
+            #[cfg(feature = "polars")]
+            (&Origin::Field(field), Source::Parquet(file)) => file.all_have_digits(self.chunk, field).unwrap_or(false),
+            _ => false,
         }
     }
 

@@ -119,7 +119,7 @@ impl Cohort {
             },
             |piece| {
                 self.visit(piece, &mut commit)?;
-                piece.buffers.block.broken_off.take().map_or(Ok(()), Err)?;
+                piece.buffers.finish()?;
                 done += piece.chunk.bytes;
                 pass.control.report(pass.stage, done.clamp(1, total.max(1)), total)
             },

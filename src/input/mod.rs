@@ -12,7 +12,7 @@ mod store;
 #[cfg(feature = "workbook")]
 pub(crate) mod workbook;
 
-pub(crate) use batch::{Batch, Chunk, Cursor};
+pub(crate) use batch::{Batch, Chunk, FullColumn};
 pub(crate) use cohort::{Cohort, Pass};
 pub(crate) use discover::{FileId, Location, STANDARD_STREAM, discover};
 pub(crate) use header::{Header, HeaderRow};

@@ -1,55 +1,21 @@
 //! The first pass: counting keys, and everything else that must be known before a line is drawn.
 
 use std::collections::{BTreeMap, HashSet};
-use std::ops::Range;
 
+use super::group_tallies::GroupTallies;
 use super::plan::Plan;
 use crate::control::Stage;
 use crate::error::Result;
 use crate::input::{Batch, Cohort};
 use crate::note::{NoteCode, Notes, Sightings};
-use crate::placement::{KeyCounts, Podium};
 use crate::rows::{Cells, ColumnSpelling, Criteria, Fingerprints, Judge, Known, Purpose, Reason, Status, Verdicts};
 use crate::summary::Student;
 use crate::text::{quoted, quoted_list};
 
-/// The students of one group.
-pub(super) struct GroupCensus {
-    pub counts: KeyCounts,
-    pub podium: Podium<Student>,
-    /// The podium's floor, kept beside the counts since every row is compared with it.
-    floor: i64,
-    pub unplaced: BTreeMap<Reason, u64>,
-}
-
-impl GroupCensus {
-    pub(super) fn new(key_width: usize) -> Self {
-        Self {
-            counts: KeyCounts::new(key_width),
-            podium: Podium::default(),
-            floor: i64::MIN,
-            unplaced: BTreeMap::new(),
-        }
-    }
-
-    /// Returns whether the key may be on the podium.
-    #[inline(always)]
-    pub(super) fn add(&mut self, key: &[i64], count: u64) -> bool {
-        self.counts.add(key, count);
-        let is_contender = key[0] >= self.floor && count > 0;
-        if is_contender {
-            self.podium.offer(key, count);
-            self.floor = self.podium.floor();
-        }
-        is_contender
-    }
-}
-
 /// What one pass over the cohort found.
 #[derive(Default)]
 pub(super) struct Census {
-    /// By number.
-    pub groups: Vec<GroupCensus>,
+    pub groups: GroupTallies,
     pub not_students: u64,
     pub rejected: u64,
     /// For each batch.
@@ -145,18 +111,14 @@ impl Counter<'_> {
     }
 
     fn add_rows(&self, batch: &Batch<'_>, verdicts: &Verdicts, census: &mut Census) {
-        let groups = verdicts.groups.iter().max().map_or(1, |&last| last as usize + 1);
-        if census.groups.len() < groups {
-            census.groups.resize_with(groups, || GroupCensus::new(verdicts.key_width));
-        }
-        let (contenders, mut others) = tally(verdicts, &mut census.groups);
+        let (contenders, mut others) = census.groups.add(verdicts);
         others.iter().for_each(|&row| self.add_unscored(batch, verdicts, row, census));
 
         others.retain(|&row| verdicts.status[row] == Status::NotStudent);
         for row in contenders.into_iter().filter(|_| self.criteria.count.is_none()) {
             let number = || census.student_rows + (row + 1 - others.partition_point(|&other| other < row)) as u64;
             let student = || Student { id: batch.id(row, &self.criteria.id), number: Some(number()) };
-            census.groups[verdicts.group(row)].podium.name(verdicts.key(row), student);
+            census.groups.get(verdicts.group(row)).podium.name(verdicts.key(row), student);
         }
         census.student_rows += (batch.len() - others.len()) as u64;
     }
@@ -165,7 +127,7 @@ impl Counter<'_> {
         let (code, count) = match verdicts.status[row] {
             Status::Unplaced(reason) => {
                 let count = verdicts.count(row);
-                *census.groups[verdicts.group(row)].unplaced.entry(reason).or_default() += count;
+                *census.groups.get(verdicts.group(row)).unplaced.entry(reason).or_default() += count;
                 if reason == Reason::Excluded {
                     *census.exclusions.entry(batch.id(row, &self.criteria.id).unwrap_or_default()).or_default() += 1;
                 }
@@ -207,36 +169,6 @@ impl Counter<'_> {
             candidates => format!("name one with --id, perhaps {candidates}"),
         }
     }
-}
-
-/// Counts the rows that have a score. Returns those of them that may be on a podium, and the rows that have none.
-fn tally(verdicts: &Verdicts, groups: &mut [GroupCensus]) -> (Vec<usize>, Vec<usize>) {
-    let (mut contenders, mut others) = (Vec::new(), Vec::new());
-    let is_plain = verdicts.key_width == 1 && verdicts.counts.is_empty();
-    let mut add_rows = |groups: &mut [GroupCensus], rows: Range<usize>| {
-        for row in rows {
-            let group = &mut groups[verdicts.group(row)];
-            match verdicts.status[row] {
-                Status::Scored if is_plain => contenders.extend(group.add(&[verdicts.keys[row]], 1).then_some(row)),
-                Status::Scored => contenders.extend(group.add(verdicts.key(row), verdicts.count(row)).then_some(row)),
-                _ => others.push(row),
-            }
-        }
-    };
-    // Most stretches of most cohorts are just scores below the podium, which can be taken whole.
-    const STRETCH: usize = 64;
-    for (index, status) in verdicts.status.chunks(STRETCH).enumerate() {
-        let rows = index * STRETCH..index * STRETCH + status.len();
-        if let ([only], true) = (&mut *groups, is_plain)
-            && status.iter().fold(true, |all, status| all & matches!(status, Status::Scored))
-            && verdicts.keys[rows.clone()].iter().all(|&score| score < only.floor)
-        {
-            only.counts.add_scores(&verdicts.keys[rows]);
-        } else {
-            add_rows(groups, rows);
-        }
-    }
-    (contenders, others)
 }
 
 /// The note that counts the students who are unplaced for this reason, if any does.

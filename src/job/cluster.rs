@@ -8,8 +8,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use polars::prelude::{Column, DataFrame};
 use serde::Deserialize;
 
-use super::census::{Census, GroupCensus, note_for};
+use super::census::{Census, note_for};
 use super::decision::Decision;
+use super::placer::Placer;
 use super::plan::Plan;
 use super::{columns, repeats, survey};
 use crate::control::Stage;
@@ -154,13 +155,14 @@ pub fn decide(counts: &DataFrame, options: &Options, key: &Key, findings: Findin
     decision.close_notes(&plan)?;
 
     let mut placed = Placed { verdicts, ..Placed::default() };
-    decision.place(&mut placed, plan.settings.rank);
+    Placer::new(&decision.groups).place(&mut placed);
     let mut added = AddedColumns::new(&plan.added(key), plan.prefix(), &plan.rule.classes);
     added.add(&placed)?;
     let (verdicts, orders) = (&placed.verdicts, key.orders());
+    let by_number: BTreeMap<_, _> =
+        decision.groups.iter().map(|group| group.number).zip(&decision.summary.groups).collect();
     let standing = |row: usize| {
-        let group = &decision.summary.groups
-            [(verdicts.status[row] == Status::Scored).then(|| decision.index_of(verdicts.group(row)))?];
+        let group = (verdicts.status[row] == Status::Scored).then(|| by_number[&verdicts.group(row)])?;
         let holds = |standing: &crate::summary::Standing| {
             key::encode(standing.score, &standing.tie_break, &orders) == verdicts.key(row)
         };
@@ -212,19 +214,15 @@ fn read_counts(counts: &DataFrame, key: &Key, registry: &Groups) -> Result<Verdi
 fn take_census(verdicts: &Verdicts, key: &Key, findings: Findings) -> Census {
     let mut census = Census::default();
     census.exclusions = findings.exclusions.into_iter().map(|(id, rows)| (id.replace(JOINER, "/"), rows)).collect();
-    census.groups.resize_with(verdicts.groups.iter().max().map_or(1, |&last| last as usize + 1), || {
-        GroupCensus::new(verdicts.key_width)
-    });
     let mut noted = BTreeMap::from([(NoteCode::Rounded, findings.rounded), (NoteCode::NoId, key.id.is_empty().into())]);
-    for (row, &status) in verdicts.status.iter().enumerate() {
-        let (group, count) = (&mut census.groups[verdicts.group(row)], verdicts.count(row));
-        match status {
-            Status::Scored => drop(group.add(verdicts.key(row), count)),
+    for row in census.groups.add(verdicts).1 {
+        let (group, count) = (census.groups.get(verdicts.group(row)), verdicts.count(row));
+        match verdicts.status[row] {
             Status::Unplaced(reason) => {
                 *group.unplaced.entry(reason).or_default() += count;
                 note_for(reason).into_iter().for_each(|code| *noted.entry(code).or_default() += count);
             }
-            Status::NotStudent | Status::Rejected => census.not_students += count,
+            _ => census.not_students += count,
         }
     }
     noted.insert(NoteCode::NotStudent, census.not_students);

@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::census::{Census, GroupCensus};
+use super::census::Census;
+use super::group_tallies::GroupTally;
 use super::plan::Plan;
 use crate::error::{Code, Error, Result};
 use crate::note::{NoteCode, Notes};
-use crate::output::{GroupLines, Outcome, Placed, prose};
+use crate::output::{GroupLines, prose};
 use crate::parallel;
 use crate::placement::key::{self, Order};
 use crate::placement::{Division, Ladder, Line, Rule, Shares, Step};
@@ -20,8 +21,6 @@ const WORTH_THREADS: u64 = 1 << 16;
 pub(super) struct Decision {
     /// In the summary's order.
     pub groups: Vec<GroupLines>,
-    /// The index in `groups` of each group's number.
-    by_number: Vec<u32>,
     /// Its outputs and notes are still to be filled in.
     pub summary: Summary,
     pub notes: Notes,
@@ -38,52 +37,50 @@ impl Decision {
         ranks: bool,
     ) -> Result<Self> {
         let (orders, mut notes) = (key.orders(), std::mem::take(&mut census.notes));
-        let students: u64 = census.groups.iter().map(|group| group.counts.students()).sum();
-        let mut counted: Vec<_> = census.groups.drain(..).map(Some).collect();
+        let tallies = std::mem::take(&mut census.groups).finish();
+        let students: u64 = tallies.iter().map(|group| group.counts.students()).sum();
+        let mut counted: Vec<_> = tallies.into_iter().map(Some).collect();
         let mut take = |number: usize| {
-            counted.get_mut(number).and_then(Option::take).unwrap_or_else(|| GroupCensus::new(1 + orders.len()))
+            counted.get_mut(number).and_then(Option::take).unwrap_or_else(|| GroupTally::new(1 + orders.len()))
         };
         let sorted: Vec<_> =
             groups.sorted().into_iter().map(|(values, number)| (values, number, take(number))).collect();
 
         let threads = if students < WORTH_THREADS { 1 } else { plan.threads };
-        let drawn =
-            parallel::map(threads, sorted, |(values, number, GroupCensus { counts, podium, mut unplaced, .. })| {
-                plan.control.check()?;
-                let division = match &plan.saved {
-                    Some(saved) => saved.of(&values).map(|lines| Division::apply(&counts, lines)),
-                    None => Division::draw(&counts, &plan.rule).ok_or(Reason::NoSplit),
-                };
-                unplaced.extend(division.as_ref().err().map(|&reason| (reason, counts.students())));
-                let group = Group {
-                    values: values.clone(),
-                    status: if division.is_ok() { GroupStatus::Split } else { GroupStatus::NoSplit },
-                    scored: counts.students(),
-                    unplaced: unplaced
-                        .into_iter()
-                        .filter(|&(_, count)| count > 0)
-                        .map(|(reason, count)| (reason.to_string(), count))
-                        .collect(),
-                    classes: division
-                        .as_ref()
-                        .map_or_else(|_| Vec::new(), |division| classes(division, &plan.rule, &orders)),
-                    top: standing(podium.top, &orders),
-                    runner_up: standing(podium.runner_up, &orders),
-                };
-                let ladder = (ranks && division.is_ok()).then(|| Ladder::new(&counts));
-                let lines = division.map(|division| {
-                    let thresholds = division.thresholds(counts.width());
-                    (division, thresholds)
-                });
-                Ok((GroupLines { number, values, counts, lines, ladder }, group))
-            })?;
+        let drawn = parallel::map(threads, sorted, |(values, number, GroupTally { counts, podium, mut unplaced })| {
+            plan.control.check()?;
+            let division = match &plan.saved {
+                Some(saved) => saved.of(&values).map(|lines| Division::apply(&counts, lines)),
+                None => Division::draw(&counts, &plan.rule).ok_or(Reason::NoSplit),
+            };
+            unplaced.extend(division.as_ref().err().map(|&reason| (reason, counts.students())));
+            let group = Group {
+                values: values.clone(),
+                status: if division.is_ok() { GroupStatus::Split } else { GroupStatus::NoSplit },
+                scored: counts.students(),
+                unplaced: unplaced
+                    .into_iter()
+                    .filter(|&(_, count)| count > 0)
+                    .map(|(reason, count)| (reason.to_string(), count))
+                    .collect(),
+                classes: division
+                    .as_ref()
+                    .map_or_else(|_| Vec::new(), |division| classes(division, &plan.rule, &orders)),
+                top: standing(podium.top, &orders),
+                runner_up: standing(podium.runner_up, &orders),
+            };
+            let ladder = (ranks && division.is_ok()).then(|| Ladder::new(&counts));
+            let lines = division.map(|division| {
+                let thresholds = division.thresholds(counts.width());
+                (division, thresholds)
+            });
+            Ok((GroupLines { number, values, counts, lines, ladder }, group))
+        })?;
         let (lines, groups): (Vec<_>, Vec<Group>) = drawn.into_iter().unzip();
 
         lines.iter().for_each(|group| note_group(plan, group, &mut notes));
         note_case_variants(&lines, &mut notes);
         note_exclusions(key, &census.exclusions, &mut notes);
-        let mut by_number = vec![0; lines.len()];
-        (0..).zip(&lines).for_each(|(index, group)| by_number[group.number] = index);
         let rows = Rows {
             placed: groups.iter().flat_map(|group| &group.classes).map(|class| class.size).sum(),
             unplaced: groups.iter().map(prose::unplaced).sum(),
@@ -94,7 +91,7 @@ impl Decision {
         let (version, key, rule) = (summary::VERSION, key.clone(), plan.rule.clone());
         let summary =
             Summary { version, inputs, outputs: Vec::new(), key, rule, cutoffs_from, rows, groups, notes: Vec::new() };
-        Ok(Self { groups: lines, by_number, summary, notes })
+        Ok(Self { groups: lines, summary, notes })
     }
 
     /// Fails if lines were to be drawn and no group has any.
@@ -119,39 +116,6 @@ impl Decision {
     pub(super) fn close_notes(&mut self, plan: &Plan<'_>) -> Result<()> {
         self.summary.notes = self.notes.to_vec();
         self.notes.fail_on(&plan.settings.fail_on)
-    }
-
-    /// Where the group with this number comes in `groups`, and in the summary.
-    pub(super) fn index_of(&self, number: usize) -> usize {
-        self.by_number[number] as usize
-    }
-
-    /// Fills in the outcomes and ranks from the verdicts.
-    pub(super) fn place(&self, placed: &mut Placed, ranks: bool) {
-        let Placed { verdicts, outcomes, .. } = placed;
-        let group = |row: usize| &self.groups[self.index_of(verdicts.group(row))];
-        let status = verdicts.status.iter().enumerate();
-        outcomes.clear();
-        match &self.groups[..] {
-            [only] if verdicts.key_width == 1 => {
-                outcomes.extend(
-                    verdicts
-                        .status
-                        .iter()
-                        .zip(&verdicts.keys)
-                        .map(|(&status, &score)| Outcome::of(status, || only.outcome(&[score]))),
-                );
-            }
-            _ => outcomes
-                .extend(status.map(|(row, &status)| Outcome::of(status, || group(row).outcome(verdicts.key(row))))),
-        }
-        placed.ranks.clear();
-        if ranks {
-            placed.ranks.extend(outcomes.iter().enumerate().map(|(row, outcome)| match outcome {
-                Outcome::Placed(_) => group(row).ladder.as_ref().map_or(0, |ladder| ladder.rank(verdicts.key(row))),
-                _ => 0,
-            }));
-        }
     }
 }
 

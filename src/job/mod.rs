@@ -12,7 +12,9 @@ mod decision;
 mod files;
 #[cfg(feature = "polars")]
 mod frame;
+mod group_tallies;
 mod place;
+mod placer;
 mod plan;
 #[cfg(test)]
 mod properties;

@@ -1,6 +1,7 @@
 //! The second pass: reading the rows again, and handing them with their classes to the sinks.
 
 use super::decision::Decision;
+use super::placer::Placer;
 use super::plan::Plan;
 use super::survey::Survey;
 use crate::control::Stage;
@@ -34,16 +35,15 @@ pub(super) fn place(
     sinks: &[&dyn Sink],
 ) -> Result<Notes> {
     let mut notes = Notes::default();
-    let ranks = decision.groups.iter().any(|group| group.ladder.is_some());
+    let placer = &Placer::new(&decision.groups);
     let new_worker = || {
         let mut judge = Judge::new(&survey.criteria, Purpose::Place);
         move |batch: &Batch<'_>, (placed, pieces): &mut (Placed, Vec<Piece>)| {
             judge_again(&mut judge, survey, batch, &mut placed.verdicts)?;
-            // A group that the census never met, and so has no lines.
-            if placed.verdicts.groups.iter().any(|&group| group as usize >= decision.groups.len().max(1)) {
+            if !placer.knows_groups_of(placed) {
                 return Err(crate::input::changed(&batch.part.name));
             }
-            decision.place(placed, ranks);
+            placer.place(placed);
             formulas.find(batch, &mut placed.formula_rows);
             pieces.resize_with(sinks.len(), Piece::default);
             sinks.iter().zip(pieces).try_for_each(|(sink, piece)| {

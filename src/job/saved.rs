@@ -9,6 +9,7 @@ use crate::options::Settings;
 use crate::placement::{Line, Rule, key};
 use crate::rows::Reason;
 use crate::summary::{Admits, Class, Group, GroupStatus, Key, Summary};
+use crate::text::counted;
 
 pub(super) struct SavedLines(HashMap<Vec<String>, Option<Vec<Line>>>);
 
@@ -100,7 +101,11 @@ fn rename<'a>(
     if ![0, saved.len()].contains(&given.len()) {
         return Err(Error::new(
             Code::BadRule,
-            format!("{option} names {} columns, but the saved lines were drawn with {}", given.len(), saved.len()),
+            format!(
+                "{option} names {}, but the saved lines were drawn with {}",
+                counted(given.len() as u64, "column"),
+                saved.len()
+            ),
         )
         .with_hint(format!("name as many, or leave {option} out")));
     }

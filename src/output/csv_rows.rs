@@ -1,11 +1,12 @@
 //! Placed rows as CSV: their own bytes where the dialect allows, and otherwise cell by cell.
 
+use super::digits::push_digits;
 use super::formulas::is_formula;
 use super::{Added, Dialect, Field, Layout, Outcome, Placed, Value};
 use crate::error::Result;
 use crate::input::csv::{Block, CsvFile};
-use crate::input::{Batch, Cursor, Origin, Part};
-use crate::rows::{Cell, DecimalMark, number};
+use crate::input::{Batch, FullColumn, Origin, Part};
+use crate::rows::{Cell, Cells, DecimalMark, number};
 
 pub(super) struct CsvRows<'a> {
     layout: &'a Layout<'a>,
@@ -27,17 +28,12 @@ pub(super) struct BatchRows<'a> {
     placed: &'a Placed,
     /// The input, if the leading fields of a row can be copied from it.
     verbatim: Option<(&'a CsvFile, &'a Block)>,
-    suppliers: Vec<Supplier<'a>>,
+    /// The columns whose decimal mark isn't the output's.
+    remarked: Vec<usize>,
+    /// For each field that has one, the quick way to its values.
+    full_columns: Vec<Option<FullColumn<'a>>>,
     spare: Vec<u8>,
     spelled: Vec<u8>,
-}
-
-/// Where one field's cells come from.
-enum Supplier<'a> {
-    Input(Cursor<'a>),
-    /// A column of numbers whose decimal mark isn't the output's.
-    Remarked(Cursor<'a>),
-    Added(Added),
 }
 
 impl<'a> CsvRows<'a> {
@@ -61,7 +57,7 @@ impl<'a> CsvRows<'a> {
         let mut ending = Vec::new();
         for (field, labels) in self.fields.iter().zip(&self.labels).skip(self.leading) {
             let Field::Added(added @ (Added::Class | Added::Reason)) = field else { return None };
-            ending.push(self.dialect.delimiter());
+            ending.push(self.dialect.delimiter);
             ending.extend(added.label(outcome, self.layout.classes.len()).into_iter().flat_map(|label| &labels[label]));
         }
         Some(ending)
@@ -76,7 +72,7 @@ impl<'a> CsvRows<'a> {
         let mut out = Vec::new();
         self.dialect.push_bom(&mut out);
         for (index, &field) in self.fields.iter().enumerate().filter(|_| self.layout.has_header()) {
-            out.extend((index > 0).then_some(self.dialect.delimiter()));
+            out.extend((index > 0).then_some(self.dialect.delimiter));
             let name = self.layout.name(field);
             let raw = match field {
                 Field::Input(column)
@@ -99,7 +95,7 @@ impl<'a> CsvRows<'a> {
     }
 
     fn shares_dialect(&self, file: &CsvFile) -> bool {
-        file.syntax.delimiter == self.dialect.delimiter()
+        file.syntax.delimiter == self.dialect.delimiter
     }
 
     fn has_leading_fields_in_order(&self, part: &Part) -> bool {
@@ -117,23 +113,63 @@ impl<'a> CsvRows<'a> {
         let verbatim = batch.csv().filter(|(file, _)| {
             self.shares_dialect(file) && remarked.is_empty() && self.has_leading_fields_in_order(batch.part)
         });
-        let supplier = |&field: &Field| match field {
-            Field::Input(column) if remarked.contains(&column) => Supplier::Remarked(batch.cursor(column)),
-            Field::Input(column) => Supplier::Input(batch.cursor(column)),
-            Field::Added(added) => Supplier::Added(added),
+        let full_column = |field: &Field| match field {
+            Field::Input(column) if !remarked.contains(column) => batch.full_column(*column),
+            _ => None,
         };
-        let suppliers = self.fields.iter().map(supplier).collect();
-        BatchRows { rows: self, batch, placed, verbatim, suppliers, spare: Vec::new(), spelled: Vec::new() }
+        let full_columns = self.fields.iter().map(full_column).collect();
+        BatchRows {
+            rows: self,
+            batch,
+            placed,
+            verbatim,
+            remarked,
+            full_columns,
+            spare: Vec::new(),
+            spelled: Vec::new(),
+        }
     }
 }
 
 impl BatchRows<'_> {
     /// Appends every row that isn't rejected, in the working encoding.
     pub(super) fn push_all(&mut self, out: &mut Vec<u8>) -> Result<()> {
-        for row in self.placed.kept_rows() {
-            self.push(row, out)?;
+        const SAMPLE_ROWS: usize = 1000;
+        if self.copy_all(out).is_none() {
+            for row in self.placed.kept_rows() {
+                self.push(row, out)?;
+                if row == SAMPLE_ROWS {
+                    // A row group's worth is megabytes, too much to double and copy.
+                    out.reserve_exact(out.len() / SAMPLE_ROWS * self.placed.outcomes.len() / 8 * 9);
+                }
+            }
         }
         Ok(())
+    }
+
+    /// The usual batch, in which each row is its own bytes and a short ending. [`push`](Self::push) would write the same.
+    fn copy_all(&self, out: &mut Vec<u8>) -> Option<()> {
+        const PADDED: usize = 32;
+        let (rows, (file, block)) = (self.rows, self.verbatim?);
+        let is_usual = file.encoding.stored == rows.dialect.working_encoding()
+            && self.placed.verdicts.faults.is_empty()
+            && (!rows.escapes || self.placed.formula_rows.is_empty());
+        let whole_rows = block.whole_rows(rows.leading).filter(|_| is_usual)?;
+        // A copy of a fixed size is a single instruction, where one of any size is a call.
+        let pad = |ending: &Vec<u8>| {
+            (ending.len() <= PADDED)
+                .then(|| (std::array::from_fn(|at| ending.get(at).copied().unwrap_or(0)), PADDED - ending.len()))
+        };
+        let endings: Vec<([u8; PADDED], usize)> = rows.endings.as_ref()?.iter().map(pad).collect::<Option<_>>()?;
+        let (classes, is_first_part) = (rows.layout.classes.len(), self.batch.chunk.part == 0);
+        for ((bytes, own_line_end), outcome) in whole_rows.zip(&self.placed.outcomes) {
+            let (ending, padding) = &endings[outcome.index(classes)];
+            out.extend_from_slice(bytes);
+            out.extend_from_slice(ending);
+            out.truncate(out.len() - padding);
+            push_line_end(if is_first_part { own_line_end } else { rows.dialect.line_end }, out);
+        }
+        Some(())
     }
 
     /// Appends a row in the working encoding.
@@ -150,24 +186,26 @@ impl BatchRows<'_> {
                 self.push_recoded(file, row, bytes, out)?;
             }
             if missing > 0 {
-                out.resize(out.len() + missing, rows.dialect.delimiter());
+                out.resize(out.len() + missing, rows.dialect.delimiter);
             }
             written = rows.leading;
             if self.batch.chunk.part == 0 {
                 line_end = own_line_end;
             }
-            if let Some(endings) = &rows.endings {
-                out.extend_from_slice(&endings[self.placed.outcomes[row].index(rows.layout.classes.len())]);
-                written = rows.fields.len();
-            }
         }
-        if written < rows.fields.len() {
-            self.push_fields(row, written, out)?;
+        let (start, ending) = (out.len(), rows.endings.as_ref().filter(|_| rows.leading > 0));
+        let end = if ending.is_some() { rows.leading } else { rows.fields.len() };
+        if written < end {
+            self.push_fields(row, written, end, out)?;
         }
-        match line_end {
-            &[byte] => out.push(byte),
-            _ => out.extend_from_slice(b"\r\n"),
+        if let Some(endings) = ending {
+            out.extend_from_slice(&endings[self.placed.outcomes[row].index(rows.layout.classes.len())]);
         }
+        if written == 0 && out.len() == start {
+            // A row of one empty field would be a blank line, and its student would vanish.
+            out.extend_from_slice(b"\"\"");
+        }
+        push_line_end(line_end, out);
         Ok(())
     }
 
@@ -181,61 +219,61 @@ impl BatchRows<'_> {
             .map_err(|error| error.at(self.batch.place(row)))
     }
 
-    fn push_fields(&mut self, row: usize, first: usize, out: &mut Vec<u8>) -> Result<()> {
-        let Self { rows, batch, placed, suppliers, spare, spelled, .. } = self;
-        let (dialect, start) = (&rows.dialect, out.len());
-        for (index, supplier) in suppliers.iter().enumerate().skip(first) {
+    /// Appends the fields from `first` up to `end`.
+    fn push_fields(&mut self, row: usize, first: usize, end: usize, out: &mut Vec<u8>) -> Result<()> {
+        let dialect = &self.rows.dialect;
+        for index in first..end {
             if index > 0 {
-                out.push(dialect.delimiter());
+                out.push(dialect.delimiter);
             }
-            let text = match supplier {
-                Supplier::Input(cursor) => match cursor.cell(row, spare) {
-                    Cell::Integer(whole @ 0..) => {
-                        push_digits(whole as u64, out);
-                        continue;
-                    }
-                    cell => cell.text(spelled),
-                },
-                Supplier::Remarked(cursor) => with_other_mark(cursor.cell(row, spare), spelled),
-                Supplier::Added(added) => {
-                    spelled.clear();
-                    match added.value(placed, row, rows.layout.classes.len()) {
-                        Value::None => {}
-                        Value::Score(score) => score.write(dialect.decimal.byte(), spelled),
-                        Value::Rank(rank) => push_digits(rank, out),
-                        Value::Label(label) => out.extend_from_slice(&rows.labels[index][label]),
-                    }
-                    if spelled.is_empty() {
-                        continue;
-                    }
-                    &spelled[..]
+            let pushed = match self.full_columns[index] {
+                Some(FullColumn::Integers(values)) if values[row] >= 0 => {
+                    push_digits(values[row] as u64, out);
+                    continue;
                 }
+                #[cfg(feature = "polars")]
+                Some(FullColumn::Texts(texts)) => {
+                    dialect.push_field(texts.value(row).as_bytes(), self.rows.escapes, out)
+                }
+                _ => self.push_any_field(row, index, out),
             };
-            dialect.push_field(text, rows.escapes, out).map_err(|error| error.at(batch.place(row)))?;
-        }
-        if first == 0 && out.len() == start {
-            // A row of one empty field would be a blank line, and its student would vanish.
-            out.extend_from_slice(b"\"\"");
+            pushed.map_err(|error| error.at(self.batch.place(row)))?;
         }
         Ok(())
+    }
+
+    #[inline(never)]
+    fn push_any_field(&mut self, row: usize, index: usize, out: &mut Vec<u8>) -> Result<()> {
+        let Self { rows, batch, placed, remarked, spare, spelled, .. } = self;
+        spelled.clear();
+        let text = match rows.fields[index] {
+            Field::Input(column) if remarked.contains(&column) => {
+                with_other_mark(batch.cell(row, column, spare), spelled)
+            }
+            Field::Input(column) => batch.cell(row, column, spare).text(spelled),
+            Field::Added(added) => {
+                match added.value(placed, row, rows.layout.classes.len()) {
+                    Value::None => {}
+                    Value::Score(score) => score.write(rows.dialect.decimal.byte(), spelled),
+                    Value::Rank(rank) => push_digits(rank, out),
+                    Value::Label(label) => out.extend_from_slice(&rows.labels[index][label]),
+                }
+                &spelled[..]
+            }
+        };
+        rows.dialect.push_field(text, rows.escapes, out)
     }
 }
 
 #[inline(always)]
-fn push_digits(number: u64, out: &mut Vec<u8>) {
-    if number >= 1000 {
-        return out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+fn push_line_end(line_end: &[u8], out: &mut Vec<u8>) {
+    match line_end {
+        &[byte] => out.push(byte),
+        _ => out.extend_from_slice(b"\r\n"),
     }
-    // Marks have one to three digits at random, and a branch on that would often be mispredicted.
-    let number = number as u32;
-    let length = 1 + usize::from(number >= 10) + usize::from(number >= 100);
-    let digits = (number / 100) | (number / 10 % 10) << 8 | (number % 10) << 16 | 0x30_3030;
-    out.extend_from_slice(&(digits >> (8 * (3 - length))).to_le_bytes());
-    out.truncate(out.len() - 4 + length);
 }
 
 fn with_other_mark<'s>(cell: Cell<'_>, spelled: &'s mut Vec<u8>) -> &'s [u8] {
-    spelled.clear();
     cell.write(spelled);
     let is_number = number::is_number(cell);
     for byte in spelled.iter_mut().filter(|byte| is_number && matches!(byte, b'.' | b',')) {

@@ -21,9 +21,7 @@ named_enum! {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Dialect {
-    delimiter: u8,
-    /// For each byte, whether a field that has it must be quoted.
-    needs_quotes: [bool; 256],
+    pub(super) delimiter: u8,
     pub(super) line_end: &'static [u8],
     pub(super) decimal: DecimalMark,
     encoding: &'static Encoding,
@@ -38,28 +36,13 @@ impl Dialect {
             (None, Some(file)) => (file.encoding.original, file.encoding.has_bom),
             (None, None) => (UTF_8, first.is_workbook()),
         };
-        let dialect = Self {
-            delimiter: 0,
-            needs_quotes: [false; 256],
+        Self {
+            delimiter: csv.map_or(b',', |file| file.syntax.delimiter),
             line_end: csv.map_or(b"\n", |file| file.line_end),
             decimal: csv.and(first.marks.first().copied()).unwrap_or(DecimalMark::Point),
             encoding,
             has_bom,
-        };
-        dialect.with_delimiter(csv.map_or(b',', |file| file.syntax.delimiter))
-    }
-
-    pub(super) fn with_delimiter(self, delimiter: u8) -> Self {
-        Self {
-            delimiter,
-            needs_quotes: std::array::from_fn(|byte| [delimiter, b'"', b'\n', b'\r'].contains(&(byte as u8))),
-            ..self
         }
-    }
-
-    #[inline(always)]
-    pub(super) fn delimiter(&self) -> u8 {
-        self.delimiter
     }
 
     /// Whether a UTF-8 file for the same readers needs a BOM: their spreadsheet doesn't assume UTF-8.
@@ -81,7 +64,10 @@ impl Dialect {
     /// Appends UTF-8 text as one field, with an apostrophe before it if it is a formula to `escape`.
     #[inline(always)]
     pub(super) fn push_field(&self, text: &[u8], escape: bool, out: &mut Vec<u8>) -> Result<()> {
-        let needs_quotes = text.iter().fold(false, |any, &byte| any | self.needs_quotes[usize::from(byte)]);
+        if self.encoding == UTF_8 && !(escape && is_formula(text)) && self.push_short(text, out).is_some() {
+            return Ok(());
+        }
+        let needs_quotes = text.iter().any(|&byte| self.is_special(byte));
         if needs_quotes {
             out.push(b'"');
         }
@@ -97,6 +83,38 @@ impl Dialect {
         }
         out.push(b'"');
         Ok(())
+    }
+
+    #[inline(always)]
+    fn is_special(&self, byte: u8) -> bool {
+        (byte == self.delimiter) | (byte == b'"') | (byte == b'\n') | (byte == b'\r')
+    }
+
+    /// Appends a short field that needs no quotes, by testing and copying its two ends, which overlap.
+    /// That spares a loop and a call whose lengths differ from row to row.
+    #[inline(always)]
+    fn push_short(&self, text: &[u8], out: &mut Vec<u8>) -> Option<()> {
+        match text.len() {
+            4..8 => self.push_ends::<4>(text, out),
+            8..=16 => self.push_ends::<8>(text, out),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    fn push_ends<const N: usize>(&self, text: &[u8], out: &mut Vec<u8>) -> Option<()> {
+        let (first, last) = (*text.first_chunk::<N>()?, *text.last_chunk::<N>()?);
+        let mut both = [b'0'; 16];
+        both[..N].copy_from_slice(&first);
+        both[8..8 + N].copy_from_slice(&last);
+        if both.into_iter().fold(false, |any, byte| any | self.is_special(byte)) {
+            return None;
+        }
+        let start = out.len();
+        out.extend_from_slice(&both);
+        out[start + text.len() - N..][..N].copy_from_slice(&last);
+        out.truncate(start + text.len());
+        Some(())
     }
 
     /// Appends UTF-8 text in the working encoding.

@@ -3,6 +3,7 @@
 mod csv_rows;
 mod csv_table;
 mod dialect;
+mod digits;
 mod formulas;
 #[cfg(feature = "polars")]
 mod frame;

@@ -74,7 +74,7 @@ impl Table {
             #[cfg(feature = "workbook")]
             OutputFormat::Xlsx => return Ok(Box::new(super::xlsx::XlsxTable::new(layout, &self.target, rows)?)),
             OutputFormat::Csv => {}
-            OutputFormat::Tsv => dialect = dialect.with_delimiter(b'\t'),
+            OutputFormat::Tsv => dialect.delimiter = b'\t',
             #[cfg(not(all(feature = "polars", feature = "workbook")))]
             format => {
                 return Err(Error::new(Code::BadOutput, format!("this build can't write {format}"))

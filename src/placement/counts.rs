@@ -97,6 +97,13 @@ impl KeyCounts {
         }
     }
 
+    /// Adds scores that are counted already, to keys of one part.
+    pub(crate) fn add_counted(&mut self, scores: &[(i64, u8)]) {
+        self.counted.extend(scores.iter().map(|&(score, _)| score));
+        self.counts.extend(scores.iter().map(|&(_, count)| u64::from(count)));
+        self.students += scores.iter().map(|&(_, count)| u64::from(count)).sum::<u64>();
+    }
+
     #[inline(always)]
     fn used(&mut self, entries: usize, students: u64) {
         self.students += students;

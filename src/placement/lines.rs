@@ -118,9 +118,19 @@ impl Division {
 pub(crate) struct Thresholds(Vec<i64>);
 
 impl Thresholds {
+    pub(crate) fn keys(&self) -> &[i64] {
+        &self.0
+    }
+
     #[inline(always)]
     pub(crate) fn class_of(&self, key: &[i64]) -> usize {
-        match (key, &self.0[..]) {
+        Self::class_among(&self.0, key)
+    }
+
+    /// [`class_of`](Self::class_of), by a copy of the [`keys`](Self::keys).
+    #[inline(always)]
+    pub(crate) fn class_among(keys: &[i64], key: &[i64]) -> usize {
+        match (key, keys) {
             ([score], [line]) => usize::from(score < line),
             ([score], lines) => lines.iter().filter(|&line| score < line).count(),
             (_, lines) => lines.chunks_exact(key.len()).filter(|&line| key < line).count(),

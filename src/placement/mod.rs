@@ -2,6 +2,7 @@
 
 mod counts;
 mod founding;
+mod grid;
 mod histogram;
 pub(crate) mod key;
 mod ladder;
@@ -13,6 +14,7 @@ mod selection;
 
 pub(crate) use counts::KeyCounts;
 pub use founding::{cutoff, runner_up};
+pub(crate) use grid::Grid;
 pub(crate) use histogram::Histogram;
 pub(crate) use ladder::Ladder;
 pub(crate) use lines::{Class, Division, Line, Thresholds};

@@ -90,6 +90,9 @@ pub(crate) trait Cells {
     /// Visits one column from top to bottom: the same cells as [`cell`](Self::cell), but faster.
     fn each_cell(&self, column: usize, visit: impl FnMut(usize, Cell<'_>));
 
+    /// Whether every cell of a column is known, without reading it, to have a digit in it.
+    fn all_have_digits(&self, column: usize) -> bool;
+
     /// The rows that have more or fewer fields than the header.
     fn misshapen(&self) -> &[Misshapen];
 

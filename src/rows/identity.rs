@@ -12,6 +12,8 @@ pub(super) fn identify(cells: &impl Cells, criteria: &Criteria, hash_ids: bool, 
     };
     if hash_ids {
         verdicts.id_hashes.resize(cells.len(), 0);
+    } else if criteria.excluded.is_empty() && criteria.id.iter().all(|&column| cells.all_have_digits(column)) {
+        return;
     }
     let (mut joined, mut spare, mut spelled) = (Vec::new(), Vec::new(), Vec::new());
     let mut identify_carefully = |row: usize, verdicts: &mut Verdicts| {

@@ -2,6 +2,7 @@
 //! decided here, once, for every format. No I/O.
 
 mod cell;
+mod group_cache;
 mod groups;
 mod identity;
 mod judge;
@@ -12,7 +13,8 @@ mod verdict;
 pub(crate) mod words;
 
 pub(crate) use cell::{Cell, Cells, Misshapen};
-pub(crate) use groups::{GroupCache, Groups};
+use group_cache::GroupCache;
+pub(crate) use groups::Groups;
 pub(crate) use judge::{Criteria, Judge, Known, Purpose};
 pub use number::DecimalMark;
 pub use repeats::Duplicates;

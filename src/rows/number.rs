@@ -117,12 +117,25 @@ fn read_short(text: &[u8]) -> Option<(Score, Clue)> {
 /// The value and the length of the one to nine digits that start `text`.
 #[inline(always)]
 fn leading_digits(text: &[u8]) -> Option<(i64, usize)> {
-    let (mut value, mut length) = (0, 0);
+    let (mut value, mut length) = text.first_chunk().and_then(eight_digits).map_or((0, 0), |value| (value, 8));
     while length < text.len().min(9) && text[length].is_ascii_digit() {
         value = value * 10 + i64::from(text[length] - b'0');
         length += 1;
     }
     (length > 0).then_some((value, length))
+}
+
+/// Checks and adds up eight digits at once: first in pairs, then in fours.
+#[inline(always)]
+fn eight_digits(text: &[u8; 8]) -> Option<i64> {
+    const EACH: u64 = u64::from_le_bytes([1; 8]);
+    let digits = u64::from_le_bytes(*text) ^ (0x30 * EACH);
+    if (digits | digits.wrapping_add(6 * EACH)) & (0xf0 * EACH) != 0 {
+        return None;
+    }
+    let pairs = (digits * 10 + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
+    let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
+    Some(((fours & 0xffff) * 10_000 + (fours >> 32)) as i64)
 }
 
 /// Every spelling: signs, exponents, separators, other scripts' digits, `85%` and `55 / 140`.
@@ -298,7 +311,7 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(4);
         let mut compared = 0;
         for _ in 0..100_000 {
-            let text: Vec<_> = (0..rng.usize(1..14)).map(|_| b"00112345678999.,-"[rng.usize(..17)]).collect();
+            let text: Vec<_> = (0..rng.usize(1..14)).map(|_| b"00112345678999.,-:/"[rng.usize(..19)]).collect();
             compared += usize::from(check_readers(&text));
         }
         assert!(compared > 10_000);

@@ -12,6 +12,7 @@ use polars_arrow::array::{
 use polars_arrow::datatypes::ArrowDataType as Type;
 use polars_arrow::types::NativeType;
 
+use crate::input::FullColumn;
 use crate::rows::Cell;
 
 /// The columns of one batch. Each is decoded when it is first needed, so most never are.
@@ -87,21 +88,29 @@ impl Column {
         cell.unwrap_or(Cell::Empty)
     }
 
+    pub(crate) fn full(&self) -> Option<FullColumn<'_>> {
+        match self {
+            Self::Integer(array) if array.null_count() == 0 => Some(FullColumn::Integers(array.values())),
+            Self::Text(array) if array.null_count() == 0 => Some(FullColumn::Texts(array)),
+            _ => None,
+        }
+    }
+
     /// The usual types each get a loop of their own, in which `visit` is compiled for just that type.
     #[inline(always)]
     pub(crate) fn each_cell(&self, rows: usize, mut visit: impl FnMut(usize, Cell<'_>)) {
-        match self {
-            Self::Integer(array) if array.null_count() == 0 => {
-                for (row, &value) in array.values().iter().enumerate() {
+        match self.full() {
+            Some(FullColumn::Integers(values)) => {
+                for (row, &value) in values.iter().enumerate() {
                     visit(row, Cell::Integer(value));
                 }
             }
-            Self::Text(array) if array.null_count() == 0 => {
+            Some(FullColumn::Texts(array)) => {
                 for (row, text) in array.values_iter().enumerate() {
                     visit(row, Cell::Text(text.as_bytes()));
                 }
             }
-            _ => {
+            None => {
                 for row in 0..rows {
                     visit(row, self.cell(row));
                 }

@@ -5,7 +5,7 @@ mod frame;
 mod pages;
 mod parquet;
 
-pub(crate) use column::{Column, Columns};
+pub(super) use column::{Column, Columns};
 pub(crate) use frame::Frame;
 pub(crate) use parquet::ParquetFile;
 pub(super) use parquet::check_same_types;

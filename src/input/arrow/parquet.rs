@@ -8,8 +8,9 @@ use std::io::Cursor;
 use std::ops::Range;
 
 use polars_arrow::compute::concatenate::concatenate;
-use polars_arrow::datatypes::Field;
+use polars_arrow::datatypes::{ArrowDataType, Field};
 use polars_parquet::parquet::read::{PageMetaData, read_metadata};
+use polars_parquet::parquet::statistics::Statistics;
 use polars_parquet::read::{
     BasicDecompressor, ColumnChunkMetadata, FileMetadata, Filter, PageReader, RowGroupMetadata, column_iter_to_arrays,
     infer_schema,
@@ -51,6 +52,22 @@ impl ParquetFile {
     /// Whether a chunk is the last slice of its row group.
     pub(crate) fn ends_row_group(&self, chunk: &Chunk) -> bool {
         chunk.start as usize + chunk.len == self.metadata.row_groups[chunk.row_group].num_rows()
+    }
+
+    /// Whether a column's statistics prove that each of its values has a digit. `None` if it has none that could.
+    pub(crate) fn all_have_digits(&self, chunk: &Chunk, field: usize) -> Option<bool> {
+        let (group, field) = (&self.metadata.row_groups[chunk.row_group], &self.fields[field]);
+        let &[leaf] = group.columns_idxs_under_root_iter(&field.name)? else { return None };
+        let statistics =
+            guard::catch(|| group.parquet_columns()[leaf].statistics(&self.metadata.footer_buf)).ok()??.ok()?;
+        let is_full = statistics.null_count()? == 0;
+        match (statistics, field.dtype()) {
+            (Statistics::Binary(texts), ArrowDataType::Utf8View) => {
+                Some(is_full && has_digit_between(&texts.min_value?, &texts.max_value?))
+            }
+            (_, ArrowDataType::Int32 | ArrowDataType::Int64) => Some(is_full),
+            _ => None,
+        }
     }
 
     fn divide(&mut self) -> Decoded<()> {
@@ -154,6 +171,12 @@ impl ParquetFile {
     }
 }
 
+/// Whatever sorts between two texts starts as they both do, and then has a byte between theirs.
+fn has_digit_between(lowest: &[u8], highest: &[u8]) -> bool {
+    let first_digit_or_difference = lowest.iter().zip(highest).find(|(low, high)| low != high || low.is_ascii_digit());
+    first_digit_or_difference.is_some_and(|(low, high)| low.is_ascii_digit() && high.is_ascii_digit())
+}
+
 /// Fails if a column has one type in one Parquet part and another in the next.
 pub(crate) fn check_same_types(parts: &[Part], names: &[String]) -> Result<()> {
     for (column, name) in names.iter().enumerate() {
@@ -172,4 +195,22 @@ pub(crate) fn check_same_types(parts: &[Part], names: &[String]) -> Result<()> {
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bounds_prove_a_digit_only_where_no_label_fits_between() {
+        for (lowest, highest, proves) in [
+            ("0001", "9", true),
+            ("S001", "S500", true),
+            ("S001", "Total", false),
+            ("", "9", false),
+            ("A1", "Z9", false),
+        ] {
+            assert_eq!(has_digit_between(lowest.as_bytes(), highest.as_bytes()), proves, "{lowest} to {highest}");
+        }
+    }
 }

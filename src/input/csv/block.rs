@@ -193,6 +193,17 @@ impl Block {
         )
     }
 
+    /// Each row's bytes and its line end, if every row has just `width` fields.
+    #[inline(always)]
+    pub(crate) fn whole_rows(&self, width: usize) -> Option<impl Iterator<Item = (&[u8], &[u8])>> {
+        let (bytes, ends) = (self.bytes(), self.index.ends.get(width.checked_sub(1)?..)?);
+        let split = move |row: &Row| {
+            let end = ends[row.first_field as usize] as usize;
+            (&bytes[row.start as usize..end], &bytes[end..end + line_end_length(bytes, end)])
+        };
+        (self.uniform_width == Some(width)).then(|| self.rows.iter().map(split))
+    }
+
     /// A field as it is in the file, quotes and all.
     pub(crate) fn raw_field(&self, row: usize, field: usize) -> &[u8] {
         self.field(&self.rows[row], field)
@@ -224,12 +235,19 @@ impl Block {
     #[inline(always)]
     pub(crate) fn each_text(&self, file: &CsvFile, field: usize, mut visit: impl FnMut(usize, &[u8])) -> Option<usize> {
         let (mut spare, mut first_malformed) = (Vec::new(), None);
-        if self.is_literal && field > 0 && self.uniform_width.is_some_and(|width| field < width) {
-            // The usual block gets a loop with nothing else in it.
-            let (bytes, ends) = (self.bytes(), &self.index.ends[field - 1..]);
-            for (index, row) in self.rows.iter().enumerate() {
-                let around = &ends[row.first_field as usize..][..2];
-                visit(index, unquoted(&bytes[around[0] as usize + 1..around[1] as usize]));
+        if self.is_literal && self.uniform_width.is_some_and(|width| field < width) {
+            // The usual block gets loops with nothing else in them.
+            let (bytes, ends, rows) =
+                (self.bytes(), &self.index.ends[field.saturating_sub(1)..], self.rows.iter().enumerate());
+            if field == 0 {
+                for (index, row) in rows {
+                    visit(index, unquoted(&bytes[row.start as usize..ends[row.first_field as usize] as usize]));
+                }
+            } else {
+                for (index, row) in rows {
+                    let around = &ends[row.first_field as usize..row.first_field as usize + 2];
+                    visit(index, unquoted(&bytes[around[0] as usize + 1..around[1] as usize]));
+                }
             }
             return None;
         }

@@ -166,16 +166,20 @@ mod x86 {
             // SAFETY: `self` proves AVX-512. Each store fills just one array of 16 integers, and needs no alignment.
             unsafe {
                 let mut packed = _mm512_maskz_compress_epi8(bits, self.positions);
-                for (step, slots) in out.as_chunks_mut::<16>().0.iter_mut().enumerate() {
-                    if step > 0 && 16 * step >= bits.count_ones() as usize {
-                        break;
-                    }
+                let mut store = |slots: &mut [u32; 16]| {
                     let positions = _mm512_cvtepu8_epi32(_mm512_castsi512_si128(packed));
                     _mm512_storeu_si512(
                         slots.as_mut_ptr().cast(),
                         _mm512_add_epi32(positions, _mm512_set1_epi32(base as i32)),
                     );
                     packed = _mm512_alignr_epi32::<4>(packed, packed);
+                };
+                let [first, rest @ ..] = out.as_chunks_mut().0 else { return };
+                store(first);
+                if bits.count_ones() > 16 {
+                    for slots in rest {
+                        store(slots);
+                    }
                 }
             }
         }
