@@ -7,9 +7,10 @@ use std::sync::OnceLock;
 use polars::polars_compute::cast::{CastOptionsImpl, cast};
 use polars::polars_utils::float16::pf16;
 use polars_arrow::array::{
-    Array, BinaryViewArray, BooleanArray, PrimitiveArray, StaticArray, Utf8ViewArray, get_value_display,
+    Array, BinaryViewArray, BooleanArray, DictionaryArray, DictionaryKey, PrimitiveArray, StaticArray, Utf8ViewArray,
+    get_value_display,
 };
-use polars_arrow::datatypes::ArrowDataType as Type;
+use polars_arrow::datatypes::{ArrowDataType as Type, IntegerType};
 use polars_arrow::types::NativeType;
 
 use crate::input::FullColumn;
@@ -39,6 +40,8 @@ pub(crate) enum Column {
     Decimal(PrimitiveArray<i128>, u8),
     Bool(BooleanArray),
     Text(Utf8ViewArray),
+    /// An index for each row, and the values that they point to.
+    Dictionary(PrimitiveArray<u64>, Box<Column>),
 }
 
 type Decoded<T> = Result<T, Box<dyn Error>>;
@@ -61,7 +64,12 @@ impl Column {
             Type::Boolean => Self::Bool(downcast(array)?),
             Type::Utf8View => Self::Text(downcast(array)?),
             Type::Utf8 | Type::LargeUtf8 => Self::new(&*converted(&Type::Utf8View)?)?,
-            Type::Dictionary(_, values, _) => Self::new(&*converted(values)?)?,
+            Type::Dictionary(key, ..) => match key {
+                IntegerType::UInt8 => Self::dictionary::<u8>(array)?,
+                IntegerType::UInt16 => Self::dictionary::<u16>(array)?,
+                IntegerType::UInt32 => Self::dictionary::<u32>(array)?,
+                _ => return Err("polars made a dictionary of an unknown kind".into()),
+            },
             Type::BinaryView => Self::Text(text_or_hex(downcast::<BinaryViewArray>(array)?.iter())),
             Type::FixedSizeBinary(_) => {
                 Self::Text(text_or_hex(downcast::<polars_arrow::array::FixedSizeBinaryArray>(array)?.iter()))
@@ -74,10 +82,22 @@ impl Column {
         })
     }
 
+    fn dictionary<K: DictionaryKey>(array: &dyn Array) -> Decoded<Self> {
+        let array: DictionaryArray<K> = downcast(array)?;
+        let indexes = array.keys_iter().map(|index| index.map(|index| index as u64)).collect();
+        Ok(Self::Dictionary(indexes, Box::new(Self::new(&**array.values())?)))
+    }
+
+    #[inline(never)]
+    fn looked_up(&self, index: u64) -> Cell<'_> {
+        self.cell(index as usize)
+    }
+
     #[inline(always)]
     pub(crate) fn cell(&self, row: usize) -> Cell<'_> {
         let cell = match self {
             Self::Null => None,
+            Self::Dictionary(indexes, values) => indexes.get(row).map(|index| values.looked_up(index)),
             Self::Integer(array) => array.get(row).map(Cell::Integer),
             Self::Double(array) => array.get(row).map(Cell::Double),
             Self::Single(array) => array.get(row).map(Cell::Single),
