@@ -1,0 +1,13 @@
+//! The product as its users meet it: through the binary, and through the library's public surface.
+//!
+//! These are one test program, since each program links polars anew.
+#![cfg(all(unix, feature = "cli", feature = "polars", feature = "workbook"))]
+
+mod embedding;
+mod forms;
+mod outputs;
+mod parquet_files;
+mod safety;
+mod scratch;
+mod transcripts;
+mod workbooks;

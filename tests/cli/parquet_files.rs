@@ -1,0 +1,182 @@
+//! Parquet in and out. polars' own reader and writer are the other party.
+
+use std::fs::File;
+
+use cutline::polars::df;
+use cutline::polars::prelude::*;
+
+use crate::scratch::{SIX, SIX_CLASSES, Scratch, line, project};
+
+fn write(scratch: &Scratch, name: &str, mut frame: DataFrame, rows_per_group: usize) {
+    let writer = ParquetWriter::new(File::create(scratch.path(name)).unwrap());
+    writer.with_row_group_size(Some(rows_per_group)).with_data_page_size(Some(50_000)).finish(&mut frame).unwrap();
+}
+
+fn read(scratch: &Scratch, name: &str) -> DataFrame {
+    ParquetReader::new(File::open(scratch.path(name)).unwrap()).finish().unwrap()
+}
+
+fn texts(frame: &DataFrame, name: &str) -> Vec<String> {
+    frame.column(name).unwrap().str().unwrap().iter().map(|text| text.unwrap_or("null").to_owned()).collect()
+}
+
+#[test]
+fn scores_of_every_type() {
+    let scores = Column::new("score".into(), [Some(100), Some(75), Some(41), Some(75), Some(13), Some(89), None]);
+    for kind in [
+        DataType::Int8,
+        DataType::UInt64,
+        DataType::Float16,
+        DataType::Float32,
+        DataType::Float64,
+        DataType::Decimal(25, 12),
+        DataType::String,
+    ] {
+        let scratch = Scratch::new();
+        write(
+            &scratch,
+            "in.parquet",
+            df!("id" => [1, 2, 3, 4, 5, 6, 7]).unwrap().hstack(&[scores.cast(&kind).unwrap()]).unwrap(),
+            2,
+        );
+        let summary = scratch.split("in.parquet -o out.csv");
+        assert_eq!((line(&summary), summary.rows.unplaced), (("89".into(), vec![2, 4]), 1), "{kind}");
+        assert_eq!(scratch.column("out.csv", "placement_class")[..6], SIX_CLASSES, "{kind}");
+    }
+}
+
+#[test]
+fn categories_are_their_text() {
+    let scratch = Scratch::new();
+    let mut frame = df!("room" => [Some("a"), Some("b"), None, Some("a")], "score" => [1, 2, 3, 4]).unwrap();
+    frame.try_apply("room", |room| room.cast(&DataType::from_categories(Categories::global()))).unwrap();
+    write(&scratch, "in.parquet", frame.clone(), 9);
+    let from_frame = cutline::assign(&frame, &cutline::Options::new().by("room")).unwrap().1.groups;
+    assert_eq!(
+        Vec::from_iter(from_frame.iter().map(|group| (&*group.values[0], group.scored))),
+        [("", 1), ("a", 2), ("b", 1)]
+    );
+    assert_eq!(scratch.split("in.parquet --by room").groups, from_frame);
+}
+
+#[test]
+fn a_float_counts_at_its_own_width() {
+    for kind in [DataType::Float16, DataType::Float32] {
+        let scratch = Scratch::new();
+        let scores = Column::new("score".into(), [7.6, f64::NAN, 7.1]).cast(&kind).unwrap();
+        write(&scratch, "in.parquet", DataFrame::new(3, vec![scores]).unwrap(), 9);
+        let summary = scratch.split("in.parquet");
+        assert_eq!((line(&summary).0, summary.rows.unplaced), ("7.6".into(), 1));
+    }
+}
+
+#[test]
+fn every_column_and_row_is_kept() {
+    let scratch = Scratch::new();
+    let papers = [[1, 2], [3, 4], [5, 6], [7, 8]].map(|marks| Series::new("".into(), marks));
+    let mut before =
+        df!("id" => ["007", "7", "Total", "9"], "score" => ["90", "80.5", "170", "8O"], "papers" => papers).unwrap();
+    before
+        .with_column(Column::new("sat".into(), [20_000, 20_001, 20_002, 20_003]).cast(&DataType::Date).unwrap())
+        .unwrap();
+    write(&scratch, "in.parquet", before.clone(), 2);
+
+    scratch.split("in.parquet -o out.parquet --rejects bad.csv --rank --reason --weights 2 --rosters r");
+    let after = read(&scratch, "out.parquet");
+    assert_eq!(after.select(before.get_column_names_owned()).unwrap(), before);
+    assert_eq!(texts(&after, "placement_class"), ["special", "regular", "null", "null"]);
+    assert_eq!(Vec::from_iter(after["placement_rank"].i64().unwrap().iter()), [Some(1), Some(2), None, None]);
+    assert_eq!(Vec::from_iter(after["placement_score"].f64().unwrap().iter()), [Some(180.0), Some(161.0), None, None]);
+    assert_eq!(scratch.column("bad.csv", "line"), ["4"]);
+    assert_eq!(
+        [scratch.column("r/special.csv", "papers"), scratch.column("r/special.csv", "sat")],
+        [["[1, 2]"], ["2024-10-04"]]
+    );
+}
+
+#[test]
+fn a_huge_row_group_is_read_in_slices() {
+    let (scratch, rows) = (Scratch::new(), 300_001);
+    let scores: Vec<_> = (0..rows).map(|row| (row % 1000 != 999).then_some(row % 1000)).collect();
+    write(
+        &scratch,
+        "in.parquet",
+        df!("id" => Vec::from_iter((0..rows).map(|row| format!("s{row}"))), "score" => &scores).unwrap(),
+        1 << 20,
+    );
+    let summary = scratch.split("in.parquet --cutoffs 900,500,5 --classes A,B,C,D -o out.parquet");
+    assert_eq!(summary.groups[0].top.as_ref().unwrap().students[0].id.as_deref(), Some("s998"));
+    let class = |score: &Option<i32>| {
+        score.map_or("unplaced", |score| {
+            ["A", "B", "C", "D"][[900, 500, 5].iter().filter(|&&line| score < line).count()]
+        })
+    };
+    assert!(texts(&read(&scratch, "out.parquet"), "placement_class").iter().eq(scores.iter().map(class)));
+}
+
+#[test]
+fn unchecked_ids_are_still_looked_at() {
+    let scratch = Scratch::new();
+    write(
+        &scratch,
+        "in.parquet",
+        df!("id" => [Some("1"), Some("2"), Some("3"), Some("Total"), Some("4"), None], "score" => [1, 2, 3, 6, 4, 5])
+            .unwrap(),
+        2,
+    );
+    let rows = scratch.split("in.parquet --duplicates allow --rejects bad.csv").rows;
+    assert_eq!((rows.placed, rows.not_students, rows.rejected), (4, 1, 1));
+}
+
+#[test]
+fn parts_in_any_column_order_but_of_one_type() {
+    let scratch = Scratch::new();
+    write(&scratch, "a.parquet", df!("id" => ["a"], "score" => [9]).unwrap(), 9);
+    write(&scratch, "b.parquet", df!("score" => [5], "id" => ["b"]).unwrap(), 9);
+    write(&scratch, "c.parquet", df!("id" => ["c"], "score" => [1.5]).unwrap(), 9);
+    scratch.split("a.parquet b.parquet -o out.parquet");
+    assert_eq!(
+        read(&scratch, "out.parquet"),
+        df!("id" => ["a", "b"], "score" => [9, 5], "placement_class" => ["special", "regular"]).unwrap()
+    );
+    assert_eq!(scratch.refusal("a.parquet c.parquet").1["code"], "parts_differ");
+}
+
+#[test]
+fn from_csv_scores_are_doubles_and_the_rest_is_text() {
+    let scratch = Scratch::with(
+        SIX.replace(",41", ",-1").replace("name", "score_2,score_2").replace(",Aoi", ",,Aoi").replace(",Wei", ",x,Wei"),
+    );
+    scratch.split("in.csv --absent=-1 --rejects bad.csv -o out.parquet");
+    let expected = df!(
+        "student_id" => ["0001", "0002"], "score_2" => [None, Some("x")], "score_2_3" => ["Aoi", "Wei"], "score" => [100.0, 75.0],
+        "placement_class" => ["special", "regular"],
+    );
+    assert!(read(&scratch, "out.parquet").equals_missing(&expected.unwrap()));
+}
+
+#[test]
+fn the_sample_is_the_same_in_both_formats() {
+    let scratch = Scratch::new();
+    let [from_csv, from_parquet] = ["csv", "parquet"].map(|format| {
+        scratch.split(&format!("'{}.{format}' --by school -o out.parquet", project("data/cohort").display()));
+        texts(&read(&scratch, "out.parquet"), "placement_class")
+    });
+    assert_eq!((from_csv.len(), &from_csv), (300, &from_parquet));
+}
+
+#[test]
+fn damage_is_an_error_and_never_a_crash() {
+    let (scratch, good) = (Scratch::new(), std::fs::read(project("data/cohort.parquet")).unwrap());
+    scratch.put("in.parquet", &good[..good.len() / 2]);
+    assert_eq!(scratch.refusal("in.parquet").1["code"], "damaged_file");
+    let mut rng = fastrand::Rng::with_seed(1);
+    for round in 0..120 {
+        let mut damaged = good.clone();
+        damaged[rng.usize(4..good.len())] ^= 1 << rng.u8(..8);
+        scratch.put("in.parquet", damaged);
+        let output = scratch.run(&format!("cutline split in.parquet -o out.{}", ["csv", "parquet"][round % 2]));
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(matches!(output.status.code(), Some(0 | 2 | 3)) && !message.contains("panicked"), "{round}: {message}");
+    }
+}

@@ -1,0 +1,186 @@
+//! Workbooks in and out.
+
+use calamine::{Data, Reader, Xlsx};
+use rust_xlsxwriter::{ExcelDateTime, Format, Formula, Workbook, Worksheet};
+
+use crate::scratch::{SIX, Scratch, codes, line, project, scores};
+
+/// `in.xlsx`, with these rows. A cell that looks like a number is one.
+fn workbook(rows: &[&str], finish: impl FnOnce(&mut Worksheet)) -> Scratch {
+    let mut book = Workbook::new();
+    let sheet = book.add_worksheet();
+    for (row, cells) in (0..).zip(rows) {
+        for (column, cell) in (0..).zip(cells.split(',')) {
+            match cell.parse::<f64>() {
+                Ok(number) if !cell.starts_with('0') => sheet.write(row, column, number),
+                _ => sheet.write(row, column, cell),
+            }
+            .unwrap();
+        }
+    }
+    finish(sheet);
+    book.add_worksheet();
+    let scratch = Scratch::new();
+    book.save(scratch.path("in.xlsx")).unwrap();
+    scratch
+}
+
+fn cells(scratch: &Scratch, name: &str) -> Vec<Vec<Data>> {
+    let mut book: Xlsx<_> = calamine::open_workbook(scratch.path(name)).unwrap();
+    book.worksheet_range("Placement").unwrap().rows().map(<[Data]>::to_vec).collect()
+}
+
+#[test]
+fn a_sheet_with_a_title_hidden_rows_and_an_average() {
+    let scratch = workbook(
+        &["Term 2", "", "考号,姓名,总分", "552493,=甲,90", "007,乙,80.5", "9,丙,缺考", "10,丁", "平均分,,85"],
+        |sheet| {
+            sheet.set_row_hidden(4).unwrap();
+        },
+    );
+    let summary = scratch.split("in.xlsx -o out.csv");
+    assert_eq!((line(&summary), summary.inputs[0].header_row), (("90".into(), vec![1, 1]), Some(3)));
+    let expected = "\u{feff}考号,姓名,总分,placement_class\n552493,'=甲,90,special\n007,乙,80.5,regular\n9,丙,缺考,unplaced\n10,丁,,unplaced\n平均分,,85,\n";
+    assert_eq!(scratch.text("out.csv"), expected);
+}
+
+#[test]
+fn files_saved_by_libreoffice() {
+    for name in ["libreoffice.xlsx", "libreoffice.xls", "libreoffice.csv"] {
+        let summary = Scratch::new().split(&format!("'{}'", project("tests/fixtures").join(name).display()));
+        assert_eq!(
+            (line(&summary), summary.rows.unplaced, summary.rows.not_students),
+            (("89.5".into(), vec![2, 4]), 1, 1),
+            "{name}"
+        );
+        assert_eq!(summary.groups[0].runner_up.as_ref().unwrap().students[0].id.as_deref(), Some("0006"), "{name}");
+    }
+}
+
+#[test]
+fn a_merged_group_reaches_every_row_it_covers() {
+    let scratch = workbook(&["id,room,score", "1,,9", "2,,5", "3,,2", "4,,1", "5,,7"], |sheet| {
+        sheet
+            .merge_range(1, 1, 2, 1, "A", &Format::new())
+            .unwrap()
+            .merge_range(3, 1, 4, 1, "B", &Format::new())
+            .unwrap();
+    });
+    let groups = scratch.split("in.xlsx --by room").groups;
+    assert_eq!(
+        Vec::from_iter(groups.iter().map(|group| (group.values[0].as_str(), group.scored))),
+        [("", 1), ("A", 2), ("B", 2)]
+    );
+}
+
+#[test]
+fn a_merged_header_needs_its_second_row() {
+    let scratch = workbook(&["id", ",raw,scaled", "1,9,50", "2,5,70"], |sheet| {
+        sheet.merge_range(0, 1, 0, 2, "total", &Format::new()).unwrap();
+    });
+    assert!(scratch.refusal("in.xlsx").1["hint"].as_str().unwrap().ends_with("--header-row 1-2"));
+    assert_eq!(line(&scratch.split("in.xlsx --header-row 1-2 --score total/scaled")).0, "70");
+}
+
+#[test]
+fn what_only_looks_like_a_score_is_a_bad_row() {
+    let scratch = workbook(&["id,score", "1,9", "2,5", "3", "4", "5", "6"], |sheet| {
+        sheet
+            .write_with_format(
+                3,
+                1,
+                ExcelDateTime::from_ymd(2026, 3, 2).unwrap(),
+                &Format::new().set_num_format("d-mmm"),
+            )
+            .unwrap();
+        sheet.write(4, 1, Formula::new("1/0").set_result("#DIV/0!")).unwrap().write(5, 1, true).unwrap();
+        sheet.write(6, 1, Formula::new("3+4").set_result("7")).unwrap();
+    });
+    assert_eq!(scratch.split("in.xlsx --rejects bad.csv").rows.placed, 3);
+    assert_eq!(scratch.column("bad.csv", "row"), ["3,2026-03-02", "4,#DIV/0!", "5,true"]);
+
+    let (_, error) = scratch.refusal(&format!("'{}'", project("tests/fixtures/uncalculated.xlsx").display()));
+    assert_eq!((error["line"].as_u64(), error["value"].as_str()), (Some(3), Some("=1+1")));
+}
+
+#[test]
+fn misleading_formats_are_noted() {
+    let scratch = workbook(&["id,score"], |sheet| {
+        for (row, score) in [(1, 0.85), (2, 0.5)] {
+            sheet.write_with_format(row, 0, row, &Format::new().set_num_format("0000")).unwrap();
+            sheet.write_with_format(row, 1, score, &Format::new().set_num_format_index(9)).unwrap();
+        }
+    });
+    let summary = scratch.split("in.xlsx");
+    assert_eq!((line(&summary).0, codes(&summary), summary.notes[0].count), ("0.85".into(), vec!["formatted_cell"], 4));
+}
+
+#[test]
+fn a_far_cell_costs_nothing() {
+    let scratch = workbook(&["id,score", "1,9", "2,5"], |sheet| {
+        sheet.write(1_048_575, 16_383, "x").unwrap();
+    });
+    let rows = scratch.split("in.xlsx").rows;
+    assert_eq!((rows.placed, rows.not_students), (2, 1));
+}
+
+#[test]
+fn from_csv_ids_and_formulas_stay_text() {
+    let scratch = Scratch::with(SIX.replace("Aoi", "=2+3").replace(",75\n0003", ",abs\n0003"));
+    scratch.split("in.csv -o out.xlsx --rank");
+    let text = |text: &str| Data::String(text.into());
+    let rows = cells(&scratch, "out.xlsx");
+    assert_eq!(rows[1], [text("0001"), text("=2+3"), Data::Float(100.0), Data::Float(1.0), text("special")]);
+    assert_eq!(rows[2], [text("0002"), text("Wei"), Data::Empty, Data::Empty, text("unplaced")]);
+}
+
+#[test]
+fn from_a_workbook_types_are_kept() {
+    let scratch = workbook(&["id,born,fees,score", "1,,,9", "007,,,abs", "3,,,5"], |sheet| {
+        sheet
+            .write_with_format(
+                1,
+                1,
+                ExcelDateTime::from_ymd(2011, 5, 6).unwrap(),
+                &Format::new().set_num_format("dd/mm/yy"),
+            )
+            .unwrap();
+        sheet.write(1, 2, true).unwrap();
+    });
+    scratch.split("in.xlsx -o out.xlsx");
+    let rows = cells(&scratch, "out.xlsx");
+    assert!(
+        matches!(&rows[1][..], [Data::Float(1.0), Data::DateTime(born), Data::Bool(true), Data::Float(9.0), _] if born.as_f64() == 40669.0)
+    );
+    assert_eq!([&rows[2][0], &rows[2][3]], [&Data::String("007".into()), &Data::String("abs".into())]);
+}
+
+#[test]
+fn what_a_sheet_cannot_hold_is_refused() {
+    for content in [scores(0..1_048_576), SIX.replace("Tom", &"x".repeat(40_000))] {
+        let scratch = Scratch::with(content);
+        assert_eq!(scratch.refusal("in.csv -o out.xlsx --duplicates allow").1["code"], "past_limit");
+        assert_eq!(scratch.listing(), ["in.csv"]);
+    }
+}
+
+#[test]
+fn damage_is_an_error_and_never_a_crash() {
+    let (scratch, mut rng) = (Scratch::new(), fastrand::Rng::with_seed(1));
+    for name in ["libreoffice.xlsx", "libreoffice.xls"] {
+        let good = std::fs::read(project("tests/fixtures").join(name)).unwrap();
+        scratch.put("in", &good[..good.len() / 2]);
+        assert_eq!(scratch.refusal("in").1["code"], "damaged_file");
+        for round in 0..60 {
+            let mut damaged = good.clone();
+            damaged[rng.usize(8..good.len())] ^= 0xff;
+            scratch.put("in", damaged);
+            let output = scratch.run("cutline split in");
+            let message = String::from_utf8_lossy(&output.stderr);
+            assert!(
+                matches!(output.status.code(), Some(0 | 2 | 3)) && !message.contains("panicked"),
+                "{name} {round}: {message}"
+            );
+        }
+    }
+}
