@@ -1,1 +1,114 @@
-//! x
+//! `cutline._native`: the library's entry points for the Python package.
+//!
+//! Options and summaries cross as JSON, and columns through the Arrow C stream interface.
+
+mod arrow;
+mod columns;
+mod run;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+mod _native {
+    use std::collections::HashMap;
+    use std::ffi::OsString;
+    use std::path::PathBuf;
+
+    use cutline::{Options, Split, cluster};
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::columns::NativeColumn;
+    use crate::columns::{Columns, to_frame, to_natives};
+    use crate::run::{from_json, interruptible, raise, to_json};
+
+    /// Runs the `cutline` command, and returns its exit code.
+    #[pyfunction]
+    fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
+        py.detach(|| cutline::cli::main(arguments))
+    }
+
+    #[pyfunction]
+    fn split(
+        py: Python<'_>,
+        paths: Vec<PathBuf>,
+        mut outputs: HashMap<String, PathBuf>,
+        format: Option<&str>,
+        options: &str,
+    ) -> PyResult<String> {
+        let mut job = Split::new(paths);
+        let setters = [
+            ("output", Split::output as fn(_, PathBuf) -> _),
+            ("rosters", Split::rosters),
+            ("frequencies", Split::frequencies),
+            ("report", Split::report),
+            ("rejects", Split::rejects),
+            ("summary", Split::summary),
+        ];
+        for (name, set) in setters {
+            job = outputs.remove(name).into_iter().fold(job, set);
+        }
+        job = format.map(str::parse).transpose().map_err(raise)?.into_iter().fold(job, Split::output_format);
+        to_json(&interruptible(py, from_json(options)?, |options| job.options(options).run())?)
+    }
+
+    /// Returns the added columns and the summary.
+    #[pyfunction]
+    fn assign(
+        py: Python<'_>,
+        columns: Columns<'_>,
+        rows: usize,
+        options: &str,
+    ) -> PyResult<(Vec<NativeColumn>, String)> {
+        let frame = to_frame(columns, rows)?;
+        let (annotated, summary) = interruptible(py, from_json(options)?, |options| cutline::assign(&frame, &options))?;
+        Ok((to_natives(&annotated.columns()[frame.width()..]), to_json(&summary)?))
+    }
+
+    /// The key that the options mean among columns of these names, and the positions of the columns that it uses.
+    #[pyfunction]
+    fn choose_key(columns: Columns<'_>, options: &str) -> PyResult<(String, Vec<usize>)> {
+        let (key, used) = cluster::choose_key(&to_frame(columns, 0)?, &from_json(options)?).map_err(raise)?;
+        Ok((to_json(&key)?, used))
+    }
+
+    #[pyfunction]
+    fn read_keys(
+        py: Python<'_>,
+        columns: Columns<'_>,
+        rows: usize,
+        options: &str,
+        key: &str,
+        marks: &str,
+    ) -> PyResult<Vec<NativeColumn>> {
+        let (frame, options, key) = (to_frame(columns, rows)?, from_json::<Options>(options)?, from_json(key)?);
+        let marks: Vec<_> = from_json(marks)?;
+        let keys = py.detach(|| cluster::read_keys(&frame, &options, &key, &marks)).map_err(raise)?;
+        Ok(to_natives(keys.columns()))
+    }
+
+    #[pyfunction]
+    fn settle_marks(options: &str, key: &str, witnesses: &str) -> PyResult<String> {
+        to_json(&cluster::settle_marks(&from_json(key)?, &from_json(options)?, &from_json(witnesses)?).map_err(raise)?)
+    }
+
+    #[pyfunction]
+    fn raise_repeated(id: &str) -> PyResult<()> {
+        Err(raise(cluster::repeated(id)))
+    }
+
+    #[pyfunction]
+    fn decide(
+        py: Python<'_>,
+        counts: Columns<'_>,
+        rows: usize,
+        options: &str,
+        key: &str,
+        findings: &str,
+    ) -> PyResult<(Vec<NativeColumn>, String)> {
+        let (counts, key, findings) = (to_frame(counts, rows)?, from_json(key)?, from_json(findings)?);
+        let (placed, summary) =
+            interruptible(py, from_json(options)?, |options| cluster::decide(&counts, &options, &key, findings))?;
+        Ok((to_natives(placed.columns()), to_json(&summary)?))
+    }
+}

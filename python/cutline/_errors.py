@@ -1,0 +1,48 @@
+"""The exceptions."""
+
+
+class Error(Exception):
+    """Why a run failed. What doesn't apply is None.
+
+    `code` is a stable name such as "not_a_number". `line` is the line of a file, or the row of a
+    frame, from 1. `hint` is the remedy, and spells options as the command does.
+    """
+
+    def __init__(
+        self,
+        message: str,
+        code: str,
+        file: str | None = None,
+        line: int | None = None,
+        column: str | None = None,
+        value: str | None = None,
+        hint: str | None = None,
+    ) -> None:
+        # With every argument passed on, the exception survives pickling.
+        super().__init__(message, code, file, line, column, value, hint)
+        self.message = message
+        self.code = code
+        self.file = file
+        self.line = line
+        self.column = column
+        self.value = value
+        self.hint = hint
+
+    def __str__(self) -> str:
+        return f"{self.message}\n  hint: {self.hint}" if self.hint else self.message
+
+
+class FileError(Error):
+    """A file could not be read or written, or changed during the run."""
+
+
+class UsageError(Error):
+    """The options make no sense, or don't fit the input."""
+
+
+class DataError(Error):
+    """The data is bad, or past a limit."""
+
+
+class NoSplitError(Error):
+    """No group can be split."""

@@ -1,0 +1,92 @@
+"""One awkward cohort, through every way in."""
+
+import json
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pyarrow.csv
+import pyarrow.parquet as pq
+
+import cutline
+import cutline.spark
+
+OPTIONS = {
+    "by": ["school"],
+    "score": ["maths", "language"],
+    "weights": ["0.7,0.3"],
+    "tie_break": ["age:asc"],
+    "classes": ["A,B,C"],
+    "sizes": ["10%,35%"],
+    "exclude": ["s7"],
+    "duplicates": ["best"],
+}
+ADDED = ["placement_score", "placement_rank", "placement_class", "placement_reason"]
+
+
+def cohort():
+    rng = random.Random(1)
+    rows = [
+        {
+            "id": f"s{row}",
+            "school": rng.choice(["North", " North ", "Caf\u00e9", "Cafe\u0301", "", None, "โรงเรียน"]),
+            # Sums of tenths are noisy: 0.1 + 0.2 must tie with 0.3.
+            "maths": rng.choice([None, float("nan"), *[rng.randint(0, 5) * 0.1 + rng.randint(0, 5) * 0.1] * 20]),
+            "language": rng.choice(["absent", "缺考", "0.5", *map(str, range(12))]),
+            "age": rng.choice([None, 14, 15]),
+        }
+        for row in range(1500)
+    ]
+    rows += [row | {"maths": 2.0, "language": "1"} for row in rows[20:40]]
+    rows += [{"id": "alone", "school": "Tiny", "maths": None, "language": None, "age": 1}]
+    rows += [{"id": None, "school": "Average", "maths": 0.5, "language": "6", "age": None}]
+    return pa.Table.from_pylist([{"row": number} | row for number, row in enumerate(rows)])
+
+
+def outcome(annotated, summary):
+    """Every placement, and the summary less what depends on where the rows came from."""
+    groups = summary["groups"]
+    for standing in (group[place] for group in groups for place in ("top", "runner_up") if group[place]):
+        standing["students"] = sorted(student["id"] for student in standing["students"])
+    placements = sorted(pa.table(annotated).select(["row", *ADDED]).to_pylist(), key=lambda row: row["row"])
+    notes = [(note["code"], note["count"]) for note in summary["notes"]]
+    return placements, groups, summary["rows"], summary["key"], notes
+
+
+def test_every_way_in_places_every_student_alike(root, spark):
+    table = cohort()
+    pq.write_table(table, "in.parquet")
+    pyarrow.csv.write_csv(table, "in.csv")
+    flags = [f"--{name.replace('_', '-')}={value}" for name, values in OPTIONS.items() for value in values]
+    options = {name: ",".join(values).split(",") for name, values in OPTIONS.items()}
+    options |= {"duplicates": "best", "rank": True, "reason": True}
+
+    def command(source):
+        arguments = ["split", source, *flags, "--rank", "--reason", "-o", "out.parquet", "--json", "-q"]
+        printed = subprocess.run([sys.executable, "-m", "cutline", *arguments], capture_output=True, check=True).stdout
+        annotated = pq.read_table("out.parquet")
+        return annotated.set_column(0, "row", annotated["row"].cast("int64")), json.loads(printed)
+
+    def rust_frame():
+        arguments = [Path("in.parquet").resolve(), Path("frame.parquet").resolve(), json.dumps(options)]
+        run = ["cargo", "run", "--quiet", "--locked", "--example", "annotate_frame", "--", *arguments]
+        printed = subprocess.run(run, cwd=root, stdout=subprocess.PIPE, check=True).stdout
+        return pq.read_table("frame.parquet"), json.loads(printed)
+
+    def on_spark():
+        annotated, summary = cutline.spark.assign(spark.createDataFrame(table).repartition(5), **options)
+        return annotated.toArrow(), summary
+
+    expected = outcome(*command("in.parquet"))
+    assert {row["placement_class"] for row in expected[0]} == {"A", "B", "C", "unplaced", None}
+    assert {row["placement_reason"] for row in expected[0]} == {"absent", "incomplete", "excluded", "duplicate", None}
+    assert "rounded" in dict(expected[-1])
+    assert outcome(*command("in.csv")) == expected
+    assert outcome(*rust_frame()) == expected
+    for frame in (table, pl.from_arrow(table), pd.DataFrame(table.to_pydict())):
+        assert outcome(*cutline.assign(frame, **options)) == expected
+    assert outcome(*on_spark()) == expected
