@@ -1,0 +1,85 @@
+"""The jobs that are measured, and the made-up files that they run on."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Case:
+    title: str
+    file: str
+    output: str | None = "csv"
+    score: str = "total"
+    checks_ids: bool = False
+    by_school: bool = False
+    delimiter: str = ","
+
+    @property
+    def is_parquet(self) -> bool:
+        return self.file.endswith(".parquet")
+
+
+CASES = {
+    "csv": Case("CSV to CSV, with the ID check", "plain.csv", checks_ids=True),
+    "no-ids": Case("CSV to CSV", "plain.csv"),
+    "summary": Case("CSV, summary only", "plain.csv", output=None),
+    "distinct": Case("CSV, nearly all scores distinct", "plain.csv", score="fine"),
+    "schools": Case("CSV, 5,000 schools", "plain.csv", by_school=True),
+    "wide": Case("CSV, 76 columns, a fifth of the rows", "wide.csv"),
+    "decimals": Case("CSV, decimal scores", "decimals.csv"),
+    "sorted": Case("CSV, distinct scores in rising order", "sorted.csv", score="fine"),
+    "quoted": Case("CSV, all fields quoted", "quoted.csv"),
+    "european": Case("CSV, semicolons, decimal commas, CRLF", "european.csv", delimiter=";"),
+    "parquet": Case("Parquet to Parquet, with the ID check", "plain.parquet", "parquet", checks_ids=True),
+    "parquet-no-ids": Case("Parquet to Parquet", "plain.parquet", "parquet"),
+    "one-group": Case("Parquet to Parquet, one row group", "one-group.parquet", "parquet"),
+    "one-page": Case("Parquet to Parquet, one row group of huge pages", "one-page.parquet", "parquet"),
+    "parquet-to-csv": Case("Parquet to CSV", "plain.parquet"),
+}
+
+
+def students(rows: int) -> str:
+    """A query. One name in 16 has a comma, and so needs quotes."""
+
+    def roll(die: int, sides: int) -> str:
+        return f"(hash(n, {die}) % {sides})::int"
+
+    given = f"['Amara', 'Élodie', 'Kofi', 'Mali', 'Omar', 'Priya'][1 + {roll(1, 6)}]"
+    family = f"['Berg', 'Haddad', 'Kim', 'Nowak', 'Okafor'][1 + {roll(2, 5)}]"
+    maths, language = f"{roll(5, 201)} + {roll(6, 201)}", f"{roll(7, 201)} + {roll(8, 201)}"
+    return f"""select printf('%010d', n * 104729 % 9999999967) as student_id,
+        case {roll(3, 16)} when 0 then {family} || ', ' || {given} else {given} || ' ' || {family} end as name,
+        printf('K%04d', {roll(4, 5000)}) as school, {maths} as maths, {language} as language,
+        {maths} + {language} as total, 1 + {roll(9, 10**9)} as fine
+        from range({rows}) as numbers(n)"""
+
+
+def make(file: str, rows: int, folder: Path) -> Path:
+    """Writes the file unless it is there already."""
+    import duckdb
+    import pyarrow.parquet as pq
+
+    path, unfinished = folder / f"{rows}-{file}", folder / f"unfinished-{file}"
+    if path.exists():
+        return path
+    plain = f"({students(rows)})"
+    answers = ", ".join(f"hash(student_id, {question}) % 5 as q{question}" for question in range(69))
+    hundredths = "(total + fine % 100 / 100)::decimal(6, 2)"
+    query, options = {
+        "plain.csv": (plain, "header"),
+        "wide.csv": (f"(select *, {answers} from ({students(rows // 5)}))", "header"),
+        "decimals.csv": (f"(select * replace ({hundredths} as total) from {plain})", "header"),
+        "sorted.csv": (f"(from {plain} order by fine)", "header"),
+        "quoted.csv": (plain, "force_quote *"),
+        "european.csv": (
+            f"(select * replace (replace({hundredths}::text, '.', ',') as total) from {plain})",
+            r"delimiter ';', new_line '\r\n'",
+        ),
+        "plain.parquet": (plain, "compression zstd"),
+        "one-group.parquet": (plain, "compression zstd"),
+        "one-page.parquet": (plain, f"compression zstd, row_group_size {rows}"),
+    }[file]
+    duckdb.execute(f"copy {query} to '{unfinished}' ({options})")
+    if file == "one-group.parquet":
+        pq.write_table(pq.read_table(unfinished, memory_map=False), unfinished, row_group_size=rows, compression="zstd")
+    return unfinished.rename(path)

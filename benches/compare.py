@@ -1,0 +1,90 @@
+"""Times cutline beside Polars, DuckDB and a plain file copy, checks that they agree, and prints a Markdown table.
+
+Input comes from the page cache, and output goes to memory where /dev/shm exists. Figures are medians.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+from cases import CASES, make
+
+HERE = Path(__file__).parent
+CUTLINE = HERE.parent / "target/release/cutline"
+ENGINES = ["cutline", "polars", "duckdb", "copy"]
+
+
+class Run(NamedTuple):
+    seconds: float
+    mebibytes: float
+    special: int | None
+
+
+def spawn(command: list[object]) -> tuple[str, float, float]:
+    """Standard output, seconds and peak memory. Through GNU time, since a child of ours would start at our size."""
+    start = time.perf_counter()
+    done = subprocess.run(["time", "--format=%M", *map(str, command)], capture_output=True, text=True)
+    seconds = time.perf_counter() - start
+    if done.returncode != 0:
+        sys.exit(done.stderr)
+    return done.stdout, seconds, int(done.stderr.splitlines()[-1]) / 1024
+
+
+def run(engine: str, name: str, source: Path) -> Run:
+    case = CASES[name]
+    with tempfile.TemporaryDirectory(dir="/dev/shm" if Path("/dev/shm").is_dir() else None) as folder:
+        output = Path(folder, f"placed.{case.output}")
+        if engine == "copy":
+            return Run(*spawn(["cp", source, output])[1:], None)
+        if engine != "cutline":
+            printed, _, memory = spawn([sys.executable, "-B", HERE / "rivals.py", engine, name, source, output])
+            own_seconds, special = printed.split()[-2:]
+            return Run(float(own_seconds), memory, int(special))
+        flags = {
+            "-o": case.output and output,
+            "--by": case.by_school and "school",
+            "--duplicates": not case.checks_ids and "allow",
+        }
+        given = [part for flag, value in flags.items() if value for part in (flag, value)]
+        printed, seconds, memory = spawn([CUTLINE, "split", source, "--score", case.score, "--json", "-q", *given])
+        return Run(seconds, memory, sum(group["classes"][0]["size"] for group in json.loads(printed)["groups"]))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="benches/run", description=__doc__)
+    parser.add_argument("cases", nargs="*", metavar="CASE", help=f"some of: {', '.join(CASES)}")
+    parser.add_argument("--rows", type=int, default=10_000_000)
+    parser.add_argument("--runs", type=int, default=3)
+    arguments = parser.parse_args()
+    folder = HERE.parent / "target/bench-data"
+    folder.mkdir(exist_ok=True)
+
+    print("| Job | Input | cutline | Polars | DuckDB | File copy | Against the faster |\n|---|--:|--:|--:|--:|--:|--:|")
+    for name in arguments.cases or CASES:
+        source = make(CASES[name].file, arguments.rows, folder)
+        os.sync()
+        rounds = [[run(engine, name, source) for engine in ENGINES] for _ in range(arguments.runs)]
+        if len({one.special for runs in rounds for one in runs[:3]}) != 1:
+            sys.exit(f"the answers differ in {name}: {rounds}")
+        by_engine = list(zip(*rounds, strict=True))
+        times = [f"{median(one.seconds for one in runs):.2f} s" for runs in by_engine]
+        peaks = [f", {median(one.mebibytes for one in runs):,.0f} MiB" for runs in by_engine[:3]]
+        ratio = median(min(polars.seconds, duckdb.seconds) / own.seconds for own, polars, duckdb, _ in rounds)
+        cells = [time + peak for time, peak in zip(times, [*peaks, ""], strict=True)]
+        print(
+            "|",
+            " | ".join([CASES[name].title, f"{source.stat().st_size / 1e6:.0f} MB", *cells, f"{ratio:.1f}×"]),
+            "|",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    main()
