@@ -157,6 +157,9 @@ pub struct ScorePart {
     pub column: String,
     /// What it is multiplied by.
     pub weight: Score,
+    /// What its marks were out of, if they said so: 140 for `55 / 140`, and 100 for `85%`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub out_of: Option<Score>,
 }
 
 /// A column that orders equal scores.
@@ -203,7 +206,8 @@ pub struct Group {
     pub status: GroupStatus,
     /// The students who have a score that counts.
     pub scored: u64,
-    /// The unplaced students, by the name of their [`Reason`](crate::Reason).
+    /// The unplaced students, by the name of their [`Reason`](crate::Reason). It is text so that a
+    /// summary with a later release's reasons still opens.
     pub unplaced: BTreeMap<String, u64>,
     /// The classes, best first; none if there is no split.
     pub classes: Vec<Class>,
@@ -211,6 +215,12 @@ pub struct Group {
     pub top: Option<Standing>,
     /// Everyone with the next key.
     pub runner_up: Option<Standing>,
+}
+
+impl Group {
+    pub(crate) fn all_unplaced(&self) -> u64 {
+        self.unplaced.values().sum()
+    }
 }
 
 named_enum! {

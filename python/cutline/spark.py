@@ -150,12 +150,12 @@ def _read_keys(df: DataFrame, reader: _KeyReader) -> tuple[_KeyReader, DataFrame
             raise DataError(*json.loads(row.error))
         batches = keys.where(F.col("witnesses").isNotNull()).select("witnesses").distinct().collect()
         witnesses = [witness for batch in batches for witness in json.loads(batch.witnesses)]
-        marks = _native.settle_marks(reader.options, reader.key, json.dumps(witnesses))
+        marks, key = _native.settle_marks(reader.options, reader.key, json.dumps(witnesses))
     except BaseException:
         keys.unpersist()
         raise
     if "comma" not in marks or marks == reader.marks:
-        return reader, keys
+        return replace(reader, key=key), keys
     keys.unpersist()
     return _read_keys(df, replace(reader, marks=marks))
 
@@ -163,8 +163,8 @@ def _read_keys(df: DataFrame, reader: _KeyReader) -> tuple[_KeyReader, DataFrame
 def _refuse_repeats(keys: DataFrame, reader: _KeyReader) -> None:
     if reader.policy != "allow":
         checked = keys.where(_can_repeat() if reader.policy == "error" else _can_repeat() & F.col("ruined"))
-        for row in checked.groupBy(*reader.groups, "id").count().where(F.col("count") > 1).take(1):
-            _native.raise_repeated(row.id)
+        for row in checked.groupBy(*reader.groups, "id", "ruined").count().where(F.col("count") > 1).take(1):
+            _native.raise_repeated(row.id, row.ruined)
 
 
 def _decide(keys: DataFrame, reader: _KeyReader) -> tuple[DataFrame, list[str], Summary]:

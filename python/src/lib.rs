@@ -88,13 +88,15 @@ mod _native {
     }
 
     #[pyfunction]
-    fn settle_marks(options: &str, key: &str, witnesses: &str) -> PyResult<String> {
-        to_json(&cluster::settle_marks(&from_json(key)?, &from_json(options)?, &from_json(witnesses)?).map_err(raise)?)
+    fn settle_marks(options: &str, key: &str, witnesses: &str) -> PyResult<(String, String)> {
+        let mut key = from_json(key)?;
+        let marks = cluster::settle_marks(&mut key, &from_json(options)?, &from_json(witnesses)?).map_err(raise)?;
+        Ok((to_json(&marks)?, to_json(&key)?))
     }
 
     #[pyfunction]
-    fn raise_repeated(id: &str) -> PyResult<()> {
-        Err(raise(cluster::repeated(id)))
+    fn raise_repeated(id: &str, is_ruined: bool) -> PyResult<()> {
+        Err(raise(cluster::repeated(id, is_ruined)))
     }
 
     #[pyfunction]

@@ -149,3 +149,13 @@ def test_the_example_runs(root):
     Path("data").symlink_to(root / "data")
     subprocess.run([sys.executable, root / "examples/etl.py"], check=True)
     assert set(pl.read_parquet("out/scholars.parquet")["placement_class"]) == {"scholarship"}
+
+
+def test_parquet_keeps_what_pandas_stored():
+    frame = pd.DataFrame(
+        SIX | {"room": pd.Categorical(list("aaabbb")), "sat": pd.Timestamp("2026-03-02", tz="Asia/Bangkok")}
+    )
+    frame.set_index("id").to_parquet("in.parquet")
+    cutline.split("in.parquet", output="out.parquet", rank=True)
+    expected = frame.assign(placement_rank=pd.array([1, 3, 5, 3, 6, 2], dtype="Int64"), placement_class=SIX_CLASSES)
+    pd.testing.assert_frame_equal(pd.read_parquet("out.parquet"), expected.set_index("id"))

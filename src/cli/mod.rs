@@ -11,15 +11,14 @@ mod table;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
-use std::path::Path;
 
 use clap::{CommandFactory, Parser};
 
 use self::args::{BatchArgs, Cli, Command, SplitArgs};
 use self::bars::Bars;
 use crate::error::{Code, Error, ErrorKind, Result};
-use crate::input::STANDARD_STREAM;
 use crate::options::{Options, Settings};
+use crate::output::staging::is_standard_output;
 use crate::summary::Note;
 use crate::text::printable;
 use crate::{Batch, Split};
@@ -65,7 +64,7 @@ fn run(command: Command) -> Result<u8> {
 
 fn split(args: SplitArgs) -> Result<()> {
     let paths = [&args.output, &args.frequencies, &args.report, &args.rejects, &args.summary];
-    let uses_stdout = paths.into_iter().any(|path| path.as_deref() == Some(Path::new(STANDARD_STREAM)));
+    let uses_stdout = paths.into_iter().any(|path| path.as_deref().is_some_and(is_standard_output));
     if uses_stdout && args.json {
         return Err(Error::new(Code::BadOutput, "--json and `-` would both write to standard output")
             .with_hint("save the summary with --summary FILE"));

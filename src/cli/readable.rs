@@ -80,7 +80,7 @@ fn classes(group: &Group, summary: &Summary) -> String {
         ]);
     }
     if !group.unplaced.is_empty() {
-        rows.push(row![UNPLACED, thousands(prose::unplaced(group)), prose::reasons(&group.unplaced)]);
+        rows.push(row![UNPLACED, thousands(group.all_unplaced()), prose::reasons(&group.unplaced)]);
     }
     aligned("<><", &rows)
 }
@@ -136,7 +136,7 @@ fn groups(summary: &Summary) -> String {
     for group in summary.groups.iter().take(MOST_ROWS) {
         let size = |class: usize| group.classes.get(class).map_or("-".into(), |class| thousands(class.size));
         let mut row = row![shortened(&prose::group_name(&group.values), 40)];
-        row.extend((0..names.len()).map(size).chain([thousands(prose::unplaced(group))]));
+        row.extend((0..names.len()).map(size).chain([thousands(group.all_unplaced())]));
         row.extend(match group.classes.first() {
             None => row!["no split", "", ""],
             Some(first) => {

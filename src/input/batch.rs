@@ -135,7 +135,9 @@ impl Batch<'_> {
                 _ => return super::arrow::Column::Null,
             };
             decoded.unwrap_or_else(|error| {
-                self.buffers.failure.get_or_init(|| error);
+                let place =
+                    Place { file: self.part.file(), ..Place::default() }.in_column(&self.part.header.names[field]);
+                self.buffers.failure.get_or_init(|| error.at(place));
                 super::arrow::Column::Null
             })
         })

@@ -66,9 +66,9 @@ impl Cohort {
         let first_name = first.name.clone();
         for part in &mut parts {
             part.origins = match_columns(part, &names, &unnamed).map_err(|difference| {
-                Error::new(Code::PartsDiffer, format!("{difference} {first_name}")).in_file(&part.name).with_hint(
-                    "the parts of a cohort need the same columns; to split each file on its own, use `cutline batch`",
-                )
+                Error::new(Code::PartsDiffer, format!("{difference} {first_name}"))
+                    .in_file(&part.name)
+                    .with_hint("give every part of the cohort the same columns, in any order")
             })?;
         }
         #[cfg(feature = "polars")]

@@ -137,14 +137,14 @@ pub(super) struct SampleRow {
 /// The index of the header among `rows`, and how many of its names are known ones.
 pub(super) fn find(rows: &[SampleRow], hints: &Hints) -> (usize, usize) {
     let usual_span = most_common(rows.iter().map(|row| span(&row.cells)));
-    let filled = |row: &SampleRow| row.cells.iter().filter(|cell| !cell.is_empty()).count();
+
     let by_shape =
         rows.iter().position(|row| span(&row.cells) >= usual_span && filled(row) >= usual_span.min(2)).unwrap_or(0);
 
     let wanted: Vec<_> = hints.column_names.iter().map(|name| fold_name(name)).collect();
     let mut best = (by_shape, 0);
     for (index, row) in rows.iter().enumerate() {
-        let known = known_names(row, &wanted);
+        let known = known_names(row, &wanted, index <= by_shape);
         // A lone word above a wider table is a title, even if it is "Marks".
         if known > best.1 && (filled(row) > 1 || usual_span == 1) {
             best = (index, known);
@@ -159,7 +159,36 @@ pub(super) fn find(rows: &[SampleRow], hints: &Hints) -> (usize, usize) {
     best
 }
 
-fn known_names(row: &SampleRow, wanted: &[String]) -> usize {
+/// The line of a row above the `header` that looks like a student's. Taking it for a title would lose them.
+pub(super) fn student_above(rows: &[SampleRow], header: usize) -> Option<u64> {
+    let (above, [header, below @ ..]) = rows.split_at_checked(header)? else { return None };
+    let has_number = |row: &SampleRow, column: usize| row.cells.get(column).is_some_and(|cell| is_number(cell));
+    let is_student = |row: &&SampleRow| {
+        span(&row.cells) >= span(&header.cells)
+            && filled(row) >= filled(header).min(3)
+            && !row.cells.iter().any(|cell| words::is_summary_label(cell.as_bytes()))
+            && (0..header.cells.len())
+                .any(|column| has_number(row, column) && below.iter().any(|row| has_number(row, column)))
+    };
+    above.iter().find(is_student).map(|row| row.line)
+}
+
+pub(super) fn unsure_of(header_line: u64, student_line: u64) -> Error {
+    Error::new(
+        Code::BadHeader,
+        format!("line {header_line} looks like the header, but line {student_line} above it looks like a student"),
+    )
+    .with_hint(format!(
+        "if all above it is a title, add --header-row {header_line}; if not, give the true header's line"
+    ))
+}
+
+fn filled(row: &SampleRow) -> usize {
+    row.cells.iter().filter(|cell| !cell.is_empty()).count()
+}
+
+/// `may_be_first` says that no earlier row has the table's shape.
+fn known_names(row: &SampleRow, wanted: &[String], may_be_first: bool) -> usize {
     let has_numbers = row.cells.iter().any(|cell| is_number(cell));
     let is_known = |cell: &&String| {
         !is_number(cell)
@@ -168,9 +197,9 @@ fn known_names(row: &SampleRow, wanted: &[String]) -> usize {
                 || wanted.contains(&fold_name(cell)))
     };
     let known = row.cells.iter().filter(|cell| !cell.is_empty()).filter(is_known).count();
-    // `Total,393` and `Points,100` are not headers, though `id,2024,2025` is.
+    // `Total,393` and `Sid,85` are not headers, though `id,2024,2025` is.
     let has_id_name = || row.cells.iter().any(|cell| words::is_named(cell, words::ID_NAMES));
-    if has_numbers && known == 1 && !has_id_name() { 0 } else { known }
+    if has_numbers && known == 1 && !(may_be_first && has_id_name()) { 0 } else { known }
 }
 
 fn has_same_numbers(row: &SampleRow, other: &SampleRow, usual_span: usize) -> bool {
@@ -205,7 +234,8 @@ mod tests {
         for (text, header) in [
             ("id,score a,1 b,2", 0),
             ("Marks id,score a,1 b,2", 1),
-            ("Term,2 Points,100 id,score a,1 b,2", 2),
+            ("Term,two Points,all id,score a,1 b,2", 2),
+            ("first,result Sid,85 Ann,90", 0),
             ("Title,, Exported,2026-03-02, who,name,result a,Al,1 b,Bo,2", 2),
             ("who,result a,1 b,2 Total,3", 0),
             ("who,result a,1 b,2 c,3 id,score", 0),
@@ -214,7 +244,7 @@ mod tests {
             ("score 1 2", 0),
         ] {
             let rows: Vec<_> = text.split(' ').map(|row| SampleRow { line: 0, cells: cells(row) }).collect();
-            assert_eq!(find(&rows, &Hints::default()).0, header, "{text}");
+            assert_eq!((find(&rows, &Hints::default()).0, student_above(&rows, header)), (header, None), "{text}");
         }
     }
 

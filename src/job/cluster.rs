@@ -1,7 +1,8 @@
 //! The pipeline in two halves, for an engine that moves the data itself, as Spark does.
 //!
 //! Its executors turn rows into keys with [`read_keys`]. It counts equal keys, its driver passes the
-//! counts to [`decide`], and it joins the result back on. No rule is left for it to implement.
+//! counts to [`decide`], and it joins the result back on. What is left to it needs a shuffle: finding
+//! repeated IDs, keeping the best of each, and naming the top students.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -90,7 +91,7 @@ pub fn read_keys(frame: &DataFrame, options: &Options, key: &Key, marks: &[Decim
                 Status::NotStudent | Status::Rejected => NOT_STUDENT.to_owned(),
             });
             let id: Vec<_> = criteria.id.iter().map(|&column| batch.string(row, column)).collect();
-            ruined.push(id.iter().any(|part| is_ruined(part)));
+            ruined.push(is_ruined(batch, row, &criteria));
             ids.push((!id.is_empty() && !id.contains(&String::new()) && verdict.is_student()).then(|| id.join(JOINER)));
             for (values, &column) in groups.iter_mut().zip(criteria.groups.columns()) {
                 values.push(if verdict.is_student() { normalize(&batch.string(row, column)) } else { String::new() });
@@ -116,10 +117,16 @@ pub fn read_keys(frame: &DataFrame, options: &Options, key: &Key, marks: &[Decim
     DataFrame::new(frame.height(), columns).map_err(frame_error)
 }
 
-/// The decimal mark of each numeric column, from the witnesses of the whole frame. Fails where one run would.
-pub fn settle_marks(key: &Key, options: &Options, witnesses: &BTreeSet<Witness>) -> Result<Vec<DecimalMark>> {
-    let names =
-        key.score.iter().map(|part| &part.column).chain(key.tie_break.iter().map(|tie_break| &tie_break.column));
+/// The decimal mark of each numeric column, from the witnesses of the whole frame. It also fills in what
+/// the key's marks are out of, and fails where one run would.
+pub fn settle_marks(key: &mut Key, options: &Options, witnesses: &BTreeSet<Witness>) -> Result<Vec<DecimalMark>> {
+    let names: Vec<_> = key
+        .score
+        .iter()
+        .map(|part| &part.column)
+        .chain(key.tie_break.iter().map(|tie_break| &tie_break.column))
+        .cloned()
+        .collect();
     let settle = |(index, name): (usize, &String)| {
         let mut spelling = ColumnSpelling::default();
         for (_, text) in witnesses.iter().filter(|(column, _)| *column == index) {
@@ -128,17 +135,20 @@ pub fn settle_marks(key: &Key, options: &Options, witnesses: &BTreeSet<Witness>)
                 spelling.observe(shows, 0, || (Place::default().in_column(name), text.clone()))?;
             }
         }
+        if let Some(part) = key.score.get_mut(index) {
+            part.out_of = spelling.out_of(part.out_of)?;
+        }
         options
             .settings
             .decimal
             .map_or_else(|| Ok(spelling.needed_mark(0, DecimalMark::Point)?.unwrap_or(DecimalMark::Point)), Ok)
     };
-    names.enumerate().map(settle).collect()
+    names.iter().enumerate().map(settle).collect()
 }
 
 /// The error for an `id` that repeats.
-pub fn repeated(id: &str) -> crate::Error {
-    repeats::repeated(&id.split(JOINER).map(str::to_owned).collect::<Vec<_>>(), None)
+pub fn repeated(id: &str, is_ruined: bool) -> crate::Error {
+    repeats::repeated(&id.split(JOINER).map(str::to_owned).collect::<Vec<_>>(), is_ruined, None)
 }
 
 /// Draws the lines from the `count` of each `status`, `group0…` and `key0…`.

@@ -86,7 +86,11 @@ impl Chooser<'_> {
                 }
             };
             scores.push(score);
-            key.score.push(ScorePart { column: format!("@{}", score + 1), weight: self.plan.lone_weight });
+            key.score.push(ScorePart {
+                column: format!("@{}", score + 1),
+                weight: self.plan.lone_weight,
+                out_of: None,
+            });
         }
         for (part, &column) in key.score.iter().zip(&scores) {
             self.check_is_a_name(column, &part.column)?;
@@ -95,6 +99,14 @@ impl Chooser<'_> {
             .concat()
             .into_iter()
             .try_for_each(|column| self.check_unmerged(column))?;
+        let summed = [&scores[..], count.as_slice()].concat();
+        if let Some(twice) = (1..summed.len()).find(|&index| summed[..index].contains(&summed[index])) {
+            return Err(Error::new(
+                Code::BadRule,
+                format!("the column {} is named twice among --score and --count", quoted(&self.name(summed[twice]))),
+            )
+            .with_hint("name it once; to make it count double, use --weights"));
+        }
         if id.is_empty() && !key.exclude.is_empty() {
             return Err(Error::new(Code::MissingColumn, "--exclude needs an ID column, and none has a usual name")
                 .with_hint("name it with --id"));
@@ -179,16 +191,14 @@ impl Chooser<'_> {
     }
 
     fn which(&self, code: Code, cause: &str, candidates: &[usize], option: &str) -> Error {
-        let example = candidates.last().map_or("COL".into(), |&column| shell_word(&self.name(column)));
         let error =
             Error::new(code, format!("{cause}: {}", quoted_list(candidates.iter().map(|&column| self.name(column)))));
         if candidates.iter().any(|&column| self.looks_like_a_score(column)) && self.cohort.parts[0].header.row.is_some()
         {
-            return error.with_hint(format!(
-                "choose one, as in {option} {example}; if the file has no header, add --header-row 0"
-            ));
+            return error
+                .with_hint(format!("choose one with {option} COL; if the file has no header, add --header-row 0"));
         }
-        error.with_hint(format!("choose one, as in {option} {example}"))
+        error.with_hint(format!("choose one with {option} COL"))
     }
 
     fn looks_like_a_score(&self, column: usize) -> bool {

@@ -49,10 +49,7 @@ impl Decision {
         let threads = if students < WORTH_THREADS { 1 } else { plan.threads };
         let drawn = parallel::map(threads, sorted, |(values, number, GroupTally { counts, podium, mut unplaced })| {
             plan.control.check()?;
-            let division = match &plan.saved {
-                Some(saved) => saved.of(&values).map(|lines| Division::apply(&counts, lines)),
-                None => Division::draw(&counts, &plan.rule).ok_or(Reason::NoSplit),
-            };
+            let division = plan.divide(&values, &counts);
             unplaced.extend(division.as_ref().err().map(|&reason| (reason, counts.students())));
             let group = Group {
                 values: values.clone(),
@@ -83,7 +80,7 @@ impl Decision {
         note_exclusions(key, &census.exclusions, &mut notes);
         let rows = Rows {
             placed: groups.iter().flat_map(|group| &group.classes).map(|class| class.size).sum(),
-            unplaced: groups.iter().map(prose::unplaced).sum(),
+            unplaced: groups.iter().map(Group::all_unplaced).sum(),
             not_students: census.not_students,
             rejected: census.rejected,
         };

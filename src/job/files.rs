@@ -108,7 +108,7 @@ impl FileJob<'_> {
             .map(|_| Borderline::new(&decision.groups, settings.count.is_none().then_some(&survey.criteria.id)));
         self.write_rows(&counted, &mut decision, table.as_ref(), borderline.as_ref(), &mut staging)?;
         frequencies.iter().try_for_each(|target| {
-            write_list(target, &mut |list| write_frequencies(list, &decision.summary, &decision.groups))
+            write_list(target, &mut |list| write_frequencies(list, &decision.summary, &decision.groups, plan.prefix()))
         })?;
         for (path, rows) in listed_formulas {
             decision.notes.add_many(NoteCode::Formula, rows, || printable(&path.to_string_lossy()));

@@ -8,7 +8,9 @@ use crate::input::{Cohort, Hints, Pass};
 use crate::options::{Options, Settings};
 use crate::output::Added;
 use crate::placement::key::Order;
-use crate::placement::{Rule, Score};
+use crate::placement::{Division, KeyCounts, Rule, Score};
+use crate::rows::number::{self, Form};
+use crate::rows::{Cell, DecimalMark, Reason};
 use crate::summary::{Key, ScorePart, TieBreak};
 use crate::text::{counted, fold, quoted, trim};
 
@@ -80,6 +82,14 @@ impl<'a> Plan<'a> {
         Pass { stage, threads: self.threads, control: &self.control }
     }
 
+    /// A group's lines, saved or newly drawn, or why it has none.
+    pub(super) fn divide(&self, values: &[String], counts: &KeyCounts) -> Result<Division, Reason> {
+        match &self.saved {
+            Some(saved) => saved.of(values).map(|lines| Division::apply(counts, lines)),
+            None => Division::draw(counts, &self.rule).ok_or(Reason::NoSplit),
+        }
+    }
+
     /// The columns that placement adds.
     pub(super) fn added(&self, key: &Key) -> Vec<Added> {
         let columns = [
@@ -133,6 +143,17 @@ fn requested_key(settings: &Settings) -> Result<Key> {
         return Err(Error::new(Code::BadRule, format!("there are more than {MOST_TIE_BREAKS} tie-breaks"))
             .with_hint("give --tie-break fewer times"));
     }
+    let is_misspelled = |marker: &&String| {
+        let read = number::read(Cell::Text(marker.as_bytes()), DecimalMark::Point);
+        read.is_ok_and(|number| number.form == Form::Plain) && marker.parse::<Score>().is_err()
+    };
+    if let Some(marker) = settings.absent.iter().find(is_misspelled) {
+        return Err(Error::new(
+            Code::BadOption,
+            format!("--absent {} is a number, which is matched by its value", quoted(marker)),
+        )
+        .with_hint("write it with a decimal point and no separators, whatever the file does"));
+    }
     let weights = weights.iter().copied().chain(std::iter::repeat(1.into()));
     let tie_break = |text: &String| {
         let (column, order) = parse_tie_break(text);
@@ -144,7 +165,7 @@ fn requested_key(settings: &Settings) -> Result<Key> {
             .score
             .iter()
             .zip(weights)
-            .map(|(column, weight)| ScorePart { column: column.clone(), weight })
+            .map(|(column, weight)| ScorePart { column: column.clone(), weight, out_of: None })
             .collect(),
         partial_totals: settings.partial_totals,
         tie_break: settings.tie_break.iter().map(tie_break).collect(),

@@ -59,9 +59,12 @@ impl Counter<'_> {
                     }
                 };
                 let (id, holder) = (&held.key().1, held.get());
-                if policy == Duplicates::Error || id.iter().any(|part| is_ruined(part)) {
+                let is_ruined = is_ruined(batch, row, self.criteria);
+                if policy == Duplicates::Error || is_ruined {
                     let place = batch.place(row).in_column(&self.cohort.names[self.criteria.id[0]]);
-                    return Err(repeated(id, Some(self.cohort.parts[holder.part].place(holder.line))).at(place));
+                    return Err(
+                        repeated(id, is_ruined, Some(self.cohort.parts[holder.part].place(holder.line))).at(place)
+                    );
                 }
                 let takes_over =
                     policy == Duplicates::Last || (policy == Duplicates::Best && newcomer.key > holder.key);
@@ -90,12 +93,12 @@ impl Counter<'_> {
 }
 
 /// The error for an ID, given in its parts, that came before at `first`.
-pub(super) fn repeated(id: &[String], first: Option<Place>) -> Error {
+pub(super) fn repeated(id: &[String], is_ruined: bool, first: Option<Place>) -> Error {
     let shown = id.join("/");
     let first = first.map_or_else(String::new, |first| format!("; it first came at {first}"));
     let error = Error::new(Code::DuplicateId, format!("the ID {} repeats{first}", quoted(&shown))).with_value(&shown);
-    error.with_hint(if id.iter().any(|part| is_ruined(part)) {
-        "a spreadsheet has rounded these IDs, so they may be different students: export them again as text"
+    error.with_hint(if is_ruined {
+        "this ID is rounded or missing, so these may be different students: give each their true ID, as text"
     } else {
         "keep one row with --duplicates first, last or best; if IDs are unique only within a school, add --by or a second --id"
     })

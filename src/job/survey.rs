@@ -43,7 +43,7 @@ impl Survey {
         check: &impl Fn(&Cohort, &Key) -> Result<()>,
     ) -> Result<Self> {
         let mut notes = Notes::default();
-        let (criteria, key) = columns::choose(plan, cohort, &mut notes)?;
+        let (criteria, mut key) = columns::choose(plan, cohort, &mut notes)?;
         check(cohort, &key)?;
         prepare(cohort, &criteria);
 
@@ -61,6 +61,9 @@ impl Survey {
         {
             let known = std::mem::take(&mut census).known;
             census = counter.count(Purpose::Count, &known)?;
+        }
+        for (part, spelling) in key.score.iter_mut().zip(&census.spellings) {
+            part.out_of = spelling.out_of(part.out_of)?;
         }
         note_inputs(cohort, &criteria, &mut notes);
         census.notes.extend(notes);

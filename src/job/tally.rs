@@ -6,8 +6,7 @@ use super::decision::classes;
 use super::plan::Plan;
 use crate::error::{Code, Error, Result};
 use crate::options::Options;
-use crate::placement::{Division, KeyCounts, Ladder, Score, Thresholds, key};
-use crate::rows::Reason;
+use crate::placement::{KeyCounts, Ladder, Score, Thresholds, key};
 use crate::summary::Class;
 
 /// How many students have each score, in one group.
@@ -44,13 +43,22 @@ impl Tally {
     }
 
     /// Counts `students` more with this score.
+    ///
+    /// # Panics
+    ///
+    /// If the tally would then hold more than `u64::MAX` students. So does [`merge`](Self::merge).
     pub fn add(&mut self, score: impl Into<Score>, students: u64) {
+        assert!(self.has_room_for(students), "too many students for one tally");
         self.0.add(&[score.into().billionths()], students);
     }
 
     /// Counts the students of another tally too.
     pub fn merge(&mut self, other: &Self) {
-        other.0.each(|key, count| self.0.add(key, count));
+        other.0.each(|key, count| self.add(key::score(key), count));
+    }
+
+    fn has_room_for(&self, students: u64) -> bool {
+        self.students().checked_add(students).is_some()
     }
 
     /// How many students it has counted.
@@ -67,11 +75,8 @@ impl Tally {
             return Err(Error::new(Code::BadRule, "a tally has no tie-breaks or groups")
                 .with_hint("read a table of counts with --count"));
         }
-        let division = match &plan.saved {
-            Some(saved) => saved.of(&[]).map(|lines| Division::apply(&self.0, lines)),
-            None => Division::draw(&self.0, &plan.rule).ok_or(Reason::NoSplit),
-        };
-        let division = division
+        let division = plan
+            .divide(&[], &self.0)
             .map_err(|_| Error::new(Code::NoSplit, "there are no two different scores to draw a line between"))?;
         Ok(Lines { classes: classes(&division, &plan.rule, &[]), thresholds: division.thresholds(1) })
     }
@@ -112,7 +117,12 @@ impl Serialize for Tally {
 impl<'de> Deserialize<'de> for Tally {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut tally = Self::new();
-        Vec::<(Score, u64)>::deserialize(deserializer)?.into_iter().for_each(|(score, count)| tally.add(score, count));
+        for (score, count) in Vec::<(Score, u64)>::deserialize(deserializer)? {
+            if !tally.has_room_for(count) {
+                return Err(serde::de::Error::custom("too many students for one tally"));
+            }
+            tally.add(score, count);
+        }
         Ok(tally)
     }
 }

@@ -28,8 +28,8 @@ pub(super) struct BatchRows<'a> {
     placed: &'a Placed,
     /// The input, if the leading fields of a row can be copied from it.
     verbatim: Option<(&'a CsvFile, &'a Block)>,
-    /// The columns whose decimal mark isn't the output's.
-    remarked: Vec<usize>,
+    /// The columns whose numbers may have another decimal mark than the output's: each with its text's mark, and the output's.
+    remarked: Vec<(usize, DecimalMark, DecimalMark)>,
     /// For each field that has one, the quick way to its values.
     full_columns: Vec<Option<FullColumn<'a>>>,
     spare: Vec<u8>,
@@ -107,14 +107,17 @@ impl<'a> CsvRows<'a> {
         let first = &self.layout.cohort.parts[0];
         let output_mark = |index: usize| if first.csv().is_some() { first.marks[index] } else { DecimalMark::Point };
         let numeric = self.layout.criteria.numeric_columns().into_iter().enumerate();
-        let remarked =
-            numeric.filter(|&(index, _)| batch.chunk.part > 0 && batch.part.marks[index] != output_mark(index));
-        let remarked: Vec<_> = remarked.map(|(_, column)| column).collect();
+        let marks = numeric.map(|(index, column)| (column, batch.part.marks[index], output_mark(index)));
+        // A stored number is spelled with a point, whatever the mark of the text beside it.
+        let needs_respelling = |&(_, own, wanted): &(_, _, _)| {
+            batch.chunk.part > 0 && (own != wanted || (batch.csv().is_none() && wanted != DecimalMark::Point))
+        };
+        let remarked: Vec<_> = marks.filter(needs_respelling).collect();
         let verbatim = batch.csv().filter(|(file, _)| {
             self.shares_dialect(file) && remarked.is_empty() && self.has_leading_fields_in_order(batch.part)
         });
         let full_column = |field: &Field| match field {
-            Field::Input(column) if !remarked.contains(column) => batch.full_column(*column),
+            Field::Input(column) if remarked.iter().all(|(other, ..)| other != column) => batch.full_column(*column),
             _ => None,
         };
         let full_columns = self.fields.iter().map(full_column).collect();
@@ -247,10 +250,14 @@ impl BatchRows<'_> {
         let Self { rows, batch, placed, remarked, spare, spelled, .. } = self;
         spelled.clear();
         let text = match rows.fields[index] {
-            Field::Input(column) if remarked.contains(&column) => {
-                with_other_mark(batch.cell(row, column, spare), spelled)
+            Field::Input(column) => {
+                match (batch.cell(row, column, spare), remarked.iter().find(|(other, ..)| *other == column)) {
+                    (cell @ Cell::Text(_), Some((_, own, wanted))) if own != wanted => with_other_mark(cell, spelled),
+                    (Cell::Text(text), _) => text,
+                    (cell, Some((.., DecimalMark::Comma))) => with_other_mark(cell, spelled),
+                    (cell, _) => cell.text(spelled),
+                }
             }
-            Field::Input(column) => batch.cell(row, column, spare).text(spelled),
             Field::Added(added) => {
                 match added.value(placed, row, rows.layout.classes.len()) {
                     Value::None => {}

@@ -8,6 +8,7 @@ use super::{Formulas, GroupLines, Outcome, Target};
 use crate::error::Result;
 use crate::placement::{Ladder, UNPLACED, key};
 use crate::summary::Summary;
+use crate::text::fold_name;
 
 /// Always UTF-8, with commas and decimal points, so that a program can read it back.
 pub(crate) struct List<'a> {
@@ -51,17 +52,25 @@ impl<'a> List<'a> {
     }
 }
 
-pub(crate) fn write_frequencies(list: &mut List<'_>, summary: &Summary, groups: &[GroupLines]) -> Result<()> {
+pub(crate) fn write_frequencies(
+    list: &mut List<'_>,
+    summary: &Summary,
+    groups: &[GroupLines],
+    prefix: &str,
+) -> Result<()> {
     let tie_breaks = &summary.key.tie_break;
     let orders = summary.key.orders();
-    let key_names = summary
-        .key
-        .by
-        .iter()
-        .map(String::as_str)
-        .chain(["score"])
-        .chain(tie_breaks.iter().map(|tie_break| &*tie_break.column));
-    list.push(key_names.chain(["count", "cumulative", "class"]))?;
+    let (by, tie_break_names) =
+        (summary.key.by.clone(), Vec::from_iter(tie_breaks.iter().map(|tie_break| tie_break.column.clone())));
+    // `--by class` is common, and the table must still be readable by its columns' names.
+    let own = |name: &str| {
+        if by.iter().chain(&tie_break_names).any(|taken| fold_name(taken) == name) {
+            format!("{prefix}{name}")
+        } else {
+            name.to_owned()
+        }
+    };
+    list.push([&by[..], &[own("score")], &tie_break_names, &["count", "cumulative", "class"].map(own)].concat())?;
     for group in groups {
         let mut sorted = None;
         for (key, count, cumulative) in

@@ -1,7 +1,7 @@
 //! A summary in plain words, for the terminal and the report alike.
 
 use crate::placement::{Score, Shares, Ties};
-use crate::summary::{Admits, Class, Group, Input, InputFormat, Key, Order, Standing, Summary};
+use crate::summary::{Admits, Class, Input, InputFormat, Key, Order, Standing, Summary};
 use crate::text::{counted, joined, shortened, thousands};
 
 /// `results.csv (CSV, UTF-8, commas, header on line 1)`
@@ -129,10 +129,6 @@ pub(crate) fn reasons<'a>(unplaced: impl IntoIterator<Item = (&'a String, &'a u6
         unplaced.into_iter().map(|(reason, &count)| format!("{} {}", thousands(count), reason.replace('_', " "))),
         ", ",
     )
-}
-
-pub(crate) fn unplaced(group: &Group) -> u64 {
-    group.unplaced.values().sum()
 }
 
 /// The size of every class if the line below `class` moved one key up, and one key down. `None` where it can't.

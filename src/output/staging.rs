@@ -26,6 +26,11 @@ pub(crate) fn abandon_all() -> MutexGuard<'static, BTreeSet<PathBuf>> {
     litter
 }
 
+/// By any of its names: followed as a link, one could lead to a file that the shell is appending to.
+pub(crate) fn is_standard_output(path: &Path) -> bool {
+    [STANDARD_STREAM, "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"].iter().any(|name| path == Path::new(name))
+}
+
 /// A folder is removed only if it is empty.
 fn remove(path: &Path) {
     let _ = fs::remove_file(path).or_else(|_| fs::remove_dir(path));
@@ -87,8 +92,8 @@ impl<'a> Staging<'a> {
     /// Checks that `path` may be written, and makes an empty stand-in for it. Files are published in this order.
     pub(crate) fn file(&mut self, path: &Path) -> Result<Target> {
         let shown = path.to_owned();
-        if path == Path::new(STANDARD_STREAM) {
-            self.claim(path, path)?;
+        if is_standard_output(path) {
+            self.claim(path, Path::new(STANDARD_STREAM))?;
             return Ok(Target { shown: "standard output".into(), path: None });
         }
         let existing = fs::metadata(path).ok();

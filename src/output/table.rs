@@ -4,9 +4,10 @@ use std::path::Path;
 
 use super::csv_rows::CsvRows;
 use super::csv_table::CsvTable;
+use super::staging::is_standard_output;
 use super::{Dialect, Formulas, Layout, Sink, Target};
 use crate::error::{Code, Error, Result};
-use crate::input::{Part, STANDARD_STREAM};
+use crate::input::Part;
 use crate::named::named_enum;
 use crate::summary::InputFormat;
 
@@ -27,9 +28,8 @@ named_enum! {
 impl OutputFormat {
     /// By extension. Streams and devices have none, and take CSV.
     pub(crate) fn of_path(path: &Path) -> Result<Self> {
-        let is_stream = || {
-            path == Path::new(STANDARD_STREAM) || path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
-        };
+        let is_stream =
+            || is_standard_output(path) || path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir());
         match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().parse() {
             Ok(format) => Ok(format),
             Err(_) if is_stream() => Ok(Self::Csv),

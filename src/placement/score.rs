@@ -12,6 +12,7 @@ use crate::text::quoted;
 /// An exact decimal with 9 places, from -9,000,000,000 to 9,000,000,000.
 ///
 /// With `serde_json` it is a number in its shortest exact form, and never passes through a float.
+/// In a binary format it is a string. Other text formats, and `#[serde(flatten)]`, can't carry it.
 ///
 /// ```
 /// use cutline::Score;
@@ -188,6 +189,15 @@ impl From<i32> for Score {
     }
 }
 
+impl TryFrom<i64> for Score {
+    type Error = Error;
+
+    /// Fails if the number is out of range.
+    fn try_from(whole: i64) -> Result<Self, Error> {
+        Self::from_whole(whole).ok_or_else(|| not_a_score(&whole.to_string()))
+    }
+}
+
 impl TryFrom<f64> for Score {
     type Error = Error;
 
@@ -227,12 +237,18 @@ impl fmt::Debug for Score {
 
 impl serde::Serialize for Score {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if !serializer.is_human_readable() {
+            return serializer.collect_str(self);
+        }
         RawValue::from_string(self.to_string()).map_err(serde::ser::Error::custom)?.serialize(serializer)
     }
 }
 
 impl<'de> serde::Deserialize<'de> for Score {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if !deserializer.is_human_readable() {
+            return String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom);
+        }
         Box::<RawValue>::deserialize(deserializer)?.get().parse().map_err(serde::de::Error::custom)
     }
 }

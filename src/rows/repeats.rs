@@ -2,7 +2,7 @@
 
 use std::hash::{BuildHasher, Hasher};
 
-use super::Verdicts;
+use super::{Cell, Cells, Criteria, Verdicts};
 use crate::named::named_enum;
 
 /// Enough that a bucket's table fits in a core's cache at ten million students.
@@ -36,8 +36,21 @@ pub(super) fn hash_id(id: &[u8]) -> u64 {
     hasher.finish().max(1)
 }
 
-/// Whether a spreadsheet has rounded this ID into a form that many IDs share, such as `1.23457E+11`.
-pub(crate) fn is_ruined(id: &str) -> bool {
+/// Whether different students may share this row's ID: a spreadsheet has rounded it, or it only marks a missing one.
+pub(crate) fn is_ruined(cells: &impl Cells, row: usize, criteria: &Criteria) -> bool {
+    criteria.id.iter().any(|&column| match cells.cell(row, column, &mut Vec::new()) {
+        // A spreadsheet keeps 15 digits, and a 32-bit float 7.
+        Cell::Double(id) if id.abs() >= 1e15 => true,
+        Cell::Single(id) if id.abs() >= 1e7 => true,
+        _ => {
+            let id = cells.string(row, column);
+            has_exponent(&id) || criteria.absent.has_word(id.as_bytes())
+        }
+    })
+}
+
+/// As `1.23457E+11` has.
+fn has_exponent(id: &str) -> bool {
     let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     let Some((mantissa, exponent)) = id.split_once("E+").or_else(|| id.split_once("e+")) else { return false };
     is_digits(exponent) && mantissa.splitn(2, ['.', ',']).all(is_digits)
@@ -135,7 +148,7 @@ mod tests {
 
     #[test]
     fn knows_a_ruined_id() {
-        assert!(["1.23457E+11", "1,2E+15", "2E+11"].into_iter().all(is_ruined));
-        assert!(!["12E11", "E+11", "ROOME+1"].into_iter().any(is_ruined));
+        assert!(["1.23457E+11", "1,2E+15", "2E+11"].into_iter().all(has_exponent));
+        assert!(!["12E11", "E+11", "ROOME+1"].into_iter().any(has_exponent));
     }
 }

@@ -3,6 +3,7 @@
 use super::DecimalMark::{self, Comma, Point};
 use super::number::{Clue, Form};
 use crate::error::{Code, Error, Place, Result};
+use crate::placement::Score;
 use crate::text::quoted;
 
 /// Something about one number that bears on the others in its column.
@@ -62,35 +63,45 @@ impl ColumnSpelling {
         Ok(())
     }
 
-    /// The mark that one file proves, or else the one that all the others agree on.
-    pub(crate) fn proven_mark(&self, part: usize) -> Option<DecimalMark> {
-        let agreed = |witnesses: &[Witness]| {
-            let proves = |mark| witnesses.iter().any(|seen| seen.shows == Trait::Clue(Clue::Proves(mark)));
-            match (proves(Point), proves(Comma)) {
-                (true, false) => Some(Point),
-                (false, true) => Some(Comma),
-                _ => None,
-            }
+    /// What the column's marks say that they are out of, if they do. Fails if lines were `saved` for marks out of something else.
+    pub(crate) fn out_of(&self, saved: Option<Score>) -> Result<Option<Score>> {
+        let (own, witness) = match &self.first_form {
+            Some(witness @ Witness { shows: Trait::Form(Form::OutOf(most)), .. }) => (*most, witness),
+            Some(witness @ Witness { shows: Trait::Form(Form::Percent), .. }) => (100.into(), witness),
+            _ => return Ok(saved),
         };
-        agreed(self.of_part(part)).or_else(|| agreed(&self.clues))
+        match saved {
+            Some(saved) if saved != own => Err(Error::new(
+                Code::MixedForms,
+                format!("{} is out of {own}, but the saved lines are for marks out of {saved}", quoted(&witness.text)),
+            )
+            .at(witness.place.clone())
+            .with_value(&witness.text)
+            .with_hint(format!("convert these marks to be out of {saved}"))),
+            _ => Ok(Some(own)),
+        }
+    }
+
+    /// The mark that one file proves.
+    pub(crate) fn proven_mark(&self, part: usize) -> Option<DecimalMark> {
+        agreed_mark(self.of_part(part))
     }
 
     /// The mark that a file's ambiguous values must be read with; `None` if it has none.
     ///
-    /// `usual` is the mark that goes with the file's delimiter. Without proof, only a point where points are usual is believed.
+    /// `usual` is the mark that goes with the file's delimiter. Without proof of its own, a file follows the
+    /// others if that fits its delimiter or its own signs. With no proof at all, only a point where points are usual is believed.
     pub(crate) fn needed_mark(&self, part: usize, usual: DecimalMark) -> Result<Option<DecimalMark>> {
-        let mut ambiguous =
-            self.of_part(part).iter().filter(|seen| matches!(seen.shows, Trait::Clue(Clue::Ambiguous(_)))).peekable();
-        if ambiguous.peek().is_none() {
-            return Ok(None);
-        }
-        if let Some(mark) = self.proven_mark(part) {
-            return Ok(Some(mark));
-        }
-        let Some(unsure) = ambiguous.find(|seen| usual == Comma || seen.shows == Trait::Clue(Clue::Ambiguous(Comma)))
-        else {
-            return Ok(Some(Point));
+        let with_sign = |sign| self.of_part(part).iter().find(|seen| seen.shows == Trait::Clue(Clue::Ambiguous(sign)));
+        let Some(unsure) = with_sign(Comma).or(with_sign(Point)) else { return Ok(None) };
+        let believed = match (self.proven_mark(part), agreed_mark(&self.clues)) {
+            (Some(own), _) => Some(own),
+            (None, Some(others)) => (others == usual || with_sign(others.other()).is_none()).then_some(others),
+            (None, None) => (usual == Point && with_sign(Comma).is_none()).then_some(Point),
         };
+        if believed.is_some() {
+            return Ok(believed);
+        }
         let cause = format!(
             "{} could be a decimal or thousands, and nothing else in the column says which",
             quoted(&unsure.text)
@@ -105,6 +116,11 @@ impl ColumnSpelling {
         &self.clues
             [self.clues.partition_point(|seen| seen.part < part)..self.clues.partition_point(|seen| seen.part <= part)]
     }
+}
+
+fn agreed_mark(witnesses: &[Witness]) -> Option<DecimalMark> {
+    let proves = |mark| witnesses.iter().any(|seen| seen.shows == Trait::Clue(Clue::Proves(mark)));
+    [Point, Comma].into_iter().find(|&mark| proves(mark) && !proves(mark.other()))
 }
 
 fn conflict(code: Code, witness: &Witness, relation: &str, earlier: &Witness) -> Error {

@@ -97,6 +97,12 @@ impl Fault {
                     _ if value == names[column] => {
                         "the header repeats here: delete this row, or give the parts as separate files".into()
                     }
+                    // A date, or digits of another script: taking it for an absence would unplace a student who has a mark.
+                    _ if value.chars().all(|c| c.is_numeric() || "/:.,- ".contains(c))
+                        && value.contains(char::is_numeric) =>
+                    {
+                        SET_ASIDE.into()
+                    }
                     [b'-', ..] => {
                         format!("if it marks an absence, add --absent={}", shell_word(&shortened(&value, 60)))
                     }

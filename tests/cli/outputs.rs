@@ -125,3 +125,16 @@ fn help_and_completions() {
     assert!(help.find("Examples:") < help.find("Usage:") && help.contains("O(N)") && help.contains("\nRule:\n"));
     assert!(scratch.ok("cutline completions zsh").contains("--tie-break"));
 }
+
+#[test]
+fn frequencies_never_repeat_a_name() {
+    let printed = Scratch::with("class,score\n7A,9\n7A,5\n").ok("cutline split in.csv --by class -q --frequencies -");
+    assert_eq!(printed, "class,score,count,cumulative,placement_class\n7A,9,1,1,special\n7A,5,1,2,regular\n");
+}
+
+#[test]
+fn standard_output_by_name_is_not_a_file_to_replace() {
+    let printed =
+        Scratch::with(scores([9, 5])).ok("echo earlier > log && cutline split in.csv -o /dev/stdout >> log && cat log");
+    assert_eq!(printed, "earlier\nid,score,placement_class\ns0,9,special\ns1,5,regular\n");
+}

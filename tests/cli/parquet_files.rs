@@ -57,6 +57,10 @@ fn categories_are_their_text() {
         [("", 1), ("a", 2), ("b", 1)]
     );
     assert_eq!(scratch.split("in.parquet --by room").groups, from_frame);
+    assert_eq!(
+        scratch.split(&format!("'{}' --by room", project("tests/fixtures/pandas.parquet").display())).groups,
+        from_frame
+    );
 }
 
 #[test]

@@ -184,3 +184,17 @@ fn damage_is_an_error_and_never_a_crash() {
         }
     }
 }
+
+#[test]
+fn ids_past_fifteen_digits_are_never_merged() {
+    let scratch = workbook(&["id,score", "110101200801011000,9", "110101200801011000,5", "3,1"], |_| {});
+    assert_eq!(scratch.refusal("in.xlsx --duplicates best").1["code"], "duplicate_id");
+}
+
+#[test]
+fn stored_numbers_take_the_first_part_s_decimal_mark() {
+    let scratch = workbook(&["id,score", "2,6.125"], |_| {});
+    scratch.put("first.csv", "id;score\n1;9,5\n");
+    scratch.split("first.csv in.xlsx -o out.csv");
+    assert_eq!(scratch.text("out.csv"), "id;score;placement_class\n1;9,5;special\n2;6,125;regular\n");
+}

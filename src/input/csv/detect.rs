@@ -40,6 +40,8 @@ pub(super) struct Reading {
     pub delimiter: u8,
     /// From 1, within the head.
     pub header_line: u64,
+    /// The line of a row above it that looks like a student's.
+    pub student_above: Option<u64>,
     /// Greater is more believable.
     merit: (usize, bool, usize, usize, bool),
 }
@@ -62,7 +64,12 @@ fn read(head: &str, delimiter: u8, hints: &Hints) -> Option<Reading> {
     let is_table = width > 1 && fitting * 2 >= body.len();
     // A lone column has no delimiter to show. It gets a comma, or a semicolon if its numbers have commas.
     let is_default = width == 1 && delimiter == if has_commas(body) { b';' } else { b',' };
-    Some(Reading { delimiter, header_line: header.line, merit: (known_names, is_table, fitting, width, is_default) })
+    Some(Reading {
+        delimiter,
+        header_line: header.line,
+        student_above: header::student_above(&rows, found).filter(|_| hints.header_row.is_none()),
+        merit: (known_names, is_table, fitting, width, is_default),
+    })
 }
 
 fn has_commas(body: &[SampleRow]) -> bool {

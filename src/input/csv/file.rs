@@ -4,7 +4,7 @@ use super::encoding::TextEncoding;
 use super::scan::{Syntax, count_lines, line_starts};
 use super::{Block, Cutter, detect};
 use crate::error::{Code, Error, Place, Position, Result};
-use crate::input::header::{check_width, no_rows, nothing_on_line};
+use crate::input::header::{check_width, no_rows, nothing_on_line, unsure_of};
 use crate::input::{Header, HeaderRow, Hints, LONGEST_ROW, Spool, Store};
 use crate::text::trim;
 
@@ -46,6 +46,9 @@ impl CsvFile {
         }
         let nothing = || if stated_line > 0 { nothing_on_line(stated_line) } else { no_rows() };
         let reading = detect::best_reading(&head, hints.delimiter.or(declared), hints).ok_or_else(nothing)?;
+        if let Some(student_line) = reading.student_above {
+            return Err(unsure_of(first_line + reading.header_line - 1, first_line + student_line - 1));
+        }
         file.syntax =
             Syntax { delimiter: reading.delimiter, is_lead_byte: file.encoding.lead_byte_test(reading.delimiter) };
         file.skip_to_line(first_line + reading.header_line - 1)?;

@@ -153,7 +153,14 @@ impl<'a, 'b> Copier<'a, 'b> {
         let on_line = |line: u64| self.sample.iter().find(|row| row.line == line).ok_or_else(|| nothing_on_line(line));
         let row = match hints.header_row {
             Some(row) => row,
-            None => HeaderRow::One(self.sample.get(header::find(&self.sample, hints).0).ok_or_else(no_rows)?.line),
+            None => {
+                let found = header::find(&self.sample, hints).0;
+                let line = self.sample.get(found).ok_or_else(no_rows)?.line;
+                if let Some(student_line) = header::student_above(&self.sample, found) {
+                    return Err(header::unsure_of(line, student_line).into());
+                }
+                HeaderRow::One(line)
+            }
         };
         let mut header = match row {
             HeaderRow::None => Header::missing(self.width)?,

@@ -148,7 +148,7 @@ fn list(group: &Group, summary: &Summary) -> Listed {
     };
     Listed {
         name: shown(&prose::group_name(&group.values)),
-        unplaced: prose::unplaced(group),
+        unplaced: group.all_unplaced(),
         classes: group.classes.iter().enumerate().map(class).collect(),
         top: shown(&prose::standing(group.top.as_ref(), &summary.key, 1)),
         runner_up: shown(&prose::standing(group.runner_up.as_ref(), &summary.key, 1)),
@@ -208,7 +208,7 @@ fn detail(group: &Group, lines: &GroupLines, summary: &Summary, borderline: &Bor
     Detail {
         name: shown(&prose::group_name(&group.values)),
         classes: group.classes.iter().map(class_row).collect(),
-        unplaced: prose::unplaced(group),
+        unplaced: group.all_unplaced(),
         reasons: prose::reasons(&group.unplaced),
         top: prose::standing(group.top.as_ref(), &summary.key, usize::MAX),
         runner_up: prose::standing(group.runner_up.as_ref(), &summary.key, usize::MAX),
