@@ -36,7 +36,7 @@ where
         source: Mutex::new(Source { fetch, fetched: 0, is_dry: false }),
         commit: Mutex::new(commit),
         queue: Mutex::new(Queue {
-            spare: std::iter::repeat_with(P::default).take(threads + 1).collect(),
+            spare: (0..threads.max(1)).map(|_| vec![P::default(), P::default()]).collect(),
             finished: BTreeMap::new(),
             next: 0,
             outcome: Ok(()),
@@ -45,11 +45,12 @@ where
         changed: Condvar::new(),
     };
     std::thread::scope(|scope| {
-        for _ in 1..threads {
+        let (line, new_worker) = (&line, &new_worker);
+        for thread in 1..threads {
             // If the system has no thread to give, the others do the work.
-            let _ = std::thread::Builder::new().spawn_scoped(scope, || line.work(new_worker()));
+            let _ = std::thread::Builder::new().spawn_scoped(scope, move || line.work(thread, new_worker()));
         }
-        line.work(new_worker());
+        line.work(0, new_worker());
     });
     line.queue.into_inner().unwrap_or_else(PoisonError::into_inner).outcome
 }
@@ -111,8 +112,10 @@ struct Source<F> {
 }
 
 struct Queue<P> {
-    spare: Vec<P>,
-    finished: BTreeMap<usize, Result<P>>,
+    /// Each thread has its own two, which so stay in its core's cache.
+    spare: Vec<Vec<P>>,
+    /// Each with its thread.
+    finished: BTreeMap<usize, Result<(usize, P)>>,
     /// The piece to commit next. It leaves `finished` before this moves on, so only one thread commits at a time.
     next: usize,
     outcome: Result<()>,
@@ -120,25 +123,22 @@ struct Queue<P> {
 }
 
 impl<P, F: FnMut(&mut P) -> Result<bool>, C: FnMut(&mut P) -> Result<()>> Line<P, F, C> {
-    fn work(&self, mut worker: impl FnMut(&mut P) -> Result<()>) {
+    fn work(&self, thread: usize, mut worker: impl FnMut(&mut P) -> Result<()>) {
         let _stop = StopOnPanic(&self.queue, &self.changed);
-        while let Some(mut piece) = self.take_spare() {
-            let Some((index, fetched)) = self.fetch(&mut piece) else {
-                lock(&self.queue).spare.push(piece);
-                return self.changed.notify_all();
-            };
+        while let Some(mut piece) = self.take_spare(thread) {
+            let Some((index, fetched)) = self.fetch(&mut piece) else { return };
             let done = fetched.and_then(|()| worker(&mut piece));
-            self.hand_in(index, done.map(|()| piece));
+            self.hand_in(index, done.map(|()| (thread, piece)));
         }
     }
 
-    fn take_spare(&self) -> Option<P> {
-        let must_wait = |queue: &mut Queue<P>| queue.spare.is_empty() && !queue.is_stopped;
+    fn take_spare(&self, thread: usize) -> Option<P> {
+        let must_wait = |queue: &mut Queue<P>| queue.spare[thread].is_empty() && !queue.is_stopped;
         let ready = poll(|| self.queue.try_lock().ok().and_then(|mut queue| (!must_wait(&mut queue)).then_some(queue)));
         let mut queue = ready.unwrap_or_else(|| {
             self.changed.wait_while(lock(&self.queue), must_wait).unwrap_or_else(PoisonError::into_inner)
         });
-        if queue.is_stopped { None } else { queue.spare.pop() }
+        if queue.is_stopped { None } else { queue.spare[thread].pop() }
     }
 
     fn fetch(&self, piece: &mut P) -> Option<(usize, Result<()>)> {
@@ -150,18 +150,18 @@ impl<P, F: FnMut(&mut P) -> Result<bool>, C: FnMut(&mut P) -> Result<()>> Line<P
     }
 
     /// Leaves the piece in the queue, and commits whatever is due unless another thread is doing so.
-    fn hand_in(&self, index: usize, piece: Result<P>) {
+    fn hand_in(&self, index: usize, piece: Result<(usize, P)>) {
         let mut queue = lock(&self.queue);
         queue.finished.insert(index, piece);
         loop {
             let next = queue.next;
             let Some(piece) = queue.finished.remove(&next) else { return };
             drop(queue);
-            let committed = piece.and_then(|mut piece| lock(&self.commit)(&mut piece).map(|()| piece));
+            let committed = piece.and_then(|mut piece| lock(&self.commit)(&mut piece.1).map(|()| piece));
             queue = lock(&self.queue);
             match committed {
-                Ok(piece) => {
-                    queue.spare.push(piece);
+                Ok((thread, piece)) => {
+                    queue.spare[thread].push(piece);
                     queue.next += 1;
                 }
                 Err(error) => (queue.outcome, queue.is_stopped) = (Err(error), true),

@@ -130,7 +130,7 @@ fn options(settings: Settings, bars: &Bars) -> Options {
 /// glibc hands freed memory back to the system, only to fault it in again for the next row group.
 /// Once it has seen one large block freed, it keeps up to twice that much.
 fn keep_freed_memory() {
-    drop(std::hint::black_box(Vec::<u8>::with_capacity(4 << 20)));
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(10 << 20)));
 }
 
 fn exit_code(error: &Error) -> u8 {

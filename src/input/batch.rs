@@ -32,21 +32,23 @@ pub(super) struct Buffers {
     columns: Columns,
     #[cfg(feature = "workbook")]
     sheet: SheetRows,
-    /// Cells are decoded when first asked for. One that can't be reads as empty, and leaves its error here.
-    failure: OnceLock<Error>,
 }
 
 impl Buffers {
-    /// Lets go of what can't be reused. Fails if the rows broke off before the chunk's end.
-    pub(super) fn finish(&mut self) -> Result<()> {
+    /// Lets go of decoded columns. One that is needed again is decoded again.
+    pub(super) fn release(&mut self) {
         #[cfg(feature = "polars")]
-        self.columns.reset(0);
+        self.columns.release();
+    }
+
+    /// Fails if the rows broke off before the chunk's end.
+    pub(super) fn finish(&mut self) -> Result<()> {
+        self.release();
         self.block.broken_off.take().map_or(Ok(()), Err)
     }
 
     /// `is_read` says that the chunk's bytes are here already, from finding its end.
     pub(super) fn load(&mut self, part: &Part, chunk: &Chunk, is_read: bool) -> Result<()> {
-        self.failure.take();
         match &part.source {
             Source::Csv(file) => self.block.load(file, &part.header, chunk, is_read),
             #[cfg(feature = "polars")]
@@ -66,6 +68,8 @@ pub(crate) struct Batch<'a> {
     pub chunk: &'a Chunk,
     pub part: &'a Part,
     pub(super) buffers: &'a Buffers,
+    /// Cells are decoded when first asked for. One that can't be reads as empty, and leaves its error here.
+    pub(super) failure: OnceLock<Error>,
 }
 
 impl Batch<'_> {
@@ -117,29 +121,32 @@ impl Batch<'_> {
         String::from_utf8_lossy(writer.into_inner().unwrap_or_default().trim_ascii_end()).into_owned()
     }
 
+    /// The same rows, for a message to quote from: a cell that can't be decoded doesn't fail the run.
+    pub(crate) fn for_quoting(&self) -> Self {
+        Self { failure: OnceLock::new(), ..*self }
+    }
+
     /// Fails if any cell asked for so far could not be decoded.
     pub(super) fn check(&self) -> Result<()> {
-        self.buffers.failure.get().cloned().map_or(Ok(()), Err)
+        self.failure.get().cloned().map_or(Ok(()), Err)
     }
 
     fn undecodable(&self, file: &CsvFile, row: usize) {
-        self.buffers.failure.get_or_init(|| file.encoding.malformed().at(self.place(row)));
+        self.failure.get_or_init(|| file.encoding.malformed().at(self.place(row)));
     }
 
     #[cfg(feature = "polars")]
     fn column(&self, field: usize) -> &super::arrow::Column {
-        self.buffers.columns.get(field, || {
-            let decoded = match &self.part.source {
-                Source::Parquet(file) => file.decode(self.chunk, field),
-                Source::Frame(frame) => frame.decode(self.chunk, field),
-                _ => return super::arrow::Column::Null,
-            };
-            decoded.unwrap_or_else(|error| {
-                let place =
-                    Place { file: self.part.file(), ..Place::default() }.in_column(&self.part.header.names[field]);
-                self.buffers.failure.get_or_init(|| error.at(place));
-                super::arrow::Column::Null
-            })
+        let decode = || match &self.part.source {
+            Source::Parquet(file) => file.decode(self.chunk, field),
+            Source::Frame(frame) => frame.decode(self.chunk, field),
+            _ => Ok(super::arrow::Column::Null),
+        };
+        self.buffers.columns.get(field, decode).unwrap_or_else(|error| {
+            let place =
+                || Place { file: self.part.file(), ..Place::default() }.in_column(&self.part.header.names[field]);
+            self.failure.get_or_init(|| error.clone().at(place()));
+            &super::arrow::Column::Null
         })
     }
 }

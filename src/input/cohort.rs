@@ -114,7 +114,12 @@ impl Cohort {
                 let mut worker = new_worker();
                 move |piece: &mut Piece<T>| {
                     piece.buffers.load(&self.parts[piece.chunk.part], &piece.chunk, piece.is_read)?;
-                    self.visit(piece, &mut worker)
+                    self.visit(piece, &mut worker)?;
+                    // A writer may have decoded every column, and seldom looks at one while it waits to commit.
+                    if pass.stage == Stage::Writing {
+                        piece.buffers.release();
+                    }
+                    Ok(())
                 }
             },
             |piece| {
@@ -137,6 +142,7 @@ impl Cohort {
             chunk: &piece.chunk,
             part: &self.parts[piece.chunk.part],
             buffers: &piece.buffers,
+            failure: OnceLock::new(),
         };
         let outcome = visit(&batch, &mut piece.product);
         batch.check().and(outcome)
@@ -165,7 +171,7 @@ impl Chunks<'_> {
                 break;
             }
             let Some(part) = self.cohort.parts.get(self.next_part) else { break };
-            self.cutter = part.csv().map(Cutter::new);
+            self.cutter = part.csv().map(Cutter::new).transpose()?;
             self.found.extend(fixed_chunks(part).iter().map(|chunk| Chunk { part: self.next_part, ..*chunk }));
             self.next_part += 1;
         }

@@ -19,7 +19,7 @@ pub(crate) struct Store {
 
 #[derive(Clone, Debug)]
 enum Backing {
-    /// Opened anew for each read, so that a cohort may have more files than a process may hold open.
+    /// Opened only while it is read, so that a cohort may have more files than a process may hold open.
     File {
         path: PathBuf,
         modified: Option<SystemTime>,
@@ -73,7 +73,13 @@ impl Store {
 
     /// Fills `buffer` from `offset`.
     pub(crate) fn read_at(&self, offset: u64, buffer: &mut [u8]) -> Result<()> {
-        self.reader()?.at(offset).read_exact(buffer).map_err(|error| self.failed(&error))
+        self.read_with(&mut self.reader()?, offset, buffer)
+    }
+
+    /// [`read_at`](Self::read_at), with a [`reader`](Self::reader) that is open already.
+    pub(crate) fn read_with(&self, reader: &mut Reader, offset: u64, buffer: &mut [u8]) -> Result<()> {
+        reader.position = offset;
+        reader.read_exact(buffer).map_err(|error| self.failed(&error))
     }
 
     /// Up to `length` bytes from `offset`.

@@ -106,7 +106,7 @@ impl Counter<'_> {
             && census.student_rows == 0
             && verdicts.status.iter().any(|&status| status != Status::NotStudent)
         {
-            census.notes.add(NoteCode::NoId, || self.suggest_ids(batch));
+            census.notes.add(NoteCode::NoId, || self.suggest_ids(&batch.for_quoting()));
         }
     }
 
@@ -148,6 +148,7 @@ impl Counter<'_> {
 
     /// A row's place, with its ID or else its first words.
     fn sighting(&self, batch: &Batch<'_>, row: usize) -> String {
+        let batch = &batch.for_quoting();
         let first_words = || (0..batch.width()).map(|column| batch.string(row, column)).find(|text| !text.is_empty());
         let has_no_id = |id: &String| id.chars().all(|c| c == '/');
         match batch.id(row, &self.criteria.id).and_then(|id| if has_no_id(&id) { first_words() } else { Some(id) }) {

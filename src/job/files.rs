@@ -187,10 +187,7 @@ impl FileJob<'_> {
             } else {
                 self.chosen_roster_fields(cohort, &survey.key)?
             };
-            columns_in_csv = fields
-                .iter()
-                .filter_map(|field| if let Field::Input(column) = field { Some(*column) } else { None })
-                .collect();
+            columns_in_csv = fields.iter().filter_map(|field| field.input()).collect();
             let (order, escapes) =
                 (settings.roster_order.unwrap_or_default(), settings.formulas != Some(Formulas::Keep));
             sinks.push(Box::new(Rosters::new(&layout, files, fields, dialect.clone(), order, escapes)?) as Box<dyn Sink>);

@@ -285,6 +285,9 @@ fn well_formed_csv_comes_through_as_the_csv_crate_reads_it() {
         "\r\n9,9,9\r\n",
         "\"",
         " é ",
+        "sixteen letters.",
+        "a\ttab, in twenty-three",
+        "exactly thirty-two bytes, truly.",
         "a rather long name, which fills more than one window of the wide scanner",
     ];
     let (mut rng, folder) = (Rng::with_seed(5), tempfile::tempdir().unwrap());
@@ -317,6 +320,15 @@ fn well_formed_csv_comes_through_as_the_csv_crate_reads_it() {
         let mut expected = records(&input);
         expected.iter_mut().for_each(|row| row.push(if row[2].as_str() >= "5" { "special" } else { "regular" }.into()));
         assert_eq!(records(&output), expected);
+        Split::new([&input])
+            .options(scrambled(Options::new().cutoffs([5]), &mut rng))
+            .output(&output)
+            .output_format(crate::OutputFormat::Tsv)
+            .run()
+            .unwrap();
+        let respelled =
+            csv::ReaderBuilder::new().delimiter(b'\t').from_path(&output).unwrap().into_deserialize::<Vec<String>>();
+        assert_eq!(Vec::from_iter(respelled.map(Result::unwrap)), expected);
         expected.sort_by(|a, b| b[2].cmp(&a[2]));
         let special: Vec<_> =
             expected.iter().filter(|row| row[4] == "special").map(|row| vec![row[3].clone(), row[1].clone()]).collect();

@@ -1,11 +1,11 @@
 //! Placed rows as CSV: their own bytes where the dialect allows, and otherwise cell by cell.
 
-use super::digits::push_digits;
 use super::formulas::is_formula;
+use super::short_rows::{PaddedEnding, ShortRows};
 use super::{Added, Dialect, Field, Layout, Outcome, Placed, Value};
 use crate::error::Result;
 use crate::input::csv::{Block, CsvFile};
-use crate::input::{Batch, FullColumn, Origin, Part};
+use crate::input::{Batch, Origin, Part};
 use crate::rows::{Cell, Cells, DecimalMark, number};
 
 pub(super) struct CsvRows<'a> {
@@ -30,8 +30,6 @@ pub(super) struct BatchRows<'a> {
     verbatim: Option<(&'a CsvFile, &'a Block)>,
     /// The columns whose numbers may have another decimal mark than the output's: each with its text's mark, and the output's.
     remarked: Vec<(usize, DecimalMark, DecimalMark)>,
-    /// For each field that has one, the quick way to its values.
-    full_columns: Vec<Option<FullColumn<'a>>>,
     spare: Vec<u8>,
     spelled: Vec<u8>,
 }
@@ -116,60 +114,47 @@ impl<'a> CsvRows<'a> {
         let verbatim = batch.csv().filter(|(file, _)| {
             self.shares_dialect(file) && remarked.is_empty() && self.has_leading_fields_in_order(batch.part)
         });
-        let full_column = |field: &Field| match field {
-            Field::Input(column) if remarked.iter().all(|(other, ..)| other != column) => batch.full_column(*column),
-            _ => None,
-        };
-        let full_columns = self.fields.iter().map(full_column).collect();
-        BatchRows {
-            rows: self,
-            batch,
-            placed,
-            verbatim,
-            remarked,
-            full_columns,
-            spare: Vec::new(),
-            spelled: Vec::new(),
-        }
+        BatchRows { rows: self, batch, placed, verbatim, remarked, spare: Vec::new(), spelled: Vec::new() }
     }
 }
 
 impl BatchRows<'_> {
     /// Appends every row that isn't rejected, in the working encoding.
     pub(super) fn push_all(&mut self, out: &mut Vec<u8>) -> Result<()> {
-        const SAMPLE_ROWS: usize = 1000;
-        if self.copy_all(out).is_none() {
-            for row in self.placed.kept_rows() {
-                self.push(row, out)?;
-                if row == SAMPLE_ROWS {
-                    // A row group's worth is megabytes, too much to double and copy.
-                    out.reserve_exact(out.len() / SAMPLE_ROWS * self.placed.outcomes.len() / 8 * 9);
-                }
+        let (rows, placed) = (self.rows, self.placed);
+        let is_usual =
+            placed.verdicts.faults.is_empty() && (!rows.escapes || placed.formula_rows.is_empty()) && rows.leading > 0;
+        let endings = rows
+            .endings
+            .as_ref()
+            .filter(|_| is_usual)
+            .and_then(|endings| endings.iter().map(|ending| PaddedEnding::new(ending)).collect::<Option<Vec<_>>>());
+        // The two shortcuts write what `push` would.
+        match endings {
+            Some(endings) if self.copy_all(&endings, out).is_some() => Ok(()),
+            Some(endings)
+                if self.verbatim.is_none()
+                    && self.remarked.is_empty()
+                    && rows.dialect.working_encoding() == encoding_rs::UTF_8 =>
+            {
+                let short_rows = ShortRows::new(self.batch, &rows.fields[..rows.leading], &rows.dialect);
+                let row_endings =
+                    placed.outcomes.iter().map(|outcome| &endings[outcome.index(rows.layout.classes.len())]);
+                short_rows.push_all(row_endings, out, |row, out| self.push(row, out))
             }
+            _ => placed.kept_rows().try_for_each(|row| self.push(row, out)),
         }
-        Ok(())
     }
 
-    /// The usual batch, in which each row is its own bytes and a short ending. [`push`](Self::push) would write the same.
-    fn copy_all(&self, out: &mut Vec<u8>) -> Option<()> {
-        const PADDED: usize = 32;
+    /// Appends each row as its own bytes and its ending, if all have just the leading fields.
+    fn copy_all(&self, endings: &[PaddedEnding], out: &mut Vec<u8>) -> Option<()> {
         let (rows, (file, block)) = (self.rows, self.verbatim?);
-        let is_usual = file.encoding.stored == rows.dialect.working_encoding()
-            && self.placed.verdicts.faults.is_empty()
-            && (!rows.escapes || self.placed.formula_rows.is_empty());
-        let whole_rows = block.whole_rows(rows.leading).filter(|_| is_usual)?;
-        // A copy of a fixed size is a single instruction, where one of any size is a call.
-        let pad = |ending: &Vec<u8>| {
-            (ending.len() <= PADDED)
-                .then(|| (std::array::from_fn(|at| ending.get(at).copied().unwrap_or(0)), PADDED - ending.len()))
-        };
-        let endings: Vec<([u8; PADDED], usize)> = rows.endings.as_ref()?.iter().map(pad).collect::<Option<_>>()?;
+        let whole_rows =
+            block.whole_rows(rows.leading).filter(|_| file.encoding.stored == rows.dialect.working_encoding())?;
         let (classes, is_first_part) = (rows.layout.classes.len(), self.batch.chunk.part == 0);
         for ((bytes, own_line_end), outcome) in whole_rows.zip(&self.placed.outcomes) {
-            let (ending, padding) = &endings[outcome.index(classes)];
             out.extend_from_slice(bytes);
-            out.extend_from_slice(ending);
-            out.truncate(out.len() - padding);
+            endings[outcome.index(classes)].push(out);
             push_line_end(if is_first_part { own_line_end } else { rows.dialect.line_end }, out);
         }
         Some(())
@@ -224,29 +209,17 @@ impl BatchRows<'_> {
 
     /// Appends the fields from `first` up to `end`.
     fn push_fields(&mut self, row: usize, first: usize, end: usize, out: &mut Vec<u8>) -> Result<()> {
-        let dialect = &self.rows.dialect;
         for index in first..end {
             if index > 0 {
-                out.push(dialect.delimiter);
+                out.push(self.rows.dialect.delimiter);
             }
-            let pushed = match self.full_columns[index] {
-                Some(FullColumn::Integers(values)) if values[row] >= 0 => {
-                    push_digits(values[row] as u64, out);
-                    continue;
-                }
-                #[cfg(feature = "polars")]
-                Some(FullColumn::Texts(texts)) => {
-                    dialect.push_field(texts.value(row).as_bytes(), self.rows.escapes, out)
-                }
-                _ => self.push_any_field(row, index, out),
-            };
-            pushed.map_err(|error| error.at(self.batch.place(row)))?;
+            self.push_field(row, index, out).map_err(|error| error.at(self.batch.place(row)))?;
         }
         Ok(())
     }
 
-    #[inline(never)]
-    fn push_any_field(&mut self, row: usize, index: usize, out: &mut Vec<u8>) -> Result<()> {
+    #[inline]
+    fn push_field(&mut self, row: usize, index: usize, out: &mut Vec<u8>) -> Result<()> {
         let Self { rows, batch, placed, remarked, spare, spelled, .. } = self;
         spelled.clear();
         let text = match rows.fields[index] {
@@ -262,7 +235,7 @@ impl BatchRows<'_> {
                 match added.value(placed, row, rows.layout.classes.len()) {
                     Value::None => {}
                     Value::Score(score) => score.write(rows.dialect.decimal.byte(), spelled),
-                    Value::Rank(rank) => push_digits(rank, out),
+                    Value::Rank(rank) => out.extend_from_slice(itoa::Buffer::new().format(rank).as_bytes()),
                     Value::Label(label) => out.extend_from_slice(&rows.labels[index][label]),
                 }
                 &spelled[..]

@@ -64,9 +64,6 @@ impl Dialect {
     /// Appends UTF-8 text as one field, with an apostrophe before it if it is a formula to `escape`.
     #[inline(always)]
     pub(super) fn push_field(&self, text: &[u8], escape: bool, out: &mut Vec<u8>) -> Result<()> {
-        if self.encoding == UTF_8 && !(escape && is_formula(text)) && self.push_short(text, out).is_some() {
-            return Ok(());
-        }
         let needs_quotes = text.iter().any(|&byte| self.is_special(byte));
         if needs_quotes {
             out.push(b'"');
@@ -86,35 +83,8 @@ impl Dialect {
     }
 
     #[inline(always)]
-    fn is_special(&self, byte: u8) -> bool {
+    pub(super) fn is_special(&self, byte: u8) -> bool {
         (byte == self.delimiter) | (byte == b'"') | (byte == b'\n') | (byte == b'\r')
-    }
-
-    /// Appends a short field that needs no quotes, by testing and copying its two ends, which overlap.
-    /// That spares a loop and a call whose lengths differ from row to row.
-    #[inline(always)]
-    fn push_short(&self, text: &[u8], out: &mut Vec<u8>) -> Option<()> {
-        match text.len() {
-            4..8 => self.push_ends::<4>(text, out),
-            8..=16 => self.push_ends::<8>(text, out),
-            _ => None,
-        }
-    }
-
-    #[inline(always)]
-    fn push_ends<const N: usize>(&self, text: &[u8], out: &mut Vec<u8>) -> Option<()> {
-        let (first, last) = (*text.first_chunk::<N>()?, *text.last_chunk::<N>()?);
-        let mut both = [b'0'; 16];
-        both[..N].copy_from_slice(&first);
-        both[8..8 + N].copy_from_slice(&last);
-        if both.into_iter().fold(false, |any, byte| any | self.is_special(byte)) {
-            return None;
-        }
-        let start = out.len();
-        out.extend_from_slice(&both);
-        out[start + text.len() - N..][..N].copy_from_slice(&last);
-        out.truncate(start + text.len());
-        Some(())
     }
 
     /// Appends UTF-8 text in the working encoding.

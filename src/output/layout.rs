@@ -21,6 +21,12 @@ pub(crate) enum Field {
     Added(Added),
 }
 
+impl Field {
+    pub(crate) fn input(self) -> Option<usize> {
+        if let Self::Input(column) = self { Some(column) } else { None }
+    }
+}
+
 /// A cell of an added column.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Value {

@@ -3,7 +3,6 @@
 mod csv_rows;
 mod csv_table;
 mod dialect;
-mod digits;
 mod formulas;
 #[cfg(feature = "polars")]
 mod frame;
@@ -16,6 +15,7 @@ mod placed;
 pub(crate) mod prose;
 pub(crate) mod report;
 mod rosters;
+mod short_rows;
 mod sorter;
 pub(crate) mod staging;
 mod table;

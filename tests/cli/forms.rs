@@ -181,3 +181,10 @@ fn limits_are_refused() {
         "past_limit"
     );
 }
+
+#[test]
+fn a_cell_that_only_a_note_would_quote_cannot_fail_the_run() {
+    let scratch = Scratch::with(b"seat,name,score\n1,\x81,9\n2,x,5\n");
+    assert_eq!(codes(&scratch.split("in.csv --encoding shift_jis -o out.csv")), ["no_id"]);
+    assert_eq!(scratch.refusal("in.csv --encoding shift_jis -o out.parquet").1["code"], "bad_encoding");
+}

@@ -18,7 +18,7 @@ use crate::rows::Cell;
 
 /// The columns of one batch. Each is decoded when it is first needed, so most never are.
 #[derive(Default)]
-pub(crate) struct Columns(Vec<OnceLock<Column>>);
+pub(crate) struct Columns(Vec<OnceLock<crate::Result<Column>>>);
 
 impl Columns {
     pub(crate) fn reset(&mut self, width: usize) {
@@ -26,9 +26,17 @@ impl Columns {
         self.0.resize_with(width, OnceLock::new);
     }
 
+    pub(crate) fn release(&mut self) {
+        self.reset(self.0.len());
+    }
+
     #[inline]
-    pub(crate) fn get(&self, field: usize, decode: impl FnOnce() -> Column) -> &Column {
-        self.0[field].get_or_init(decode)
+    pub(crate) fn get(
+        &self,
+        field: usize,
+        decode: impl FnOnce() -> crate::Result<Column>,
+    ) -> Result<&Column, &crate::Error> {
+        self.0[field].get_or_init(decode).as_ref()
     }
 }
 

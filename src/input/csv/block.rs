@@ -6,7 +6,7 @@ use super::CsvFile;
 use super::cutter::text_after_quote;
 use super::scan::{self, Index, Rest, Scan, count_lines, line_end_length};
 use crate::error::{Error, Result};
-use crate::input::{Chunk, Header, changed};
+use crate::input::{Chunk, Header, Reader, changed};
 use crate::rows::Misshapen;
 use crate::text::trim_bytes;
 
@@ -25,6 +25,8 @@ pub(crate) struct Block {
     buffer: Vec<u8>,
     len: usize,
     index: Index,
+    /// The part that was last read, kept open for its next chunk.
+    reader: Option<(usize, Reader)>,
     /// Whether a cell's text is just what lies between its separators or quotes.
     is_literal: bool,
     /// The fields in each record, if all have the same number.
@@ -39,11 +41,11 @@ pub(crate) struct Block {
 
 impl Block {
     /// Reads `length` bytes, and supplies the file's last line end if it has none.
-    pub(super) fn read(&mut self, file: &CsvFile, offset: u64, length: usize) -> Result<&[u8]> {
+    pub(super) fn read(&mut self, file: &CsvFile, reader: &mut Reader, offset: u64, length: usize) -> Result<&[u8]> {
         if self.buffer.len() < length + 2 {
             self.buffer = vec![0; length + length / 8 + 2];
         }
-        file.store.read_at(offset, &mut self.buffer[..length])?;
+        file.store.read_with(reader, offset, &mut self.buffer[..length])?;
         self.len = length;
         if offset + length as u64 == file.store.len && !matches!(self.bytes().last(), Some(b'\n' | b'\r')) {
             self.len += file.line_end.len();
@@ -65,7 +67,10 @@ impl Block {
         if is_read {
             self.check_encoding(file, chunk.first_line)?;
         } else {
-            self.read(file, chunk.start, chunk.len)?;
+            let held = self.reader.take().filter(|(part, _)| *part == chunk.part);
+            let mut reader = held.map_or_else(|| file.store.reader(), |(_, reader)| Ok(reader))?;
+            self.read(file, &mut reader, chunk.start, chunk.len)?;
+            self.reader = Some((chunk.part, reader));
         }
         self.find_rows(file, chunk.first_line)?;
         self.find_misshapen(header);

@@ -3,17 +3,18 @@
 use super::scan::{self, Rest};
 use super::{Block, CsvFile};
 use crate::error::{Code, Error, Result};
-use crate::input::{Chunk, LONGEST_ROW};
+use crate::input::{Chunk, LONGEST_ROW, Reader};
 
 pub(crate) struct Cutter<'a> {
     file: &'a CsvFile,
+    reader: Reader,
     offset: u64,
     line: u64,
 }
 
 impl<'a> Cutter<'a> {
-    pub(crate) fn new(file: &'a CsvFile) -> Self {
-        Self { file, offset: file.body_offset, line: file.body_line }
+    pub(crate) fn new(file: &'a CsvFile) -> Result<Self> {
+        Ok(Self { file, reader: file.store.reader()?, offset: file.body_offset, line: file.body_line })
     }
 
     /// Reads the next block, of about `size` bytes. `None` at the end of the file.
@@ -25,7 +26,7 @@ impl<'a> Cutter<'a> {
         loop {
             let is_last = left <= size as u64;
             let length = left.min(size as u64) as usize;
-            let read = block.read(file, self.offset, length)?;
+            let read = block.read(file, &mut self.reader, self.offset, length)?;
             if !is_last && read.ends_with(b"\r") {
                 // It may be half of a CRLF.
                 block.truncate(length - 1);

@@ -127,7 +127,7 @@ impl CsvFile {
     /// Reads the next record that isn't blank, and moves the start of the body past it.
     fn take_record(&mut self) -> Result<Option<Record>> {
         let mut block = Block::default();
-        let mut cutter = Cutter::new(self);
+        let mut cutter = Cutter::new(self)?;
         let chunk = loop {
             let Some(chunk) = cutter.cut(&mut block, 1 << 10)? else { return Ok(None) };
             block.find_rows(self, chunk.first_line)?;
