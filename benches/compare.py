@@ -45,8 +45,8 @@ def run(engine: str, name: str, source: Path) -> Run:
             return Run(*spawn(["cp", source, output])[1:], None)
         if engine != "cutline":
             printed, _, memory = spawn([sys.executable, "-B", HERE / "rivals.py", engine, name, source, output])
-            own_seconds, special = printed.split()[-2:]
-            return Run(float(own_seconds), memory, int(special))
+            own_seconds, size = printed.split()[-2:]
+            return Run(float(own_seconds), memory, int(size))
         flags = {
             "-o": case.output and output,
             "--by": case.by_school and "school",
@@ -54,7 +54,8 @@ def run(engine: str, name: str, source: Path) -> Run:
         }
         given = [part for flag, value in flags.items() if value for part in (flag, value)]
         printed, seconds, memory = spawn([CUTLINE, "split", source, "--score", case.score, "--json", "-q", *given])
-        return Run(seconds, memory, sum(group["classes"][0]["size"] for group in json.loads(printed)["groups"]))
+        special = sum(best["size"] for group in json.loads(printed)["groups"] for best in group["classes"][:1])
+        return Run(seconds, memory, special)
 
 
 def main() -> None:

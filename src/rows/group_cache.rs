@@ -37,9 +37,9 @@ impl Default for GroupCache {
 }
 
 impl GroupCache {
-    /// Gives the group of each row whose spelling is short and is in the first slot tried, and [`UNKNOWN`] for the others.
+    /// Gives the group of each row whose spelling is short and known, and [`UNKNOWN`] for the others.
     ///
-    /// Each step has a short loop of its own, without branches, so that the processor can wait for many cache misses at once.
+    /// The first try has short loops without branches, so that the processor can wait for many cache misses at once.
     pub(super) fn find_most(&mut self, cells: &impl Cells, column: usize, groups: &mut Vec<u32>) {
         const TOO_LONG: Short = Short { first: 0, last: 0, size: u32::MAX, group: UNKNOWN };
         let (mut wanted, mut spare) = (std::mem::take(&mut self.wanted), Vec::new());
@@ -53,6 +53,9 @@ impl GroupCache {
         for (group, short) in groups.iter_mut().zip(&wanted) {
             let held = self.shorts.get(*group as usize).unwrap_or(&TOO_LONG);
             *group = std::hint::select_unpredictable(held.is_spelled_as(short), held.group, UNKNOWN);
+        }
+        for (group, short) in groups.iter_mut().zip(&wanted).filter(|(group, _)| **group == UNKNOWN) {
+            *group = self.search(*short).unwrap_or(UNKNOWN);
         }
         self.wanted = wanted;
     }
