@@ -128,6 +128,8 @@ def test_no_frame_library_is_imported():
 def test_ctrl_c_stops_a_run_and_leaves_nothing():
     """The feeder is a Python thread, so the run can only get anywhere if it has let go of the GIL."""
     os.mkfifo("in.csv")
+    # A shell starts background jobs with SIGINT ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
     def feed():
         with Path("in.csv").open("wb", buffering=0) as pipe, pytest.raises(BrokenPipeError):

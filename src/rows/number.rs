@@ -79,7 +79,7 @@ pub(crate) fn is_number(cell: Cell<'_>) -> bool {
     read(cell, DecimalMark::Point) != Err(Unreadable::NotANumber)
 }
 
-/// Nearly every score: a plain number that needs no rounding. [`read`] gives the same answer without this.
+/// Nearly every score: a plain number that needs no rounding. The full reader gives the same answer.
 #[inline(always)]
 pub(crate) fn read_quickly(cell: Cell<'_>) -> Option<(Score, Clue)> {
     let exact = |read: Rounded| (!read.lost_places).then_some((read.score, Clue::None));
