@@ -6,7 +6,6 @@ use std::path::Path;
 
 use serde::ser::SerializeStruct;
 
-use crate::named::{Named, named_enum};
 use crate::text::{printable, quoted};
 
 /// The result of anything in this crate that can fail.
@@ -28,57 +27,51 @@ pub enum ErrorKind {
     Cancelled,
 }
 
-named_enum! {
-    pub(crate) enum Code {
-        ReadFailed = "read_failed",
-        WriteFailed = "write_failed",
-        InputChanged = "input_changed",
-        BadOption = "bad_option",
-        BadRule = "bad_rule",
-        BadInputs = "bad_inputs",
-        BadOutput = "bad_output",
-        MissingColumn = "missing_column",
-        AmbiguousColumn = "ambiguous_column",
-        BadHeader = "bad_header",
-        BadSheet = "bad_sheet",
-        ColumnClash = "column_clash",
-        Unencodable = "unencodable",
-        NotANumber = "not_a_number",
-        OutOfRange = "out_of_range",
-        BadCount = "bad_count",
-        MissingId = "missing_id",
-        FieldCount = "field_count",
-        BadQuote = "bad_quote",
-        DuplicateId = "duplicate_id",
-        AmbiguousDecimal = "ambiguous_decimal",
-        MixedForms = "mixed_forms",
-        BadEncoding = "bad_encoding",
-        EmptyInput = "empty_input",
-        DamagedFile = "damaged_file",
-        UnsupportedFormat = "unsupported_format",
-        PartsDiffer = "parts_differ",
-        BadSummary = "bad_summary",
-        PastLimit = "past_limit",
-        FailedOnNote = "failed_on_note",
-        NoSplit = "no_split",
-        Cancelled = "cancelled",
-    }
+/// Declares each code with its stable name and its kind.
+macro_rules! codes {
+    ($($variant:ident = $name:literal, $kind:ident;)+) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum Code {
+            $($variant,)+
+        }
+
+        const CODES: &[(&str, ErrorKind)] = &[$(($name, ErrorKind::$kind),)+];
+    };
 }
 
-impl Code {
-    fn kind(self) -> ErrorKind {
-        use Code::*;
-        match self {
-            ReadFailed | WriteFailed | InputChanged => ErrorKind::Io,
-            BadOption | BadRule | BadInputs | BadOutput | MissingColumn | AmbiguousColumn | BadHeader | BadSheet
-            | ColumnClash | Unencodable => ErrorKind::Usage,
-            NotANumber | OutOfRange | BadCount | MissingId | FieldCount | BadQuote | DuplicateId | AmbiguousDecimal
-            | MixedForms | BadEncoding | EmptyInput | DamagedFile | UnsupportedFormat | PartsDiffer | BadSummary
-            | PastLimit | FailedOnNote => ErrorKind::Data,
-            NoSplit => ErrorKind::NoSplit,
-            Cancelled => ErrorKind::Cancelled,
-        }
-    }
+codes! {
+    ReadFailed = "read_failed", Io;
+    WriteFailed = "write_failed", Io;
+    InputChanged = "input_changed", Io;
+    BadOption = "bad_option", Usage;
+    BadRule = "bad_rule", Usage;
+    BadInputs = "bad_inputs", Usage;
+    BadOutput = "bad_output", Usage;
+    MissingColumn = "missing_column", Usage;
+    AmbiguousColumn = "ambiguous_column", Usage;
+    BadHeader = "bad_header", Usage;
+    BadSheet = "bad_sheet", Usage;
+    ColumnClash = "column_clash", Usage;
+    Unencodable = "unencodable", Usage;
+    NotANumber = "not_a_number", Data;
+    OutOfRange = "out_of_range", Data;
+    BadCount = "bad_count", Data;
+    MissingId = "missing_id", Data;
+    FieldCount = "field_count", Data;
+    BadQuote = "bad_quote", Data;
+    DuplicateId = "duplicate_id", Data;
+    AmbiguousDecimal = "ambiguous_decimal", Data;
+    MixedForms = "mixed_forms", Data;
+    BadEncoding = "bad_encoding", Data;
+    EmptyInput = "empty_input", Data;
+    DamagedFile = "damaged_file", Data;
+    UnsupportedFormat = "unsupported_format", Data;
+    PartsDiffer = "parts_differ", Data;
+    BadSummary = "bad_summary", Data;
+    PastLimit = "past_limit", Data;
+    FailedOnNote = "failed_on_note", Data;
+    NoSplit = "no_split", NoSplit;
+    Cancelled = "cancelled", Cancelled;
 }
 
 /// Where in a file a row starts, from 1.
@@ -97,19 +90,19 @@ impl Position {
 
 /// As much as is known of where something was found.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Place {
+pub(crate) struct Location {
     pub file: Option<String>,
     pub position: Option<Position>,
     pub column: Option<String>,
 }
 
-impl Place {
+impl Location {
     pub(crate) fn in_column(self, column: &str) -> Self {
         Self { column: Some(column.to_owned()), ..self }
     }
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let position = self.position.map(|position| match position {
             Position::Line(line) => format!("line {line}"),
@@ -133,7 +126,7 @@ pub struct Error(Box<Details>);
 struct Details {
     code: Code,
     cause: String,
-    place: Place,
+    location: Location,
     value: Option<String>,
     hint: Option<String>,
 }
@@ -141,27 +134,27 @@ struct Details {
 impl Error {
     /// The broad kind of failure.
     pub fn kind(&self) -> ErrorKind {
-        self.0.code.kind()
+        CODES[self.0.code as usize].1
     }
 
     /// A stable name for the fault, such as `not_a_number`.
     pub fn code(&self) -> &'static str {
-        self.0.code.name()
+        CODES[self.0.code as usize].0
     }
 
     /// The file at fault, as it was given.
     pub fn file(&self) -> Option<&str> {
-        self.0.place.file.as_deref()
+        self.0.location.file.as_deref()
     }
 
     /// The line on which the bad row starts, or its row in a workbook, Parquet file or data frame. From 1.
     pub fn line(&self) -> Option<u64> {
-        self.0.place.position.map(Position::number)
+        self.0.location.position.map(Position::number)
     }
 
     /// The name of the column at fault.
     pub fn column(&self) -> Option<&str> {
-        self.0.place.column.as_deref()
+        self.0.location.column.as_deref()
     }
 
     /// The text of the cell at fault.
@@ -176,7 +169,7 @@ impl Error {
 
     pub(crate) fn new(code: Code, cause: impl Into<String>) -> Self {
         let cause = cause.into();
-        Self(Box::new(Details { code, cause, place: Place::default(), value: None, hint: None }))
+        Self(Box::new(Details { code, cause, location: Location::default(), value: None, hint: None }))
     }
 
     pub(crate) fn reading(file: impl AsRef<Path>, error: &io::Error) -> Self {
@@ -201,14 +194,25 @@ impl Error {
             .with_hint("export or copy it again")
     }
 
-    pub(crate) fn at(mut self, place: Place) -> Self {
-        self.0.place = place;
+    pub(crate) fn at(mut self, location: Location) -> Self {
+        self.0.location = location;
         self
     }
 
     pub(crate) fn in_file(mut self, file: impl AsRef<Path>) -> Self {
-        self.0.place.file = Some(file.as_ref().display().to_string());
+        self.0.location.file = Some(file.as_ref().display().to_string());
         self
+    }
+
+    #[cfg(feature = "parquet")]
+    pub(crate) fn in_column(mut self, column: &str) -> Self {
+        self.0.location.column = Some(column.to_owned());
+        self
+    }
+
+    /// Names the file, unless the error names one already.
+    pub(crate) fn or_in_file(self, file: impl AsRef<Path>) -> Self {
+        if self.file().is_some() { self } else { self.in_file(file) }
     }
 
     pub(crate) fn with_value(mut self, value: &str) -> Self {
@@ -233,8 +237,8 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.0.place != Place::default() {
-            write!(f, "{}: ", self.0.place)?;
+        if self.0.location != Location::default() {
+            write!(f, "{}: ", self.0.location)?;
         }
         f.write_str(&self.0.cause)
     }
@@ -271,7 +275,7 @@ mod tests {
     #[test]
     fn every_code_is_documented() {
         let page = include_str!("../docs/errors.md");
-        let missing: Vec<_> = Code::ALL.iter().filter(|code| !page.contains(&format!("`{code}`"))).collect();
+        let missing: Vec<_> = CODES.iter().filter(|(code, _)| !page.contains(&format!("`{code}`"))).collect();
         assert!(missing.is_empty(), "{missing:?}");
     }
 }

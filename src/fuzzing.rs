@@ -2,17 +2,17 @@
 
 use crate::{ErrorKind, Options, Split};
 
-/// The wide scanners and the quick cut, against the plain scanner.
+/// The SIMD scanners and the quick cut, against the scalar scanner.
 pub fn scanner(bytes: &[u8]) {
     for delimiter in [b',', b'\t'] {
-        crate::input::csv::twins::check_scanners(bytes, delimiter);
+        crate::input::csv::tests::check_scanners(bytes, delimiter);
     }
 }
 
-/// The quick number reader against the full one, and a score's spelling against itself.
+/// The fast number parser against the full one, and a formatted score against itself.
 pub fn number(bytes: &[u8]) {
-    crate::rows::number::check_readers(bytes);
-    if let Ok(number) = crate::rows::number::read_any(bytes, crate::DecimalMark::Point) {
+    crate::rows::number::check_parsers(bytes);
+    if let Ok(number) = crate::rows::number::parse_text(bytes, crate::DecimalMark::Point) {
         assert_eq!(number.value.score.to_string().parse().ok(), Some(number.value.score));
     }
 }

@@ -27,44 +27,42 @@
 //!
 //! All are on by default. With none, the crate reads and writes CSV only.
 //!
-//! - `polars`: Parquet files and data frames.
+//! - `parquet`: Parquet files.
+//! - `polars`: data frames. It includes `parquet`, and is most of the build time.
 //! - `workbook`: xlsx and xls files.
 //! - `cli`: the `cutline` command.
 
-// Without some features, what only they use is left over. With all of them nothing may be.
-#![cfg_attr(
-    not(all(feature = "cli", feature = "polars", feature = "workbook")),
-    allow(dead_code, unused_imports, irrefutable_let_patterns)
-)]
-
+mod api;
 mod control;
+mod engine;
 mod error;
+#[cfg(any(feature = "parquet", feature = "workbook"))]
 mod guard;
 mod input;
-mod job;
+mod io;
 mod named;
 mod note;
 mod options;
 mod output;
 mod parallel;
-mod placement;
+mod pipeline;
+mod report;
 mod rows;
 pub mod summary;
+mod table;
 mod text;
 
-pub use control::{Progress, Stage};
-pub use error::{Error, ErrorKind, Result};
 #[cfg(feature = "polars")]
-pub use job::assign;
-pub use job::{Batch, BatchEntry, Lines, Split, Tally};
+pub use api::assign;
+pub use api::{Batch, BatchEntry, Lines, Split, Tally, cutoff, runner_up};
+pub use control::{Progress, Stage};
+pub use engine::{Reason, Score, Size, Ties};
+pub use error::{Error, ErrorKind, Result};
 pub use note::NoteCode;
-pub use options::{Options, SummaryRows};
-pub use output::{Formulas, OutputEncoding, OutputFormat, RosterOrder};
-pub use placement::{Score, Size, Ties, cutoff, runner_up};
+pub use options::{DecimalMark, Duplicates, Formulas, Options, OutputEncoding, OutputFormat, RosterOrder, SummaryRows};
 /// The version of polars that [`assign`] takes.
 #[cfg(feature = "polars")]
 pub use polars;
-pub use rows::{DecimalMark, Duplicates, Reason};
 pub use summary::Summary;
 
 // For the binary, the Python package and the fuzz targets, which are released together with this
@@ -77,4 +75,11 @@ pub mod cli;
 pub mod fuzzing;
 #[cfg(feature = "polars")]
 #[doc(hidden)]
-pub use job::cluster;
+pub use api::spark;
+
+/// The settings of a property test: the same `cases` on every run.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+}

@@ -9,7 +9,7 @@ use crate::error::{Code, Error, Result};
 use crate::named::named_enum;
 use crate::text::{counted, thousands};
 
-const PLACES_SHOWN: usize = 3;
+const MAX_EXAMPLES: usize = 3;
 
 named_enum! {
     /// The stable name of a [`Note`].
@@ -104,19 +104,19 @@ pub struct Note {
     pub message: String,
 }
 
-/// How often something happened, and the first few places.
+/// How often something happened, and the first few examples.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Sightings {
+pub(crate) struct Occurrences {
     pub count: u64,
-    places: Vec<String>,
+    examples: Vec<String>,
     has_more: bool,
 }
 
-impl Sightings {
-    pub(crate) fn add<P: Display>(&mut self, count: u64, place: impl FnOnce() -> P) {
+impl Occurrences {
+    pub(crate) fn add<P: Display>(&mut self, count: u64, example: impl FnOnce() -> P) {
         self.count += count;
-        if self.places.len() < PLACES_SHOWN {
-            self.places.push(place().to_string());
+        if self.examples.len() < MAX_EXAMPLES {
+            self.examples.push(example().to_string());
         } else {
             self.has_more = true;
         }
@@ -125,56 +125,65 @@ impl Sightings {
 
 /// The notes of a run in the making.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Notes(BTreeMap<NoteCode, Sightings>);
+pub(crate) struct Notes(BTreeMap<NoteCode, Occurrences>);
 
 impl Notes {
-    pub(crate) fn add<P: Display>(&mut self, code: NoteCode, place: impl FnOnce() -> P) {
-        self.add_many(code, 1, place);
+    pub(crate) fn add<P: Display>(&mut self, code: NoteCode, example: impl FnOnce() -> P) {
+        self.add_many(code, 1, example);
     }
 
-    pub(crate) fn add_many<P: Display>(&mut self, code: NoteCode, count: u64, place: impl FnOnce() -> P) {
+    pub(crate) fn add_many<P: Display>(&mut self, code: NoteCode, count: u64, example: impl FnOnce() -> P) {
         if count > 0 {
-            self.0.entry(code).or_default().add(count, place);
+            self.0.entry(code).or_default().add(count, example);
         }
     }
 
-    pub(crate) fn set(&mut self, code: NoteCode, sightings: Sightings) {
-        if sightings.count > 0 {
-            self.0.insert(code, sightings);
+    pub(crate) fn set(&mut self, code: NoteCode, occurrences: Occurrences) {
+        if occurrences.count > 0 {
+            self.0.insert(code, occurrences);
         }
     }
 
-    /// Takes notes of other codes than these.
-    pub(crate) fn extend(&mut self, other: Self) {
-        self.0.extend(other.0);
+    /// The notes of several steps together, the earlier steps' examples first.
+    pub(crate) fn merged<'a>(steps: impl IntoIterator<Item = &'a Self>) -> Self {
+        let mut all = Self::default();
+        for (&code, later) in steps.into_iter().flat_map(|step| &step.0) {
+            let own = all.0.entry(code).or_default();
+            own.count += later.count;
+            own.examples.extend_from_slice(&later.examples);
+            own.has_more |= later.has_more || own.examples.len() > MAX_EXAMPLES;
+            own.examples.truncate(MAX_EXAMPLES);
+        }
+        all
     }
 
     /// Fails if any of the `codes` has been noted.
     pub(crate) fn fail_on(&self, codes: &[NoteCode]) -> Result<()> {
         match self.0.iter().find(|(code, _)| codes.contains(code)) {
             None => Ok(()),
-            Some((&code, sightings)) => Err(Error::new(Code::FailedOnNote, message(code, sightings))
+            Some((&code, occurrences)) => Err(Error::new(Code::FailedOnNote, message(code, occurrences))
                 .with_hint(format!("this note stops the run because of --fail-on {code}"))),
         }
     }
 
     pub(crate) fn to_vec(&self) -> Vec<Note> {
-        let note = |(&code, sightings): (&NoteCode, &Sightings)| Note {
+        let note = |(&code, occurrences): (&NoteCode, &Occurrences)| Note {
             code: code.to_string(),
-            count: sightings.count,
-            message: message(code, sightings),
+            count: occurrences.count,
+            message: message(code, occurrences),
         };
         self.0.iter().map(note).collect()
     }
 }
 
-fn message(code: NoteCode, sightings: &Sightings) -> String {
-    let mut message = code.headline(sightings.count);
-    let places: Vec<_> = sightings.places.iter().map(String::as_str).filter(|place| !place.is_empty()).collect();
-    if !places.is_empty() {
-        message += &format!(": {}", places.join("; "));
-        if sightings.has_more {
-            message += &format!("; … ({} in all)", thousands(sightings.count));
+fn message(code: NoteCode, occurrences: &Occurrences) -> String {
+    let mut message = code.headline(occurrences.count);
+    let examples: Vec<_> =
+        occurrences.examples.iter().map(String::as_str).filter(|example| !example.is_empty()).collect();
+    if !examples.is_empty() {
+        message += &format!(": {}", examples.join("; "));
+        if occurrences.has_more {
+            message += &format!("; … ({} in all)", thousands(occurrences.count));
         }
     }
     message

@@ -7,36 +7,37 @@ use std::time::{Duration, Instant};
 use crate::error::Result;
 
 /// Most waits are for one batch of another thread. Waking from a sleep can take longer than that, most of all in a virtual machine.
-const WAIT_AWAKE: Duration = Duration::from_millis(2);
+const SPIN_TIME: Duration = Duration::from_millis(2);
 
 /// A panic on another thread reaches the caller when the threads are joined, so a poisoned lock adds nothing.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Sends pieces of work through three stages:
+pub(crate) fn into_inner<T>(mutex: Mutex<T>) -> T {
+    mutex.into_inner().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Sends tasks through three stages, and returns each thread's state:
 ///
-/// 1. `fetch` fills a piece, one at a time, and returns `false` when none is left.
-/// 2. A worker, made once on each thread by `new_worker`, works on it beside the others.
-/// 3. `commit` takes the pieces one at a time, in the order in which they were fetched.
+/// 1. `fetch` fills a task, on one thread at a time, and returns `false` when none is left.
+/// 2. `work` runs on all threads at once. Each thread has its own state, from `new_state`.
+/// 3. `commit` takes the tasks on one thread at a time, in the order in which they were fetched.
 ///
-/// The error returned is that of the earliest piece, so neither results nor errors depend on timing.
-/// Pieces are reused, and few exist at once.
-pub(crate) fn in_order<P, W>(
+/// The error returned is that of the earliest task, so neither results nor errors depend on timing.
+/// Tasks are reused, and each thread has two.
+pub(crate) fn in_order<T: Default + Send, S: Send>(
     threads: usize,
-    fetch: impl FnMut(&mut P) -> Result<bool> + Send,
-    new_worker: impl Fn() -> W + Sync,
-    commit: impl FnMut(&mut P) -> Result<()> + Send,
-) -> Result<()>
-where
-    P: Default + Send,
-    W: FnMut(&mut P) -> Result<()>,
-{
-    let line = Line {
-        source: Mutex::new(Source { fetch, fetched: 0, is_dry: false }),
+    fetch: impl FnMut(&mut T) -> Result<bool> + Send,
+    new_state: impl Fn() -> S + Sync,
+    work: impl Fn(&mut S, &mut T) -> Result<()> + Sync,
+    commit: impl FnMut(&mut T) -> Result<()> + Send,
+) -> Result<Vec<S>> {
+    let scheduler = Scheduler {
+        fetcher: Mutex::new(Fetcher { fetch, fetched: 0, is_exhausted: false }),
         commit: Mutex::new(commit),
         queue: Mutex::new(Queue {
-            spare: (0..threads.max(1)).map(|_| vec![P::default(), P::default()]).collect(),
+            idle: (0..threads.max(1)).map(|_| vec![T::default(), T::default()]).collect(),
             finished: BTreeMap::new(),
             next: 0,
             outcome: Ok(()),
@@ -44,15 +45,25 @@ where
         }),
         changed: Condvar::new(),
     };
+    let states = Mutex::new(Vec::new());
+    on_threads(threads, |thread| {
+        let mut state = new_state();
+        scheduler.run(thread, |task| work(&mut state, task));
+        lock(&states).push(state);
+    });
+    into_inner(scheduler.queue).outcome.map(|()| into_inner(states))
+}
+
+/// Runs `work` on this thread and `threads - 1` others, each with its number.
+fn on_threads(threads: usize, work: impl Fn(usize) + Sync) {
     std::thread::scope(|scope| {
-        let (line, new_worker) = (&line, &new_worker);
+        let work = &work;
         for thread in 1..threads {
             // If the system has no thread to give, the others do the work.
-            let _ = std::thread::Builder::new().spawn_scoped(scope, move || line.work(thread, new_worker()));
+            let _ = std::thread::Builder::new().spawn_scoped(scope, move || work(thread));
         }
-        line.work(0, new_worker());
+        work(0);
     });
-    line.queue.into_inner().unwrap_or_else(PoisonError::into_inner).outcome
 }
 
 /// `work` applied to each item, in order.
@@ -73,95 +84,90 @@ pub(crate) fn map<T: Send, R: Send>(
             lock(&results).push((index, result));
         }
     };
-    std::thread::scope(|scope| {
-        for _ in 1..threads {
-            let _ = std::thread::Builder::new().spawn_scoped(scope, run);
-        }
-        run();
-    });
-    let mut results = results.into_inner().unwrap_or_else(PoisonError::into_inner);
+    on_threads(threads, |_| run());
+    let mut results = into_inner(results);
     results.sort_unstable_by_key(|&(index, _)| index);
     results.into_iter().map(|(_, result)| result).collect()
 }
 
-/// Tries for a short while, letting other threads run in between.
+/// Spins on `attempt` for up to `SPIN_TIME`, yielding between tries.
 fn poll<T>(mut attempt: impl FnMut() -> Option<T>) -> Option<T> {
     let start = Instant::now();
     loop {
         if let Some(found) = attempt() {
             return Some(found);
         }
-        if start.elapsed() > WAIT_AWAKE {
+        if start.elapsed() > SPIN_TIME {
             return None;
         }
         std::thread::yield_now();
     }
 }
 
-struct Line<P, F, C> {
-    source: Mutex<Source<F>>,
+struct Scheduler<T, F, C> {
+    fetcher: Mutex<Fetcher<F>>,
     commit: Mutex<C>,
-    queue: Mutex<Queue<P>>,
+    queue: Mutex<Queue<T>>,
     changed: Condvar,
 }
 
-struct Source<F> {
+struct Fetcher<F> {
     fetch: F,
     fetched: usize,
-    is_dry: bool,
+    is_exhausted: bool,
 }
 
-struct Queue<P> {
-    /// Each thread has its own two, which so stay in its core's cache.
-    spare: Vec<Vec<P>>,
-    /// Each with its thread.
-    finished: BTreeMap<usize, Result<(usize, P)>>,
-    /// The piece to commit next. It leaves `finished` before this moves on, so only one thread commits at a time.
+struct Queue<T> {
+    /// The unused tasks of each thread. A task stays with one thread, so its buffers stay in that core's cache.
+    idle: Vec<Vec<T>>,
+    /// The tasks that wait to be committed, by their index, each with its thread.
+    finished: BTreeMap<usize, Result<(usize, T)>>,
+    /// The task to commit next. It leaves `finished` before this moves on, so only one thread commits at a time.
     next: usize,
     outcome: Result<()>,
     is_stopped: bool,
 }
 
-impl<P, F: FnMut(&mut P) -> Result<bool>, C: FnMut(&mut P) -> Result<()>> Line<P, F, C> {
-    fn work(&self, thread: usize, mut worker: impl FnMut(&mut P) -> Result<()>) {
+impl<T, F: FnMut(&mut T) -> Result<bool>, C: FnMut(&mut T) -> Result<()>> Scheduler<T, F, C> {
+    fn run(&self, thread: usize, mut worker: impl FnMut(&mut T) -> Result<()>) {
         let _stop = StopOnPanic(&self.queue, &self.changed);
-        while let Some(mut piece) = self.take_spare(thread) {
-            let Some((index, fetched)) = self.fetch(&mut piece) else { return };
-            let done = fetched.and_then(|()| worker(&mut piece));
-            self.hand_in(index, done.map(|()| (thread, piece)));
+        while let Some(mut task) = self.take_idle(thread) {
+            let Some((index, fetched)) = self.fetch(&mut task) else { return };
+            let done = fetched.and_then(|()| worker(&mut task));
+            self.submit(index, done.map(|()| (thread, task)));
         }
     }
 
-    fn take_spare(&self, thread: usize) -> Option<P> {
-        let must_wait = |queue: &mut Queue<P>| queue.spare[thread].is_empty() && !queue.is_stopped;
+    fn take_idle(&self, thread: usize) -> Option<T> {
+        let must_wait = |queue: &mut Queue<T>| queue.idle[thread].is_empty() && !queue.is_stopped;
         let ready = poll(|| self.queue.try_lock().ok().and_then(|mut queue| (!must_wait(&mut queue)).then_some(queue)));
         let mut queue = ready.unwrap_or_else(|| {
             self.changed.wait_while(lock(&self.queue), must_wait).unwrap_or_else(PoisonError::into_inner)
         });
-        if queue.is_stopped { None } else { queue.spare[thread].pop() }
+        if queue.is_stopped { None } else { queue.idle[thread].pop() }
     }
 
-    fn fetch(&self, piece: &mut P) -> Option<(usize, Result<()>)> {
-        let mut source = poll(|| self.source.try_lock().ok()).unwrap_or_else(|| lock(&self.source));
-        let fetched = if source.is_dry { Ok(false) } else { (source.fetch)(piece) };
-        source.is_dry = !matches!(fetched, Ok(true));
-        source.fetched += 1;
-        (!matches!(fetched, Ok(false))).then(|| (source.fetched - 1, fetched.map(drop)))
+    fn fetch(&self, task: &mut T) -> Option<(usize, Result<()>)> {
+        let mut fetcher = poll(|| self.fetcher.try_lock().ok()).unwrap_or_else(|| lock(&self.fetcher));
+        let fetched = if fetcher.is_exhausted { Ok(false) } else { (fetcher.fetch)(task) };
+        fetcher.is_exhausted = !matches!(fetched, Ok(true));
+        fetcher.fetched += 1;
+        (!matches!(fetched, Ok(false))).then(|| (fetcher.fetched - 1, fetched.map(drop)))
     }
 
-    /// Leaves the piece in the queue, and commits whatever is due unless another thread is doing so.
-    fn hand_in(&self, index: usize, piece: Result<(usize, P)>) {
+    /// Leaves the task in the queue, and commits whatever is due unless another thread is doing so.
+    fn submit(&self, index: usize, task: Result<(usize, T)>) {
         let mut queue = lock(&self.queue);
-        queue.finished.insert(index, piece);
+        queue.finished.insert(index, task);
         loop {
             let next = queue.next;
-            let Some(piece) = queue.finished.remove(&next) else { return };
+            let Some(task) = queue.finished.remove(&next) else { return };
             drop(queue);
-            let committed = piece.and_then(|mut piece| lock(&self.commit)(&mut piece.1).map(|()| piece));
+            let committed = task.and_then(|mut task| lock(&self.commit)(&mut task.1).map(|()| task));
             queue = lock(&self.queue);
             match committed {
-                Ok((thread, piece)) => {
-                    queue.spare[thread].push(piece);
+                Ok((thread, task)) => {
+                    queue.idle[thread].push(task);
                     queue.next += 1;
                 }
                 Err(error) => (queue.outcome, queue.is_stopped) = (Err(error), true),
@@ -172,9 +178,9 @@ impl<P, F: FnMut(&mut P) -> Result<bool>, C: FnMut(&mut P) -> Result<()>> Line<P
 }
 
 /// Keeps the other threads from waiting for ever on one that has panicked, perhaps in a caller's callback.
-struct StopOnPanic<'a, P>(&'a Mutex<Queue<P>>, &'a Condvar);
+struct StopOnPanic<'a, T>(&'a Mutex<Queue<T>>, &'a Condvar);
 
-impl<P> Drop for StopOnPanic<'_, P> {
+impl<T> Drop for StopOnPanic<'_, T> {
     fn drop(&mut self) {
         if std::thread::panicking() {
             lock(self.0).is_stopped = true;
@@ -190,21 +196,22 @@ mod tests {
 
     fn run(threads: usize, is_bad: impl Fn(u32) -> bool + Sync) -> (Vec<u32>, Result<()>) {
         let (mut numbers, mut committed) = (0..500, Vec::new());
-        let worker = |number: &mut u32| {
+        let work = |(): &mut (), number: &mut u32| {
             (0..*number % 7).for_each(|_| std::thread::yield_now());
             if is_bad(*number) { Err(Error::new(Code::NotANumber, number.to_string())) } else { Ok(()) }
         };
-        let fetch = |piece: &mut u32| Ok(numbers.next().map(|number| *piece = number).is_some());
+        let fetch = |task: &mut u32| Ok(numbers.next().map(|number| *task = number).is_some());
         let outcome = in_order(
             threads,
             fetch,
-            || worker,
+            || (),
+            work,
             |&mut number| {
                 committed.push(number);
                 Ok(())
             },
         );
-        (committed, outcome)
+        (committed, outcome.map(drop))
     }
 
     #[test]

@@ -7,13 +7,13 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+pub use crate::engine::Rule;
+use crate::engine::Score;
+pub use crate::engine::key::Order;
 use crate::error::{Code, Error, Result};
 use crate::named::named_enum;
 pub use crate::note::Note;
-pub use crate::placement::Rule;
-use crate::placement::Score;
-pub use crate::placement::key::Order;
-use crate::rows::DecimalMark;
+use crate::options::DecimalMark;
 
 /// The version of the JSON that this release writes.
 pub(crate) const VERSION: u32 = 1;
@@ -53,7 +53,7 @@ impl Summary {
         let path = path.as_ref();
         let bytes = std::fs::read(path).map_err(|error| Error::reading(path, &error))?;
         // PowerShell saves redirected output with a BOM, and often as UTF-16.
-        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+        let text = crate::io::encoding::decode_by_bom(&bytes);
         let malformed = |error: serde_json::Error| Self::malformed(path, &crate::text::printable(&error.to_string()));
         let Versioned { version } = serde_json::from_str(&text).map_err(malformed)?;
         if !(1..=VERSION).contains(&version) {
@@ -116,6 +116,20 @@ pub struct Input {
     /// The decimal mark with which the first score column was read.
     #[serde(default)]
     pub decimal: Option<DecimalMark>,
+}
+
+impl Input {
+    pub(crate) fn new(path: &str, format: InputFormat) -> Self {
+        Self {
+            path: path.to_owned(),
+            format,
+            encoding: None,
+            delimiter: None,
+            header_row: None,
+            sheet: None,
+            decimal: None,
+        }
+    }
 }
 
 /// The columns and markers from which students and their keys were read.

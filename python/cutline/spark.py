@@ -24,12 +24,12 @@ __all__ = ["assign"]
 _FINDINGS = {
     "status": "string",
     "id": "string",
-    "ruined": "boolean",
+    "unreliable": "boolean",
     "odd": "boolean",
     "rounded": "boolean",
-    "witnesses": "string",
+    "examples": "string",
 }
-_MOST_NAMED = 10
+_MAX_NAMED = 10
 _ID_JOINER = "\x1f"
 
 
@@ -77,7 +77,7 @@ class _KeyReader:
     options: str
     key: str
     policy: str
-    marks: str = "[]"
+    marks: str = "null"
 
     @property
     def groups(self) -> list[str]:
@@ -148,13 +148,14 @@ def _read_keys(df: DataFrame, reader: _KeyReader) -> tuple[_KeyReader, DataFrame
     try:
         for row in keys.where(F.col("error").isNotNull()).select("error").take(1):
             raise DataError(*json.loads(row.error))
-        batches = keys.where(F.col("witnesses").isNotNull()).select("witnesses").distinct().collect()
-        witnesses = [witness for batch in batches for witness in json.loads(batch.witnesses)]
-        marks, key = _native.settle_marks(reader.options, reader.key, json.dumps(witnesses))
+        batches = keys.where(F.col("examples").isNotNull()).select("examples").distinct().collect()
+        examples = [example for batch in batches for example in json.loads(batch.examples)]
+        schema = [(name, None) for name in reader.names]
+        key, marks = _native.settle_marks(schema, reader.options, reader.key, json.dumps(examples))
     except BaseException:
         keys.unpersist()
         raise
-    if "comma" not in marks or marks == reader.marks:
+    if marks in ("null", reader.marks):
         return replace(reader, key=key), keys
     keys.unpersist()
     return _read_keys(df, replace(reader, marks=marks))
@@ -162,9 +163,9 @@ def _read_keys(df: DataFrame, reader: _KeyReader) -> tuple[_KeyReader, DataFrame
 
 def _refuse_repeats(keys: DataFrame, reader: _KeyReader) -> None:
     if reader.policy != "allow":
-        checked = keys.where(_can_repeat() if reader.policy == "error" else _can_repeat() & F.col("ruined"))
-        for row in checked.groupBy(*reader.groups, "id", "ruined").count().where(F.col("count") > 1).take(1):
-            _native.raise_repeated(row.id, row.ruined)
+        checked = keys.where(_can_repeat() if reader.policy == "error" else _can_repeat() & F.col("unreliable"))
+        for row in checked.groupBy(*reader.groups, "id", "unreliable").count().where(F.col("count") > 1).take(1):
+            _native.raise_repeated(row.id, row.unreliable)
 
 
 def _decide(keys: DataFrame, reader: _KeyReader) -> tuple[DataFrame, list[str], Summary]:
@@ -201,6 +202,6 @@ def _name_top_students(keys: DataFrame, placements: DataFrame, reader: _KeyReade
     )
     groups = {tuple(group["values"]): group for group in summary["groups"]}
     for _, place, student, *values in sorted(
-        named.where(F.col("nth") <= _MOST_NAMED).select("nth", "standing", "id", *reader.groups).collect()
+        named.where(F.col("nth") <= _MAX_NAMED).select("nth", "standing", "id", *reader.groups).collect()
     ):
         groups[tuple(values)][place]["students"].append({"id": student.replace(_ID_JOINER, "/"), "number": None})

@@ -14,7 +14,7 @@ mod _native {
     use std::ffi::OsString;
     use std::path::PathBuf;
 
-    use cutline::{Options, Split, cluster};
+    use cutline::{Options, Split, spark};
     use pyo3::prelude::*;
 
     #[pymodule_export]
@@ -68,7 +68,7 @@ mod _native {
     /// The key that the options mean among columns of these names, and the positions of the columns that it uses.
     #[pyfunction]
     fn choose_key(columns: Columns<'_>, options: &str) -> PyResult<(String, Vec<usize>)> {
-        let (key, used) = cluster::choose_key(&to_frame(columns, 0)?, &from_json(options)?).map_err(raise)?;
+        let (key, used) = spark::choose_key(&to_frame(columns, 0)?, &from_json(options)?).map_err(raise)?;
         Ok((to_json(&key)?, used))
     }
 
@@ -82,21 +82,21 @@ mod _native {
         marks: &str,
     ) -> PyResult<Vec<NativeColumn>> {
         let (frame, options, key) = (to_frame(columns, rows)?, from_json::<Options>(options)?, from_json(key)?);
-        let marks: Vec<_> = from_json(marks)?;
-        let keys = py.detach(|| cluster::read_keys(&frame, &options, &key, &marks)).map_err(raise)?;
+        let marks = from_json(marks)?;
+        let keys = py.detach(|| spark::read_keys(&frame, &options, &key, marks)).map_err(raise)?;
         Ok(to_natives(keys.columns()))
     }
 
     #[pyfunction]
-    fn settle_marks(options: &str, key: &str, witnesses: &str) -> PyResult<(String, String)> {
-        let mut key = from_json(key)?;
-        let marks = cluster::settle_marks(&mut key, &from_json(options)?, &from_json(witnesses)?).map_err(raise)?;
-        Ok((to_json(&marks)?, to_json(&key)?))
+    fn settle_marks(columns: Columns<'_>, options: &str, key: &str, examples: &str) -> PyResult<(String, String)> {
+        let (schema, options, key) = (to_frame(columns, 0)?, from_json(options)?, from_json(key)?);
+        let (key, marks) = spark::settle_marks(&schema, &options, &key, &from_json(examples)?).map_err(raise)?;
+        Ok((to_json(&key)?, to_json(&marks)?))
     }
 
     #[pyfunction]
-    fn raise_repeated(id: &str, is_ruined: bool) -> PyResult<()> {
-        Err(raise(cluster::repeated(id, is_ruined)))
+    fn raise_repeated(id: &str, is_unreliable: bool) -> PyResult<()> {
+        Err(raise(spark::repeated(id, is_unreliable)))
     }
 
     #[pyfunction]
@@ -110,7 +110,7 @@ mod _native {
     ) -> PyResult<(Vec<NativeColumn>, String)> {
         let (counts, key, findings) = (to_frame(counts, rows)?, from_json(key)?, from_json(findings)?);
         let (placed, summary) =
-            interruptible(py, from_json(options)?, |options| cluster::decide(&counts, &options, &key, findings))?;
+            interruptible(py, from_json(options)?, |options| spark::decide(&counts, &options, &key, findings))?;
         Ok((to_natives(placed.columns()), to_json(&summary)?))
     }
 }

@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::named::choice;
-use crate::options::Settings;
-use crate::output::OutputFormat;
+use crate::options::{OutputFormat, Settings};
 
 const ABOUT: &str = "\
 Turns exam results into classes: the exact cutoff, the runner-up, an annotated file and rosters.

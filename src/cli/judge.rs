@@ -4,8 +4,9 @@ use std::io::Read;
 use std::path::Path;
 
 use super::args::Problem;
-use crate::error::{Code, Error, Place, Position, Result};
-use crate::input::STANDARD_STREAM;
+use crate::error::{Code, Error, Location, Position, Result};
+use crate::io::STANDARD_STREAM;
+use crate::io::encoding::decode_by_bom;
 use crate::text::{counted, quoted};
 
 pub(super) fn answer(problem: Problem, path: &Path) -> Result<i64> {
@@ -15,7 +16,7 @@ pub(super) fn answer(problem: Problem, path: &Path) -> Result<i64> {
         false => std::fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)),
     };
     read.map_err(|error| Error::reading(path, &error))?;
-    let scores = parse(&encoding_rs::UTF_8.decode(&bytes).0).map_err(|error| error.in_file(path))?;
+    let scores = parse(&decode_by_bom(&bytes)).map_err(|error| error.in_file(path))?;
     let answer = match problem {
         Problem::Cutoff => crate::cutoff(&scores),
         Problem::RunnerUp => crate::runner_up(&scores).map(|number| number as i64),
@@ -28,10 +29,10 @@ fn parse(text: &str) -> Result<Vec<i64>> {
     let mut numbers = Vec::new();
     for (line, words) in (1..).zip(text.lines()) {
         for word in words.split_whitespace() {
-            let place = || Place { position: Some(Position::Line(line)), ..Place::default() };
+            let location = || Location { position: Some(Position::Line(line)), ..Location::default() };
             let not_integer = |_| {
                 Error::new(Code::NotANumber, format!("{} is not an integer", quoted(word)))
-                    .at(place())
+                    .at(location())
                     .with_value(word)
                     .with_hint(FORMAT)
             };

@@ -17,8 +17,8 @@ use clap::{CommandFactory, Parser};
 use self::args::{BatchArgs, Cli, Command, SplitArgs};
 use self::bars::Bars;
 use crate::error::{Code, Error, ErrorKind, Result};
+use crate::io::is_standard_output;
 use crate::options::{Options, Settings};
-use crate::output::staging::is_standard_output;
 use crate::summary::Note;
 use crate::text::printable;
 use crate::{Batch, Split};
@@ -27,7 +27,7 @@ use crate::{Batch, Split};
 pub fn main(arguments: Vec<OsString>) -> u8 {
     let wants_json = arguments.iter().any(|argument| argument == "--json");
     let outcome = match Cli::try_parse_from(arguments) {
-        Ok(cli) => run(cli.command).inspect_err(complain),
+        Ok(cli) => run(cli.command).inspect_err(print_error),
         Err(usage) => {
             let _ = usage.print();
             if !usage.use_stderr() {
@@ -84,20 +84,17 @@ fn split(args: SplitArgs) -> Result<()> {
     }
     job = args.output_format.into_iter().fold(job, Split::output_format);
 
-    let outcome = if args.json || args.quiet {
-        job.run().map(|summary| (summary, None))
-    } else {
-        job.run_with_histogram(readable::HISTOGRAM_ROWS)
-    };
+    let finished = job.finish();
     bars.clear();
-    let (summary, histogram) = outcome?;
+    let finished = finished?;
+    let summary = &finished.summary;
     if args.json {
         print(&summary.to_json())?;
     } else if !args.quiet {
-        let text = readable::summary(&summary, histogram.as_ref());
-        if uses_stdout { warn(&text) } else { print(&text)? }
+        let text = readable::summary(&finished);
+        if uses_stdout { eprint(&text) } else { print(&text)? }
     }
-    summary.notes.iter().filter(|_| !args.quiet).for_each(tell);
+    summary.notes.iter().filter(|_| !args.quiet).for_each(print_note);
     Ok(())
 }
 
@@ -113,8 +110,8 @@ fn batch(args: BatchArgs) -> Result<u8> {
     let mut code = 0;
     for entry in &entries {
         let Err(error) = &entry.result else { continue };
-        complain(&if error.file().is_some() { error.clone() } else { error.clone().in_file(&entry.file) });
-        entry.stale_warning().into_iter().for_each(|warning| warn(&format!("  warning: {}\n", printable(&warning))));
+        print_error(&error.clone().or_in_file(&entry.file));
+        entry.stale_warning().into_iter().for_each(|warning| eprint(&format!("  warning: {}\n", printable(&warning))));
         code = if code == 0 { exit_code(error) } else { code };
     }
     Ok(code)
@@ -142,17 +139,17 @@ fn exit_code(error: &Error) -> u8 {
     }
 }
 
-fn complain(error: &Error) {
+fn print_error(error: &Error) {
     let hint = error.hint().map_or_else(String::new, |hint| format!("  hint: {}\n", printable(hint)));
-    warn(&format!("error: {}\n{hint}", printable(&error.to_string())));
+    eprint(&format!("error: {}\n{hint}", printable(&error.to_string())));
 }
 
-fn tell(note: &Note) {
-    warn(&format!("note[{}]: {}\n", note.code, printable(&note.message)));
+fn print_note(note: &Note) {
+    eprint(&format!("note[{}]: {}\n", note.code, printable(&note.message)));
 }
 
 /// Writes to standard error, where a failure has nobody left to be told.
-fn warn(text: &str) {
+fn eprint(text: &str) {
     let _ = io::stderr().write_all(text.as_bytes());
 }
 

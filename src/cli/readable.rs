@@ -5,27 +5,29 @@ use std::path::Path;
 
 use super::table::aligned;
 use crate::BatchEntry;
-use crate::output::prose;
-use crate::placement::{Histogram, UNPLACED};
+use crate::engine::UNPLACED;
+use crate::pipeline::Finished;
+use crate::report::{Histogram, wording};
 use crate::summary::{Admits, Group, Summary};
 use crate::text::{counted, joined, printable, shortened, thousands};
 
-pub(super) const HISTOGRAM_ROWS: usize = 12;
+const HISTOGRAM_ROWS: usize = 12;
 const BAR_WIDTH: u64 = 36;
-const MOST_INPUTS: usize = 3;
-const MOST_ROWS: usize = 12;
-const MOST_NAMED: usize = 5;
+const MAX_INPUTS: usize = 3;
+const MAX_ROWS: usize = 12;
+const MAX_NAMED: usize = 5;
 
 macro_rules! row {
     ($($cell:expr),* $(,)?) => { vec![$($cell.to_string()),*] };
 }
 
-pub(super) fn summary(summary: &Summary, histogram: Option<&Histogram>) -> String {
+pub(super) fn summary(Finished { summary, placement }: &Finished) -> String {
     let mut sections = vec![heading(summary)];
     match &summary.groups[..] {
         [only] => {
             sections.extend([classes(only, summary), findings(only, summary)]);
-            sections.extend(histogram.map(|histogram| chart(histogram, only)));
+            let histogram = Histogram::new(placement, &placement.groups, summary.rule.classes.len(), HISTOGRAM_ROWS);
+            sections.extend(histogram.map(|histogram| chart(&histogram, only)));
         }
         _ => sections.push(groups(summary)),
     }
@@ -37,9 +39,9 @@ pub(super) fn summary(summary: &Summary, histogram: Option<&Histogram>) -> Strin
 
 fn heading(summary: &Summary) -> String {
     let (key, rows) = (&summary.key, summary.rows);
-    let mut inputs: Vec<_> = summary.inputs.iter().take(MOST_INPUTS).map(prose::input).collect();
-    if summary.inputs.len() > MOST_INPUTS {
-        inputs.push(format!("and {}", counted((summary.inputs.len() - MOST_INPUTS) as u64, "more file")));
+    let mut inputs: Vec<_> = summary.inputs.iter().take(MAX_INPUTS).map(wording::input).collect();
+    if summary.inputs.len() > MAX_INPUTS {
+        inputs.push(format!("and {}", counted((summary.inputs.len() - MAX_INPUTS) as u64, "more file")));
     }
     let counts = [
         (rows.placed, "placed"),
@@ -54,9 +56,9 @@ fn heading(summary: &Summary) -> String {
     let facts = [
         ("Input", inputs),
         ("ID", vec![key.id.join(" / ")]),
-        ("Score", vec![prose::score(key)]),
-        ("Tie-break", vec![prose::tie_breaks(key)]),
-        ("Rule", prose::rule(summary)),
+        ("Score", vec![wording::score(key)]),
+        ("Tie-break", vec![wording::tie_breaks(key)]),
+        ("Rule", wording::rule(summary)),
         ("Rows", vec![counts]),
     ];
     let lines = facts.into_iter().flat_map(|(label, texts)| {
@@ -75,12 +77,12 @@ fn classes(group: &Group, summary: &Summary) -> String {
         rows.push(row![
             class.name,
             thousands(class.size),
-            prose::cutoff(class, &summary.key),
-            prose::range(class.lowest, class.highest)
+            wording::cutoff(class, &summary.key),
+            wording::range(class.lowest, class.highest)
         ]);
     }
     if !group.unplaced.is_empty() {
-        rows.push(row![UNPLACED, thousands(group.all_unplaced()), prose::reasons(&group.unplaced)]);
+        rows.push(row![UNPLACED, thousands(group.all_unplaced()), wording::reasons(&group.unplaced)]);
     }
     aligned("<><", &rows)
 }
@@ -88,8 +90,8 @@ fn classes(group: &Group, summary: &Summary) -> String {
 /// Who came first and second, and how firm each line is.
 fn findings(group: &Group, summary: &Summary) -> String {
     let mut rows = vec![
-        row!["Top", prose::standing(group.top.as_ref(), &summary.key, MOST_NAMED)],
-        row!["Runner-up", prose::standing(group.runner_up.as_ref(), &summary.key, MOST_NAMED)],
+        row!["Top", wording::standing(group.top.as_ref(), &summary.key, MAX_NAMED)],
+        row!["Runner-up", wording::standing(group.runner_up.as_ref(), &summary.key, MAX_NAMED)],
     ];
     for (index, class) in group.classes.iter().enumerate().filter(|(_, class)| class.admits != Admits::Rest) {
         let (on_line, below) = (class.on_line.unwrap_or(0), class.first_below.unwrap_or(0));
@@ -97,10 +99,11 @@ fn findings(group: &Group, summary: &Summary) -> String {
             "Line",
             format!("{}: {} on the line, {} just below it", class.name, counted(on_line, "student"), thousands(below))
         ]);
-        for (way, sizes) in ["up:  ", "down:"].into_iter().zip(prose::next_lines(&group.classes, index)) {
+        for (way, sizes) in ["up:  ", "down:"].into_iter().zip(wording::next_lines(&group.classes, index)) {
             rows.extend(
-                sizes
-                    .map(|sizes| row!["", format!("next line {way} {}", prose::changed_sizes(&group.classes, &sizes))]),
+                sizes.map(|sizes| {
+                    row!["", format!("next line {way} {}", wording::changed_sizes(&group.classes, &sizes))]
+                }),
             );
         }
     }
@@ -118,7 +121,7 @@ fn chart(histogram: &Histogram, group: &Group) -> String {
         for bin in (first..=filled.next_back().unwrap_or(first)).rev() {
             let ((low, high), count) = (histogram.range(bin), histogram.bins[bin][index]);
             let bar = "█".repeat((u128::from(count) * u128::from(BAR_WIDTH)).div_ceil(tallest.into()) as usize);
-            rows.push(row![prose::range(Some(low.max(lowest)), Some(high.min(highest))), thousands(count), bar]);
+            rows.push(row![wording::range(Some(low.max(lowest)), Some(high.min(highest))), thousands(count), bar]);
         }
         rows.extend(
             class
@@ -133,9 +136,9 @@ fn groups(summary: &Summary) -> String {
     let names = &summary.rule.classes;
     let mut rows = vec![row![summary.key.by.join(" / ")]];
     rows[0].extend(names.iter().cloned().chain([UNPLACED, "Cutoff", "On line", "Next up / down"].map(String::from)));
-    for group in summary.groups.iter().take(MOST_ROWS) {
+    for group in summary.groups.iter().take(MAX_ROWS) {
         let size = |class: usize| group.classes.get(class).map_or("-".into(), |class| thousands(class.size));
-        let mut row = row![shortened(&prose::group_name(&group.values), 40)];
+        let mut row = row![shortened(&wording::group_name(&group.values), 40)];
         row.extend((0..names.len()).map(size).chain([thousands(group.all_unplaced())]));
         row.extend(match group.classes.first() {
             None => row!["no split", "", ""],
@@ -145,18 +148,18 @@ fn groups(summary: &Summary) -> String {
                 row![
                     cutoffs,
                     joined(first.on_line.map(thousands), ""),
-                    joined(prose::next_lines(&group.classes, 0).map(size_if), " / ")
+                    joined(wording::next_lines(&group.classes, 0).map(size_if), " / ")
                 ]
             }
         });
         rows.push(row);
     }
-    if summary.groups.len() > MOST_ROWS {
-        rows.push(row![format!("… {} more, listed by --json", thousands((summary.groups.len() - MOST_ROWS) as u64))]);
+    if summary.groups.len() > MAX_ROWS {
+        rows.push(row![format!("… {} more, listed by --json", thousands((summary.groups.len() - MAX_ROWS) as u64))]);
     }
     let mut total = row![format!("All {}", counted(summary.groups.len() as u64, "group"))];
     total.extend(
-        prose::totals(summary).0.into_iter().chain([summary.rows.unplaced]).map(thousands).chain([String::new()]),
+        wording::totals(summary).0.into_iter().chain([summary.rows.unplaced]).map(thousands).chain([String::new()]),
     );
     rows.push(total);
     aligned("<>", &rows)
@@ -164,7 +167,7 @@ fn groups(summary: &Summary) -> String {
 
 pub(super) fn batch(entries: &[BatchEntry], output_dir: &Path) -> String {
     let mut rows = vec![row!["File", "Placed", "Unplaced", "Cutoff"]];
-    for entry in entries.iter().take(MOST_ROWS) {
+    for entry in entries.iter().take(MAX_ROWS) {
         rows.push(match &entry.result {
             Ok(summary) => row![
                 entry.file.display(),
@@ -175,8 +178,8 @@ pub(super) fn batch(entries: &[BatchEntry], output_dir: &Path) -> String {
             Err(_) => row![entry.file.display(), "-", "-", "failed"],
         });
     }
-    if entries.len() > MOST_ROWS {
-        rows.push(row![format!("… {} more", thousands((entries.len() - MOST_ROWS) as u64))]);
+    if entries.len() > MAX_ROWS {
+        rows.push(row![format!("… {} more", thousands((entries.len() - MAX_ROWS) as u64))]);
     }
     let summaries = || entries.iter().filter_map(|entry| entry.result.as_ref().ok());
     let mut noted = BTreeMap::<_, u64>::new();

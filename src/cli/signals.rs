@@ -1,6 +1,6 @@
 //! Leaving no temporary file behind when the process is told to stop.
 
-use crate::output::staging;
+use crate::io::staging;
 
 /// A thread of its own waits for the signal, so the answer comes at once even if the run is blocked on a pipe.
 #[cfg(unix)]

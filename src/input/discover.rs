@@ -5,23 +5,22 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Code, Error, Result};
+use crate::io::{FileId, STANDARD_STREAM};
 
-/// The path that stands for standard input or output.
-pub(crate) const STANDARD_STREAM: &str = "-";
 const DATA_EXTENSIONS: &[&str] = &["csv", "tsv", "parquet", "pq", "xlsx", "xlsm", "xls"];
-const PACKED_EXTENSIONS: &[&str] = &["gz", "zst", "zstd"];
+const COMPRESSED_EXTENSIONS: &[&str] = &["gz", "zst", "zstd"];
 const HIVE_NULL: &str = "__HIVE_DEFAULT_PARTITION__";
 
 /// A file to read.
 #[derive(Clone, Debug)]
-pub(crate) struct Location {
+pub(crate) struct InputFile {
     pub path: PathBuf,
     /// The `key=value` folders that lead to it.
     pub partitions: Vec<(String, String)>,
 }
 
-impl Location {
-    pub(crate) fn is_standard_input(&self) -> bool {
+impl InputFile {
+    fn is_standard_input(&self) -> bool {
         self.path == Path::new(STANDARD_STREAM)
     }
 
@@ -31,38 +30,20 @@ impl Location {
     }
 }
 
-/// The same for one file or folder by any path or link.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct FileId(#[cfg(unix)] (u64, u64), #[cfg(not(unix))] PathBuf);
-
-impl FileId {
-    #[cfg(unix)]
-    pub(crate) fn of(path: &Path) -> Option<Self> {
-        use std::os::unix::fs::MetadataExt;
-        let path = if path == Path::new(STANDARD_STREAM) { Path::new("/dev/stdin") } else { path };
-        fs::metadata(path).ok().map(|metadata| Self((metadata.dev(), metadata.ino())))
-    }
-
-    #[cfg(not(unix))]
-    pub(crate) fn of(path: &Path) -> Option<Self> {
-        fs::canonicalize(path).ok().map(Self)
-    }
-}
-
 /// The files among `paths`, and the data files in the folders among them.
-pub(crate) fn discover(paths: &[PathBuf]) -> Result<Vec<Location>> {
+pub(crate) fn discover(paths: &[PathBuf]) -> Result<Vec<InputFile>> {
     if paths.is_empty() {
         return Err(Error::new(Code::BadInputs, "no input was given"));
     }
     let mut found = Vec::new();
     for path in paths {
         let before = found.len();
-        let location = Location { path: path.clone(), partitions: Vec::new() };
-        if location.is_standard_input() || !path.is_dir() {
-            found.push(location);
+        let file = InputFile { path: path.clone(), partitions: Vec::new() };
+        if file.is_standard_input() || !path.is_dir() {
+            found.push(file);
             continue;
         }
-        walk(&location, &mut Vec::new(), &mut found)?;
+        walk(&file, &mut Vec::new(), &mut found)?;
         if found.len() == before {
             return Err(Error::new(Code::BadInputs, "this folder holds no data files")
                 .in_file(path)
@@ -70,21 +51,21 @@ pub(crate) fn discover(paths: &[PathBuf]) -> Result<Vec<Location>> {
         }
     }
     let mut seen = HashMap::new();
-    for location in &found {
-        let identity = FileId::of(&location.path).ok_or(&location.path);
-        if let Some(first) = seen.insert(identity, &location.path) {
+    for file in &found {
+        let identity = FileId::of(&file.path).ok_or(&file.path);
+        if let Some(first) = seen.insert(identity, &file.path) {
             return Err(Error::new(
                 Code::BadInputs,
                 format!("this is the same file as {}, so its students would count twice", first.display()),
             )
-            .in_file(&location.path)
+            .in_file(&file.path)
             .with_hint("give it once"));
         }
     }
     Ok(found)
 }
 
-fn walk(folder: &Location, ancestors: &mut Vec<Option<FileId>>, found: &mut Vec<Location>) -> Result<()> {
+fn walk(folder: &InputFile, ancestors: &mut Vec<Option<FileId>>, found: &mut Vec<InputFile>) -> Result<()> {
     let identity = FileId::of(&folder.path);
     if ancestors.contains(&identity) {
         return Ok(());
@@ -99,7 +80,7 @@ fn walk(folder: &Location, ancestors: &mut Vec<Option<FileId>>, found: &mut Vec<
         if name.starts_with(['_', '.']) || name.starts_with("~$") {
             continue;
         }
-        let mut entry = Location { path, partitions: folder.partitions.clone() };
+        let mut entry = InputFile { path, partitions: folder.partitions.clone() };
         if entry.path.is_dir() {
             entry.partitions.extend(partition(&name));
             walk(&entry, ancestors, found)?;
@@ -135,7 +116,7 @@ fn partition(folder_name: &str) -> Option<(String, String)> {
 }
 
 fn unpacked_name(path: &Path) -> &Path {
-    if has_extension(path, PACKED_EXTENSIONS) { Path::new(path.file_stem().unwrap_or_default()) } else { path }
+    if has_extension(path, COMPRESSED_EXTENSIONS) { Path::new(path.file_stem().unwrap_or_default()) } else { path }
 }
 
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {

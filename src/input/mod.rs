@@ -1,24 +1,26 @@
-//! Opening files, working out what they are, and reading them in batches of rows.
+//! Opening files, working out what they are, and reading them in batches. Every format is a [`Source`].
 
-#[cfg(feature = "polars")]
-pub(crate) mod arrow;
+#[cfg(feature = "parquet")]
+mod arrow;
 mod batch;
 mod cohort;
 pub(crate) mod csv;
 mod discover;
-mod header;
+#[cfg(feature = "polars")]
+pub(crate) mod frame;
+mod open;
+#[cfg(feature = "parquet")]
+pub(crate) mod parquet;
 mod part;
-mod store;
+mod scan;
+mod source;
 #[cfg(feature = "workbook")]
-pub(crate) mod workbook;
+mod workbook;
 
-pub(crate) use batch::{Batch, Chunk, FullColumn};
-pub(crate) use cohort::{Cohort, Pass};
-pub(crate) use discover::{FileId, Location, STANDARD_STREAM, discover};
-pub(crate) use header::{Header, HeaderRow};
-pub(crate) use part::{Hints, Origin, Part, Source};
-pub(crate) use store::{Reader, Spool, Store, changed};
-
-/// The most bytes that one row may have.
-const LONGEST_ROW: usize = 8 << 20;
-const MOST_COLUMNS: usize = 16_384;
+pub(crate) use batch::Batch;
+pub(crate) use cohort::Cohort;
+pub(crate) use discover::{InputFile, discover};
+pub(crate) use open::{Hints, open};
+pub(crate) use part::{Origin, Part};
+pub(crate) use scan::Pass;
+pub(crate) use source::{Chunk, ColumnView, Reader, Source, UsedFields};

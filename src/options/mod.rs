@@ -1,35 +1,23 @@
 //! How to read results and draw the lines.
 
+mod as_text;
+mod choices;
+mod header_row;
 mod settings;
-mod text;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+pub use choices::{DecimalMark, Duplicates, Formulas, OutputEncoding, OutputFormat, RosterOrder, SummaryRows};
+pub(crate) use header_row::HeaderRow;
 use serde::{Deserialize, Serialize};
 pub(crate) use settings::Settings;
 
 use crate::control::{Control, Progress};
-use crate::input::HeaderRow;
-use crate::named::named_enum;
+use crate::engine::{Score, Size, Ties};
 use crate::note::NoteCode;
-use crate::output::{Formulas, OutputEncoding, RosterOrder};
-use crate::placement::{Score, Size, Ties};
-use crate::rows::{DecimalMark, Duplicates};
-
-named_enum! {
-    /// Whether labels such as `Total` mark rows that are not students.
-    #[derive(Default)]
-    pub enum SummaryRows {
-        /// They do.
-        #[default]
-        Auto = "auto",
-        /// They are IDs or names like any other.
-        None = "none",
-    }
-}
 
 /// How to read results, draw the lines and shape the table. The default is the founding rule, with
 /// columns and dialect detected.

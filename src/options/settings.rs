@@ -6,15 +6,12 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::SummaryRows;
-use super::text::{list, one};
-use crate::input::HeaderRow;
+use super::as_text::{list, one};
+use super::{DecimalMark, Duplicates, Formulas, HeaderRow, OutputEncoding, RosterOrder, SummaryRows};
+use crate::engine::{Score, Size, Ties};
 #[cfg(feature = "cli")]
 use crate::named::choice;
 use crate::note::NoteCode;
-use crate::output::{Formulas, OutputEncoding, RosterOrder};
-use crate::placement::{Score, Size, Ties};
-use crate::rows::{DecimalMark, Duplicates};
 use crate::text::shell_word;
 
 /// The options whose values are parted by commas. The other lists repeat their flag.

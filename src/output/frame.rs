@@ -4,9 +4,9 @@ use std::sync::Mutex;
 
 use polars::prelude::{Column, IntoColumn, NewChunkedArray, PolarsError, StringChunked};
 
-use super::{Added, Piece, Placed, Sink, Value};
+use super::{Added, AddedValue, PlacedRows, Sink};
+use crate::engine::{Assigned, RowKeys};
 use crate::error::{Code, Error, Result};
-use crate::input::Batch;
 use crate::parallel::lock;
 
 /// Builds the added columns a batch at a time.
@@ -17,14 +17,18 @@ pub(crate) struct AddedColumns<'a> {
 
 impl<'a> AddedColumns<'a> {
     pub(crate) fn new(added: &[Added], prefix: &str, classes: &'a [String]) -> Self {
-        let empty =
-            |&added: &Added| (added, column(added, &Placed::default(), classes).with_name(added.name(prefix).into()));
+        let empty = |&added: &Added| {
+            (
+                added,
+                column(added, &RowKeys::default(), &Assigned::default(), classes).with_name(added.name(prefix).into()),
+            )
+        };
         Self { classes, columns: added.iter().map(empty).collect() }
     }
 
-    pub(crate) fn add(&mut self, placed: &Placed) -> Result<()> {
+    pub(crate) fn add(&mut self, keys: &RowKeys, assigned: &Assigned) -> Result<()> {
         for (added, so_far) in &mut self.columns {
-            so_far.append(&column(*added, placed, self.classes)).map_err(frame_error)?;
+            so_far.append(&column(*added, keys, assigned, self.classes)).map_err(frame_error)?;
         }
         Ok(())
     }
@@ -34,12 +38,12 @@ impl<'a> AddedColumns<'a> {
     }
 }
 
-fn column(added: Added, placed: &Placed, classes: &[String]) -> Column {
-    let values = (0..placed.outcomes.len()).map(|row| added.value(placed, row, classes.len()));
+fn column(added: Added, keys: &RowKeys, assigned: &Assigned, classes: &[String]) -> Column {
+    let values = (0..keys.len()).map(|row| added.value(keys, assigned, row, classes.len()));
     let labels = added.labels(classes);
     match added {
-        Added::Score => Column::new("".into(), values.map(Value::to_f64).collect::<Vec<_>>()),
-        Added::Rank => Column::new("".into(), values.map(Value::to_i64).collect::<Vec<_>>()),
+        Added::Score => Column::new("".into(), values.map(AddedValue::to_f64).collect::<Vec<_>>()),
+        Added::Rank => Column::new("".into(), values.map(AddedValue::to_i64).collect::<Vec<_>>()),
         Added::Class | Added::Reason => {
             StringChunked::from_iter_options("".into(), values.map(|value| Some(labels[value.to_label()?])))
                 .into_column()
@@ -50,8 +54,10 @@ fn column(added: Added, placed: &Placed, classes: &[String]) -> Column {
 pub(crate) struct FrameSink<'a>(pub Mutex<AddedColumns<'a>>);
 
 impl Sink for FrameSink<'_> {
-    fn commit(&self, _: &Batch<'_>, placed: &Placed, _: &Piece) -> Result<()> {
-        lock(&self.0).add(placed)
+    type Prepared = ();
+
+    fn commit(&self, rows: &PlacedRows<'_>, (): &mut ()) -> Result<()> {
+        lock(&self.0).add(&rows.parsed.keys, rows.assigned)
     }
 }
 

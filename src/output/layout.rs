@@ -1,10 +1,10 @@
 //! The columns of the annotated table, whatever its format.
 
-use super::{Outcome, Placed};
-use crate::input::{Batch, Cohort, HeaderRow};
+use crate::engine::{Assigned, Outcome, Reason, RowKeys, Score, UNPLACED, key};
+use crate::input::Cohort;
 use crate::named::Named;
-use crate::placement::{Score, UNPLACED, key};
-use crate::rows::{Cell, Criteria, Reason, number};
+use crate::options::HeaderRow;
+use crate::rows::{ColumnRoles, DecimalMarks};
 
 /// A column that placement adds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,7 +29,7 @@ impl Field {
 
 /// A cell of an added column.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Value {
+pub(crate) enum AddedValue {
     None,
     Score(Score),
     Rank(u64),
@@ -37,16 +37,18 @@ pub(crate) enum Value {
     Label(usize),
 }
 
-impl Value {
-    pub(super) fn to_f64(self) -> Option<f64> {
+#[cfg(feature = "parquet")]
+impl AddedValue {
+    pub(crate) fn to_f64(self) -> Option<f64> {
         if let Self::Score(score) = self { Some(score.to_f64()) } else { None }
     }
 
-    pub(super) fn to_i64(self) -> Option<i64> {
+    pub(crate) fn to_i64(self) -> Option<i64> {
         if let Self::Rank(rank) = self { Some(rank as i64) } else { None }
     }
 
-    pub(super) fn to_label(self) -> Option<usize> {
+    #[cfg(feature = "polars")]
+    pub(crate) fn to_label(self) -> Option<usize> {
         if let Self::Label(label) = self { Some(label) } else { None }
     }
 }
@@ -63,7 +65,7 @@ impl Added {
     }
 
     /// Every text that the column can hold.
-    pub(super) fn labels(self, classes: &[String]) -> Vec<&str> {
+    pub(crate) fn labels(self, classes: &[String]) -> Vec<&str> {
         match self {
             Self::Class => classes.iter().map(String::as_str).chain([UNPLACED]).collect(),
             Self::Reason => Reason::ALL.iter().map(|reason| reason.name()).collect(),
@@ -72,7 +74,7 @@ impl Added {
     }
 
     #[inline(always)]
-    pub(super) fn label(self, outcome: Outcome, classes: usize) -> Option<usize> {
+    pub(crate) fn label(self, outcome: Outcome, classes: usize) -> Option<usize> {
         match (self, outcome) {
             (Self::Class, Outcome::Placed(class)) => Some(class.into()),
             (Self::Class, Outcome::Unplaced(_)) => Some(classes),
@@ -82,20 +84,21 @@ impl Added {
     }
 
     #[inline(always)]
-    pub(super) fn value(self, placed: &Placed, row: usize, classes: usize) -> Value {
-        match (self, placed.outcomes[row]) {
-            (Self::Score, Outcome::Placed(_) | Outcome::Unplaced(_)) if placed.verdicts.key(row)[0] != key::ABSENT => {
-                Value::Score(key::score(placed.verdicts.key(row)))
+    pub(crate) fn value(self, keys: &RowKeys, assigned: &Assigned, row: usize, classes: usize) -> AddedValue {
+        match (self, assigned.outcomes[row]) {
+            (Self::Score, Outcome::Placed(_) | Outcome::Unplaced(_)) if keys.key(row)[0] != key::ABSENT => {
+                AddedValue::Score(key::score(keys.key(row)))
             }
-            (Self::Rank, Outcome::Placed(_)) => Value::Rank(placed.ranks[row]),
-            (_, outcome) => self.label(outcome, classes).map_or(Value::None, Value::Label),
+            (Self::Rank, Outcome::Placed(_)) => AddedValue::Rank(assigned.ranks[row]),
+            (_, outcome) => self.label(outcome, classes).map_or(AddedValue::None, AddedValue::Label),
         }
     }
 }
 
 pub(crate) struct Layout<'a> {
     pub cohort: &'a Cohort,
-    pub criteria: &'a Criteria,
+    pub roles: &'a ColumnRoles,
+    pub marks: &'a DecimalMarks,
     pub classes: &'a [String],
     pub prefix: &'a str,
     /// The input's columns, less the unnamed ones at the end that hold nothing.
@@ -115,19 +118,15 @@ impl Layout<'_> {
         }
     }
 
-    pub(super) fn has_header(&self) -> bool {
-        self.cohort.parts[0].header.row != Some(HeaderRow::None)
+    pub(crate) fn has_header(&self) -> bool {
+        self.cohort.parts[0].header().row != Some(HeaderRow::None)
     }
 
-    /// The place of a score or tie-break column among the numeric ones.
-    pub(super) fn numeric_index(&self, column: usize) -> Option<usize> {
-        let tie_breaks = self.criteria.tie_breaks.iter().map(|(column, _)| column);
-        self.criteria.scores.iter().chain(tie_breaks).position(|&numeric| numeric == column)
-    }
-
-    /// The number in a score or tie-break cell. `None` for an absence, or a summary row's words.
-    pub(super) fn number(&self, batch: &Batch<'_>, numeric_index: usize, cell: Cell<'_>) -> Option<f64> {
-        let score = number::read(cell, batch.part.marks[numeric_index]).ok()?.value.score;
-        (!self.criteria.absent.has_value(score)).then(|| score.to_f64())
+    /// What a cell holds, if its column is a score or a tie-break.
+    #[cfg(any(feature = "parquet", feature = "workbook"))]
+    pub(super) fn value(&self, part: usize, column: usize, cell: crate::rows::Cell<'_>) -> Option<crate::rows::Value> {
+        self.roles
+            .is_in_key(column)
+            .then(|| crate::rows::Value::of(cell, self.marks.of(part, column), &self.roles.absent))
     }
 }

@@ -4,37 +4,24 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use super::csv_rows::CsvRows;
-use super::sorter::Sorter;
-use super::{Added, Dialect, Field, Layout, Outcome, Piece, Placed, Sink, Staging, Target, file_names};
+use super::csv::{Buffer, Dialect, RowFormat};
+use super::{Added, Field, Layout, PlacedRows, Sink};
+use crate::engine::{Outcome, UNPLACED};
 use crate::error::{Code, Error, Result};
-use crate::input::Batch;
-use crate::named::named_enum;
+use crate::io::{Sorter, Staging, Target, file_names};
+use crate::options::RosterOrder;
 use crate::parallel::lock;
-use crate::placement::UNPLACED;
 use crate::text::thousands;
 
-const MOST_FILES: usize = 100_000;
+const MAX_FILES: usize = 100_000;
 /// Rows wait in memory until there are this many bytes for each file, within the bounds below. Only then is a file opened, so one is open at a time.
-const WAITING_PER_FILE: usize = 16 << 10;
-const WAITING: (usize, usize) = (512 << 10, 24 << 20);
-
-named_enum! {
-    /// The order of the students in a roster.
-    #[derive(Default)]
-    pub enum RosterOrder {
-        /// As in the input.
-        #[default]
-        Input = "input",
-        /// Best first, and ties as in the input.
-        Rank = "rank",
-    }
-}
+const BUFFER_PER_FILE: usize = 16 << 10;
+const BUFFER_BOUNDS: (usize, usize) = (512 << 10, 24 << 20);
 
 /// The staged files: for each folder in turn, its classes and then its unplaced students.
 pub(crate) struct RosterFiles {
     targets: Vec<Target>,
-    /// The first file of each folder, by the folder's number in the verdicts.
+    /// The first file of each folder, by the folder's number.
     first_file: Vec<usize>,
 }
 
@@ -49,11 +36,11 @@ impl RosterFiles {
         let mut files = file_names(classes, &[UNPLACED]);
         files.push(UNPLACED.into());
         let count = folders.len() * files.len();
-        if count > MOST_FILES {
+        if count > MAX_FILES {
             let cause = format!(
                 "there would be {} roster files, and the limit is {}",
                 thousands(count as u64),
-                thousands(MOST_FILES as u64)
+                thousands(MAX_FILES as u64)
             );
             return Err(Error::new(Code::PastLimit, cause).with_hint("make fewer folders with --roster-by"));
         }
@@ -73,7 +60,7 @@ impl RosterFiles {
     }
 
     /// The CSV files in `root` and its folders that this run won't write.
-    pub(crate) fn strangers(root: &Path, staging: &Staging<'_>) -> Vec<PathBuf> {
+    pub(crate) fn stale(root: &Path, staging: &Staging<'_>) -> Vec<PathBuf> {
         let entries = |folder: &Path| {
             fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect::<Vec<_>>()
         };
@@ -90,9 +77,11 @@ impl RosterFiles {
 }
 
 pub(crate) struct Rosters<'a> {
-    placed_rows: CsvRows<'a>,
-    unplaced_rows: CsvRows<'a>,
+    placed_rows: RowFormat<'a>,
+    unplaced_rows: RowFormat<'a>,
     classes: usize,
+    files: usize,
+    order: RosterOrder,
     first_file: Vec<usize>,
     state: Mutex<(Buffers, Option<Sorter>)>,
 }
@@ -110,56 +99,95 @@ impl<'a> Rosters<'a> {
         if !fields.contains(&Field::Added(Added::Reason)) {
             with_reason.push(Field::Added(Added::Reason));
         }
-        let placed_rows = CsvRows::new(layout, dialect.clone(), fields, escapes)?;
-        let unplaced_rows = CsvRows::new(layout, dialect, with_reason, escapes)?;
+        let placed_rows = RowFormat::new(layout, dialect, fields, escapes)?;
+        let unplaced_rows = RowFormat::new(layout, dialect, with_reason, escapes)?;
         let classes = layout.classes.len();
         let headers = [placed_rows.header()?, unplaced_rows.header()?];
         let waiting = (0..files.targets.len())
             .map(|file| headers[usize::from(file % (classes + 1) == classes)].clone())
             .collect();
-        let limit = (files.targets.len() * WAITING_PER_FILE).clamp(WAITING.0, WAITING.1);
+        let limit = (files.targets.len() * BUFFER_PER_FILE).clamp(BUFFER_BOUNDS.0, BUFFER_BOUNDS.1);
         let buffers = Buffers { targets: files.targets, waiting, size: 0, limit };
-        let sorter = (order == RosterOrder::Rank).then(|| Sorter::new(layout.criteria.key_width()));
+        let sorter = (order == RosterOrder::Rank).then(|| Sorter::new(layout.roles.key_width()));
         Ok(Self {
             placed_rows,
             unplaced_rows,
             classes,
+            files: buffers.targets.len(),
+            order,
             first_file: files.first_file,
             state: Mutex::new((buffers, sorter)),
         })
     }
 }
 
+/// The rows of one batch, sorted by file and formatted.
+#[derive(Default)]
+pub(crate) struct Sorted {
+    rows: Vec<usize>,
+    buffer: Buffer,
+    /// The file, the first row, and the end in `buffer` of each piece. In order of merit, each row is a piece.
+    pieces: Vec<(usize, usize, usize)>,
+}
+
+impl Rosters<'_> {
+    #[inline(always)]
+    fn file_of(&self, rows: &PlacedRows<'_>, row: usize) -> Option<usize> {
+        let within_folder = match rows.assigned.outcomes[row] {
+            Outcome::Placed(class) => class.into(),
+            Outcome::Unplaced(_) => self.classes,
+            Outcome::NotStudent | Outcome::Rejected => return None,
+        };
+        let folder = rows.parsed.folders.get(row).map_or(rows.parsed.keys.group(row), |&folder| folder as usize);
+        Some(self.first_file[folder] + within_folder)
+    }
+
+    fn is_unplaced(&self, file: usize) -> bool {
+        file % (self.classes + 1) == self.classes
+    }
+
+    /// A counting sort of the students by file. Returns where each file's rows end in `sorted`.
+    fn sort_by_file(&self, rows: &PlacedRows<'_>, sorted: &mut Vec<usize>) -> Vec<usize> {
+        let students = || (0..rows.parsed.keys.len()).filter_map(|row| Some((self.file_of(rows, row)?, row)));
+        let mut next = vec![0; self.files + 1];
+        students().for_each(|(file, _)| next[file + 1] += 1);
+        (0..self.files).for_each(|file| next[file + 1] += next[file]);
+        sorted.resize(next.pop().unwrap_or(0), 0);
+        for (file, row) in students() {
+            sorted[next[file]] = row;
+            next[file] += 1;
+        }
+        next
+    }
+}
+
 impl Sink for Rosters<'_> {
-    fn prepare(&self, batch: &Batch<'_>, placed: &Placed, piece: &mut Piece) -> Result<()> {
-        let (mut placed_rows, mut unplaced_rows) =
-            (self.placed_rows.of(batch, placed), self.unplaced_rows.of(batch, placed));
-        for (row, outcome) in placed.outcomes.iter().enumerate() {
-            let rows = match outcome {
-                Outcome::Placed(_) => &mut placed_rows,
-                Outcome::Unplaced(_) => &mut unplaced_rows,
-                Outcome::NotStudent | Outcome::Rejected => continue,
-            };
-            let start = piece.bytes.len();
-            rows.push(row, &mut piece.bytes)?;
-            self.placed_rows.dialect.finish(&mut piece.bytes, start)?;
-            piece.mark(row);
+    type Prepared = Sorted;
+
+    fn prepare(&self, rows: &PlacedRows<'_>, sorted: &mut Sorted) -> Result<()> {
+        let (placed, unplaced) = (self.placed_rows.writer(rows), self.unplaced_rows.writer(rows));
+        sorted.buffer.truncate(0);
+        sorted.pieces.clear();
+        let mut start = 0;
+        for (file, end) in self.sort_by_file(rows, &mut sorted.rows).into_iter().enumerate() {
+            let piece_size = if self.order == RosterOrder::Rank { 1 } else { usize::MAX };
+            for piece in sorted.rows[std::mem::replace(&mut start, end)..end].chunks(piece_size) {
+                let writer = if self.is_unplaced(file) { &unplaced } else { &placed };
+                writer.write(piece.iter().copied(), &mut sorted.buffer)?;
+                sorted.pieces.push((file, piece[0], sorted.buffer.len()));
+            }
         }
         Ok(())
     }
 
-    fn commit(&self, _: &Batch<'_>, placed: &Placed, piece: &Piece) -> Result<()> {
+    fn commit(&self, rows: &PlacedRows<'_>, sorted: &mut Sorted) -> Result<()> {
         let (buffers, sorter) = &mut *lock(&self.state);
-        let verdicts = &placed.verdicts;
-        for (row, bytes) in piece.stretches() {
-            let first_file =
-                self.first_file[verdicts.folders.get(row).map_or(verdicts.group(row), |&folder| folder as usize)];
-            match (placed.outcomes[row], &mut *sorter) {
-                (Outcome::Placed(class), Some(sorter)) => {
-                    sorter.add(first_file + usize::from(class), verdicts.key(row), bytes)?
-                }
-                (Outcome::Placed(class), None) => buffers.add(first_file + usize::from(class), bytes)?,
-                _ => buffers.add(first_file + self.classes, bytes)?,
+        let mut start = 0;
+        for &(file, row, end) in &sorted.pieces {
+            let bytes = &sorted.buffer[std::mem::replace(&mut start, end)..end];
+            match sorter {
+                Some(sorter) if !self.is_unplaced(file) => sorter.add(file, rows.parsed.keys.key(row), bytes)?,
+                _ => buffers.add(file, bytes)?,
             }
         }
         Ok(())
@@ -184,6 +212,9 @@ struct Buffers {
 impl Buffers {
     #[inline]
     fn add(&mut self, file: usize, bytes: &[u8]) -> Result<()> {
+        if bytes.len() >= 4 * BUFFER_PER_FILE && self.waiting[file].is_empty() {
+            return self.targets[file].append(bytes);
+        }
         self.waiting[file].extend_from_slice(bytes);
         self.size += bytes.len();
         if self.size >= self.limit { self.flush() } else { Ok(()) }

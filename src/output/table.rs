@@ -2,28 +2,13 @@
 
 use std::path::Path;
 
-use super::csv_rows::CsvRows;
-use super::csv_table::CsvTable;
-use super::staging::is_standard_output;
-use super::{Dialect, Formulas, Layout, Sink, Target};
+use super::csv::{CsvTable, Dialect, RowFormat};
+use super::{AnySink, Layout};
 use crate::error::{Code, Error, Result};
 use crate::input::Part;
-use crate::named::named_enum;
+use crate::io::{Target, is_standard_output};
+use crate::options::{Formulas, OutputFormat};
 use crate::summary::InputFormat;
-
-named_enum! {
-    /// A format for the annotated table.
-    pub enum OutputFormat {
-        /// Delimited text, in the input's own dialect.
-        Csv = "csv",
-        /// Tab-separated text.
-        Tsv = "tsv",
-        /// Apache Parquet.
-        Parquet = "parquet",
-        /// An Excel workbook.
-        Xlsx = "xlsx",
-    }
-}
 
 impl OutputFormat {
     /// By extension. Streams and devices have none, and take CSV.
@@ -40,10 +25,10 @@ impl OutputFormat {
     }
 
     pub(crate) fn like(input: &Part) -> Self {
-        match input.format() {
+        match input.format {
             InputFormat::Csv => Self::Csv,
             InputFormat::Parquet | InputFormat::Frame => Self::Parquet,
-            InputFormat::Xlsx | InputFormat::Xls => Self::Xlsx,
+            _ => Self::Xlsx,
         }
     }
 
@@ -67,15 +52,15 @@ impl Table {
         mut dialect: Dialect,
         formulas: Option<Formulas>,
         rows: u64,
-    ) -> Result<Box<dyn Sink + 'a>> {
+    ) -> Result<Box<dyn AnySink + 'a>> {
         match self.format {
-            #[cfg(feature = "polars")]
+            #[cfg(feature = "parquet")]
             OutputFormat::Parquet => return Ok(Box::new(super::parquet::ParquetTable::new(layout, &self.target)?)),
             #[cfg(feature = "workbook")]
             OutputFormat::Xlsx => return Ok(Box::new(super::xlsx::XlsxTable::new(layout, &self.target, rows)?)),
             OutputFormat::Csv => {}
             OutputFormat::Tsv => dialect.delimiter = b'\t',
-            #[cfg(not(all(feature = "polars", feature = "workbook")))]
+            #[cfg(not(all(feature = "parquet", feature = "workbook")))]
             format => {
                 return Err(Error::new(Code::BadOutput, format!("this build can't write {format}"))
                     .with_hint("build with the default features"));
@@ -84,6 +69,6 @@ impl Table {
         // What was text in a workbook would turn into a formula on the way back. From CSV or Parquet, the table is data.
         let is_from_workbook = layout.cohort.parts.iter().any(Part::is_workbook);
         let escapes = formulas.map_or(is_from_workbook, |formulas| formulas == Formulas::Escape);
-        Ok(Box::new(CsvTable::new(CsvRows::new(layout, dialect, layout.fields(), escapes)?, &self.target)?))
+        Ok(Box::new(CsvTable::new(RowFormat::new(layout, dialect, layout.fields(), escapes)?, &self.target)?))
     }
 }

@@ -5,17 +5,18 @@ use std::sync::Mutex;
 
 use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, FormatBorder, Workbook, Worksheet, XlsxError};
 
-use super::{Field, Layout, Piece, Placed, Sink, Target, Value};
+use super::{AddedValue, Field, Layout, PlacedRows, Sink};
 use crate::error::{Code, Error, Result};
 use crate::guard;
 use crate::input::Batch;
+use crate::io::Target;
 use crate::parallel::lock;
-use crate::rows::{Cell, Cells};
-use crate::text::{thousands, trim_bytes};
+use crate::rows::{Cell, Cells, Value};
+use crate::text::thousands;
 
-const MOST_ROWS: u64 = 1_048_576;
-const MOST_COLUMNS: usize = 16_384;
-const LONGEST_TEXT: usize = 32_767;
+const MAX_ROWS: u64 = 1_048_576;
+const MAX_COLUMNS: usize = 16_384;
+const MAX_TEXT_LENGTH: usize = 32_767;
 /// A spreadsheet keeps 15 digits of a number.
 const EXACT_BELOW: u128 = 10_u128.pow(15);
 /// The narrowest and the widest column, in characters.
@@ -45,11 +46,11 @@ enum Entry<'a> {
 impl<'a> XlsxTable<'a> {
     pub(super) fn new(layout: &'a Layout<'a>, target: &'a Target, rows: u64) -> Result<Self> {
         let fields = layout.fields();
-        if rows >= MOST_ROWS || fields.len() > MOST_COLUMNS {
+        if rows >= MAX_ROWS || fields.len() > MAX_COLUMNS {
             let cause = format!(
                 "a sheet holds {} rows, header included, of {} columns; this table has {} of {}",
-                thousands(MOST_ROWS),
-                thousands(MOST_COLUMNS as u64),
+                thousands(MAX_ROWS),
+                thousands(MAX_COLUMNS as u64),
                 thousands(rows + 1),
                 thousands(fields.len() as u64)
             );
@@ -93,19 +94,24 @@ impl<'a> XlsxTable<'a> {
             .map_err(|error| self.target.failed(error))?
     }
 
-    fn input_entry<'s>(&self, batch: &Batch<'_>, column: usize, cell: Cell<'s>, spelled: &'s mut Vec<u8>) -> Entry<'s> {
-        let criteria = self.layout.criteria;
-        if let Some(index) = self.layout.numeric_index(column).filter(|_| !batch.part.is_workbook()) {
-            let number = self.layout.number(batch, index, cell);
-            let text = cell.text(spelled);
-            let is_absent = || crate::rows::number::is_number(cell) || criteria.absent.has_word(trim_bytes(text));
-            return number.map_or_else(|| Entry::Text(if is_absent() { b"" } else { text }), Entry::Number);
+    fn input_entry<'s>(
+        &self,
+        batch: &Batch<'_>,
+        column: usize,
+        cell: Cell<'s>,
+        formatted: &'s mut Vec<u8>,
+    ) -> Entry<'s> {
+        match self.layout.value(batch.part_index, column, cell).filter(|_| !batch.part.is_workbook()) {
+            Some(Value::Number(number)) => return Entry::Number(number.value.score.to_f64()),
+            Some(Value::Absent) => return Entry::Text(b""),
+            Some(Value::Invalid(_)) => return Entry::Text(cell.text(formatted)),
+            None => {}
         }
         match cell {
             Cell::Bool(flag) => Entry::Bool(flag),
             Cell::Date(serial, text) => Entry::Date(serial, text),
             Cell::Double(number) if batch.part.is_workbook() => Entry::Number(number),
-            _ if criteria.id.contains(&column) => Entry::Text(cell.text(spelled)),
+            _ if self.layout.roles.id.contains(&column) => Entry::Text(cell.text(formatted)),
             Cell::Integer(number) if u128::from(number.unsigned_abs()) < EXACT_BELOW => Entry::Number(number as f64),
             Cell::Decimal(mantissa, places) if mantissa.unsigned_abs() < EXACT_BELOW => {
                 Entry::Number(mantissa as f64 / 10_f64.powi(places.into()))
@@ -114,44 +120,49 @@ impl<'a> XlsxTable<'a> {
             Cell::Single(number) if number.is_finite() => {
                 Entry::Number(number.to_string().parse().unwrap_or(number.into()))
             }
-            _ => Entry::Text(cell.text(spelled)),
+            _ => Entry::Text(cell.text(formatted)),
         }
     }
 }
 
 impl Sink for XlsxTable<'_> {
-    fn commit(&self, batch: &Batch<'_>, placed: &Placed, _: &Piece) -> Result<()> {
+    type Prepared = ();
+
+    fn commit(&self, rows: &PlacedRows<'_>, (): &mut ()) -> Result<()> {
+        let batch = rows.batch;
         let classes = self.layout.classes;
         let labels: Vec<_> = self
             .fields
             .iter()
             .map(|field| if let Field::Added(added) = field { added.labels(classes) } else { Vec::new() })
             .collect();
-        let (mut spare, mut spelled) = (Vec::new(), Vec::new());
+        let (mut scratch, mut formatted) = (Vec::new(), Vec::new());
         self.with_book(|book| {
             let sheet = book.workbook.worksheet_from_index(0)?;
-            for row in placed.kept_rows() {
+            for row in rows.kept() {
                 for (index, &field) in self.fields.iter().enumerate() {
                     let entry = match field {
                         Field::Input(column) => {
-                            self.input_entry(batch, column, batch.cell(row, column, &mut spare), &mut spelled)
+                            self.input_entry(batch, column, batch.cell(row, column, &mut scratch), &mut formatted)
                         }
-                        Field::Added(added) => match added.value(placed, row, classes.len()) {
-                            Value::None => continue,
-                            Value::Score(score) => Entry::Number(score.to_f64()),
-                            Value::Rank(rank) => Entry::Number(rank as f64),
-                            Value::Label(label) => Entry::Text(labels[index][label].as_bytes()),
-                        },
+                        Field::Added(added) => {
+                            match added.value(&rows.parsed.keys, rows.assigned, row, classes.len()) {
+                                AddedValue::None => continue,
+                                AddedValue::Score(score) => Entry::Number(score.to_f64()),
+                                AddedValue::Rank(rank) => Entry::Number(rank as f64),
+                                AddedValue::Label(label) => Entry::Text(labels[index][label].as_bytes()),
+                            }
+                        }
                     };
                     match write(sheet, book.next_row, index as u16, entry) {
                         Err(XlsxError::MaxStringLengthExceeded) => {
                             let cause = format!(
                                 "a workbook's cell holds {} characters, and this has more",
-                                thousands(LONGEST_TEXT as u64)
+                                thousands(MAX_TEXT_LENGTH as u64)
                             );
-                            let place = batch.place(row).in_column(&self.layout.name(field));
+                            let location = batch.location(row).in_column(&self.layout.name(field));
                             return Ok(Err(Error::new(Code::PastLimit, cause)
-                                .at(place)
+                                .at(location)
                                 .with_hint("write CSV or Parquet instead")));
                         }
                         written => book.widths[index] = book.widths[index].max(written? + 1),

@@ -16,23 +16,23 @@ pub(crate) enum Cell<'a> {
     /// A mantissa and its number of decimal places.
     Decimal(i128, u8),
     Bool(bool),
-    /// A workbook's date or time: its serial number, and its ISO spelling.
+    /// A workbook's date or time: its serial number, and its ISO form.
     Date(f64, &'a [u8]),
 }
 
 impl<'a> Cell<'a> {
-    /// The cell as UTF-8, spelled into `spare` unless it is text already.
+    /// The cell as UTF-8, formatted into `scratch` unless it is text already.
     #[inline(always)]
-    pub(crate) fn text<'s>(self, spare: &'s mut Vec<u8>) -> &'s [u8]
+    pub(crate) fn text<'s>(self, scratch: &'s mut Vec<u8>) -> &'s [u8]
     where
         'a: 's,
     {
         match self {
             Self::Text(text) => text,
             _ => {
-                spare.clear();
-                self.write(spare);
-                spare
+                scratch.clear();
+                self.write(scratch);
+                scratch
             }
         }
     }
@@ -84,8 +84,8 @@ pub(crate) trait Cells {
 
     fn width(&self) -> usize;
 
-    /// `spare` holds the text of a cell that has to be unquoted or decoded.
-    fn cell<'s>(&'s self, row: usize, column: usize, spare: &'s mut Vec<u8>) -> Cell<'s>;
+    /// `scratch` holds the text of a cell that has to be unquoted or decoded.
+    fn cell<'s>(&'s self, row: usize, column: usize, scratch: &'s mut Vec<u8>) -> Cell<'s>;
 
     /// Visits one column from top to bottom: the same cells as [`cell`](Self::cell), but faster.
     fn each_cell(&self, column: usize, visit: impl FnMut(usize, Cell<'_>));
@@ -94,10 +94,10 @@ pub(crate) trait Cells {
     fn all_have_digits(&self, column: usize) -> bool;
 
     /// The rows that have more or fewer fields than the header.
-    fn misshapen(&self) -> &[Misshapen];
+    fn wrong_field_counts(&self) -> &[FieldCount];
 
-    fn is_misshapen(&self, row: usize) -> bool {
-        self.misshapen().binary_search_by_key(&row, |shape| shape.row).is_ok()
+    fn has_wrong_field_count(&self, row: usize) -> bool {
+        self.wrong_field_counts().binary_search_by_key(&row, |shape| shape.row).is_ok()
     }
 
     /// A cell's text, trimmed.
@@ -114,7 +114,7 @@ pub(crate) trait Cells {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Misshapen {
+pub(crate) struct FieldCount {
     pub row: usize,
     pub fields: usize,
     pub expected: usize,
@@ -125,7 +125,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn numbers_are_spelled_as_people_write_them() {
+    fn numbers_are_formatted_as_people_write_them() {
         for (cell, text) in [
             (Cell::Double(552493.0), "552493"),
             (Cell::Single(7.6), "7.6"),

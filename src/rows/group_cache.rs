@@ -1,4 +1,4 @@
-//! One thread's memory of how groups are spelled, which spares it a lock and Unicode normalizing on every row.
+//! One thread's map from a group's raw text to its number, which saves a lock and Unicode normalizing on every row.
 
 use std::hash::BuildHasher;
 
@@ -9,7 +9,7 @@ use super::Cells;
 pub(super) const UNKNOWN: u32 = u32::MAX;
 const FREE: u32 = u32::MAX;
 
-/// A spelling of up to 16 bytes, whole: its first and last bytes, and its length.
+/// A text of up to 16 bytes, whole: its first and last bytes, and its length.
 #[derive(Clone, Copy)]
 struct Short {
     first: u64,
@@ -25,7 +25,7 @@ pub(super) struct GroupCache {
     shorts: Vec<Short>,
     seed: u64,
     long: HashMap<Box<[u8]>, u32>,
-    /// The spellings of the batch in hand.
+    /// The texts of the batch in hand.
     wanted: Vec<Short>,
 }
 
@@ -37,22 +37,22 @@ impl Default for GroupCache {
 }
 
 impl GroupCache {
-    /// Gives the group of each row whose spelling is short and known, and [`UNKNOWN`] for the others.
+    /// Gives the group of each row whose text is short and known, and [`UNKNOWN`] for the others.
     ///
     /// The first try has short loops without branches, so that the processor can wait for many cache misses at once.
-    pub(super) fn find_most(&mut self, cells: &impl Cells, column: usize, groups: &mut Vec<u32>) {
+    pub(super) fn find_short(&mut self, cells: &impl Cells, column: usize, groups: &mut Vec<u32>) {
         const TOO_LONG: Short = Short { first: 0, last: 0, size: u32::MAX, group: UNKNOWN };
-        let (mut wanted, mut spare) = (std::mem::take(&mut self.wanted), Vec::new());
+        let (mut wanted, mut scratch) = (std::mem::take(&mut self.wanted), Vec::new());
         wanted.resize(cells.len(), TOO_LONG);
         cells.each_cell(
             column,
             #[inline(always)]
-            |row, cell| wanted[row] = Short::new(cell.text(&mut spare), 0).unwrap_or(TOO_LONG),
+            |row, cell| wanted[row] = Short::new(cell.text(&mut scratch), 0).unwrap_or(TOO_LONG),
         );
         groups.extend(wanted.iter().map(|short| self.slots[self.home(short)]));
         for (group, short) in groups.iter_mut().zip(&wanted) {
             let held = self.shorts.get(*group as usize).unwrap_or(&TOO_LONG);
-            *group = std::hint::select_unpredictable(held.is_spelled_as(short), held.group, UNKNOWN);
+            *group = std::hint::select_unpredictable(held.has_text_of(short), held.group, UNKNOWN);
         }
         for (group, short) in groups.iter_mut().zip(&wanted).filter(|(group, _)| **group == UNKNOWN) {
             *group = self.search(*short).unwrap_or(UNKNOWN);
@@ -61,14 +61,14 @@ impl GroupCache {
     }
 
     #[inline(always)]
-    pub(super) fn find(&self, spelling: &[u8]) -> Option<u32> {
-        let Some(short) = Short::new(spelling, 0) else { return self.long.get(spelling).copied() };
+    pub(super) fn find(&self, text: &[u8]) -> Option<u32> {
+        let Some(short) = Short::new(text, 0) else { return self.long.get(text).copied() };
         self.search(short).ok()
     }
 
-    pub(super) fn insert(&mut self, spelling: &[u8], group: u32) {
-        let Some(short) = Short::new(spelling, group) else {
-            self.long.insert(spelling.into(), group);
+    pub(super) fn insert(&mut self, text: &[u8], group: u32) {
+        let Some(short) = Short::new(text, group) else {
+            self.long.insert(text.into(), group);
             return;
         };
         self.shorts.push(short);
@@ -83,13 +83,13 @@ impl GroupCache {
         }
     }
 
-    /// The spelling's group, or else the free slot where it belongs.
+    /// The text's group, or else the free slot where it belongs.
     #[inline(always)]
     fn search(&self, wanted: Short) -> Result<u32, usize> {
         let mut index = self.home(&wanted);
         loop {
             let Some(held) = self.shorts.get(self.slots[index] as usize) else { return Err(index) };
-            if held.is_spelled_as(&wanted) {
+            if held.has_text_of(&wanted) {
                 return Ok(held.group);
             }
             index = (index + 1) & (self.slots.len() - 1);
@@ -106,20 +106,20 @@ impl GroupCache {
 
 impl Short {
     #[inline(always)]
-    fn is_spelled_as(&self, other: &Self) -> bool {
+    fn has_text_of(&self, other: &Self) -> bool {
         (self.first == other.first) & (self.last == other.last) & (self.size == other.size)
     }
 
     #[inline(always)]
-    fn new(spelling: &[u8], group: u32) -> Option<Self> {
-        let (first, last) = if let (Some(first), Some(last)) = (spelling.first_chunk(), spelling.last_chunk()) {
+    fn new(text: &[u8], group: u32) -> Option<Self> {
+        let (first, last) = if let (Some(first), Some(last)) = (text.first_chunk(), text.last_chunk()) {
             (u64::from_le_bytes(*first), u64::from_le_bytes(*last))
-        } else if let (Some(first), Some(last)) = (spelling.first_chunk(), spelling.last_chunk()) {
+        } else if let (Some(first), Some(last)) = (text.first_chunk(), text.last_chunk()) {
             (u32::from_le_bytes(*first).into(), u32::from_le_bytes(*last).into())
         } else {
-            (spelling.iter().fold(0, |packed, &byte| packed << 8 | u64::from(byte)), 0)
+            (text.iter().fold(0, |packed, &byte| packed << 8 | u64::from(byte)), 0)
         };
-        (spelling.len() <= 16).then_some(Self { first, last, size: spelling.len() as u32, group })
+        (text.len() <= 16).then_some(Self { first, last, size: text.len() as u32, group })
     }
 }
 
@@ -129,15 +129,17 @@ mod tests {
 
     #[test]
     fn agrees_with_a_plain_map() {
-        let (mut cache, mut plain) = (GroupCache::default(), HashMap::default());
-        let mut rng = fastrand::Rng::with_seed(7);
-        for group in 0..20_000 {
-            let spelling: Vec<_> = (0..rng.usize(..20)).map(|_| u8::from(rng.u8(..8) == 0)).collect();
-            assert_eq!(cache.find(&spelling), plain.get(&spelling).copied());
-            plain.entry(spelling).or_insert_with_key(|spelling| {
-                cache.insert(spelling, group);
-                group
-            });
-        }
+        let text = proptest::collection::vec(proptest::bool::weighted(0.125), 0..20);
+        proptest::proptest!(crate::seeded(10), |(texts in proptest::collection::vec(text, 0..3000))| {
+            let (mut cache, mut plain) = (GroupCache::default(), HashMap::default());
+            for (group, bits) in (0..).zip(texts) {
+                let text: Vec<_> = bits.into_iter().map(u8::from).collect();
+                assert_eq!(cache.find(&text), plain.get(&text).copied());
+                plain.entry(text).or_insert_with_key(|text| {
+                    cache.insert(text, group);
+                    group
+                });
+            }
+        });
     }
 }

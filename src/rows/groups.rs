@@ -4,13 +4,14 @@ use std::sync::Mutex;
 
 use foldhash::HashMap;
 
-use super::group_cache::UNKNOWN;
-use super::{Cells, GroupCache, Status};
+use super::Cells;
+use super::group_cache::{GroupCache, UNKNOWN};
+use crate::engine::Status;
 use crate::error::{Code, Error, Result};
 use crate::parallel::lock;
 use crate::text::{normalize, thousands};
 
-const MOST_GROUPS: usize = 1_000_000;
+const MAX_GROUPS: usize = 1_000_000;
 /// Never part of UTF-8, so it can join values without confusing them.
 pub(super) const JOINER: u8 = 0xff;
 
@@ -30,6 +31,11 @@ impl Groups {
         &self.columns
     }
 
+    /// How many groups have been met. Without columns there is one.
+    pub(crate) fn len(&self) -> usize {
+        if self.columns.is_empty() { 1 } else { lock(&self.numbers).len() }
+    }
+
     /// Each group's values and number, in order of the values. Without columns there is one group.
     pub(crate) fn sorted(&self) -> Vec<(Vec<String>, usize)> {
         if self.columns.is_empty() {
@@ -42,7 +48,7 @@ impl Groups {
     }
 
     /// Fills `numbers` with each student's group, or empties it if there are no groups.
-    pub(super) fn assign(
+    pub(super) fn number_rows(
         &self,
         cells: &impl Cells,
         status: &[Status],
@@ -52,20 +58,20 @@ impl Groups {
         numbers.clear();
         match self.columns[..] {
             [] => return Ok(()),
-            [only] => cache.find_most(cells, only, numbers),
+            [only] => cache.find_short(cells, only, numbers),
             _ => numbers.resize(cells.len(), UNKNOWN),
         }
-        let (mut spelling, mut spare) = (Vec::new(), Vec::new());
+        let (mut raw, mut scratch) = (Vec::new(), Vec::new());
         for (row, number) in numbers.iter_mut().enumerate().filter(|(_, number)| **number == UNKNOWN) {
-            spelling.clear();
+            raw.clear();
             for &column in &self.columns {
-                cells.cell(row, column, &mut spare).write(&mut spelling);
-                spelling.push(JOINER);
+                cells.cell(row, column, &mut scratch).write(&mut raw);
+                raw.push(JOINER);
             }
-            spelling.pop();
-            *number = match cache.find(&spelling) {
+            raw.pop();
+            *number = match cache.find(&raw) {
                 Some(known) => known,
-                None if status[row].is_student() => self.learn(&spelling, cache)?,
+                None if status[row].is_student() => self.register(&raw, cache)?,
                 None => 0,
             };
         }
@@ -73,10 +79,10 @@ impl Groups {
     }
 
     #[cold]
-    fn learn(&self, spelling: &[u8], cache: &mut GroupCache) -> Result<u32> {
-        let values = spelling.split(|&byte| byte == JOINER).map(|value| normalize(&String::from_utf8_lossy(value)));
+    fn register(&self, raw: &[u8], cache: &mut GroupCache) -> Result<u32> {
+        let values = raw.split(|&byte| byte == JOINER).map(|value| normalize(&String::from_utf8_lossy(value)));
         let number = self.number(values.collect())?;
-        cache.insert(spelling, number);
+        cache.insert(raw, number);
         Ok(number)
     }
 
@@ -84,10 +90,10 @@ impl Groups {
     pub(crate) fn number(&self, values: Vec<String>) -> Result<u32> {
         let mut numbers = lock(&self.numbers);
         let next = numbers.len();
-        if next == MOST_GROUPS && !numbers.contains_key(&values) {
+        if next == MAX_GROUPS && !numbers.contains_key(&values) {
             return Err(Error::new(
                 Code::PastLimit,
-                format!("there are more than {} groups", thousands(MOST_GROUPS as u64)),
+                format!("there are more than {} groups", thousands(MAX_GROUPS as u64)),
             )
             .with_hint("check that --by names the right column"));
         }

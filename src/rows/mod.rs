@@ -1,24 +1,24 @@
-//! From cells to a verdict on each row. What a number, an absence, a summary row or a repeat means is
-//! decided here, once, for every format. No I/O.
+//! The only place where a cell gets a meaning: a number, an absence, an ID, a group. It serves every format. No I/O.
 
 mod cell;
 mod group_cache;
 mod groups;
-mod identity;
-mod judge;
+mod ids;
+mod interner;
+mod notation;
 pub(crate) mod number;
-mod repeats;
-mod spelling;
-mod verdict;
+mod parsed;
+mod parser;
+mod roles;
+mod value;
 pub(crate) mod words;
 
-pub(crate) use cell::{Cell, Cells, Misshapen};
-use group_cache::GroupCache;
+pub(crate) use cell::{Cell, Cells, FieldCount};
 pub(crate) use groups::Groups;
-pub(crate) use judge::{Criteria, Judge, Known, Purpose};
-pub use number::DecimalMark;
-pub use repeats::Duplicates;
-pub(crate) use repeats::{Fingerprints, is_ruined};
-pub(crate) use spelling::{ColumnSpelling, Trait};
-pub use verdict::Reason;
-pub(crate) use verdict::{Fault, Status, Verdicts};
+pub(crate) use ids::{is_unreliable, write_id};
+pub(crate) use interner::Interner;
+pub(crate) use notation::{DecimalMarks, Evidence, Notations};
+pub(crate) use parsed::{Fault, ParsedRows};
+pub(crate) use parser::{BatchMemo, IdWork, RowParser};
+pub(crate) use roles::{ColumnRoles, NumericColumn, Role};
+pub(crate) use value::{AbsentMarkers, Value};

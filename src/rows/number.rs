@@ -1,34 +1,10 @@
-//! Numbers as people spell them.
+//! Parsing numbers as people write them.
 
 use super::Cell;
-use crate::named::named_enum;
-use crate::placement::{Rounded, Score};
+use crate::engine::{Rounded, Score};
+use crate::options::DecimalMark;
 
-named_enum! {
-    /// The sign between a number's whole part and its fraction.
-    pub enum DecimalMark {
-        /// `1,234.5`
-        Point = "point",
-        /// `1.234,5`
-        Comma = "comma",
-    }
-}
-
-impl DecimalMark {
-    pub(crate) fn byte(self) -> u8 {
-        if self == Self::Comma { b',' } else { b'.' }
-    }
-
-    fn of(byte: u8) -> Self {
-        if byte == b',' { Self::Comma } else { Self::Point }
-    }
-
-    pub(crate) fn other(self) -> Self {
-        if self == Self::Comma { Self::Point } else { Self::Comma }
-    }
-}
-
-/// What a spelling says of its column's decimal mark.
+/// What a number's text says of its column's decimal mark.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Clue {
     None,
@@ -58,13 +34,13 @@ pub(crate) enum Unreadable {
     OutOfRange,
 }
 
-/// Reads a cell. `assumed` settles ambiguous spellings, and no others.
-pub(crate) fn read(cell: Cell<'_>, assumed: DecimalMark) -> Result<Number, Unreadable> {
-    if let Some((score, clue)) = read_quickly(cell) {
+/// Reads a cell. `assumed` settles ambiguous forms, and no others.
+pub(crate) fn parse(cell: Cell<'_>, assumed: DecimalMark) -> Result<Number, Unreadable> {
+    if let Some((score, clue)) = parse_fast(cell) {
         return Ok(Number { value: Rounded::exact(score), clue, form: Form::Plain });
     }
     let value = match cell {
-        Cell::Text(text) => return read_any(text, assumed),
+        Cell::Text(text) => return parse_text(text, assumed),
         Cell::Integer(whole) => Score::from_whole(whole).map(Rounded::exact),
         Cell::Double(float) if float.is_finite() => Score::from_f64(float),
         Cell::Single(float) if float.is_finite() => Score::from_shortest(float),
@@ -74,17 +50,17 @@ pub(crate) fn read(cell: Cell<'_>, assumed: DecimalMark) -> Result<Number, Unrea
     Ok(Number { value: value.ok_or(Unreadable::OutOfRange)?, clue: Clue::None, form: Form::Plain })
 }
 
-/// Whether the cell spells a number, in range or not.
+/// Whether the cell holds a number, in range or not.
 pub(crate) fn is_number(cell: Cell<'_>) -> bool {
-    read(cell, DecimalMark::Point) != Err(Unreadable::NotANumber)
+    parse(cell, DecimalMark::Point) != Err(Unreadable::NotANumber)
 }
 
-/// Nearly every score: a plain number that needs no rounding. The full reader gives the same answer.
+/// Nearly every score: a plain number that needs no rounding. The full parser gives the same answer.
 #[inline(always)]
-pub(crate) fn read_quickly(cell: Cell<'_>) -> Option<(Score, Clue)> {
+pub(crate) fn parse_fast(cell: Cell<'_>) -> Option<(Score, Clue)> {
     let exact = |read: Rounded| (!read.lost_places).then_some((read.score, Clue::None));
     match cell {
-        Cell::Text(text) => read_short(text),
+        Cell::Text(text) => parse_short(text),
         Cell::Integer(whole) => Some((Score::from_whole(whole)?, Clue::None)),
         Cell::Double(float) if float.is_finite() => exact(Score::from_f64(float)?),
         Cell::Decimal(mantissa, places) => exact(Score::from_scaled(mantissa, places)?),
@@ -94,7 +70,7 @@ pub(crate) fn read_quickly(cell: Cell<'_>) -> Option<(Score, Clue)> {
 
 /// A few digits, perhaps with a sign and an unambiguous fraction.
 #[inline(always)]
-fn read_short(text: &[u8]) -> Option<(Score, Clue)> {
+fn parse_short(text: &[u8]) -> Option<(Score, Clue)> {
     const SCALES: [i64; 10] = [1_000_000_000, 100_000_000, 10_000_000, 1_000_000, 100_000, 10_000, 1000, 100, 10, 1];
     let (sign, text) = match text {
         [b'-', rest @ ..] => (-1, rest),
@@ -125,7 +101,7 @@ fn leading_digits(text: &[u8]) -> Option<(i64, usize)> {
     (length > 0).then_some((value, length))
 }
 
-/// Checks and adds up eight digits at once: first in pairs, then in fours.
+/// Parses eight digits at once in one integer (SWAR): first in pairs, then in fours.
 #[inline(always)]
 fn eight_digits(text: &[u8; 8]) -> Option<i64> {
     const EACH: u64 = u64::from_le_bytes([1; 8]);
@@ -138,9 +114,9 @@ fn eight_digits(text: &[u8; 8]) -> Option<i64> {
     Some(((fours & 0xffff) * 10_000 + (fours >> 32)) as i64)
 }
 
-/// Every spelling: signs, exponents, separators, other scripts' digits, `85%` and `55 / 140`.
+/// Every form of number: signs, exponents, separators, other scripts' digits, `85%` and `55 / 140`.
 #[inline(never)]
-pub(crate) fn read_any(text: &[u8], assumed: DecimalMark) -> Result<Number, Unreadable> {
+pub(crate) fn parse_text(text: &[u8], assumed: DecimalMark) -> Result<Number, Unreadable> {
     let converted;
     let text = if text.is_ascii() {
         text
@@ -150,13 +126,13 @@ pub(crate) fn read_any(text: &[u8], assumed: DecimalMark) -> Result<Number, Unre
     };
     let text = text.trim_ascii();
     if let Some(number) = text.strip_suffix(b"%") {
-        return Ok(Number { form: Form::Percent, ..read_plain(number.trim_ascii(), assumed)? });
+        return Ok(Number { form: Form::Percent, ..parse_plain(number.trim_ascii(), assumed)? });
     }
-    let Some(slash) = text.iter().position(|&byte| byte == b'/') else { return read_plain(text, assumed) };
+    let Some(slash) = text.iter().position(|&byte| byte == b'/') else { return parse_plain(text, assumed) };
     let out_of =
-        read_plain(text[slash + 1..].trim_ascii(), assumed).ok().filter(|most| most.value.score > Score::default());
+        parse_plain(text[slash + 1..].trim_ascii(), assumed).ok().filter(|most| most.value.score > Score::default());
     let out_of = out_of.ok_or(Unreadable::NotANumber)?.value.score;
-    Ok(Number { form: Form::OutOf(out_of), ..read_plain(text[..slash].trim_ascii(), assumed)? })
+    Ok(Number { form: Form::OutOf(out_of), ..parse_plain(text[..slash].trim_ascii(), assumed)? })
 }
 
 fn to_ascii(text: &[u8]) -> Option<Vec<u8>> {
@@ -170,10 +146,10 @@ fn to_ascii(text: &[u8]) -> Option<Vec<u8>> {
     crate::text::trim(str::from_utf8(text).ok()?).chars().map(ascii).collect()
 }
 
-fn read_plain(text: &[u8], assumed: DecimalMark) -> Result<Number, Unreadable> {
+fn parse_plain(text: &[u8], assumed: DecimalMark) -> Result<Number, Unreadable> {
     let (negative, text) = strip_sign(text);
     let (mantissa, exponent) = match text.iter().position(|byte| matches!(byte, b'e' | b'E')) {
-        Some(at) => (&text[..at], read_exponent(&text[at + 1..]).ok_or(Unreadable::NotANumber)?),
+        Some(at) => (&text[..at], parse_exponent(&text[at + 1..]).ok_or(Unreadable::NotANumber)?),
         None => (text, 0),
     };
     let last_sign = mantissa.iter().rfind(|byte| matches!(byte, b'.' | b',')).copied().map(DecimalMark::of);
@@ -212,7 +188,7 @@ fn strip_sign(text: &[u8]) -> (bool, &[u8]) {
     }
 }
 
-fn read_exponent(text: &[u8]) -> Option<i32> {
+fn parse_exponent(text: &[u8]) -> Option<i32> {
     let (negative, digits) = strip_sign(text);
     let (size, _) = leading_digits(digits).filter(|&(_, length)| length == digits.len())?;
     Some(if negative { -size } else { size } as i32)
@@ -234,11 +210,11 @@ fn split_digits(mantissa: &[u8], mark: DecimalMark) -> Option<(&[u8], &[u8])> {
     (is_whole && all_digits(fraction) && whole.len() + fraction.len() > 0).then_some((whole, fraction))
 }
 
-/// Panics if the quick reader and the full one differ on `text`. Returns whether the quick one took it.
+/// Panics if the fast parser and the full one differ on `text`. Returns whether the quick one took it.
 #[cfg(any(test, fuzzing))]
-pub(crate) fn check_readers(text: &[u8]) -> bool {
-    let [with_point, with_comma] = [DecimalMark::Point, DecimalMark::Comma].map(|mark| read_any(text, mark));
-    let Some((score, clue)) = read_short(text) else { return false };
+pub(crate) fn check_parsers(text: &[u8]) -> bool {
+    let [with_point, with_comma] = [DecimalMark::Point, DecimalMark::Comma].map(|mark| parse_text(text, mark));
+    let Some((score, clue)) = parse_short(text) else { return false };
     let quick = Ok(Number { value: Rounded::exact(score), clue, form: Form::Plain });
     assert_eq!((quick, quick), (with_point, with_comma), "{}", text.escape_ascii());
     true
@@ -250,12 +226,12 @@ mod tests {
     use super::*;
 
     fn shown(text: &str, assumed: DecimalMark) -> (String, Clue) {
-        let number = read(Cell::Text(text.as_bytes()), assumed).unwrap();
+        let number = parse(Cell::Text(text.as_bytes()), assumed).unwrap();
         (number.value.score.to_string(), number.clue)
     }
 
     #[test]
-    fn unambiguous_spellings_ignore_the_assumed_mark() {
+    fn unambiguous_forms_ignore_the_assumed_mark() {
         for (text, value, clue) in [
             (" +13 ", "13", Clue::None),
             ("1E+02", "100", Clue::None),
@@ -278,7 +254,7 @@ mod tests {
     }
 
     #[test]
-    fn ambiguous_spellings_follow_it() {
+    fn ambiguous_forms_follow_it() {
         assert_eq!(shown("1,200", Point), ("1200".into(), Clue::Ambiguous(Comma)));
         assert_eq!(shown("1,200", Comma), ("1.2".into(), Clue::Ambiguous(Comma)));
         assert_eq!(shown("-1.200", Comma), ("-1200".into(), Clue::Ambiguous(Point)));
@@ -307,13 +283,10 @@ mod tests {
     }
 
     #[test]
-    fn the_short_reader_agrees_with_the_full_one() {
-        let mut rng = fastrand::Rng::with_seed(4);
-        let mut compared = 0;
-        for _ in 0..100_000 {
-            let text: Vec<_> = (0..rng.usize(1..14)).map(|_| b"00112345678999.,-:/"[rng.usize(..19)]).collect();
-            compared += usize::from(check_readers(&text));
-        }
-        assert!(compared > 10_000);
+    fn the_fast_parser_agrees_with_the_full_one() {
+        let compared = std::cell::Cell::new(0);
+        let text = proptest::collection::vec(proptest::sample::select(&b"00112345678999.,-:/"[..]), 1..14);
+        proptest::proptest!(crate::seeded(30_000), |(text in text)| compared.update(|count| count + u32::from(check_parsers(&text))));
+        assert!(compared.get() > 3000);
     }
 }

@@ -1,6 +1,5 @@
 //! The words that have a meaning. The lists are closed: a new word would change somebody's result.
 
-use crate::placement::Score;
 use crate::text::{fold, fold_name};
 
 pub(crate) const SCORE_NAMES: &[&str] = &[
@@ -80,6 +79,11 @@ pub(crate) const SUMMARY_LABELS: &[&str] = &[
     "เฉลี่ย",
 ];
 
+/// Every word above.
+pub(crate) fn all() -> Vec<&'static str> {
+    [SCORE_NAMES, ID_NAMES, ABSENT_MARKERS, SUMMARY_LABELS].concat()
+}
+
 /// Whether a column's name is one of `names`, which are in lower case.
 pub(crate) fn is_named(name: &str, names: &[&str]) -> bool {
     let folded = fold_name(name);
@@ -87,7 +91,7 @@ pub(crate) fn is_named(name: &str, names: &[&str]) -> bool {
 }
 
 /// Whether trimmed `text` is one of the [`fold`]ed `words`.
-fn is_among(text: &[u8], words: &[impl AsRef<str>]) -> bool {
+pub(super) fn is_among(text: &[u8], words: &[impl AsRef<str>]) -> bool {
     let mut words = words.iter().map(|word| word.as_ref().as_bytes());
     if text.is_ascii() {
         return words.any(|word| word.eq_ignore_ascii_case(text));
@@ -103,39 +107,6 @@ pub(crate) fn is_summary_label(trimmed: &[u8]) -> bool {
     is_among(trimmed, SUMMARY_LABELS)
 }
 
-/// What stands for a missing score: the usual markers and the user's own.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct AbsentMarkers {
-    words: Vec<String>,
-    values: Vec<Score>,
-}
-
-impl AbsentMarkers {
-    pub(crate) fn new(extra: &[String]) -> Self {
-        Self {
-            words: extra.iter().map(|word| fold(word)).collect(),
-            values: extra.iter().filter_map(|word| word.parse().ok()).collect(),
-        }
-    }
-
-    pub(crate) fn has_word(&self, trimmed: &[u8]) -> bool {
-        trimmed.is_empty() || is_among(trimmed, ABSENT_MARKERS) || self.has_own_word(trimmed)
-    }
-
-    pub(crate) fn has_own_word(&self, trimmed: &[u8]) -> bool {
-        !self.words.is_empty() && is_among(trimmed, &self.words)
-    }
-
-    pub(crate) fn has_values(&self) -> bool {
-        !self.values.is_empty()
-    }
-
-    #[inline]
-    pub(crate) fn has_value(&self, value: Score) -> bool {
-        self.values.contains(&value)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -143,16 +114,9 @@ mod tests {
     #[test]
     fn every_word_is_folded_and_documented() {
         let page = fold(include_str!("../../docs/input.md"));
-        for word in [SCORE_NAMES, ID_NAMES, ABSENT_MARKERS, SUMMARY_LABELS].concat() {
+        for word in all() {
             assert_eq!(fold(word), word);
             assert!(page.contains(&format!("`{word}`")), "{word}");
         }
-    }
-
-    #[test]
-    fn markers_match_in_any_case_and_accent_form() {
-        let markers = AbsentMarkers::new(&["Sick".into(), "-1".into()]);
-        assert!(["N/A", "SICK", "VA\u{306}\u{301}NG", ""].iter().all(|word| markers.has_word(word.as_bytes())));
-        assert!(markers.has_value("-1.0".parse().unwrap()) && !markers.has_word(b"0"));
     }
 }

@@ -1,7 +1,7 @@
 //! Runs every `console` block in the docs and in `tests/transcripts`, and holds the command to what they show.
 //!
 //! The blocks of one page share a folder, which has `data/`. After a deliberate change, run with
-//! `UPDATE_TRANSCRIPTS=1` and read the diff.
+//! `UPDATE_TRANSCRIPTS=1`, which rewrites the pages and still fails if any differed, and read the diff.
 
 use std::fs;
 use std::path::Path;
@@ -34,27 +34,29 @@ fn replayed(page: &str) -> String {
     text
 }
 
-fn check(path: &Path) {
+/// The first line that is not as the command prints it.
+fn difference(path: &Path) -> Option<String> {
     let page = fs::read_to_string(path).unwrap();
     let actual = replayed(&page);
-    if std::env::var_os("UPDATE_TRANSCRIPTS").is_some() {
-        return fs::write(path, actual).unwrap();
+    if std::env::var_os("UPDATE_TRANSCRIPTS").is_some_and(|value| value == "1") {
+        fs::write(path, &actual).unwrap();
     }
-    for (number, (shown, real)) in (1..).zip(page.lines().chain(["(end)"]).zip(actual.lines().chain(["(end)"]))) {
-        assert_eq!(shown, real, "{}, line {number}", path.display());
-    }
+    let mut pairs = (1..).zip(page.lines().chain(["(end)"]).zip(actual.lines().chain(["(end)"])));
+    let (number, (shown, real)) = pairs.find(|(_, (shown, real))| shown != real)?;
+    Some(format!("{}, line {number}:\n  shown: {shown}\n  real:  {real}", path.display()))
 }
 
 fn check_folder(folder: &str) {
     let paths = fs::read_dir(project(folder)).unwrap().map(|entry| entry.unwrap().path());
     let pages: Vec<_> = paths.filter(|path| path.extension().is_some_and(|extension| extension == "md")).collect();
     assert!(!pages.is_empty());
-    pages.iter().for_each(|page| check(page));
+    let differences: Vec<_> = pages.iter().filter_map(|page| difference(page)).collect();
+    assert!(differences.is_empty(), "{}", differences.join("\n"));
 }
 
 #[test]
 fn the_readme_is_true() {
-    check(&project("README.md"));
+    assert_eq!(difference(&project("README.md")), None);
 }
 
 #[test]

@@ -1,13 +1,14 @@
 //! A block of whole records, and the rows and cells in it.
 
-use encoding_rs::UTF_8;
+use std::ops::Range;
 
 use super::CsvFile;
-use super::cutter::text_after_quote;
+use super::chunker::text_after_quote;
 use super::scan::{self, Index, Rest, Scan, count_lines, line_end_length};
 use crate::error::{Error, Result};
-use crate::input::{Chunk, Header, Reader, changed};
-use crate::rows::Misshapen;
+use crate::io::{StoreReader, changed};
+use crate::rows::FieldCount;
+use crate::table::Header;
 use crate::text::trim_bytes;
 
 #[derive(Clone, Copy, Default)]
@@ -25,23 +26,27 @@ pub(crate) struct Block {
     buffer: Vec<u8>,
     len: usize,
     index: Index,
-    /// The part that was last read, kept open for its next chunk.
-    reader: Option<(usize, Reader)>,
     /// Whether a cell's text is just what lies between its separators or quotes.
     is_literal: bool,
     /// The fields in each record, if all have the same number.
     uniform_width: Option<usize>,
     /// The records that aren't blank.
     rows: Vec<Row>,
-    pub misshapen: Vec<Misshapen>,
+    pub wrong_field_counts: Vec<FieldCount>,
     pub multiline: Vec<usize>,
-    /// A broken quote that cuts the rows short. It waits until those before it have had their turn to be bad.
-    pub broken_off: Option<Error>,
+    /// A broken quote that cuts the rows short. It is reported after any error in the rows before it.
+    pub quote_error: Option<Error>,
 }
 
 impl Block {
     /// Reads `length` bytes, and supplies the file's last line end if it has none.
-    pub(super) fn read(&mut self, file: &CsvFile, reader: &mut Reader, offset: u64, length: usize) -> Result<&[u8]> {
+    pub(super) fn read(
+        &mut self,
+        file: &CsvFile,
+        reader: &mut StoreReader,
+        offset: u64,
+        length: usize,
+    ) -> Result<&[u8]> {
         if self.buffer.len() < length + 2 {
             self.buffer = vec![0; length + length / 8 + 2];
         }
@@ -63,27 +68,9 @@ impl Block {
         &self.buffer[..self.len]
     }
 
-    pub(crate) fn load(&mut self, file: &CsvFile, header: &Header, chunk: &Chunk, is_read: bool) -> Result<()> {
-        if is_read {
-            self.check_encoding(file, chunk.first_line)?;
-        } else {
-            let held = self.reader.take().filter(|(part, _)| *part == chunk.part);
-            let mut reader = held.map_or_else(|| file.store.reader(), |(_, reader)| Ok(reader))?;
-            self.read(file, &mut reader, chunk.start, chunk.len)?;
-            self.reader = Some((chunk.part, reader));
-        }
-        self.find_rows(file, chunk.first_line)?;
-        self.find_misshapen(header);
-        Ok(())
-    }
-
     pub(super) fn check_encoding(&self, file: &CsvFile, first_line: u64) -> Result<()> {
-        let bytes = self.bytes();
-        if file.encoding.stored != UTF_8 || simdutf8::basic::from_utf8(bytes).is_ok() {
-            return Ok(());
-        }
-        let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
-        Err(file.encoding.malformed().at(file.place(first_line + count_lines(valid.as_bytes()))))
+        let Some(position) = file.encoding.first_invalid(self.bytes()) else { return Ok(()) };
+        Err(file.encoding.malformed().at(file.location(first_line + count_lines(&self.bytes()[..position]))))
     }
 
     pub(super) fn scan(&mut self, file: &CsvFile) -> Scan {
@@ -92,13 +79,13 @@ impl Block {
 
     pub(super) fn find_rows(&mut self, file: &CsvFile, first_line: u64) -> Result<()> {
         let found = self.scan(file);
-        self.broken_off =
-            (found.rest == Rest::TextAfterQuote).then(|| text_after_quote().at(file.place(first_line + found.lines)));
-        if found.end != self.len && self.broken_off.is_none() {
+        self.quote_error = (found.rest == Rest::TextAfterQuote)
+            .then(|| text_after_quote().at(file.location(first_line + found.lines)));
+        if found.end != self.len && self.quote_error.is_none() {
             return Err(changed(&file.store.name));
         }
         let bytes = &self.buffer[..self.len];
-        self.is_literal = !self.index.has_escapes && file.encoding.stored == UTF_8;
+        self.is_literal = !self.index.has_escapes && file.encoding.is_utf_8();
 
         let (ends, delimiter) = (&self.index.ends[..], file.syntax.delimiter);
         let mut rows = std::mem::take(&mut self.rows);
@@ -133,32 +120,32 @@ impl Block {
     }
 
     fn is_blank(&self, file: &CsvFile, row: &Row) -> bool {
-        let mut spare = Vec::new();
+        let mut scratch = Vec::new();
         (0..row.fields as usize).all(|field| {
-            self.decode(file, self.field(row, field), &mut spare).is_some_and(|text| trim_bytes(text).is_empty())
+            self.decode(file, self.field(row, field), &mut scratch).is_some_and(|text| trim_bytes(text).is_empty())
         })
     }
 
-    fn find_misshapen(&mut self, header: &Header) {
+    pub(super) fn find_wrong_field_counts(&mut self, header: &Header) {
         let width = header.names.len();
-        self.misshapen.clear();
+        self.wrong_field_counts.clear();
         if self.uniform_width == Some(width) {
             return;
         }
-        let mut misshapen = Vec::new();
+        let mut wrong_field_counts = Vec::new();
         for (index, row) in self.rows.iter().enumerate().filter(|(_, row)| row.fields as usize != width) {
             let fields = row.fields as usize;
             if fields < header.named
                 || (width..fields).any(|field| !matches!(self.field(row, field).trim_ascii(), b"" | b"\"\""))
             {
-                misshapen.push(Misshapen {
+                wrong_field_counts.push(FieldCount {
                     row: index,
                     fields,
                     expected: if fields < width { header.named } else { width },
                 });
             }
         }
-        self.misshapen = misshapen;
+        self.wrong_field_counts = wrong_field_counts;
     }
 
     #[inline(always)]
@@ -180,33 +167,26 @@ impl Block {
         end + line_end_length(self.bytes(), end)
     }
 
+    /// A row's bytes, without its line end.
+    pub(super) fn record_of(&self, row: usize) -> &[u8] {
+        self.record(&self.rows[row])
+    }
+
     fn record(&self, row: &Row) -> &[u8] {
         &self.buffer[row.start as usize..self.index.ends[(row.first_field + row.fields) as usize - 1] as usize]
     }
 
-    /// The bytes of a row's first `width` fields, how many of those it lacks, and its line end.
+    /// Where a row's first `width` fields lie in [`bytes`](Self::bytes).
     #[inline(always)]
-    pub(crate) fn raw_row(&self, row: usize, width: usize) -> (&[u8], usize, &[u8]) {
+    pub(crate) fn raw_row(&self, row: usize, width: usize) -> RawRow {
         let row = &self.rows[row];
         let ends = &self.index.ends[row.first_field as usize..][..row.fields as usize];
         let (kept, end) = (width.min(ends.len()), ends[ends.len() - 1] as usize);
-        let bytes = self.bytes();
-        (
-            &bytes[row.start as usize..ends[kept - 1] as usize],
-            width - kept,
-            &bytes[end..][..line_end_length(bytes, end)],
-        )
-    }
-
-    /// Each row's bytes and its line end, if every row has just `width` fields.
-    #[inline(always)]
-    pub(crate) fn whole_rows(&self, width: usize) -> Option<impl Iterator<Item = (&[u8], &[u8])>> {
-        let (bytes, ends) = (self.bytes(), self.index.ends.get(width.checked_sub(1)?..)?);
-        let split = move |row: &Row| {
-            let end = ends[row.first_field as usize] as usize;
-            (&bytes[row.start as usize..end], &bytes[end..end + line_end_length(bytes, end)])
-        };
-        (self.uniform_width == Some(width)).then(|| self.rows.iter().map(split))
+        RawRow {
+            fields: row.start as usize..ends[kept - 1] as usize,
+            missing: width - kept,
+            line_end: end..end + line_end_length(self.bytes(), end),
+        }
     }
 
     /// A field as it is in the file, quotes and all.
@@ -231,47 +211,23 @@ impl Block {
         file: &CsvFile,
         row: usize,
         field: usize,
-        spare: &'s mut Vec<u8>,
+        scratch: &'s mut Vec<u8>,
     ) -> Option<&'s [u8]> {
-        self.decode(file, self.raw_field(row, field), spare)
+        self.decode(file, self.raw_field(row, field), scratch)
     }
 
-    /// Visits the text of one field of every row. Returns the first row in which it isn't valid in the file's encoding.
-    #[inline(always)]
-    pub(crate) fn each_text(&self, file: &CsvFile, field: usize, mut visit: impl FnMut(usize, &[u8])) -> Option<usize> {
-        let (mut spare, mut first_malformed) = (Vec::new(), None);
-        if self.is_literal && self.uniform_width.is_some_and(|width| field < width) {
-            // The usual block gets loops with nothing else in them.
-            let (bytes, ends, rows) =
-                (self.bytes(), &self.index.ends[field.saturating_sub(1)..], self.rows.iter().enumerate());
-            if field == 0 {
-                for (index, row) in rows {
-                    visit(index, unquoted(&bytes[row.start as usize..ends[row.first_field as usize] as usize]));
-                }
-            } else {
-                for (index, row) in rows {
-                    let around = &ends[row.first_field as usize..row.first_field as usize + 2];
-                    visit(index, unquoted(&bytes[around[0] as usize + 1..around[1] as usize]));
-                }
-            }
-            return None;
-        }
-        for (index, row) in self.rows.iter().enumerate() {
-            let text = self.decode(file, self.field(row, field), &mut spare).unwrap_or_else(|| {
-                first_malformed.get_or_insert(index);
-                &[]
-            });
-            visit(index, text);
-        }
-        first_malformed
-    }
-
-    #[inline(always)]
-    fn decode<'s>(&self, file: &CsvFile, field: &'s [u8], spare: &'s mut Vec<u8>) -> Option<&'s [u8]> {
-        let inner = unquoted(field);
+    /// One field of every row, if all have it and none needs unescaping or decoding.
+    pub(super) fn raw_column(&self, field: usize) -> Option<RawColumn<'_>> {
+        let has_field = self.uniform_width.is_some_and(|width| field < width);
         let is_literal =
-            self.is_literal || inner.iter().fold(true, |plain, &byte| plain & byte.is_ascii() & (byte != b'"'));
-        if is_literal { Some(inner) } else { unescape_and_decode(file, field, spare) }
+            || self.is_literal || self.rows.iter().all(|row| is_plain_ascii(unquoted(self.field(row, field))));
+        (has_field && is_literal()).then_some(RawColumn { block: self, field })
+    }
+
+    #[inline(always)]
+    fn decode<'s>(&self, file: &CsvFile, field: &'s [u8], scratch: &'s mut Vec<u8>) -> Option<&'s [u8]> {
+        let inner = unquoted(field);
+        if self.is_literal || is_plain_ascii(inner) { Some(inner) } else { unescape_and_decode(file, field, scratch) }
     }
 
     /// The rows in which a field's text starts with one of `signs`, and perhaps a few more.
@@ -290,6 +246,45 @@ impl Block {
     }
 }
 
+/// The leading fields of one row.
+pub(crate) struct RawRow {
+    pub fields: Range<usize>,
+    /// How many of the fields asked for the row lacks.
+    pub missing: usize,
+    pub line_end: Range<usize>,
+}
+
+/// A column whose cells' text is just what lies between their delimiters or quotes.
+#[derive(Clone, Copy)]
+pub(crate) struct RawColumn<'a> {
+    block: &'a Block,
+    field: usize,
+}
+
+impl RawColumn<'_> {
+    #[inline(always)]
+    pub(crate) fn each(self, mut visit: impl FnMut(usize, &[u8])) {
+        let (bytes, ends) = (self.block.bytes(), &self.block.index.ends[self.field.saturating_sub(1)..]);
+        let rows = self.block.rows.iter().enumerate();
+        if self.field == 0 {
+            for (index, row) in rows {
+                visit(index, unquoted(&bytes[row.start as usize..ends[row.first_field as usize] as usize]));
+            }
+        } else {
+            for (index, row) in rows {
+                let around = &ends[row.first_field as usize..row.first_field as usize + 2];
+                visit(index, unquoted(&bytes[around[0] as usize + 1..around[1] as usize]));
+            }
+        }
+    }
+}
+
+/// Whether text is the same in every encoding, and has no doubled quote.
+#[inline(always)]
+fn is_plain_ascii(text: &[u8]) -> bool {
+    text.iter().fold(true, |plain, &byte| plain & byte.is_ascii() & (byte != b'"'))
+}
+
 #[inline(always)]
 fn unquoted(field: &[u8]) -> &[u8] {
     match field {
@@ -306,23 +301,22 @@ fn starts_with_text(record: &[u8], delimiter: u8) -> bool {
 }
 
 #[inline(never)]
-fn unescape_and_decode<'s>(file: &CsvFile, field: &'s [u8], spare: &'s mut Vec<u8>) -> Option<&'s [u8]> {
-    spare.clear();
+fn unescape_and_decode<'s>(file: &CsvFile, field: &'s [u8], scratch: &'s mut Vec<u8>) -> Option<&'s [u8]> {
+    scratch.clear();
     match field.trim_ascii_end() {
         [b'"', inner @ .., b'"'] => {
             let mut bytes = inner.iter();
             while let Some(&byte) = bytes.next() {
-                spare.push(byte);
+                scratch.push(byte);
                 if byte == b'"' {
                     bytes.next();
                 }
             }
         }
-        _ => spare.extend_from_slice(field),
+        _ => scratch.extend_from_slice(field),
     }
-    if file.encoding.stored != UTF_8 {
-        *spare =
-            file.encoding.stored.decode_without_bom_handling_and_without_replacement(spare)?.into_owned().into_bytes();
+    if !file.encoding.is_utf_8() {
+        *scratch = file.encoding.decode(scratch)?.into_owned().into_bytes();
     }
-    Some(spare)
+    Some(scratch)
 }

@@ -4,8 +4,9 @@ use std::str::FromStr;
 
 use super::scan::count_lines;
 use crate::error::{Code, Error, Result};
-use crate::input::header::{self, ROWS_SAMPLED, SampleRow};
-use crate::input::{Hints, MOST_COLUMNS};
+use crate::input::Hints;
+use crate::table::MAX_COLUMNS;
+use crate::table::header::{self, ROWS_SAMPLED, SampleRow};
 use crate::text::{quoted, trim};
 
 /// The character between fields.
@@ -36,39 +37,48 @@ pub(super) fn declared(head: &str) -> Option<Delimiter> {
 }
 
 /// One way to read the head of a file.
-pub(super) struct Reading {
+pub(super) struct Guess {
     pub delimiter: u8,
     /// From 1, within the head.
     pub header_line: u64,
     /// The line of a row above it that looks like a student's.
     pub student_above: Option<u64>,
-    /// Greater is more believable.
-    merit: (usize, bool, usize, usize, bool),
+    fit: Fit,
 }
 
-/// The most believable reading. `None` if the head is blank.
-pub(super) fn best_reading(head: &str, delimiter: Option<Delimiter>, hints: &Hints) -> Option<Reading> {
+/// How well a delimiter fits. Greater is better, and earlier fields count first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Fit {
+    known_names: usize,
+    is_table: bool,
+    fitting_rows: usize,
+    width: usize,
+    is_default: bool,
+}
+
+/// The most believable guess. `None` if the head is blank.
+pub(super) fn best_guess(head: &str, delimiter: Option<Delimiter>, hints: &Hints) -> Option<Guess> {
     // On a draw the last wins: where semicolons and commas both fit, the commas are decimal marks.
     let candidates = delimiter.map_or(b",|;\t".to_vec(), |delimiter| vec![delimiter.0]);
-    let readings: Vec<_> =
+    let guesses: Vec<_> =
         candidates.into_iter().map(|delimiter| read(head, delimiter, hints)).collect::<Option<_>>()?;
-    readings.into_iter().max_by_key(|reading| reading.merit)
+    guesses.into_iter().max_by_key(|guess| guess.fit)
 }
 
-fn read(head: &str, delimiter: u8, hints: &Hints) -> Option<Reading> {
+fn read(head: &str, delimiter: u8, hints: &Hints) -> Option<Guess> {
     let rows = sample(head, delimiter);
-    let (found, known_names) = header::find(&rows, hints);
+    let (found, known_names) = header::find(&rows, &hints.column_names);
     let (header, body) = rows.get(if hints.header_row.is_some() { 0 } else { found }..)?.split_first()?;
     let (width, named) = (header.cells.len(), header::span(&header.cells));
     let fitting = body.iter().filter(|row| row.cells.len() >= named && header::span(&row.cells) <= width).count();
     let is_table = width > 1 && fitting * 2 >= body.len();
     // A lone column has no delimiter to show. It gets a comma, or a semicolon if its numbers have commas.
     let is_default = width == 1 && delimiter == if has_commas(body) { b';' } else { b',' };
-    Some(Reading {
+    Some(Guess {
         delimiter,
         header_line: header.line,
         student_above: header::student_above(&rows, found).filter(|_| hints.header_row.is_none()),
-        merit: (known_names, is_table, fitting, width, is_default),
+        fit: Fit { known_names, is_table, fitting_rows: fitting, width, is_default },
     })
 }
 
@@ -88,7 +98,7 @@ fn sample(head: &str, delimiter: u8) -> Vec<SampleRow> {
         let start = offset + bytes[offset..].iter().take_while(|byte| matches!(byte, b'\r' | b'\n')).count();
         SampleRow {
             line: 1 + count_lines(&bytes[..start]),
-            cells: record.iter().take(MOST_COLUMNS + 1).map(|cell| trim(cell).to_owned()).collect(),
+            cells: record.iter().take(MAX_COLUMNS + 1).map(|cell| trim(cell).to_owned()).collect(),
         }
     };
     rows.take(ROWS_SAMPLED).map(row).collect()
@@ -110,8 +120,8 @@ mod tests {
             ("score\n1\n2.5\n", b',', 1),
             ("score\n12,5\n13\n", b';', 1),
         ] {
-            let reading = best_reading(head, None, &Hints::default()).unwrap();
-            assert_eq!((char::from(reading.delimiter), reading.header_line), (char::from(delimiter), line), "{head}");
+            let guess = best_guess(head, None, &Hints::default()).unwrap();
+            assert_eq!((char::from(guess.delimiter), guess.header_line), (char::from(delimiter), line), "{head}");
         }
     }
 

@@ -1,12 +1,16 @@
 //! Opening a CSV file: its dialect, its header, and where its rows start.
 
-use super::encoding::TextEncoding;
 use super::scan::{Syntax, count_lines, line_starts};
-use super::{Block, Cutter, detect};
-use crate::error::{Code, Error, Place, Position, Result};
-use crate::input::header::{check_width, no_rows, nothing_on_line, unsure_of};
-use crate::input::{Header, HeaderRow, Hints, LONGEST_ROW, Spool, Store};
-use crate::text::trim;
+use super::{Block, CsvReader, chunker, detect};
+use crate::error::{Code, Error, Location, Position, Result};
+use crate::input::{Hints, Reader, Source, UsedFields};
+use crate::io::encoding::TextEncoding;
+use crate::io::{MAX_ROW_BYTES, Spool, Store};
+use crate::note::{NoteCode, Notes};
+use crate::options::HeaderRow;
+use crate::summary::{Input, InputFormat};
+use crate::table::header::{Header, check_width, no_rows, nothing_on_line, unsure_of};
+use crate::text::{printable, trim};
 
 const HEAD_SIZE: usize = 64 << 10;
 
@@ -18,6 +22,7 @@ pub(crate) struct CsvFile {
     pub line_end: &'static [u8],
     /// The header's fields as they are in the file, if it is one row.
     pub raw_header: Option<Vec<Vec<u8>>>,
+    pub(super) header: Header,
     pub(super) body_offset: u64,
     pub(super) body_line: u64,
 }
@@ -30,10 +35,19 @@ struct Record {
 }
 
 impl CsvFile {
-    pub(crate) fn open(store: Store, hints: &Hints, spool: &mut Spool<'_>) -> Result<(Self, Header)> {
-        let (encoding, store, body_offset) = TextEncoding::detect(store, hints, spool)?;
+    pub(crate) fn open(store: Store, hints: &Hints, spool: &mut Spool<'_>) -> Result<Self> {
+        let (encoding, store, body_offset) = TextEncoding::detect(store, hints.encoding, &hints.known_words, spool)?;
         let syntax = Syntax { delimiter: b',', is_lead_byte: None };
-        let mut file = Self { store, syntax, encoding, line_end: b"\n", raw_header: None, body_offset, body_line: 1 };
+        let mut file = Self {
+            store,
+            syntax,
+            encoding,
+            line_end: b"\n",
+            raw_header: None,
+            header: Header::numbered(0)?,
+            body_offset,
+            body_line: 1,
+        };
 
         let mut head = file.head()?;
         refuse_other_formats(&head)?;
@@ -45,21 +59,21 @@ impl CsvFile {
             head = file.head()?;
         }
         let nothing = || if stated_line > 0 { nothing_on_line(stated_line) } else { no_rows() };
-        let reading = detect::best_reading(&head, hints.delimiter.or(declared), hints).ok_or_else(nothing)?;
-        if let Some(student_line) = reading.student_above {
-            return Err(unsure_of(first_line + reading.header_line - 1, first_line + student_line - 1));
+        let guess = detect::best_guess(&head, hints.delimiter.or(declared), hints).ok_or_else(nothing)?;
+        if let Some(student_line) = guess.student_above {
+            return Err(unsure_of(first_line + guess.header_line - 1, first_line + student_line - 1));
         }
         file.syntax =
-            Syntax { delimiter: reading.delimiter, is_lead_byte: file.encoding.lead_byte_test(reading.delimiter) };
-        file.skip_to_line(first_line + reading.header_line - 1)?;
+            Syntax { delimiter: guess.delimiter, is_lead_byte: file.encoding.lead_byte_test(guess.delimiter) };
+        file.skip_to_line(first_line + guess.header_line - 1)?;
 
         let body = (file.body_offset, file.body_line);
         let first =
             file.take_record()?.filter(|record| stated_line == 0 || record.line == stated_line).ok_or_else(nothing)?;
-        let header = match hints.header_row {
+        file.header = match hints.header_row {
             Some(HeaderRow::None) => {
                 (file.body_offset, file.body_line) = body;
-                Header::missing(first.cells.len())?
+                Header::numbered(first.cells.len())?
             }
             Some(row @ HeaderRow::Two(_)) => {
                 let next_line = file.body_line;
@@ -74,20 +88,11 @@ impl CsvFile {
                 Header::new(first.cells, Some(HeaderRow::One(first.line)))?
             }
         };
-        Ok((file, header))
+        Ok(file)
     }
 
-    /// See [`TextEncoding::reconsider`].
-    pub(crate) fn reconsider_encoding(&mut self) -> Result<bool> {
-        // A header that was read as UTF-8 can't be in another encoding now.
-        let has_ascii_header = self.raw_header.iter().flatten().all(|field| field.is_ascii());
-        let changed = has_ascii_header && self.encoding.reconsider(&self.store)?;
-        self.syntax.is_lead_byte = self.encoding.lead_byte_test(self.syntax.delimiter);
-        Ok(changed)
-    }
-
-    pub(super) fn place(&self, line: u64) -> Place {
-        Place { file: Some(self.store.name.clone()), position: Some(Position::Line(line)), column: None }
+    pub(super) fn location(&self, line: u64) -> Location {
+        Location { file: Some(self.store.name.clone()), position: Some(Position::Line(line)), column: None }
     }
 
     /// The next few whole lines, as text.
@@ -96,13 +101,13 @@ impl CsvFile {
         loop {
             let mut bytes = self.store.slice(self.body_offset, size)?;
             if bytes.len() == size {
-                if size < LONGEST_ROW && count_lines(bytes.trim_ascii()) < 3 {
+                if size < MAX_ROW_BYTES && count_lines(bytes.trim_ascii()) < 3 {
                     size *= 8;
                     continue;
                 }
                 bytes.truncate(line_starts(&bytes).last().unwrap_or(size));
             }
-            return Ok(self.encoding.stored.decode_without_bom_handling(&bytes).0.into_owned());
+            return Ok(self.encoding.decode_lossy(&bytes).into_owned());
         }
     }
 
@@ -127,14 +132,16 @@ impl CsvFile {
     /// Reads the next record that isn't blank, and moves the start of the body past it.
     fn take_record(&mut self) -> Result<Option<Record>> {
         let mut block = Block::default();
-        let mut cutter = Cutter::new(self)?;
+        let mut handle = self.store.reader()?;
+        let mut previous = None;
         let chunk = loop {
-            let Some(chunk) = cutter.cut(&mut block, 1 << 10)? else { return Ok(None) };
+            previous = chunker::next_chunk(self, &mut handle, previous.as_ref(), 1 << 10, &mut block)?;
+            let Some(chunk) = previous else { return Ok(None) };
             block.find_rows(self, chunk.first_line)?;
             if block.len() > 0 {
                 break chunk;
             }
-            block.broken_off.take().map_or(Ok(()), Err)?;
+            block.quote_error.take().map_or(Ok(()), Err)?;
         };
         let (fields, end) = (block.fields(0), block.end_of(0));
         check_width(fields)?;
@@ -153,6 +160,49 @@ impl CsvFile {
         self.body_offset = chunk.start + end as u64;
         self.body_line = chunk.first_line + count_lines(block.bytes());
         Ok(Some(record))
+    }
+}
+
+impl Source for CsvFile {
+    fn header(&self) -> &Header {
+        &self.header
+    }
+
+    fn describe(&self) -> Input {
+        Input {
+            encoding: Some(self.encoding.name().to_owned()),
+            delimiter: Some(self.syntax.delimiter.into()),
+            header_row: self.header.row.map(|row| row.lines().0),
+            ..Input::new(&self.store.name, InputFormat::Csv)
+        }
+    }
+
+    fn size(&self) -> u64 {
+        self.store.len
+    }
+
+    fn reader(&self) -> Box<dyn Reader + '_> {
+        Box::new(CsvReader::new(self))
+    }
+
+    fn check_unchanged(&self) -> Result<()> {
+        self.store.check_unchanged()
+    }
+
+    fn guess_encoding_again(&mut self) -> Result<bool> {
+        // A header that was read as UTF-8 can't be in another encoding now.
+        let has_ascii_header = self.raw_header.iter().flatten().all(|field| field.is_ascii());
+        let changed = has_ascii_header && self.encoding.guess_again(&self.store)?;
+        self.syntax.is_lead_byte = self.encoding.lead_byte_test(self.syntax.delimiter);
+        Ok(changed)
+    }
+
+    fn add_notes(&self, _: &UsedFields, notes: &mut Notes) {
+        if self.encoding.is_guessed() {
+            notes.add(NoteCode::GuessedEncoding, || {
+                format!("{} as {}", printable(&self.store.name), self.encoding.name())
+            });
+        }
     }
 }
 

@@ -1,19 +1,19 @@
 //! Delimited text.
 
 mod block;
-mod cutter;
+mod chunker;
 mod detect;
-mod encoding;
 mod file;
-mod plain;
+mod reader;
+mod scalar;
 mod scan;
 mod simd;
 #[cfg(any(test, fuzzing))]
-pub(crate) mod twins;
-mod wide;
+pub(crate) mod tests;
+mod window;
 
-pub(crate) use block::Block;
-pub(super) use cutter::{Cutter, row_too_long};
+use block::Block;
+pub(crate) use block::RawColumn;
 pub(crate) use detect::Delimiter;
-pub(crate) use encoding::encoding_named;
 pub(crate) use file::CsvFile;
+pub(crate) use reader::CsvReader;

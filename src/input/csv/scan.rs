@@ -1,7 +1,7 @@
 //! Finding where fields and records end.
 
-use super::simd::{self, Level, Visitor, Window, after};
-use super::{plain, wide};
+use super::window::{self, Level, Visitor, Window, after};
+use super::{scalar, simd};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Syntax {
@@ -69,8 +69,8 @@ impl Index {
 ///
 /// A CR at the very end is taken for a whole line end, so the caller must not cut a CRLF in two.
 pub(super) fn scan(bytes: &[u8], syntax: Syntax, index: &mut Index) -> Scan {
-    let wide = syntax.is_lead_byte.is_none().then(|| wide::scan(Level::Avx512, bytes, syntax.delimiter, index));
-    wide.flatten().unwrap_or_else(|| plain::scan(bytes, syntax, index))
+    let fast = syntax.is_lead_byte.is_none().then(|| simd::scan(Level::Avx512, bytes, syntax.delimiter, index));
+    fast.flatten().unwrap_or_else(|| scalar::scan(bytes, syntax, index))
 }
 
 /// The length of the line end at `position`.
@@ -98,7 +98,7 @@ pub(super) fn count_lines(bytes: &[u8]) -> u64 {
                 u64::from((returns | window.find([b'\n']) & !after(returns, &mut self.was_return)).count_ones());
         }
     }
-    simd::visit(bytes, Counter::default()).lines
+    window::visit(bytes, Counter::default()).lines
 }
 
 /// The positions at which a field's text starts with one of `signs`. Some inside quoted text may come too.
@@ -125,5 +125,6 @@ pub(super) fn fields_starting_with<const N: usize>(bytes: &[u8], delimiter: u8, 
             self.base += 64;
         }
     }
-    simd::visit(bytes, Finder { delimiter, signs, base: 0, was_separator: 1, was_opening: 0, found: Vec::new() }).found
+    window::visit(bytes, Finder { delimiter, signs, base: 0, was_separator: 1, was_opening: 0, found: Vec::new() })
+        .found
 }

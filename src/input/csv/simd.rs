@@ -1,193 +1,105 @@
-//! Searching bytes 64 at a time. This is the crate's only `unsafe` code.
+//! The SIMD scanner: 64 bytes at a time, telling what is quoted by the parity of the quotes before it.
 //!
-//! AVX-512 or AVX2 is used where the processor has it, as found at run time. [`Portable`] is their
-//! safe twin: it runs everywhere else, and the tests hold all three to the same answers.
-#![allow(unsafe_code)]
+//! Parity is right only while every quote opens a field, closes one or is doubled. That is checked
+//! as it goes, and a buffer with any other quote is left to the scalar scanner.
 
-/// 64 bytes of a buffer.
-pub(super) trait Window: Copy {
-    /// A bit for each byte that is one of `wanted`, lowest first. `wanted` must be ASCII.
-    fn find<const N: usize>(self, wanted: [u8; N]) -> u64;
+use super::scan::{Index, Rest, Scan, count_lines, line_end_length};
+use super::window::{self, Level, Visitor, Window, after};
 
-    /// Writes `base` plus the position of each set bit. It may write anything after those.
-    ///
-    /// It writes in steps, past the last bit if need be: a loop that ran for just the set bits would
-    /// end at a different count each time, and be mispredicted.
+pub(super) fn scan(level: Level, bytes: &[u8], delimiter: u8, index: &mut Index) -> Option<Scan> {
+    index.reset(bytes.len());
+    let scanner = Scanner {
+        delimiter,
+        ends: &mut index.ends,
+        fields: 0,
+        records: &mut index.records,
+        record_count: 0,
+        base: 0,
+        was_separator: 1,
+        was_return: 0,
+        quotes: Quotes::default(),
+    };
+    let Scanner { fields, record_count, quotes, .. } = window::visit_up_to(level, bytes, scanner);
+    (index.fields, index.record_count, index.has_escapes) = (fields, record_count, quotes.escapes != 0);
+
+    let last_end = index.records().last().map(|&fields| index.ends[fields as usize - 1] as usize);
+    let end = last_end.map_or(0, |at| at + line_end_length(bytes, at));
+    let lines = if quotes.line_ends == 0 { record_count as u64 } else { count_lines(&bytes[..end]) };
+    (quotes.irregular == 0).then_some(Scan {
+        end,
+        lines,
+        rest: if quotes.open == 0 { Rest::Unfinished } else { Rest::OpenQuote },
+    })
+}
+
+struct Scanner<'a> {
+    delimiter: u8,
+    ends: &'a mut [u32],
+    fields: usize,
+    records: &'a mut [u32],
+    record_count: usize,
+    base: u32,
+    /// What the last byte of the last window was, each in its lowest bit.
+    was_separator: u64,
+    was_return: u64,
+    quotes: Quotes,
+}
+
+#[derive(Default)]
+struct Quotes {
+    /// All ones if the last window ended inside quotes.
+    open: u64,
+    was_closing: u64,
+    /// These three are not 0 once one has been seen.
+    irregular: u64,
+    escapes: u64,
+    line_ends: u64,
+}
+
+impl Visitor for Scanner<'_> {
     #[inline(always)]
-    fn list(self, mut bits: u64, base: u32, out: &mut [u32; 64]) {
-        let count = bits.count_ones() as usize;
-        for (step, slots) in out.as_chunks_mut::<4>().0.iter_mut().enumerate() {
-            if step >= 3 && 4 * step >= count {
+    fn take(&mut self, window: impl Window, live: u64) {
+        let (delimiters, quotes) = (window.find([self.delimiter]), window.find([b'"']));
+        let (returns, feeds) = (window.find([b'\r']), window.find([b'\n']));
+        let separators = delimiters | returns | feeds;
+        let after_separator = after(separators, &mut self.was_separator);
+        let mut record_ends = returns | feeds & !after(returns, &mut self.was_return);
+        let mut field_ends = delimiters | record_ends;
+
+        let state = &mut self.quotes;
+        if quotes | state.open | state.was_closing != 0 {
+            // Prefix XOR: set from each opening quote up to, but not including, its closing one.
+            let quoted =
+                [1, 2, 4, 8, 16, 32].iter().fold(quotes, |parity, shift| parity ^ parity << shift) ^ state.open;
+            state.open = (quoted as i64 >> 63) as u64;
+            let after_closing = after(quotes & !quoted, &mut state.was_closing);
+            state.irregular |= quotes & quoted & !(after_separator | after_closing);
+            state.irregular |= after_closing & !(separators | quotes) & live;
+            state.escapes |= after_closing & quotes;
+            state.line_ends |= record_ends & quoted;
+            (record_ends, field_ends) = (record_ends & !quoted, field_ends & !quoted);
+        }
+
+        let (Some(ends), Some(records)) =
+            (self.ends[self.fields..].first_chunk_mut(), self.records[self.record_count..].first_chunk_mut::<64>())
+        else {
+            // The index always has a window's room to scratch. If it hadn't, the scalar scanner would take over.
+            return state.irregular = 1;
+        };
+        window.list(field_ends, self.base, ends);
+        let count = record_ends.count_ones() as usize;
+        // In pairs, for the reason that `list` gives.
+        for (pair, slots) in records.as_chunks_mut::<2>().0.iter_mut().enumerate() {
+            if pair > 0 && 2 * pair >= count {
                 break;
             }
             for slot in slots {
-                *slot = base + bits.trailing_zeros();
-                bits &= bits.wrapping_sub(1);
+                *slot = self.fields as u32 + (field_ends & (record_ends ^ record_ends.wrapping_sub(1))).count_ones();
+                record_ends &= record_ends.wrapping_sub(1);
             }
         }
+        self.fields += field_ends.count_ones() as usize;
+        self.record_count += count;
+        self.base += 64;
     }
-}
-
-/// Something that takes the windows of a buffer in order. `take` must be `#[inline(always)]`, so
-/// that it too is compiled for the processor's instructions.
-pub(super) trait Visitor {
-    /// `live` marks the bytes that exist: all of them, except in the last window.
-    fn take(&mut self, window: impl Window, live: u64);
-}
-
-/// Which instructions to use, if the processor has them.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-#[cfg_attr(not(all(any(test, fuzzing), target_arch = "x86_64")), allow(dead_code))]
-pub(super) enum Level {
-    Portable,
-    Avx2,
-    Avx512,
-}
-
-pub(super) fn visit<V: Visitor>(bytes: &[u8], visitor: V) -> V {
-    visit_up_to(Level::Avx512, bytes, visitor)
-}
-
-#[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
-pub(super) fn visit_up_to<V: Visitor>(level: Level, bytes: &[u8], visitor: V) -> V {
-    #[cfg(target_arch = "x86_64")]
-    {
-        use std::arch::is_x86_feature_detected as has;
-        let has_avx2 = has!("avx2") && has!("bmi1") && has!("popcnt");
-        if level >= Level::Avx512 && has_avx2 && has!("avx512f") && has!("avx512bw") && has!("avx512vbmi2") {
-            // SAFETY: the function's only requirement is its features, which were just detected.
-            return unsafe { x86::with_avx512(bytes, visitor) };
-        }
-        if level >= Level::Avx2 && has_avx2 {
-            // SAFETY: as above.
-            return unsafe { x86::with_avx2(bytes, visitor) };
-        }
-    }
-    walk(bytes, visitor, |window| Portable(*window))
-}
-
-#[inline(always)]
-fn walk<V: Visitor, W: Window>(bytes: &[u8], visitor: V, load: impl Fn(&[u8; 64]) -> W) -> V {
-    // A local copy can live in registers.
-    let mut visitor = std::convert::identity(visitor);
-    let (whole, tail) = bytes.as_chunks();
-    for window in whole {
-        visitor.take(load(window), u64::MAX);
-    }
-    // Not ASCII, so never found.
-    let mut padded = [0xff; 64];
-    padded[..tail.len()].copy_from_slice(tail);
-    visitor.take(load(&padded), (1 << tail.len()) - 1);
-    visitor
-}
-
-/// Compares eight bytes at a time in ordinary integers.
-#[derive(Clone, Copy)]
-struct Portable([u8; 64]);
-
-impl Window for Portable {
-    #[inline(always)]
-    fn find<const N: usize>(self, wanted: [u8; N]) -> u64 {
-        const ONES: u64 = u64::from_le_bytes([1; 8]);
-        const LOW_SEVEN: u64 = 0x7f * ONES;
-        self.0.as_chunks().0.iter().rev().fold(0, |mask, &word| {
-            let top_bits = wanted.iter().fold(0, |found, &byte| {
-                let difference = u64::from_le_bytes(word) ^ (u64::from(byte) * ONES);
-                found | !(((difference & LOW_SEVEN) + LOW_SEVEN) | difference | LOW_SEVEN)
-            });
-            // The product gathers each byte's lowest bit into the top byte.
-            mask << 8 | (top_bits >> 7).wrapping_mul(0x0102_0408_1020_4080) >> 56
-        })
-    }
-}
-
-/// The two window types are made only inside the functions that require their features. So
-/// wherever one exists, its instructions are there to be used.
-#[cfg(target_arch = "x86_64")]
-mod x86 {
-    use std::arch::x86_64::*;
-
-    use super::{Visitor, Window, walk};
-
-    #[derive(Clone, Copy)]
-    struct Avx2([__m256i; 2]);
-
-    #[target_feature(enable = "avx2,bmi1,popcnt")]
-    pub(super) fn with_avx2<V: Visitor>(bytes: &[u8], visitor: V) -> V {
-        // SAFETY: each load takes 32 of the window's 64 bytes, and needs no alignment.
-        walk(bytes, visitor, |window| unsafe {
-            Avx2([_mm256_loadu_si256(window.as_ptr().cast()), _mm256_loadu_si256(window[32..].as_ptr().cast())])
-        })
-    }
-
-    impl Window for Avx2 {
-        #[inline(always)]
-        fn find<const N: usize>(self, wanted: [u8; N]) -> u64 {
-            // SAFETY: `self` proves AVX2, and these instructions touch no memory.
-            unsafe {
-                let [mut low, mut high] = [_mm256_setzero_si256(); 2];
-                for byte in wanted {
-                    low = _mm256_or_si256(low, _mm256_cmpeq_epi8(self.0[0], _mm256_set1_epi8(byte as i8)));
-                    high = _mm256_or_si256(high, _mm256_cmpeq_epi8(self.0[1], _mm256_set1_epi8(byte as i8)));
-                }
-                u64::from(_mm256_movemask_epi8(low) as u32) | u64::from(_mm256_movemask_epi8(high) as u32) << 32
-            }
-        }
-    }
-
-    #[derive(Clone, Copy)]
-    struct Avx512 {
-        bytes: __m512i,
-        /// 0 to 63.
-        positions: __m512i,
-    }
-
-    #[target_feature(enable = "avx512f,avx512bw,avx512vbmi2,bmi1,popcnt")]
-    pub(super) fn with_avx512<V: Visitor>(bytes: &[u8], visitor: V) -> V {
-        // SAFETY: the load takes just the array's 64 bytes, and needs no alignment.
-        let load = |bytes: &[u8; 64]| unsafe { _mm512_loadu_si512(bytes.as_ptr().cast()) };
-        let positions = load(&std::array::from_fn(|position| position as u8));
-        walk(bytes, visitor, |window| Avx512 { bytes: load(window), positions })
-    }
-
-    impl Window for Avx512 {
-        #[inline(always)]
-        fn find<const N: usize>(self, wanted: [u8; N]) -> u64 {
-            let mut found = 0;
-            for byte in wanted {
-                // SAFETY: `self` proves AVX-512, and these instructions touch no memory.
-                found |= unsafe { _mm512_cmpeq_epi8_mask(self.bytes, _mm512_set1_epi8(byte as i8)) };
-            }
-            found
-        }
-
-        #[inline(always)]
-        fn list(self, bits: u64, base: u32, out: &mut [u32; 64]) {
-            // SAFETY: `self` proves AVX-512. Each store fills just one array of 16 integers, and needs no alignment.
-            unsafe {
-                let mut packed = _mm512_maskz_compress_epi8(bits, self.positions);
-                let mut store = |slots: &mut [u32; 16]| {
-                    let positions = _mm512_cvtepu8_epi32(_mm512_castsi512_si128(packed));
-                    _mm512_storeu_si512(
-                        slots.as_mut_ptr().cast(),
-                        _mm512_add_epi32(positions, _mm512_set1_epi32(base as i32)),
-                    );
-                    packed = _mm512_alignr_epi32::<4>(packed, packed);
-                };
-                let [first, rest @ ..] = out.as_chunks_mut().0 else { return };
-                store(first);
-                if bits.count_ones() > 16 {
-                    for slots in rest {
-                        store(slots);
-                    }
-                }
-            }
-        }
-    }
-}
-
-/// A mask moved on by one byte, across windows: the bytes that follow those of `mask`.
-#[inline(always)]
-pub(super) fn after(mask: u64, carry: &mut u64) -> u64 {
-    mask << 1 | std::mem::replace(carry, mask >> 63)
 }

@@ -6,22 +6,22 @@ use std::io::BufReader;
 
 use calamine::{Data, DataRef, Dimensions, ExcelDateTime, Reader as _, SheetType, Xls, Xlsx};
 
-use super::Disguise;
+use super::MisleadingFormat;
 use crate::error::{Code, Error, Result};
-use crate::input::{Reader, Store};
+use crate::io::{Store, StoreReader};
 use crate::rows::Cell;
 use crate::summary::InputFormat;
 use crate::text::{fold_name, quoted, quoted_list};
 
-const LARGEST_UNPACKED: u128 = 2 << 30;
+const MAX_UNPACKED_BYTES: u128 = 2 << 30;
 
 pub(super) type Decoded<T> = Result<T, Box<dyn StdError>>;
 /// Takes a cell with its row and column, from 0. Returns whether to go on.
 pub(super) type Visitor<'a> = &'a mut dyn FnMut((u32, u32), Cell<'_>) -> Result<bool>;
 
 pub(super) enum Book {
-    Xlsx(Box<Xlsx<BufReader<Reader>>>),
-    Xls(Box<Xls<BufReader<Reader>>>),
+    Xlsx(Box<Xlsx<BufReader<StoreReader>>>),
+    Xls(Box<Xls<BufReader<StoreReader>>>),
 }
 
 impl Book {
@@ -36,7 +36,7 @@ impl Book {
             return Err(error.with_hint("save the table as xlsx or CSV, or unpack the archive").into());
         }
         let sizes = (0..archive.len()).map(|entry| archive.by_index_raw(entry).map(|entry| u128::from(entry.size())));
-        if sizes.sum::<Result<u128, _>>()? >= LARGEST_UNPACKED {
+        if sizes.sum::<Result<u128, _>>()? >= MAX_UNPACKED_BYTES {
             return Err(Error::new(Code::PastLimit, "this workbook unpacks to 2 GiB or more")
                 .with_hint("save the sheet as CSV")
                 .into());
@@ -76,7 +76,7 @@ impl Book {
             filled.extend((!is_empty).then_some(name));
         }
         match filled.len() {
-            0 => Err(crate::input::header::no_rows().into()),
+            0 => Err(crate::table::header::no_rows().into()),
             1 => Ok(filled.remove(0)),
             _ => refusal(format!("several sheets hold something: {}", quoted_list(&filled))),
         }
@@ -121,7 +121,10 @@ impl Book {
 
     /// For each column and kind of misleading format: how many numbers have it, and the first one's row.
     /// calamine gives the formats of xlsx only.
-    pub(super) fn disguises(&mut self, sheet: &str) -> Decoded<BTreeMap<(usize, Disguise), (u64, u64)>> {
+    pub(super) fn misleading_formats(
+        &mut self,
+        sheet: &str,
+    ) -> Decoded<BTreeMap<(usize, MisleadingFormat), (u64, u64)>> {
         let mut found = BTreeMap::new();
         let Self::Xlsx(book) = self else { return Ok(found) };
         let mut cells = book.worksheet_cells_reader(sheet)?;
@@ -130,34 +133,33 @@ impl Book {
             .iter()
             .map(|style| style.number_format.as_ref().map_or(String::new(), |format| format.format_code.clone()))
             .collect();
-        if formats.iter().all(|format| disguise(format, 0.0).is_none()) {
+        if formats.iter().all(|format| misleading_format(format, 0.0).is_none()) {
             return Ok(found);
         }
         while let Some((cell, style)) = cells.next_cell_with_style_id()? {
             if let (&DataRef::Float(value), Some(format)) = (cell.get_value(), formats.get(style))
-                && let Some(disguise) = disguise(format, value)
+                && let Some(misleading_format) = misleading_format(format, value)
             {
                 let (row, column) = cell.get_position();
-                found.entry((column as usize, disguise)).or_insert((0, u64::from(row) + 1)).0 += 1;
+                found.entry((column as usize, misleading_format)).or_insert((0, u64::from(row) + 1)).0 += 1;
             }
         }
         Ok(found)
     }
 }
 
-fn disguise(format: &str, value: f64) -> Option<Disguise> {
+fn misleading_format(format: &str, value: f64) -> Option<MisleadingFormat> {
     let signs: String = format.split('"').step_by(2).collect::<String>().replace("\\%", "");
     let padded_width = signs.split(['.', ';']).next().map_or(0, |whole| whole.matches('0').count());
     match signs.contains('%') {
-        true => Some(Disguise::Percentage),
-        false => {
-            (padded_width > 1 && value.abs() < 10_f64.powi(padded_width as i32 - 1)).then_some(Disguise::LeadingZeros)
-        }
+        true => Some(MisleadingFormat::Percentage),
+        false => (padded_width > 1 && value.abs() < 10_f64.powi(padded_width as i32 - 1))
+            .then_some(MisleadingFormat::LeadingZeros),
     }
 }
 
 fn offer(position: (u32, u32), value: &Data, visit: Visitor<'_>) -> Result<bool> {
-    let spelled;
+    let formatted;
     let cell = match value {
         Data::Empty => Cell::Empty,
         Data::Int(integer) => Cell::Double(*integer as f64),
@@ -166,12 +168,12 @@ fn offer(position: (u32, u32), value: &Data, visit: Visitor<'_>) -> Result<bool>
         Data::String(text) | Data::DateTimeIso(text) | Data::DurationIso(text) => Cell::Text(text.as_bytes()),
         Data::DateTime(date) => {
             let serial;
-            (serial, spelled) = iso(date);
-            Cell::Date(serial, spelled.as_bytes())
+            (serial, formatted) = iso(date);
+            Cell::Date(serial, formatted.as_bytes())
         }
         Data::Error(error) => {
-            spelled = error.to_string();
-            Cell::Text(spelled.as_bytes())
+            formatted = error.to_string();
+            Cell::Text(formatted.as_bytes())
         }
     };
     if cell.is_blank() { Ok(true) } else { visit(position, cell) }

@@ -4,5 +4,5 @@ mod book;
 mod rows;
 mod sheet;
 
-pub(super) use rows::SheetRows;
-pub(crate) use sheet::{Disguise, Sheet};
+use sheet::MisleadingFormat;
+pub(super) use sheet::Sheet;

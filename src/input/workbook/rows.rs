@@ -2,7 +2,7 @@
 
 use super::Sheet;
 use crate::error::Result;
-use crate::input::Chunk;
+use crate::input::{Chunk, Reader};
 use crate::rows::Cell;
 
 const TEXT: u8 = 0;
@@ -43,8 +43,8 @@ fn decode(bytes: &[u8]) -> Option<(u32, u16, Cell<'_>, usize)> {
 }
 
 /// One chunk of the copy.
-#[derive(Default)]
-pub(crate) struct SheetRows {
+pub(super) struct SheetReader<'a> {
+    sheet: &'a Sheet,
     bytes: Vec<u8>,
     /// The column and offset of each cell.
     cells: Vec<(u16, usize)>,
@@ -52,8 +52,19 @@ pub(crate) struct SheetRows {
     rows: Vec<(u32, std::ops::Range<usize>)>,
 }
 
-impl SheetRows {
-    pub(crate) fn load(&mut self, sheet: &Sheet, chunk: &Chunk) -> Result<()> {
+impl<'a> SheetReader<'a> {
+    pub(super) fn new(sheet: &'a Sheet) -> Self {
+        Self { sheet, bytes: Vec::new(), cells: Vec::new(), rows: Vec::new() }
+    }
+}
+
+impl Reader for SheetReader<'_> {
+    fn next_chunk(&mut self, previous: Option<&Chunk>, _: usize) -> Result<Option<Chunk>> {
+        Ok(Chunk::after(previous, &self.sheet.chunks))
+    }
+
+    fn load(&mut self, chunk: &Chunk) -> Result<()> {
+        let sheet = self.sheet;
         self.bytes = sheet.store.slice(chunk.start, chunk.len)?;
         self.cells.clear();
         self.rows.clear();
@@ -74,23 +85,24 @@ impl SheetRows {
         Ok(())
     }
 
-    pub(crate) fn len(&self) -> usize {
+    fn len(&self) -> usize {
         self.rows.len()
     }
 
-    pub(crate) fn line(&self, row: usize) -> u64 {
+    fn line(&self, row: usize) -> u64 {
         self.rows[row].0.into()
     }
 
-    pub(crate) fn cell<'s>(&'s self, sheet: &'s Sheet, row: usize, field: usize) -> Cell<'s> {
+    fn cell<'s>(&'s self, row: usize, field: usize, _: &'s mut Vec<u8>) -> Result<Cell<'s>> {
         let (line, cells) = &self.rows[row];
         let cells = &self.cells[cells.clone()];
         let own = cells
             .binary_search_by_key(&field, |&(column, _)| column.into())
             .ok()
             .and_then(|at| decode(&self.bytes[cells[at].1..]));
-        own.map(|(_, _, cell, _)| cell)
-            .or_else(|| sheet.merged_value(*line, field).map(|text| Cell::Text(text.as_bytes())))
-            .unwrap_or(Cell::Empty)
+        Ok(own
+            .map(|(_, _, cell, _)| cell)
+            .or_else(|| self.sheet.merged_value(*line, field).map(|text| Cell::Text(text.as_bytes())))
+            .unwrap_or(Cell::Empty))
     }
 }

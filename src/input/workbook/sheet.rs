@@ -5,20 +5,23 @@ use std::collections::{BTreeMap, HashMap};
 use calamine::Dimensions;
 
 use super::book::{Book, Decoded};
-use super::rows;
-use crate::error::Result;
+use super::rows::{self, SheetReader};
+use crate::error::{Location, Position, Result};
 use crate::guard;
-use crate::input::header::{self, ROWS_SAMPLED, SampleRow, check_width, no_rows, nothing_on_line};
-use crate::input::{Chunk, Header, HeaderRow, Hints, Spool, Store};
+use crate::input::{Chunk, Hints, Reader, Source, UsedFields};
+use crate::io::{Spool, Store};
+use crate::note::{NoteCode, Notes};
+use crate::options::HeaderRow;
 use crate::rows::Cell;
-use crate::summary::InputFormat;
+use crate::summary::{Input, InputFormat};
+use crate::table::header::{self, Header, ROWS_SAMPLED, SampleRow, check_width, no_rows, nothing_on_line};
 use crate::text::trim;
 
 const CHUNK_SIZE: usize = 256 << 10;
 
 /// A format that shows a number as something other than what is stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Disguise {
+pub(crate) enum MisleadingFormat {
     Percentage,
     LeadingZeros,
 }
@@ -26,10 +29,11 @@ pub(crate) enum Disguise {
 pub(crate) struct Sheet {
     pub name: String,
     pub format: InputFormat,
+    header: Header,
     pub store: Store,
     pub chunks: Vec<Chunk>,
-    /// For a column and a disguise: how many cells wear it, and the first one's row.
-    pub disguises: BTreeMap<(usize, Disguise), (u64, u64)>,
+    /// For a column and a format: how many cells have it, and the first one's row.
+    pub misleading_formats: BTreeMap<(usize, MisleadingFormat), (u64, u64)>,
     /// The header's last row.
     pub(super) header_end: u64,
     merges: Vec<(Dimensions, String)>,
@@ -38,12 +42,7 @@ pub(crate) struct Sheet {
 }
 
 impl Sheet {
-    pub(crate) fn open(
-        store: &Store,
-        format: InputFormat,
-        hints: &Hints,
-        spool: &mut Spool<'_>,
-    ) -> Result<(Self, Header)> {
+    pub(crate) fn open(store: &Store, format: InputFormat, hints: &Hints, spool: &mut Spool<'_>) -> Result<Self> {
         guard::decode(&store.name, "workbook", || {
             let mut book = Book::open(store, format)?;
             let name = book.choose_sheet(hints.sheet.as_deref())?;
@@ -52,26 +51,25 @@ impl Sheet {
             copier.flush()?;
             let header = copier.header(hints)?;
             let (chunks, merges) = (copier.chunks, copier.merges);
-            let (header_end, disguises) = (header.row.map_or(0, |row| row.lines().1), book.disguises(&name)?);
+            let (header_end, misleading_formats) =
+                (header.row.map_or(0, |row| row.lines().1), book.misleading_formats(&name)?);
             store.check_unchanged()?;
-            Ok((
-                Self {
-                    name,
-                    format,
-                    store: spool.finish(&store.name)?,
-                    chunks,
-                    disguises,
-                    header_end,
-                    merges,
-                    spread: HashMap::new(),
-                },
+            Ok(Self {
                 header,
-            ))
+                name,
+                format,
+                store: spool.finish(&store.name)?,
+                chunks,
+                misleading_formats,
+                header_end,
+                merges,
+                spread: HashMap::new(),
+            })
         })
     }
 
     /// Makes the merged cells of a column give their value to every row that they cover.
-    pub(crate) fn spread_merges(&mut self, field: usize) {
+    fn spread_merges(&mut self, field: usize) {
         let covers = |area: &Dimensions| {
             (area.start.1..=area.end.1).contains(&(field as u32)) && u64::from(area.start.0) >= self.header_end
         };
@@ -85,6 +83,46 @@ impl Sheet {
         let (area, value) =
             &self.merges[*covering[..covering.partition_point(|&merge| self.merges[merge].0.start.0 < line)].last()?];
         (line - 1 <= area.end.0).then_some(value)
+    }
+}
+
+impl Source for Sheet {
+    fn header(&self) -> &Header {
+        &self.header
+    }
+
+    fn describe(&self) -> Input {
+        let header_row = self.header.row.map(|row| row.lines().0);
+        Input { header_row, sheet: Some(self.name.clone()), ..Input::new(&self.store.name, self.format) }
+    }
+
+    fn size(&self) -> u64 {
+        self.store.len
+    }
+
+    fn reader(&self) -> Box<dyn Reader + '_> {
+        Box::new(SheetReader::new(self))
+    }
+
+    fn fill_merged_cells(&mut self, fields: &UsedFields) {
+        fields.groups.iter().for_each(|&field| self.spread_merges(field));
+    }
+
+    fn add_notes(&self, fields: &UsedFields, notes: &mut Notes) {
+        let numbers =
+            fields.numeric.iter().map(|&field| (field, MisleadingFormat::Percentage, "85% is stored as 0.85"));
+        let ids = fields
+            .id
+            .iter()
+            .map(|&field| (field, MisleadingFormat::LeadingZeros, "its leading zeros are only a format"));
+        for (field, format, how) in numbers.chain(ids) {
+            let Some(&(count, row)) = self.misleading_formats.get(&(field, format)) else { continue };
+            let location =
+                Location { file: Some(self.store.name.clone()), position: Some(Position::Row(row)), column: None };
+            notes.add_many(NoteCode::FormattedCell, count, || {
+                format!("{} ({how})", location.in_column(&self.header.names[field]))
+            });
+        }
     }
 }
 
@@ -154,7 +192,7 @@ impl<'a, 'b> Copier<'a, 'b> {
         let row = match hints.header_row {
             Some(row) => row,
             None => {
-                let found = header::find(&self.sample, hints).0;
+                let found = header::find(&self.sample, &hints.column_names).0;
                 let line = self.sample.get(found).ok_or_else(no_rows)?.line;
                 if let Some(student_line) = header::student_above(&self.sample, found) {
                     return Err(header::unsure_of(line, student_line).into());
@@ -163,7 +201,7 @@ impl<'a, 'b> Copier<'a, 'b> {
             }
         };
         let mut header = match row {
-            HeaderRow::None => Header::missing(self.width)?,
+            HeaderRow::None => Header::numbered(self.width)?,
             HeaderRow::One(line) => Header::new(on_line(line)?.cells.clone(), Some(row))?,
             HeaderRow::Two(line) => Header::of_two_rows(&on_line(line)?.cells, &on_line(line + 1)?.cells, row)?,
         };

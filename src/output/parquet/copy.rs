@@ -13,7 +13,9 @@ use parquet::schema::types::TypePtr;
 use super::pages::closed;
 use crate::error::{Code, Error, Result};
 use crate::guard;
-use crate::input::{Chunk, Cohort, Reader, Source, Store};
+use crate::input::parquet::ParquetFile;
+use crate::input::{Batch, Cohort};
+use crate::io::{Store, StoreReader};
 use crate::text::quoted;
 
 pub(super) struct Originals<'a>(Vec<Original<'a>>);
@@ -34,10 +36,7 @@ pub(super) struct Copies {
 impl<'a> Originals<'a> {
     /// `None` unless every part is Parquet.
     pub(super) fn open(cohort: &'a Cohort) -> Result<Option<Self>> {
-        let stores = cohort
-            .parts
-            .iter()
-            .map(|part| if let Source::Parquet(file) = &part.source { Some(&file.store) } else { None });
+        let stores = cohort.parts.iter().map(|part| part.source_as::<ParquetFile>().map(|file| &file.store));
         let Some(stores) = stores.collect::<Option<Vec<_>>>() else { return Ok(None) };
         let mut originals: Vec<Original<'_>> = Vec::new();
         for store in stores {
@@ -74,10 +73,10 @@ impl<'a> Originals<'a> {
         self.0[0].metadata.file_metadata().key_value_metadata().map(Vec::as_slice)
     }
 
-    pub(super) fn row_group(&self, chunk: &Chunk) -> Result<Copies> {
-        let Original { store, metadata, leaves } = &self.0[chunk.part];
+    pub(super) fn row_group(&self, batch: &Batch<'_>) -> Result<Copies> {
+        let Original { store, metadata, leaves } = &self.0[batch.part_index];
         guard::decode(&store.name, "Parquet file", || {
-            let group = metadata.row_group(chunk.row_group);
+            let group = metadata.row_group(batch.chunk.row_group);
             let chunks = leaves.iter().map(|&leaf| {
                 let column = group.column(leaf).clone();
                 // Some writers put 0 here when there is no dictionary.
@@ -103,7 +102,7 @@ impl Copies {
 
 /// An input as the `parquet` crate reads it.
 struct File {
-    reader: Reader,
+    reader: StoreReader,
     len: u64,
     buffer_size: usize,
 }
@@ -121,7 +120,7 @@ impl Length for File {
 }
 
 impl ChunkReader for File {
-    type T = BufReader<Reader>;
+    type T = BufReader<StoreReader>;
 
     fn get_read(&self, start: u64) -> ParquetResult<Self::T> {
         Ok(BufReader::with_capacity(self.buffer_size, self.reader.clone().at(start)))

@@ -1,10 +1,10 @@
 //! Adding the new columns to the schemas that other tools keep in a file's metadata. A reader that trusts a stale one hides them.
 
-use arrow_ipc::writer::{DictionaryTracker, IpcDataGenerator, IpcWriteOptions};
-use arrow_schema::{DataType, Field, Schema};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use parquet::file::metadata::KeyValue;
+use polars_arrow_format::ipc::planus::{Builder, ReadAsRoot};
+use polars_arrow_format::ipc::{self, Message, MessageHeader, MessageRef};
 use serde_json::{Value, json};
 
 use super::pages::Kind;
@@ -54,21 +54,25 @@ fn pick<T>(kind: &Kind, [text, double, integer]: [T; 3]) -> T {
 fn extend_arrow(encoded: &str, columns: &NewColumns<'_>) -> Option<String> {
     let bytes = BASE64_STANDARD.decode(encoded).ok()?;
     let message = if bytes.starts_with(&CONTINUATION) { bytes.get(8..)? } else { &bytes };
-    let Schema { fields, metadata } =
-        arrow_ipc::convert::fb_to_schema(arrow_ipc::root_as_message(message).ok()?.header_as_schema()?);
+    let mut message = Message::try_from(MessageRef::read_as_root(message).ok()?).ok()?;
+    let Some(MessageHeader::Schema(schema)) = &mut message.header else { return None };
 
-    let new_fields = columns.iter().map(|(name, kind)| {
-        Field::new(name, pick(kind, [DataType::Utf8, DataType::Float64, DataType::Int64]), true).into()
-    });
-    let metadata = metadata.iter().filter_map(|(key, value)| Some((key.clone(), extend(key, value, columns)?)));
-    let schema =
-        Schema::new_with_metadata(fields.iter().cloned().chain(new_fields).collect::<Vec<_>>(), metadata.collect());
+    schema.fields.get_or_insert_default().extend(columns.iter().map(|(name, kind)| {
+        let types = [
+            ipc::Type::Utf8(Box::default()),
+            ipc::Type::FloatingPoint(Box::new(ipc::FloatingPoint { precision: ipc::Precision::Double })),
+            ipc::Type::Int(Box::new(ipc::Int { bit_width: 64, is_signed: true })),
+        ];
+        let (name, type_) = (Some(name.clone()), Some(pick(kind, types)));
+        ipc::Field { name, nullable: true, type_, children: Some(Vec::new()), ..ipc::Field::default() }
+    }));
+    for entry in schema.custom_metadata.iter_mut().flatten() {
+        entry.value = extend(entry.key.as_deref()?, entry.value.as_deref()?, columns);
+    }
+    schema.custom_metadata.iter_mut().for_each(|entries| entries.retain(|entry| entry.value.is_some()));
 
-    let encoded = IpcDataGenerator::default().schema_to_bytes_with_dictionary_tracker(
-        &schema,
-        &mut DictionaryTracker::new(true),
-        &IpcWriteOptions::default(),
-    );
-    let length = u32::try_from(encoded.ipc_message.len()).ok()?.to_le_bytes();
-    Some(BASE64_STANDARD.encode([&CONTINUATION[..], &length, &encoded.ipc_message].concat()))
+    let mut builder = Builder::new();
+    let encoded = builder.finish(&message, None);
+    let length = u32::try_from(encoded.len()).ok()?.to_le_bytes();
+    Some(BASE64_STANDARD.encode([&CONTINUATION[..], &length, encoded].concat()))
 }

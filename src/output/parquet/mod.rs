@@ -18,11 +18,12 @@ use parquet::schema::types::Type;
 
 use self::copy::Originals;
 use self::pages::{ChunkBuilder, Kind, PageBuilder};
-use super::target::Output;
-use super::{Added, Field, Layout, Piece, Placed, Sink, Target};
+use super::{Added, Field, Layout, PlacedRows, Sink};
 use crate::error::Result;
 use crate::guard;
-use crate::input::{Batch, Source};
+use crate::input::Batch;
+use crate::input::parquet::ParquetFile;
+use crate::io::{Output, Target};
 use crate::parallel::lock;
 use crate::rows::Cells;
 
@@ -49,7 +50,7 @@ impl<'a> ParquetTable<'a> {
         let originals = Originals::open(layout.cohort)?;
         let copied = originals.as_ref().map_or(&[][..], Originals::fields);
         let kind = |field| match field {
-            Field::Input(column) if layout.numeric_index(column).is_none() => Kind::Text,
+            Field::Input(column) if !layout.roles.is_in_key(column) => Kind::Text,
             Field::Input(_) | Field::Added(Added::Score) => Kind::Double,
             Field::Added(Added::Rank) => Kind::Integer,
             Field::Added(added) => Kind::Labels(added.labels(layout.classes).into_iter().map(str::to_owned).collect()),
@@ -83,17 +84,13 @@ impl<'a> ParquetTable<'a> {
     }
 
     /// Copied chunks hold every row, so then a rejected one stays, with a null class.
-    fn rows(&self, placed: &Placed) -> Vec<usize> {
-        if self.originals.is_some() { (0..placed.outcomes.len()).collect() } else { placed.kept_rows().collect() }
+    fn rows(&self, placed: &PlacedRows<'_>) -> Vec<usize> {
+        if self.originals.is_some() { (0..placed.assigned.outcomes.len()).collect() } else { placed.kept().collect() }
     }
 
     fn end_row_group(&self, state: &mut State, batch: Option<&Batch<'_>>) -> Result<()> {
-        let copies = self
-            .originals
-            .as_ref()
-            .zip(batch)
-            .map(|(originals, batch)| originals.row_group(batch.chunk))
-            .transpose()?;
+        let copies =
+            self.originals.as_ref().zip(batch).map(|(originals, batch)| originals.row_group(batch)).transpose()?;
         writing(self.target, || {
             let mut group = state.writer.next_row_group()?;
             if let Some(copies) = copies {
@@ -110,47 +107,56 @@ impl<'a> ParquetTable<'a> {
 }
 
 impl Sink for ParquetTable<'_> {
-    fn prepare(&self, batch: &Batch<'_>, placed: &Placed, piece: &mut Piece) -> Result<()> {
+    /// A page of each column, with its size unpacked.
+    type Prepared = Vec<(usize, Vec<u8>)>;
+
+    fn prepare(&self, placed: &PlacedRows<'_>, pages: &mut Self::Prepared) -> Result<()> {
+        let batch = placed.batch;
+        pages.clear();
         let (rows, classes) = (self.rows(placed), self.layout.classes.len());
-        let (mut spare, mut spelled) = (Vec::new(), Vec::new());
+        let (mut scratch, mut formatted) = (Vec::new(), Vec::new());
         for (field, kind) in self.encoded.iter().filter(|_| !rows.is_empty()) {
             let mut page = PageBuilder::new(kind, rows.len());
             match *field {
-                Field::Added(added @ Added::Score) => rows
-                    .iter()
-                    .for_each(|&row| page.push(added.value(placed, row, classes).to_f64().map(f64::to_le_bytes))),
-                Field::Added(added @ Added::Rank) => rows
-                    .iter()
-                    .for_each(|&row| page.push(added.value(placed, row, classes).to_i64().map(i64::to_le_bytes))),
+                Field::Added(added @ Added::Score) => rows.iter().for_each(|&row| {
+                    page.push(
+                        added.value(&placed.parsed.keys, placed.assigned, row, classes).to_f64().map(f64::to_le_bytes),
+                    )
+                }),
+                Field::Added(added @ Added::Rank) => rows.iter().for_each(|&row| {
+                    page.push(
+                        added.value(&placed.parsed.keys, placed.assigned, row, classes).to_i64().map(i64::to_le_bytes),
+                    )
+                }),
                 Field::Added(added) => {
-                    page.push_labels(rows.iter().map(|&row| added.label(placed.outcomes[row], classes)))
+                    page.push_labels(rows.iter().map(|&row| added.label(placed.assigned.outcomes[row], classes)))
                 }
                 Field::Input(column) => {
-                    let numeric_index = self.layout.numeric_index(column);
                     for &row in &rows {
-                        match (batch.cell(row, column, &mut spare), numeric_index) {
-                            (cell, Some(index)) => {
-                                page.push(self.layout.number(batch, index, cell).map(f64::to_le_bytes))
-                            }
-                            (cell, None) => page.push_text(cell.text(&mut spelled)),
+                        let cell = batch.cell(row, column, &mut scratch);
+                        match self.layout.value(batch.part_index, column, cell) {
+                            Some(value) => page.push(value.score().map(|score| score.to_f64().to_le_bytes())),
+                            None => page.push_text(cell.text(&mut formatted)),
                         }
                     }
                 }
             }
-            let unpacked_size = page.finish(&mut piece.bytes).map_err(|error| self.target.failed(error))?;
-            piece.mark(unpacked_size);
+            let mut bytes = Vec::new();
+            let unpacked_size = page.finish(&mut bytes).map_err(|error| self.target.failed(error))?;
+            pages.push((unpacked_size, bytes));
         }
         Ok(())
     }
 
-    fn commit(&self, batch: &Batch<'_>, placed: &Placed, piece: &Piece) -> Result<()> {
+    fn commit(&self, placed: &PlacedRows<'_>, pages: &mut Self::Prepared) -> Result<()> {
+        let batch = placed.batch;
         let state = &mut *lock(&self.state);
-        state.rows += if self.originals.is_some() { batch.len() } else { placed.kept_rows().count() };
-        for (chunk, (unpacked_size, page)) in state.chunks.iter_mut().zip(piece.stretches()) {
-            chunk.add(page, unpacked_size);
+        state.rows += if self.originals.is_some() { batch.len() } else { placed.kept().count() };
+        for (chunk, (unpacked_size, page)) in state.chunks.iter_mut().zip(pages.drain(..)) {
+            chunk.add(&page, unpacked_size);
         }
-        let is_complete = match &batch.part.source {
-            Source::Parquet(file) if self.originals.is_some() => file.ends_row_group(batch.chunk),
+        let is_complete = match batch.part.source_as::<ParquetFile>() {
+            Some(file) if self.originals.is_some() => file.ends_row_group(batch.chunk),
             _ => state.rows >= ROW_GROUP.0 || state.chunks.iter().map(ChunkBuilder::len).sum::<usize>() >= ROW_GROUP.1,
         };
         if is_complete { self.end_row_group(state, Some(batch)) } else { Ok(()) }

@@ -1,0 +1,261 @@
+//! The job on files: staging its outputs, writing them, and publishing them.
+
+use std::path::{Path, PathBuf};
+
+use crate::control::Stage;
+use crate::error::{Code, Result};
+use crate::input::{self, Cohort, InputFile};
+use crate::io::{Protected, Staging, Target};
+use crate::note::{NoteCode, Notes};
+use crate::options::{Formulas, OutputFormat};
+use crate::output::csv::{Dialect, RecordWriter};
+use crate::output::{Added, AnySink, Field, Layout, RosterFiles, Rosters, Table, write_frequencies};
+use crate::pipeline::{self, Destination, Finished, Plan, Reading, Results, Wants, no_students};
+use crate::report::{Borderline, html};
+use crate::rows::IdWork;
+use crate::summary::Key;
+use crate::table::find_column;
+use crate::text::{joined, printable, shell_word};
+
+/// The outputs that were asked for.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Outputs {
+    pub table: Option<PathBuf>,
+    pub format: Option<OutputFormat>,
+    /// Whether the table takes the input's format, and its path that extension.
+    pub is_like_input: bool,
+    pub rosters: Option<PathBuf>,
+    pub frequencies: Option<PathBuf>,
+    pub report: Option<PathBuf>,
+    pub rejects: Option<PathBuf>,
+    pub summary: Option<PathBuf>,
+}
+
+pub(super) struct FileJob<'a> {
+    pub plan: &'a Plan<'a>,
+    /// The inputs as the user gave them, and the files that they stand for.
+    pub given: &'a [PathBuf],
+    pub files: &'a [InputFile],
+    pub protected: &'a Protected,
+    pub outputs: Outputs,
+}
+
+impl FileJob<'_> {
+    pub(super) fn run(mut self) -> Result<Finished> {
+        let plan = self.plan;
+        if plan.settings.count.is_some() && self.outputs.rosters.is_some() {
+            return Err(no_students("--rosters"));
+        }
+        // Outputs are checked before the input is opened, unless the table's format depends on it.
+        let open = || input::open(self.files, &plan.hints, &plan.control);
+        let opened = self.outputs.is_like_input.then(open).transpose()?;
+        if let (Some(cohort), Some(table)) = (&opened, &mut self.outputs.table) {
+            table.set_extension(OutputFormat::like(&cohort.parts[0]).to_string());
+        }
+        let mut files = Files::stage(plan, &self.outputs, self.protected)?;
+
+        let finished = match pipeline::run(plan, opened.map_or_else(open, Ok)?, &mut files) {
+            Err(error) if error.is(Code::NoSplit) => {
+                files.staging.retain(self.outputs.rejects.as_deref());
+                return files.staging.publish(None).and(Err(error));
+            }
+            outcome => outcome?,
+        };
+        if let (Some(target), Some(borderline)) = (&files.report, &files.borderline) {
+            html::write(target, &finished.summary, &finished.placement, borderline, &self.command())?;
+        }
+        if let Some(target) = &files.summary {
+            target.append(finished.summary.to_json().as_bytes())?;
+        }
+        plan.control.check()?;
+        files.staging.publish(self.outputs.summary.as_deref())?;
+        Ok(finished)
+    }
+
+    /// A command that gives the same result.
+    fn command(&self) -> String {
+        const MAX_PATHS: usize = 20;
+        let paths = self.given.iter().take(MAX_PATHS).map(|path| shell_word(&path.to_string_lossy()));
+        let more = (self.given.len() > MAX_PATHS).then(|| "…".to_owned());
+        let rejects = self.outputs.rejects.as_ref().map(|_| "--rejects rejects.csv".to_owned());
+        format!("cutline split {}", joined(paths.chain(more).chain(self.plan.settings.to_flags()).chain(rejects), " "))
+    }
+}
+
+/// The staged outputs.
+struct Files<'a> {
+    plan: &'a Plan<'a>,
+    outputs: &'a Outputs,
+    staging: Staging<'a>,
+    table: Option<Table>,
+    frequencies: Option<Target>,
+    report: Option<Target>,
+    rejects: Option<Target>,
+    summary: Option<Target>,
+    /// Gathered in the second pass, for the report.
+    borderline: Option<Borderline>,
+}
+
+impl Destination for Files<'_> {
+    fn wants(&self) -> Wants {
+        Wants {
+            rejects: self.rejects.is_some(),
+            ranks: self.plan.settings.rank && (self.table.is_some() || self.outputs.rosters.is_some()),
+            outputs: self.outputs.paths().map(|path| path.display().to_string()).collect(),
+        }
+    }
+
+    /// Refuses added columns that clash, and roster columns that don't exist.
+    fn check(&self, cohort: &Cohort, key: &Key) -> Result<()> {
+        let mut written = if self.table.is_some() { self.plan.added(key) } else { Vec::new() };
+        if self.outputs.rosters.is_some() {
+            written.push(Added::Reason);
+            if self.chosen_roster_fields(cohort, key)?.is_empty() {
+                written.extend(self.plan.added(key));
+            }
+        }
+        self.plan.check_clashes(written, cohort)
+    }
+
+    fn write(&mut self, reading: &Reading<'_>, results: Option<Results<'_>>) -> Result<Notes> {
+        let dialect = Dialect::of(reading.cohort, &reading.marks, self.plan.settings.output_encoding);
+        let rejects = self.write_records(self.rejects.as_ref(), dialect, |writer| write_rejects(reading, writer))?;
+        let Some(results @ Results { key, groups, placement }) = results else { return Ok(rejects) };
+        if self.report.is_some() {
+            let id = (!reading.roles.is_frequency_table()).then(|| reading.roles.id.clone());
+            self.borderline = Some(Borderline::new(groups, placement, id));
+        }
+        let rows = self.write_rows(reading, results, dialect)?;
+        let frequencies = self.write_records(self.frequencies.as_ref(), dialect, |writer| {
+            write_frequencies(writer, key, groups, placement, self.plan.prefix())
+        })?;
+        Ok(Notes::merged([&rows, &rejects, &frequencies]))
+    }
+}
+
+impl<'a> Files<'a> {
+    fn stage(plan: &'a Plan<'a>, outputs: &'a Outputs, protected: &'a Protected) -> Result<Self> {
+        let format_of = |path| outputs.format.map_or_else(|| OutputFormat::of_path(path), Ok);
+        let format = outputs.table.as_deref().map(format_of).transpose()?;
+        let mut staging = Staging::new(protected);
+        if let Some(folder) = &outputs.rosters {
+            staging.folder(folder)?;
+        }
+        let mut stage = |path: &Option<PathBuf>| path.as_deref().map(|path| staging.file(path)).transpose();
+        Ok(Self {
+            plan,
+            outputs,
+            table: stage(&outputs.table)?.zip(format).map(|(target, format)| Table { target, format }),
+            frequencies: stage(&outputs.frequencies)?,
+            report: stage(&outputs.report)?,
+            rejects: stage(&outputs.rejects)?,
+            summary: stage(&outputs.summary)?,
+            borderline: None,
+            staging,
+        })
+    }
+
+    /// The fields that `--roster-column` names.
+    fn chosen_roster_fields(&self, cohort: &Cohort, key: &Key) -> Result<Vec<Field>> {
+        let added = self.plan.added(key);
+        let names: Vec<_> =
+            cohort.names.iter().cloned().chain(added.iter().map(|added| added.name(self.plan.prefix()))).collect();
+        let fields: Vec<_> =
+            (0..cohort.names.len()).map(Field::Input).chain(added.into_iter().map(Field::Added)).collect();
+        let find = |name: &String| find_column(&names, name, "--roster-column").map(|index| fields[index]);
+        self.plan.settings.roster_column.iter().map(find).collect()
+    }
+
+    /// Writes everything that needs the second pass.
+    fn write_rows(&mut self, reading: &Reading<'_>, results: Results<'_>, dialect: Dialect) -> Result<Notes> {
+        let (plan, settings) = (self.plan, self.plan.settings);
+        let layout = Layout {
+            cohort: reading.cohort,
+            roles: reading.roles,
+            marks: &reading.marks,
+            classes: &plan.rule.classes,
+            prefix: plan.prefix(),
+            columns: reading.columns_in_use(),
+            added: plan.added(results.key),
+        };
+        let mut notes = Notes::default();
+        let mut sinks: Vec<Box<dyn AnySink>> = Vec::new();
+        let mut columns_in_csv = Vec::new();
+        if let Some(root) = &self.outputs.rosters {
+            let folders = if settings.roster_by.is_some() { &reading.roles.folders } else { &reading.roles.groups };
+            let files = RosterFiles::stage(root, &folders.sorted(), layout.classes, &mut self.staging)?;
+            for stale in RosterFiles::stale(root, &self.staging) {
+                notes.add(NoteCode::StaleFiles, || printable(&stale.to_string_lossy()));
+            }
+            notes.fail_on(&settings.fail_on)?;
+            let chosen = self.chosen_roster_fields(reading.cohort, results.key)?;
+            let fields = if chosen.is_empty() { layout.fields() } else { chosen };
+            columns_in_csv = fields.iter().filter_map(|field| field.input()).collect();
+            let escapes = settings.formulas != Some(Formulas::Keep);
+            sinks.push(Box::new(Rosters::new(
+                &layout,
+                files,
+                fields,
+                dialect,
+                settings.roster_order.unwrap_or_default(),
+                escapes,
+            )?));
+        }
+        if let Some(table) = &self.table {
+            let (rows, rejected) = reading.rows();
+            sinks.push(table.sink(&layout, dialect, settings.formulas, rows - rejected)?);
+            if table.format.is_text() {
+                columns_in_csv.clone_from(&layout.columns);
+            }
+        }
+        let mut sinks: Vec<&dyn AnySink> = sinks.iter().map(|sink| &**sink).collect();
+        if let Some(borderline) = self.borderline.as_ref().filter(|borderline| borderline.needs_rows()) {
+            sinks.push(borderline);
+        }
+        Ok(Notes::merged([&notes, &pipeline::assign(reading, &results.placement.assigner, &columns_in_csv, &sinks)?]))
+    }
+
+    /// Writes a CSV file with columns of its own, if it is wanted.
+    fn write_records(
+        &self,
+        target: Option<&Target>,
+        dialect: Dialect,
+        fill: impl FnOnce(&mut RecordWriter<'_>) -> Result<()>,
+    ) -> Result<Notes> {
+        let mut notes = Notes::default();
+        if let Some(target) = target {
+            let mut writer = RecordWriter::new(target, dialect.encoder, self.plan.settings.formulas)?;
+            fill(&mut writer)?;
+            notes.add_many(NoteCode::Formula, writer.finish()?, || printable(&target.shown.to_string_lossy()));
+        }
+        Ok(notes)
+    }
+}
+
+fn write_rejects(reading: &Reading<'_>, writer: &mut RecordWriter<'_>) -> Result<()> {
+    writer.push(["file", "line", "reason", "row"])?;
+    if reading.rows().1 == 0 {
+        return Ok(());
+    }
+    let write = |batch: &input::Batch<'_>, parsed: &crate::rows::ParsedRows, (): &mut ()| {
+        parsed.faults.iter().try_for_each(|&(row, fault)| {
+            let error = fault.to_error(batch, row, batch.location(row), &reading.cohort.names);
+            let column = error.column().map_or_else(String::new, |column| format!("column {column}: "));
+            writer.push([
+                batch.part.name.clone(),
+                batch.line(row).to_string(),
+                column + error.cause(),
+                batch.row_text(row),
+            ])
+        })
+    };
+    reading.scan((Stage::Checking, IdWork::Skip), || (), |(), _, _, ()| Ok(()), write).map(drop)
+}
+
+impl Outputs {
+    fn paths(&self) -> impl Iterator<Item = &Path> {
+        [&self.table, &self.rosters, &self.frequencies, &self.report, &self.rejects, &self.summary]
+            .into_iter()
+            .filter_map(Option::as_deref)
+    }
+}

@@ -1,0 +1,20 @@
+//! The entry points. Each opens its input, says where results go, and runs the pipeline.
+
+mod batch;
+mod files;
+#[cfg(feature = "polars")]
+mod frame;
+#[cfg(test)]
+mod properties;
+mod slice;
+#[cfg(feature = "polars")]
+pub mod spark;
+mod split;
+mod tally;
+
+pub use batch::{Batch, BatchEntry};
+#[cfg(feature = "polars")]
+pub use frame::assign;
+pub use slice::{cutoff, runner_up};
+pub use split::Split;
+pub use tally::{Lines, Tally};

@@ -1,0 +1,33 @@
+//! Random cohorts and rules through the whole pipeline, at any block size and thread count, against plain references.
+
+mod csv;
+mod reference;
+mod rules;
+
+use std::path::Path;
+
+use proptest::prelude::*;
+
+use crate::Options;
+
+/// What must not change a result.
+#[derive(Clone, Copy, Debug)]
+struct Schedule {
+    block_size: usize,
+    threads: usize,
+}
+
+fn schedule() -> impl Strategy<Value = Schedule> {
+    (0..12, 1..=4_usize).prop_map(|(power, threads)| Schedule { block_size: 1_usize << power, threads })
+}
+
+impl Schedule {
+    fn apply(self, options: Options) -> Options {
+        Options { block_size: Some(self.block_size), ..options.threads(self.threads) }
+    }
+}
+
+/// The rows below the header.
+fn records(path: &Path) -> Vec<Vec<String>> {
+    ::csv::Reader::from_path(path).unwrap().into_deserialize().map(Result::unwrap).collect()
+}

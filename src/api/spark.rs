@@ -1,0 +1,270 @@
+//! The pipeline in two halves, for an engine that moves the data itself, as Spark does.
+//!
+//! Its executors turn rows into keys with [`read_keys`]. It counts equal keys, its driver passes the
+//! counts to [`decide`], and it joins the result back on. What is left to it needs a shuffle: finding
+//! repeated IDs, keeping the best of each, and naming the top students.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use polars::prelude::{Column, DataFrame};
+use serde::{Deserialize, Serialize};
+
+use crate::control::Stage;
+use crate::engine::{Assigned, Counter, GroupCounts, RowKeys, Status, key};
+use crate::error::{Error, Location, Result};
+use crate::input;
+use crate::note::{NoteCode, Notes, Occurrences};
+use crate::options::{DecimalMark, Options};
+use crate::output::frame::{AddedColumns, frame_error};
+use crate::pipeline::count::{Counts, Totals};
+use crate::pipeline::{self, Counted, Plan, Reading, Wants, columns, duplicates};
+use crate::rows::{Cells, DecimalMarks, Evidence, Groups, IdWork, Notations, is_unreliable, number};
+use crate::summary::{Input, InputFormat, Key, Standing, Summary};
+use crate::text::normalize;
+
+const SCORED: &str = "scored";
+const NOT_STUDENT: &str = "not_student";
+/// Joins the parts of an ID, which `/` couldn't without confusing `a/b`, `c` with `a`, `b/c`.
+const JOINER: &str = "\u{1f}";
+
+/// A value that shows how its column writes numbers: the column's position, and the text.
+pub type Example = (usize, String);
+
+/// What the executors found beside the keys.
+#[derive(Deserialize)]
+pub struct Findings {
+    /// The rows with a rounded number.
+    rounded: u64,
+    /// The students whose ID has no digit.
+    odd_ids: u64,
+    /// How many rows each excluded ID matched.
+    exclusions: BTreeMap<String, u64>,
+}
+
+/// The key that `options` mean in a frame of this schema, and the positions of the columns that it uses.
+/// Only the frame's names are looked at.
+pub fn choose_key(schema: &DataFrame, options: &Options) -> Result<(Key, Vec<usize>)> {
+    let (plan, cohort) = (Plan::new(options)?, input::frame::open(schema)?);
+    let columns::Chosen { roles, key, .. } = columns::choose(&plan, &cohort)?;
+    plan.check_clashes(plan.added(&key), &cohort)?;
+    Ok((key, roles.id.iter().chain(roles.groups.columns()).copied().chain(roles.numeric_columns()).collect()))
+}
+
+/// Runs `work` on the reading of `frame` by a `key` that is chosen already. It opens no file, since executors may not have them.
+fn with_reading<T>(
+    frame: &DataFrame,
+    options: &Options,
+    key: &Key,
+    work: impl FnOnce(Reading<'_>, &columns::Chosen) -> Result<T>,
+) -> Result<T> {
+    let mut options = options.clone();
+    options.settings.cutoffs_from = None;
+    let plan = Plan { key: key.clone(), threads: 1, ..Plan::new(&options)? };
+    let cohort = input::frame::open(frame)?;
+    let chosen = columns::choose(&plan, &cohort)?;
+    work(Reading::new(&plan, &cohort, &chosen.roles), &chosen)
+}
+
+/// The decimal marks of a frame's columns.
+#[derive(Serialize, Deserialize)]
+pub struct Marks(DecimalMarks);
+
+/// For each row: `status`, `id`, `unreliable`, `odd`, `rounded` and `examples`, then `group0…` and `key0…`.
+pub fn read_keys(frame: &DataFrame, options: &Options, key: &Key, marks: Option<Marks>) -> Result<DataFrame> {
+    with_reading(frame, options, key, |reading, _| {
+        let reading = Reading { marks: marks.map_or(reading.marks, |marks| marks.0), ..reading };
+        let mut found = KeyColumns {
+            groups: vec![Vec::new(); key.by.len()],
+            keys: vec![Vec::new(); reading.roles.key_width()],
+            ..KeyColumns::default()
+        };
+        reading.scan(
+            (Stage::Counting, IdWork::Check),
+            || (),
+            |(), _, _, ()| Ok(()),
+            |batch, parsed, ()| found.add(&reading, batch, parsed),
+        )?;
+        found.into_frame()
+    })
+}
+
+#[derive(Default)]
+struct KeyColumns {
+    status: Vec<String>,
+    ids: Vec<Option<String>>,
+    unreliable: Vec<bool>,
+    odd: Vec<bool>,
+    rounded: Vec<bool>,
+    /// JSON, in the first row of each batch.
+    examples: Vec<Option<String>>,
+    groups: Vec<Vec<String>>,
+    keys: Vec<Vec<i64>>,
+}
+
+impl KeyColumns {
+    fn add(&mut self, reading: &Reading<'_>, batch: &input::Batch<'_>, parsed: &crate::rows::ParsedRows) -> Result<()> {
+        let roles = reading.roles;
+        if let Some(&(row, fault)) = parsed.faults.first() {
+            return Err(fault.to_error(batch, row, Location::default(), &reading.cohort.names));
+        }
+        let examples: Vec<Example> =
+            parsed.evidence.iter().map(|&(row, column, _)| (column, batch.string(row, column))).collect();
+        let mut examples = serde_json::to_string(&examples).ok();
+        for (row, &status) in parsed.keys.status.iter().enumerate() {
+            self.status.push(match status {
+                Status::Scored => SCORED.to_owned(),
+                Status::Unplaced(reason) => reason.to_string(),
+                Status::NotStudent | Status::Rejected => NOT_STUDENT.to_owned(),
+            });
+            let id: Vec<_> = roles.id.iter().map(|&column| batch.string(row, column)).collect();
+            self.ids
+                .push((!id.is_empty() && !id.contains(&String::new()) && status.is_student()).then(|| id.join(JOINER)));
+            self.unreliable.push(is_unreliable(batch, row, roles));
+            self.odd.push(parsed.odd_ids.binary_search(&row).is_ok());
+            self.rounded.push(parsed.rounded.binary_search_by_key(&row, |&(row, _)| row).is_ok());
+            self.examples.push(examples.take());
+            for (values, &column) in self.groups.iter_mut().zip(roles.groups.columns()) {
+                values.push(if status.is_student() { normalize(&batch.string(row, column)) } else { String::new() });
+            }
+            for (parts, &part) in self.keys.iter_mut().zip(parsed.keys.key(row)) {
+                parts.push(if status == Status::Scored { part } else { key::ABSENT });
+            }
+        }
+        Ok(())
+    }
+
+    fn into_frame(self) -> Result<DataFrame> {
+        let height = self.status.len();
+        let mut columns = vec![
+            Column::new("status".into(), self.status),
+            Column::new("id".into(), self.ids),
+            Column::new("unreliable".into(), self.unreliable),
+            Column::new("odd".into(), self.odd),
+            Column::new("rounded".into(), self.rounded),
+            Column::new("examples".into(), self.examples),
+        ];
+        columns
+            .extend((0..).zip(self.groups).map(|(index, values)| Column::new(format!("group{index}").into(), values)));
+        columns.extend((0..).zip(self.keys).map(|(index, parts)| Column::new(format!("key{index}").into(), parts)));
+        DataFrame::new(height, columns).map_err(frame_error)
+    }
+}
+
+/// From the `examples` of the whole frame: the key with what its marks are out of, and the decimal marks if the
+/// keys must be read again with those. It fails where one run would.
+pub fn settle_marks(
+    schema: &DataFrame,
+    options: &Options,
+    key: &Key,
+    examples: &BTreeSet<Example>,
+) -> Result<(Key, Option<Marks>)> {
+    with_reading(schema, options, key, |reading, chosen| {
+        let mut notations = Notations::default();
+        for (column, text) in examples {
+            let Ok(number) = number::parse_text(text.as_bytes(), DecimalMark::Point) else { continue };
+            for evidence in [Evidence::Form(number.form), Evidence::Clue(number.clue)] {
+                let example = || (Location::default().in_column(&reading.cohort.names[*column]), text.clone());
+                notations.observe((0, *column), evidence, example)?;
+            }
+        }
+        let settled = chosen.roles.decimal.is_none().then(|| notations.settle(&reading.marks)).transpose()?;
+        let marks = settled.filter(|&(_, was_misread)| was_misread).map(|(marks, _)| Marks(marks));
+        Ok((chosen.key_with_scales(&notations)?, marks))
+    })
+}
+
+/// The error for an `id` that repeats.
+pub fn repeated(id: &str, is_unreliable: bool) -> Error {
+    duplicates::repeated(&id.replace(JOINER, "/"), is_unreliable, None)
+}
+
+/// Draws the cutoffs from the `count` of each `status`, `group0…` and `key0…`.
+///
+/// Returns, for each of those rows, the placement columns and then `standing`: `top`, `runner_up` or null.
+pub fn decide(counts: &DataFrame, options: &Options, key: &Key, findings: Findings) -> Result<(DataFrame, Summary)> {
+    let plan = Plan::new(options)?;
+    let groups = Groups::new((0..key.by.len()).collect());
+    let rows = read_counts(counts, key, &groups)?;
+    let counted = Counted {
+        key: key.clone(),
+        inputs: vec![Input::new("data frame", InputFormat::Frame)],
+        counts: count(&rows, key, findings),
+        notes: Notes::default(),
+    };
+    let wants = Wants { ranks: plan.settings.rank, ..Wants::default() };
+    let finished = pipeline::finish(&plan, &wants, counted, groups.sorted(), |_| Ok(Notes::default()))?;
+
+    let mut assigned = Assigned::default();
+    finished.placement.assigner.assign(&rows, &mut assigned);
+    let mut added = AddedColumns::new(&plan.added(key), plan.prefix(), &plan.rule.classes);
+    added.add(&rows, &assigned)?;
+    let mut columns = added.finish();
+    columns.push(standings(&rows, &finished));
+    Ok((DataFrame::new(counts.height(), columns).map_err(frame_error)?, finished.summary))
+}
+
+fn standings(rows: &RowKeys, finished: &pipeline::Finished) -> Column {
+    let orders = finished.summary.key.orders();
+    let by_number: BTreeMap<_, _> = finished.placement.groups.iter().zip(&finished.summary.groups).collect();
+    let standing = |row: usize| {
+        let group = (rows.status[row] == Status::Scored).then(|| by_number[&rows.group(row)])?;
+        let holds = |standing: &Standing| key::encode(standing.score, &standing.tie_break, &orders) == rows.key(row);
+        let standings = [("top", &group.top), ("runner_up", &group.runner_up)];
+        standings.into_iter().find(|(_, standing)| standing.as_ref().is_some_and(holds)).map(|(name, _)| name)
+    };
+    Column::new("standing".into(), (0..rows.len()).map(standing).collect::<Vec<_>>())
+}
+
+fn read_counts(counts: &DataFrame, key: &Key, registry: &Groups) -> Result<RowKeys> {
+    let texts = |name: String| {
+        counts
+            .column(&name)
+            .and_then(|column| Ok(column.str()?.iter().map(Option::unwrap_or_default).collect::<Vec<_>>()))
+            .map_err(frame_error)
+    };
+    let integers = |name: String| {
+        counts
+            .column(&name)
+            .and_then(|column| Ok(column.i64()?.iter().map(Option::unwrap_or_default).collect::<Vec<_>>()))
+            .map_err(frame_error)
+    };
+    let key_width = 1 + key.tie_break.len();
+    let groups = (0..key.by.len()).map(|index| texts(format!("group{index}"))).collect::<Result<Vec<_>>>()?;
+    let keys = (0..key_width).map(|index| integers(format!("key{index}"))).collect::<Result<Vec<_>>>()?;
+    let mut rows = RowKeys {
+        width: key_width,
+        counts: integers("count".into())?.into_iter().map(i64::unsigned_abs).collect(),
+        ..RowKeys::default()
+    };
+    for (row, status) in texts("status".into())?.into_iter().enumerate() {
+        let status = match status {
+            SCORED => Status::Scored,
+            NOT_STUDENT => Status::NotStudent,
+            reason => Status::Unplaced(reason.parse()?),
+        };
+        let values = groups.iter().map(|values| values[row].to_owned());
+        rows.groups.push(if status.is_student() { registry.number(values.collect())? } else { 0 });
+        rows.parts.extend(keys.iter().map(|parts| parts[row]));
+        rows.status.push(status);
+    }
+    Ok(rows)
+}
+
+fn count(rows: &RowKeys, key: &Key, findings: Findings) -> Counts {
+    let mut counter = Counter::new(rows.width);
+    counter.add(rows);
+    let exclusions = findings.exclusions.into_iter().map(|(id, rows)| (id.replace(JOINER, "/"), rows)).collect();
+    let mut totals = Totals { exclusions, ..Totals::default() };
+    rows.unscored_rows().into_iter().for_each(|row| totals.add_unscored(rows, row, rows.count(row), String::new));
+    totals.notes.add_many(NoteCode::Rounded, findings.rounded, String::new);
+    totals.notes.add_many(NoteCode::NoId, key.id.is_empty().into(), String::new);
+    let mut odd_ids = Occurrences::default();
+    odd_ids.add(findings.odd_ids, String::new);
+    totals.note_odd_ids(odd_ids, rows.counts.iter().sum::<u64>() - totals.not_students);
+    Counts {
+        keys: GroupCounts::new(rows.width, vec![counter]),
+        top_students: Vec::new(),
+        students_before: Vec::new(),
+        totals,
+    }
+}

@@ -1,0 +1,113 @@
+//! The builder of the file job.
+
+use std::path::PathBuf;
+
+use super::files::{FileJob, Outputs};
+use crate::error::Result;
+use crate::input::discover;
+use crate::options::{Options, OutputFormat};
+use crate::pipeline::{Finished, Plan};
+use crate::summary::Summary;
+
+/// Splits one cohort, read from files, and writes the outputs asked for.
+///
+/// The input is streamed twice and never held in memory. Outputs appear only when all are complete:
+/// after an error, earlier ones are as they were.
+///
+/// ```
+/// # let out = tempfile::tempdir()?;
+/// # let out = out.path();
+/// let summary = cutline::Split::new(["data/cohort.csv"])
+///     .output(out.join("annotated.csv"))
+///     .rosters(out.join("rosters"))
+///     .run()?;
+///
+/// assert_eq!(summary.rows.placed + summary.rows.unplaced, 300);
+/// assert!(out.join("rosters/special.csv").exists());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Split {
+    inputs: Vec<PathBuf>,
+    options: Options,
+    outputs: Outputs,
+}
+
+impl Split {
+    /// A job on the parts of one cohort: CSV, Parquet or workbook files, folders of them, or `-` for standard input.
+    pub fn new(inputs: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
+        Self {
+            inputs: inputs.into_iter().map(Into::into).collect(),
+            options: Options::default(),
+            outputs: Outputs::default(),
+        }
+    }
+
+    /// Sets the columns, the rule and the rest.
+    pub fn options(self, options: Options) -> Self {
+        Self { options, ..self }
+    }
+
+    /// Writes the annotated table, in the format of the path's extension. `-` is standard output.
+    pub fn output(mut self, path: impl Into<PathBuf>) -> Self {
+        self.outputs.table = Some(path.into());
+        self
+    }
+
+    /// Sets the annotated table's format, whatever its extension.
+    pub fn output_format(mut self, format: OutputFormat) -> Self {
+        self.outputs.format = Some(format);
+        self
+    }
+
+    /// Writes a CSV file for each class into this folder, in a subfolder for each group.
+    pub fn rosters(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.outputs.rosters = Some(folder.into());
+        self
+    }
+
+    /// Writes how many students have each key, as CSV.
+    pub fn frequencies(mut self, path: impl Into<PathBuf>) -> Self {
+        self.outputs.frequencies = Some(path.into());
+        self
+    }
+
+    /// Writes a printable HTML report.
+    pub fn report(mut self, path: impl Into<PathBuf>) -> Self {
+        self.outputs.report = Some(path.into());
+        self
+    }
+
+    /// Sets bad rows aside in this CSV file, and goes on without them.
+    pub fn rejects(mut self, path: impl Into<PathBuf>) -> Self {
+        self.outputs.rejects = Some(path.into());
+        self
+    }
+
+    /// Writes the JSON summary, which [`Options::cutoffs_from`] reads.
+    pub fn summary(mut self, path: impl Into<PathBuf>) -> Self {
+        self.outputs.summary = Some(path.into());
+        self
+    }
+
+    /// Runs the job.
+    pub fn run(&self) -> Result<Summary> {
+        self.finish().map(|finished| finished.summary)
+    }
+
+    /// Runs the job, and keeps the counts too.
+    pub(crate) fn finish(&self) -> Result<Finished> {
+        let plan = Plan::new(&self.options)?;
+        let files = discover(&self.inputs)?;
+        let protected = plan.protected(&self.inputs, &files);
+        FileJob {
+            plan: &plan,
+            given: &self.inputs,
+            files: &files,
+            protected: &protected,
+            outputs: self.outputs.clone(),
+        }
+        .run()
+    }
+}

@@ -1,0 +1,138 @@
+//! Counting keys by group: each worker on its own, and merged a group at a time afterwards.
+
+use std::borrow::Cow;
+
+use super::counts::KeyList;
+use super::dictionary::Dictionary;
+use super::{KeyCounts, RowKeys};
+
+/// One worker's counts. Memory follows the distinct keys while they are few, and the students otherwise.
+pub(crate) struct Counter {
+    dictionary: Dictionary,
+    /// By group.
+    indexed: Vec<IndexCounts>,
+    /// By group: the keys that came after the dictionary was full, or with counts of their own.
+    listed: Vec<KeyList>,
+}
+
+/// How often each dictionary index came in one group.
+#[derive(Clone, Default)]
+struct IndexCounts {
+    /// A count for each of the first indexes.
+    dense: Vec<u64>,
+    /// The other indexes, once for each student.
+    sparse: Vec<u32>,
+}
+
+impl Counter {
+    pub(crate) fn new(width: usize) -> Self {
+        Self { dictionary: Dictionary::new(width), indexed: Vec::new(), listed: Vec::new() }
+    }
+
+    /// Counts the rows that have a score.
+    pub(crate) fn add(&mut self, rows: &RowKeys) {
+        let groups = rows.group_limit();
+        if self.dictionary.is_full() || !rows.counts.is_empty() {
+            self.listed.resize(self.listed.len().max(groups), KeyList::default());
+            return rows.each_scored(
+                #[inline(always)]
+                |row, group, key| self.listed[group].push(key, rows.count(row)),
+            );
+        }
+        self.indexed.resize(self.indexed.len().max(groups), IndexCounts::default());
+        rows.each_scored(
+            #[inline(always)]
+            |_, group, key| self.indexed[group].add(self.dictionary.index_of(key), self.dictionary.len()),
+        );
+    }
+
+    /// Adds the indexed keys of one group to `list`.
+    fn unpack(&self, counts: &IndexCounts, list: &mut KeyList) {
+        counts.dense.iter().enumerate().for_each(|(index, &count)| list.push(self.dictionary.key(index), count));
+        counts.sparse.iter().for_each(|&index| list.push(self.dictionary.key(index as usize), 1));
+    }
+}
+
+impl IndexCounts {
+    #[inline(always)]
+    fn add(&mut self, index: usize, indexes: usize) {
+        if let Some(count) = self.dense.get_mut(index) {
+            *count += 1;
+            return;
+        }
+        self.sparse.push(index as u32);
+        // From here on, a count for every index takes less memory than the list.
+        if self.sparse.len() >= 2 * (indexes - self.dense.len()) {
+            self.make_dense(indexes);
+        }
+    }
+
+    #[cold]
+    fn make_dense(&mut self, indexes: usize) {
+        self.dense.resize(indexes, 0);
+        std::mem::take(&mut self.sparse).into_iter().for_each(|index| self.dense[index as usize] += 1);
+    }
+}
+
+/// The counts of all workers.
+pub(crate) struct GroupCounts {
+    width: usize,
+    counters: Vec<Counter>,
+}
+
+impl GroupCounts {
+    pub(crate) fn new(width: usize, counters: Vec<Counter>) -> Self {
+        Self { width, counters }
+    }
+
+    /// The keys of one group, merged anew on each call.
+    pub(crate) fn of(&self, group: usize) -> KeyCounts<'_> {
+        let mut unpacked = KeyList::default();
+        for counter in &self.counters {
+            if let Some(counts) = counter.indexed.get(group) {
+                counter.unpack(counts, &mut unpacked);
+            }
+        }
+        let listed = self.counters.iter().filter_map(|counter| counter.listed.get(group)).map(Cow::Borrowed);
+        KeyCounts::of_lists(self.width, listed.chain([Cow::Owned(unpacked)]).collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use super::*;
+    use crate::engine::Status;
+
+    fn count(students: i64, key: impl Fn(i64) -> [i64; 2]) -> GroupCounts {
+        let mut counters = vec![Counter::new(2), Counter::new(2)];
+        for (batch, students) in Vec::from_iter(0..students).chunks(999).enumerate() {
+            counters[batch % 2].add(&RowKeys {
+                status: vec![Status::Scored; students.len()],
+                width: 2,
+                parts: students.iter().flat_map(|&student| key(student)).collect(),
+                groups: students.iter().map(|student| (student % 3) as u32).collect(),
+                ..RowKeys::default()
+            });
+        }
+        GroupCounts::new(2, counters)
+    }
+
+    #[test]
+    fn agrees_with_a_plain_map_before_and_after_the_dictionary_fills() {
+        for (students, distinct) in [(5000, 7), (5000, 2000), (700_000, 600_000)] {
+            let key = |student: i64| [student * 7919 % distinct, student % 2];
+            let mut found = BTreeMap::new();
+            count(students, key).of(1).each(|key, count| *found.entry([key[0], key[1]]).or_insert(0) += count);
+            let mut expected = BTreeMap::new();
+            (1..students).step_by(3).for_each(|student| *expected.entry(key(student)).or_insert(0) += 1);
+            assert!(found == expected, "{students} students, {distinct} scores");
+        }
+    }
+
+    #[test]
+    fn memory_follows_distinct_keys() {
+        assert!(count(300_000, |student| [student % 50, 0]).of(0).entries() <= 300);
+    }
+}

@@ -1,0 +1,88 @@
+//! How many students of one group hold each key.
+
+use std::borrow::Cow;
+
+/// Keys laid end to end, in no order. A key may come more than once.
+#[derive(Clone, Debug, Default)]
+pub(super) struct KeyList {
+    /// A key for each of `counts`.
+    counted: Vec<i64>,
+    counts: Vec<u64>,
+    /// A key for each single student, which saves storing a count of 1.
+    singles: Vec<i64>,
+}
+
+impl KeyList {
+    #[inline(always)]
+    pub(super) fn push(&mut self, key: &[i64], count: u64) {
+        match count {
+            0 => {}
+            1 => self.singles.extend(key.iter().copied()),
+            _ => {
+                self.counted.extend(key.iter().copied());
+                self.counts.push(count);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn each(&self, width: usize, visit: &mut impl FnMut(&[i64], u64)) {
+        for (key, &count) in self.counted.chunks_exact(width).zip(&self.counts) {
+            visit(key, count);
+        }
+        for key in self.singles.chunks_exact(width) {
+            visit(key, 1);
+        }
+    }
+}
+
+/// The keys of one group. It borrows the long lists that the workers made, so merging copies none of them.
+#[derive(Clone, Debug)]
+pub(crate) struct KeyCounts<'a> {
+    width: usize,
+    students: u64,
+    lists: Vec<Cow<'a, KeyList>>,
+}
+
+impl<'a> KeyCounts<'a> {
+    pub(super) fn of_lists(width: usize, lists: Vec<Cow<'a, KeyList>>) -> Self {
+        let students = |list: &KeyList| list.counts.iter().sum::<u64>() + (list.singles.len() / width) as u64;
+        Self { width, students: lists.iter().map(|list| students(list)).sum(), lists }
+    }
+
+    /// From keys of `width` parts, each with its count.
+    pub(crate) fn new(width: usize, entries: impl IntoIterator<Item = (impl AsRef<[i64]>, u64)>) -> Self {
+        let mut list = KeyList::default();
+        entries.into_iter().for_each(|(key, count)| list.push(key.as_ref(), count));
+        Self::of_lists(width, vec![Cow::Owned(list)])
+    }
+
+    pub(crate) fn width(&self) -> usize {
+        self.width
+    }
+
+    pub(crate) fn students(&self) -> u64 {
+        self.students
+    }
+
+    /// How many times [`each`](Self::each) calls its visitor.
+    pub(crate) fn entries(&self) -> usize {
+        self.lists.iter().map(|list| list.counts.len() + list.singles.len() / self.width).sum()
+    }
+
+    /// The students whose score is 0.
+    pub(crate) fn zeros(&self) -> u64 {
+        let mut zeros = 0;
+        self.each(|key, count| zeros += count * u64::from(key[0] == 0));
+        zeros
+    }
+
+    /// Visits every key with a count. A key may come more than once.
+    #[inline(always)]
+    pub(crate) fn each(&self, mut visit: impl FnMut(&[i64], u64)) {
+        for list in &self.lists {
+            // A constant width lets the compiler turn slice comparisons into integer ones.
+            if self.width == 1 { list.each(1, &mut visit) } else { list.each(self.width, &mut visit) }
+        }
+    }
+}

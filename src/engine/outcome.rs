@@ -1,0 +1,142 @@
+//! What is known of a row before the cutoffs are drawn, and what becomes of it.
+
+use crate::named::{Named, named_enum};
+
+named_enum! {
+    /// Why a student has no class.
+    pub enum Reason {
+        /// They have no score.
+        Absent = "absent",
+        /// A part of their total is missing.
+        Incomplete = "incomplete",
+        /// Their ID was excluded.
+        Excluded = "excluded",
+        /// Another row with their ID counts instead.
+        Duplicate = "duplicate",
+        /// Their group can't be split.
+        NoSplit = "no_split",
+        /// The saved lines don't cover their group.
+        UnknownGroup = "unknown_group",
+    }
+}
+
+/// What a row is, before any cutoff is drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Status {
+    Scored,
+    Unplaced(Reason),
+    NotStudent,
+    Rejected,
+}
+
+impl Status {
+    pub(crate) fn is_student(self) -> bool {
+        matches!(self, Self::Scored | Self::Unplaced(_))
+    }
+}
+
+/// What became of a row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Outcome {
+    /// In the class with this index.
+    Placed(u8),
+    Unplaced(Reason),
+    NotStudent,
+    Rejected,
+}
+
+impl Outcome {
+    /// `assign` is called only for a row that has a score.
+    #[inline(always)]
+    pub(super) fn of(status: Status, assign: impl FnOnce() -> Self) -> Self {
+        match status {
+            Status::Scored => assign(),
+            Status::Unplaced(reason) => Self::Unplaced(reason),
+            Status::NotStudent => Self::NotStudent,
+            Status::Rejected => Self::Rejected,
+        }
+    }
+
+    /// Every outcome that a written row can have, in order of [`index`](Self::index).
+    pub(crate) fn all(classes: usize) -> impl Iterator<Item = Self> {
+        let unplaced = Reason::ALL.iter().copied().map(Self::Unplaced);
+        (0..classes as u8).map(Self::Placed).chain(unplaced).chain([Self::NotStudent])
+    }
+
+    #[inline(always)]
+    pub(crate) fn index(self, classes: usize) -> usize {
+        match self {
+            Self::Placed(class) => class.into(),
+            Self::Unplaced(reason) => classes + reason as usize,
+            Self::NotStudent | Self::Rejected => classes + Reason::ALL.len(),
+        }
+    }
+}
+
+/// A batch of rows, reduced to what the engine needs.
+#[derive(Debug, Default)]
+pub(crate) struct RowKeys {
+    pub status: Vec<Status>,
+    /// The parts in each key.
+    pub width: usize,
+    /// `width` parts for each row. The first is [`ABSENT`](super::key::ABSENT) where the row has no score.
+    pub parts: Vec<i64>,
+    /// Each student's group. Empty if there are no groups.
+    pub groups: Vec<u32>,
+    /// The students that each row stands for. Empty unless the input is a frequency table.
+    pub counts: Vec<u64>,
+}
+
+impl RowKeys {
+    #[inline(always)]
+    pub(crate) fn len(&self) -> usize {
+        self.status.len()
+    }
+
+    #[inline(always)]
+    pub(crate) fn key(&self, row: usize) -> &[i64] {
+        &self.parts[row * self.width..][..self.width]
+    }
+
+    #[inline(always)]
+    pub(crate) fn group(&self, row: usize) -> usize {
+        self.groups.get(row).map_or(0, |&group| group as usize)
+    }
+
+    #[inline(always)]
+    pub(crate) fn count(&self, row: usize) -> u64 {
+        self.counts.get(row).copied().unwrap_or(1)
+    }
+
+    /// One more than the highest group number.
+    pub(crate) fn group_limit(&self) -> usize {
+        self.groups.iter().max().map_or(1, |&last| last as usize + 1)
+    }
+
+    pub(crate) fn unscored_rows(&self) -> Vec<usize> {
+        // The first test has no branches, so the usual batch is passed over with vector instructions.
+        if self.status.iter().fold(true, |all, status| all & matches!(status, Status::Scored)) {
+            return Vec::new();
+        }
+        (0..self.len()).filter(|&row| self.status[row] != Status::Scored).collect()
+    }
+
+    /// Visits the row, group and key of each student who has a score.
+    #[inline(always)]
+    pub(crate) fn each_scored(&self, mut visit: impl FnMut(usize, usize, &[i64])) {
+        // The usual key gets a loop of its own, in which slice operations compile to plain integer ones.
+        if self.width == 1 {
+            for (row, (status, &score)) in self.status.iter().zip(&self.parts).enumerate() {
+                if matches!(status, Status::Scored) {
+                    visit(row, self.group(row), &[score]);
+                }
+            }
+        } else {
+            for (row, (status, key)) in self.status.iter().zip(self.parts.chunks_exact(self.width)).enumerate() {
+                if matches!(status, Status::Scored) {
+                    visit(row, self.group(row), key);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Remembering the first students who hold each group's best key, and its next.
+
+use std::cmp::Ordering;
+
+use super::RowKeys;
+use super::key::ABSENT;
+
+/// How many students of a tie are named.
+pub(crate) const MAX_NAMED: usize = 10;
+
+/// What one worker has seen. It is flat, since there may be a million groups.
+pub(crate) struct TopTwo<T> {
+    width: usize,
+    /// For each group, its best key and then the next. A key that nobody holds is all [`ABSENT`].
+    best: Vec<i64>,
+    /// For each group, how many students are named for those two.
+    named: Vec<[u8; 2]>,
+    /// Each named student with their group. Those whose key has been overtaken are dropped now and then.
+    students: Vec<(u32, T)>,
+    /// The key of each of `students`.
+    keys: Vec<i64>,
+    /// The length of `students` at which to drop them next.
+    prune_at: usize,
+}
+
+impl<T> TopTwo<T> {
+    pub(crate) fn new(width: usize) -> Self {
+        Self { width, best: Vec::new(), named: Vec::new(), students: Vec::new(), keys: Vec::new(), prune_at: 1024 }
+    }
+
+    /// Takes batches in input order. All keys of a batch are seen before anybody is named, so that
+    /// input in rising order doesn't call `student` for every row.
+    pub(crate) fn add(&mut self, rows: &RowKeys, mut student: impl FnMut(usize) -> T) {
+        let groups = self.named.len().max(rows.group_limit());
+        self.named.resize(groups, [0; 2]);
+        self.best.resize(groups * 2 * self.width, ABSENT);
+
+        let mut candidates = Vec::new();
+        rows.each_scored(
+            #[inline(always)]
+            |row, group, key| {
+                if key[0] >= self.best[(2 * group + 1) * key.len()] {
+                    self.offer(group, key);
+                    candidates.push(row);
+                }
+            },
+        );
+        for row in candidates {
+            let (group, key) = (rows.group(row), rows.key(row));
+            if let Some(position) = self.position(group, key)
+                && usize::from(self.named[group][position]) < MAX_NAMED
+            {
+                self.named[group][position] += 1;
+                self.students.push((group as u32, student(row)));
+                self.keys.extend_from_slice(key);
+            }
+        }
+        if self.students.len() >= self.prune_at {
+            self.prune();
+        }
+    }
+
+    #[inline(never)]
+    fn offer(&mut self, group: usize, key: &[i64]) {
+        let (first, second) = self.best[2 * group * self.width..][..2 * self.width].split_at_mut(self.width);
+        let named = &mut self.named[group];
+        match key.cmp(first) {
+            Ordering::Greater => {
+                second.copy_from_slice(first);
+                first.copy_from_slice(key);
+                *named = [0, named[0]];
+            }
+            Ordering::Less if key > second => {
+                second.copy_from_slice(key);
+                named[1] = 0;
+            }
+            _ => {}
+        }
+    }
+
+    /// 0 for the group's best key, and 1 for the next.
+    fn position(&self, group: usize, key: &[i64]) -> Option<usize> {
+        self.best[2 * group * self.width..].chunks_exact(self.width).take(2).position(|held| held == key)
+    }
+
+    fn prune(&mut self) {
+        let mut kept = 0;
+        for index in 0..self.students.len() {
+            let key = index * self.width..(index + 1) * self.width;
+            if self.position(self.students[index].0 as usize, &self.keys[key.clone()]).is_some() {
+                self.students.swap(kept, index);
+                self.keys.copy_within(key, kept * self.width);
+                kept += 1;
+            }
+        }
+        self.students.truncate(kept);
+        self.keys.truncate(kept * self.width);
+        self.prune_at = self.prune_at.max(2 * kept);
+    }
+
+    /// The group, key and student of everyone named. Some may have been overtaken.
+    pub(crate) fn students(&self) -> impl Iterator<Item = (usize, &[i64], &T)> {
+        let entries = self.students.iter().zip(self.keys.chunks_exact(self.width));
+        entries.map(|((group, student), key)| (*group as usize, key, student))
+    }
+}

@@ -1,0 +1,205 @@
+//! Searching bytes 64 at a time. This is the crate's only `unsafe` code.
+//!
+//! AVX-512 or AVX2 is used where the processor has it, as found at run time. [`Portable`] is their
+//! safe reference: it runs everywhere else, and the tests hold all three to the same answers.
+#![allow(unsafe_code)]
+
+/// 64 bytes of a buffer.
+pub(super) trait Window: Copy {
+    /// A bit for each byte that is one of `wanted`, lowest first. `wanted` must be ASCII.
+    fn find<const N: usize>(self, wanted: [u8; N]) -> u64;
+
+    /// Writes `base` plus the position of each set bit. It may write anything after those.
+    ///
+    /// It writes in steps, past the last bit if need be: a loop that ran for just the set bits would
+    /// end at a different count each time, and be mispredicted.
+    #[inline(always)]
+    fn list(self, mut bits: u64, base: u32, out: &mut [u32; 64]) {
+        let count = bits.count_ones() as usize;
+        for (step, slots) in out.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+            if step >= 3 && 4 * step >= count {
+                break;
+            }
+            for slot in slots {
+                *slot = base + bits.trailing_zeros();
+                bits &= bits.wrapping_sub(1);
+            }
+        }
+    }
+}
+
+/// Something that takes the windows of a buffer in order. `take` must be `#[inline(always)]`, so
+/// that it too is compiled for the processor's instructions.
+pub(super) trait Visitor {
+    /// `live` marks the bytes that exist: all of them, except in the last window.
+    fn take(&mut self, window: impl Window, live: u64);
+}
+
+/// Which instructions to use, if the processor has them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
+pub(super) enum Level {
+    Portable,
+    Avx2,
+    Avx512,
+}
+
+pub(super) fn visit<V: Visitor>(bytes: &[u8], visitor: V) -> V {
+    visit_up_to(Level::Avx512, bytes, visitor)
+}
+
+impl Level {
+    /// The best that this processor has.
+    pub(super) fn detected() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        {
+            use std::arch::is_x86_feature_detected as has;
+            if has!("avx2") && has!("bmi1") && has!("popcnt") {
+                return if has!("avx512f") && has!("avx512bw") && has!("avx512vbmi2") {
+                    Self::Avx512
+                } else {
+                    Self::Avx2
+                };
+            }
+        }
+        Self::Portable
+    }
+}
+
+pub(super) fn visit_up_to<V: Visitor>(level: Level, bytes: &[u8], visitor: V) -> V {
+    match level.min(Level::detected()) {
+        // SAFETY: the function's only requirement is its features, which were just detected.
+        #[cfg(target_arch = "x86_64")]
+        Level::Avx512 => unsafe { x86::with_avx512(bytes, visitor) },
+        // SAFETY: as above.
+        #[cfg(target_arch = "x86_64")]
+        Level::Avx2 => unsafe { x86::with_avx2(bytes, visitor) },
+        _ => walk(bytes, visitor, |window| Portable(*window)),
+    }
+}
+
+#[inline(always)]
+fn walk<V: Visitor, W: Window>(bytes: &[u8], visitor: V, load: impl Fn(&[u8; 64]) -> W) -> V {
+    // A local copy can live in registers.
+    let mut visitor = std::convert::identity(visitor);
+    let (whole, tail) = bytes.as_chunks();
+    for window in whole {
+        visitor.take(load(window), u64::MAX);
+    }
+    // Not ASCII, so never found.
+    let mut padded = [0xff; 64];
+    padded[..tail.len()].copy_from_slice(tail);
+    visitor.take(load(&padded), (1 << tail.len()) - 1);
+    visitor
+}
+
+/// Compares eight bytes at a time in ordinary integers (SWAR).
+#[derive(Clone, Copy)]
+struct Portable([u8; 64]);
+
+impl Window for Portable {
+    #[inline(always)]
+    fn find<const N: usize>(self, wanted: [u8; N]) -> u64 {
+        const ONES: u64 = u64::from_le_bytes([1; 8]);
+        const LOW_SEVEN: u64 = 0x7f * ONES;
+        self.0.as_chunks().0.iter().rev().fold(0, |mask, &word| {
+            let top_bits = wanted.iter().fold(0, |found, &byte| {
+                let difference = u64::from_le_bytes(word) ^ (u64::from(byte) * ONES);
+                found | !(((difference & LOW_SEVEN) + LOW_SEVEN) | difference | LOW_SEVEN)
+            });
+            // The product gathers each byte's lowest bit into the top byte.
+            mask << 8 | (top_bits >> 7).wrapping_mul(0x0102_0408_1020_4080) >> 56
+        })
+    }
+}
+
+/// The two window types are made only inside the functions that require their features. So
+/// wherever one exists, its instructions are there to be used.
+#[cfg(target_arch = "x86_64")]
+mod x86 {
+    use std::arch::x86_64::*;
+
+    use super::{Visitor, Window, walk};
+
+    #[derive(Clone, Copy)]
+    struct Avx2([__m256i; 2]);
+
+    #[target_feature(enable = "avx2,bmi1,popcnt")]
+    pub(super) fn with_avx2<V: Visitor>(bytes: &[u8], visitor: V) -> V {
+        // SAFETY: each load takes 32 of the window's 64 bytes, and needs no alignment.
+        walk(bytes, visitor, |window| unsafe {
+            Avx2([_mm256_loadu_si256(window.as_ptr().cast()), _mm256_loadu_si256(window[32..].as_ptr().cast())])
+        })
+    }
+
+    impl Window for Avx2 {
+        #[inline(always)]
+        fn find<const N: usize>(self, wanted: [u8; N]) -> u64 {
+            // SAFETY: `self` proves AVX2, and these instructions touch no memory.
+            unsafe {
+                let [mut low, mut high] = [_mm256_setzero_si256(); 2];
+                for byte in wanted {
+                    low = _mm256_or_si256(low, _mm256_cmpeq_epi8(self.0[0], _mm256_set1_epi8(byte as i8)));
+                    high = _mm256_or_si256(high, _mm256_cmpeq_epi8(self.0[1], _mm256_set1_epi8(byte as i8)));
+                }
+                u64::from(_mm256_movemask_epi8(low) as u32) | u64::from(_mm256_movemask_epi8(high) as u32) << 32
+            }
+        }
+    }
+
+    #[derive(Clone, Copy)]
+    struct Avx512 {
+        bytes: __m512i,
+        /// 0 to 63.
+        positions: __m512i,
+    }
+
+    #[target_feature(enable = "avx512f,avx512bw,avx512vbmi2,bmi1,popcnt")]
+    pub(super) fn with_avx512<V: Visitor>(bytes: &[u8], visitor: V) -> V {
+        // SAFETY: the load takes just the array's 64 bytes, and needs no alignment.
+        let load = |bytes: &[u8; 64]| unsafe { _mm512_loadu_si512(bytes.as_ptr().cast()) };
+        let positions = load(&std::array::from_fn(|position| position as u8));
+        walk(bytes, visitor, |window| Avx512 { bytes: load(window), positions })
+    }
+
+    impl Window for Avx512 {
+        #[inline(always)]
+        fn find<const N: usize>(self, wanted: [u8; N]) -> u64 {
+            let mut found = 0;
+            for byte in wanted {
+                // SAFETY: `self` proves AVX-512, and these instructions touch no memory.
+                found |= unsafe { _mm512_cmpeq_epi8_mask(self.bytes, _mm512_set1_epi8(byte as i8)) };
+            }
+            found
+        }
+
+        #[inline(always)]
+        fn list(self, bits: u64, base: u32, out: &mut [u32; 64]) {
+            // SAFETY: `self` proves AVX-512. Each store fills just one array of 16 integers, and needs no alignment.
+            unsafe {
+                let mut packed = _mm512_maskz_compress_epi8(bits, self.positions);
+                let mut store = |slots: &mut [u32; 16]| {
+                    let positions = _mm512_cvtepu8_epi32(_mm512_castsi512_si128(packed));
+                    _mm512_storeu_si512(
+                        slots.as_mut_ptr().cast(),
+                        _mm512_add_epi32(positions, _mm512_set1_epi32(base as i32)),
+                    );
+                    packed = _mm512_alignr_epi32::<4>(packed, packed);
+                };
+                let [first, rest @ ..] = out.as_chunks_mut().0 else { return };
+                store(first);
+                if bits.count_ones() > 16 {
+                    for slots in rest {
+                        store(slots);
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// A mask moved on by one byte, across windows: the bytes that follow those of `mask`.
+#[inline(always)]
+pub(super) fn after(mask: u64, carry: &mut u64) -> u64 {
+    mask << 1 | std::mem::replace(carry, mask >> 63)
+}

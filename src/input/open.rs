@@ -1,0 +1,69 @@
+//! Telling a file's format from its content, and opening it.
+
+use encoding_rs::Encoding;
+
+use super::csv::{CsvFile, Delimiter};
+use super::{Cohort, InputFile, Part, Source};
+use crate::control::Control;
+use crate::error::{Code, Error, Result};
+use crate::io::{Spool, Store};
+use crate::options::HeaderRow;
+use crate::summary::InputFormat;
+
+/// What the user said about the input, which detection obeys or uses as evidence.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Hints {
+    pub delimiter: Option<Delimiter>,
+    pub encoding: Option<&'static Encoding>,
+    pub header_row: Option<HeaderRow>,
+    #[cfg_attr(not(feature = "workbook"), expect(dead_code))]
+    pub sheet: Option<String>,
+    pub column_names: Vec<String>,
+    /// The usual words, and the user's column names and absent markers.
+    pub known_words: Vec<String>,
+}
+
+/// The `files` as one cohort.
+pub(crate) fn open(files: &[InputFile], hints: &Hints, control: &Control) -> Result<Cohort> {
+    let mut spool = Spool::new(control);
+    let mut parts = Vec::new();
+    for file in files {
+        control.check()?;
+        let store = Store::open(&file.path, &mut spool)?;
+        let sources = open_sources(store, hints, &mut spool).map_err(|error| error.or_in_file(&file.path))?;
+        parts.extend(sources.into_iter().map(|source| Part::new(source, file.partitions.clone())));
+    }
+    let cohort = Cohort::new(parts)?;
+    #[cfg(feature = "parquet")]
+    super::parquet::check_same_types(&cohort)?;
+    Ok(cohort)
+}
+
+fn open_sources(store: Store, hints: &Hints, spool: &mut Spool<'_>) -> Result<Vec<Box<dyn Source>>> {
+    Ok(match format_of(&store.head(8)?) {
+        InputFormat::Csv => vec![Box::new(CsvFile::open(store, hints, spool)?)],
+        #[cfg(feature = "parquet")]
+        InputFormat::Parquet => vec![Box::new(super::parquet::ParquetFile::open(store)?)],
+        #[cfg(feature = "workbook")]
+        format @ (InputFormat::Xlsx | InputFormat::Xls) => {
+            vec![Box::new(super::workbook::Sheet::open(&store, format, hints, spool)?)]
+        }
+        format => {
+            let feature = if format == InputFormat::Parquet { "parquet" } else { "workbook" };
+            let error = Error::new(Code::UnsupportedFormat, "this build can't read this format");
+            return Err(error.with_hint(format!("build with the `{feature}` feature")));
+        }
+    })
+}
+
+fn format_of(head: &[u8]) -> InputFormat {
+    match head {
+        // A CSV file may start with the same letters, but never with a control character after them.
+        [b'P', b'A', b'R', b'1', next, ..] if next.is_ascii_control() && !next.is_ascii_whitespace() => {
+            InputFormat::Parquet
+        }
+        [b'P', b'K', 3, 4, ..] => InputFormat::Xlsx,
+        [0xd0, 0xcf, 0x11, 0xe0, ..] => InputFormat::Xls,
+        _ => InputFormat::Csv,
+    }
+}

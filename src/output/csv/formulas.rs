@@ -1,0 +1,38 @@
+//! Text that a spreadsheet would run as a formula when it opens a CSV file.
+
+use crate::input::Batch;
+use crate::rows::{Cell, Cells, number};
+
+const TRIGGERS: [u8; 6] = *b"=+-@\t\r";
+
+#[inline]
+pub(super) fn is_formula(text: &[u8]) -> bool {
+    text.first().is_some_and(|&first| first <= b'@' && TRIGGERS.into_iter().any(|trigger| trigger == first))
+        && text != b"-"
+        && !number::is_number(Cell::Text(text))
+}
+
+/// The rows that have such text in one of `columns`, in order.
+pub(crate) fn find_formulas(batch: &Batch<'_>, columns: &[usize]) -> Vec<usize> {
+    let is_risky = |cell: Cell<'_>| matches!(cell, Cell::Text(text) if is_formula(text));
+    let (mut rows, mut scratch) = (Vec::new(), Vec::new());
+    let csv = batch.csv().filter(|_| !columns.is_empty());
+    if let Some(csv) = csv {
+        rows = csv.block.rows_with_field_starting(csv.file, TRIGGERS);
+        rows.retain(|&row| columns.iter().any(|&column| is_risky(batch.cell(row, column, &mut scratch))));
+    }
+    for &column in columns.iter().filter(|&&column| csv.is_none() || batch.part.field(column).is_none()) {
+        batch.each_cell(
+            column,
+            #[inline(always)]
+            |row, cell| {
+                if is_risky(cell) {
+                    rows.push(row);
+                }
+            },
+        );
+    }
+    rows.sort_unstable();
+    rows.dedup();
+    rows
+}

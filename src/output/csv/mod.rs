@@ -1,0 +1,15 @@
+//! Writing CSV.
+
+mod buffer;
+mod dialect;
+mod formulas;
+mod records;
+mod rows;
+mod table;
+
+pub(super) use buffer::Buffer;
+pub(crate) use dialect::Dialect;
+pub(crate) use formulas::find_formulas;
+pub(crate) use records::RecordWriter;
+pub(super) use rows::RowFormat;
+pub(super) use table::CsvTable;

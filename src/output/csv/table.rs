@@ -1,0 +1,48 @@
+//! The annotated table as CSV.
+
+use std::io::Write;
+use std::sync::Mutex;
+
+use super::{Buffer, RowFormat};
+use crate::error::Result;
+use crate::io::{Output, Target};
+use crate::output::{PlacedRows, Sink};
+use crate::parallel::lock;
+
+pub(crate) struct CsvTable<'a> {
+    format: RowFormat<'a>,
+    target: &'a Target,
+    /// The output, and the header until it is written.
+    output: Mutex<(Output, Vec<u8>)>,
+}
+
+impl<'a> CsvTable<'a> {
+    pub(crate) fn new(format: RowFormat<'a>, target: &'a Target) -> Result<Self> {
+        let header = format.header()?;
+        Ok(Self { format, target, output: Mutex::new((target.open()?, header)) })
+    }
+
+    /// The header waits for the first rows, so that a run refused before then sends nothing down a pipe.
+    fn write(&self, bytes: &[u8]) -> Result<()> {
+        let (output, header) = &mut *lock(&self.output);
+        let written = output.write_all(&std::mem::take(header)).and_then(|()| output.write_all(bytes));
+        written.and_then(|()| output.flush()).map_err(|error| self.target.failed(error))
+    }
+}
+
+impl Sink for CsvTable<'_> {
+    type Prepared = Buffer;
+
+    fn prepare(&self, rows: &PlacedRows<'_>, buffer: &mut Buffer) -> Result<()> {
+        buffer.truncate(0);
+        self.format.writer(rows).write(rows.kept(), buffer)
+    }
+
+    fn commit(&self, _: &PlacedRows<'_>, buffer: &mut Buffer) -> Result<()> {
+        self.write(buffer)
+    }
+
+    fn finish(&self) -> Result<()> {
+        self.write(&[])
+    }
+}

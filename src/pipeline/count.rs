@@ -1,0 +1,244 @@
+//! The first pass: counting keys on the workers, and gathering all else that must be known before a cutoff is drawn.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::Reading;
+use super::fingerprints::{FingerprintWriter, Fingerprints};
+use crate::control::Stage;
+use crate::engine::{Counter, GroupCounts, Reason, RowKeys, Status, TopTwo};
+use crate::error::Result;
+use crate::input::Batch;
+use crate::io::TempFile;
+use crate::note::{NoteCode, Notes, Occurrences};
+use crate::rows::{BatchMemo, Cells, IdWork, Notations, ParsedRows};
+use crate::text::{quoted, quoted_list};
+
+/// What one pass found.
+pub(super) struct Pass {
+    pub counts: Counts,
+    pub memos: Vec<BatchMemo>,
+    pub notations: Notations,
+    pub fingerprints: Fingerprints,
+}
+
+pub(crate) struct Counts {
+    pub keys: GroupCounts,
+    /// From each worker.
+    pub top_students: Vec<TopTwo<TopStudent>>,
+    /// For each batch, the student rows before it.
+    pub students_before: Vec<u64>,
+    pub totals: Totals,
+}
+
+/// A student who was top or runner-up, as far as one worker knew.
+pub(crate) struct TopStudent {
+    pub batch: u32,
+    /// Their position among the batch's student rows, from 1.
+    pub number: u32,
+    pub id: Option<Box<str>>,
+}
+
+/// The rows that have no key to count, and the notes on all rows.
+#[derive(Default)]
+pub(crate) struct Totals {
+    /// By group and reason.
+    pub unplaced: BTreeMap<(usize, Reason), u64>,
+    pub not_students: u64,
+    pub rejected: u64,
+    /// How many rows each excluded ID matched.
+    pub exclusions: BTreeMap<String, u64>,
+    pub notes: Notes,
+}
+
+impl Totals {
+    /// Counts a row that has no score, and stands for `count` rows or students.
+    pub(crate) fn add_unscored(&mut self, rows: &RowKeys, row: usize, count: u64, example: impl FnOnce() -> String) {
+        let (total, code) = match rows.status[row] {
+            Status::Scored => return,
+            Status::NotStudent => (&mut self.not_students, Some(NoteCode::NotStudent)),
+            Status::Rejected => (&mut self.rejected, Some(NoteCode::Rejected)),
+            Status::Unplaced(reason) => (self.unplaced.entry((rows.group(row), reason)).or_default(), note_for(reason)),
+        };
+        *total += count;
+        if let Some(code) = code {
+            self.notes.add_many(code, count, example);
+        }
+    }
+
+    /// IDs without a digit are odd only where nine in ten have one.
+    pub(crate) fn note_odd_ids(&mut self, odd_ids: Occurrences, student_rows: u64) {
+        if odd_ids.count * 10 <= student_rows {
+            self.notes.set(NoteCode::OddId, odd_ids);
+        }
+    }
+}
+
+fn note_for(reason: Reason) -> Option<NoteCode> {
+    match reason {
+        Reason::Absent | Reason::Incomplete => Some(NoteCode::Absent),
+        Reason::Duplicate => Some(NoteCode::Duplicates),
+        Reason::Excluded | Reason::NoSplit | Reason::UnknownGroup => None,
+    }
+}
+
+/// `sets_aside` says whether bad rows are set aside, rather than stopping the run.
+pub(super) fn run(reading: &Reading<'_>, id_work: IdWork, sets_aside: bool) -> Result<Pass> {
+    let (width, overflow) = (reading.roles.key_width(), TempFile::default());
+    let mut log = Log::default();
+    let workers = reading.scan(
+        (Stage::Counting, id_work),
+        || Worker {
+            counter: Counter::new(width),
+            top_two: TopTwo::new(width),
+            fingerprints: FingerprintWriter::new(reading.plan.threads),
+        },
+        |worker, batch, parsed, found| {
+            *found = worker.add(reading, batch, parsed);
+            worker.fingerprints.add(parsed, &overflow)
+        },
+        |batch, parsed, found| {
+            log.check(reading, batch, parsed, sets_aside)?;
+            log.take_notes(reading, batch, parsed);
+            log.add(reading, batch, parsed, found);
+            Ok(())
+        },
+    )?;
+
+    let (counters, (top_students, writers)): (Vec<_>, (Vec<_>, Vec<_>)) =
+        workers.into_iter().map(|worker| (worker.counter, (worker.top_two, worker.fingerprints))).unzip();
+    log.totals.note_odd_ids(log.odd_ids, log.student_rows);
+    let keys = GroupCounts::new(width, counters);
+    Ok(Pass {
+        counts: Counts { keys, top_students, students_before: log.students_before, totals: log.totals },
+        memos: log.memos,
+        notations: log.notations,
+        fingerprints: Fingerprints::new(writers, overflow),
+    })
+}
+
+/// The part of the pass that touches every row, and so runs on all threads.
+struct Worker {
+    counter: Counter,
+    top_two: TopTwo<TopStudent>,
+    fingerprints: FingerprintWriter,
+}
+
+/// What a worker hands on to the [`Log`].
+#[derive(Default)]
+struct Found {
+    unscored: Vec<usize>,
+    unnamed_in_use: usize,
+}
+
+impl Worker {
+    fn add(&mut self, reading: &Reading<'_>, batch: &Batch<'_>, parsed: &ParsedRows) -> Found {
+        let (keys, unnamed) = (&parsed.keys, &reading.cohort.unnamed);
+        self.counter.add(keys);
+        let unscored = keys.unscored_rows();
+        if !reading.roles.is_frequency_table() {
+            let others: Vec<_> =
+                unscored.iter().copied().filter(|&row| keys.status[row] == Status::NotStudent).collect();
+            self.top_two.add(keys, |row| TopStudent {
+                batch: batch.index as u32,
+                number: (row + 1 - others.partition_point(|&other| other < row)) as u32,
+                id: batch.id(row, &reading.roles.id).map(String::into_boxed_str),
+            });
+        }
+        let last_in_use = unnamed.clone().rfind(|&column| holds_anything(batch, column));
+        Found { unscored, unnamed_in_use: last_in_use.map_or(0, |last| last + 1 - unnamed.start) }
+    }
+}
+
+fn holds_anything(batch: &Batch<'_>, column: usize) -> bool {
+    let mut found = false;
+    batch.each_cell(column, |_, cell| found |= !cell.is_blank());
+    found
+}
+
+/// The part of the pass that needs input order. It touches only the unusual rows.
+#[derive(Default)]
+struct Log {
+    totals: Totals,
+    memos: Vec<BatchMemo>,
+    notations: Notations,
+    students_before: Vec<u64>,
+    student_rows: u64,
+    odd_ids: Occurrences,
+}
+
+impl Log {
+    /// Fails on the first row that is bad, or that contradicts the notation of its column.
+    fn check(&mut self, reading: &Reading<'_>, batch: &Batch<'_>, parsed: &ParsedRows, sets_aside: bool) -> Result<()> {
+        let names = &reading.cohort.names;
+        let first_fault = parsed.faults.first().filter(|_| !sets_aside);
+        let end = first_fault.map_or(usize::MAX, |&(row, _)| row);
+        for &(row, column, evidence) in parsed.evidence.iter().take_while(|&&(row, ..)| row < end) {
+            let example = || (batch.location(row).in_column(&names[column]), batch.string(row, column));
+            self.notations.observe((batch.part_index, column), evidence, example)?;
+        }
+        first_fault.map_or(Ok(()), |&(row, fault)| Err(fault.to_error(batch, row, batch.location(row), names)))
+    }
+
+    fn take_notes(&mut self, reading: &Reading<'_>, batch: &Batch<'_>, parsed: &ParsedRows) {
+        let (notes, status, roles) = (&mut self.totals.notes, &parsed.keys.status, reading.roles);
+        for &row in batch.csv().map_or(&[][..], |csv| &csv.block.multiline) {
+            notes.add(NoteCode::MultilineRow, || batch.location(row));
+        }
+        for &(row, column) in &parsed.rounded {
+            notes.add(NoteCode::Rounded, || format!("{} ({})", batch.location(row), batch.string(row, column)));
+        }
+        for &row in parsed.odd_ids.iter().filter(|&&row| status[row].is_student()) {
+            self.odd_ids.add(1, || example(reading, batch, row));
+        }
+        let has_first_student = self.student_rows == 0 && status.iter().any(|&status| status != Status::NotStudent);
+        if has_first_student && roles.id.is_empty() && !roles.is_frequency_table() {
+            notes.add(NoteCode::NoId, || suggest_ids(reading, &batch.for_quoting()));
+        }
+    }
+
+    fn add(&mut self, reading: &Reading<'_>, batch: &Batch<'_>, parsed: &ParsedRows, found: &Found) {
+        let (keys, not_students_before) = (&parsed.keys, self.totals.not_students);
+        for &row in &found.unscored {
+            let count = if keys.status[row].is_student() { keys.count(row) } else { 1 };
+            self.totals.add_unscored(keys, row, count, || example(reading, batch, row));
+            if keys.status[row] == Status::Unplaced(Reason::Excluded) {
+                *self.totals.exclusions.entry(batch.id(row, &reading.roles.id).unwrap_or_default()).or_default() += 1;
+            }
+        }
+        self.students_before.push(self.student_rows);
+        self.student_rows += batch.len() as u64 - (self.totals.not_students - not_students_before);
+        self.memos.push(BatchMemo {
+            rows: batch.len(),
+            rejected: parsed.faults.len(),
+            unnamed_in_use: found.unnamed_in_use,
+            ids_matter: parsed.ids_matter,
+            duplicates: Vec::new(),
+        });
+    }
+}
+
+/// A row's location, with its ID or else its first words.
+fn example(reading: &Reading<'_>, batch: &Batch<'_>, row: usize) -> String {
+    let batch = &batch.for_quoting();
+    let first_words = || (0..batch.width()).map(|column| batch.string(row, column)).find(|text| !text.is_empty());
+    let has_no_id = |id: &String| id.chars().all(|c| c == '/');
+    match batch.id(row, &reading.roles.id).and_then(|id| if has_no_id(&id) { first_words() } else { Some(id) }) {
+        Some(name) => format!("{} ({})", batch.location(row), quoted(&name)),
+        None => batch.location(row).to_string(),
+    }
+}
+
+/// Names the columns that have a different value, with a digit in it, in each of the first rows.
+fn suggest_ids(reading: &Reading<'_>, batch: &Batch<'_>) -> String {
+    let rows = batch.len().min(100);
+    let looks_like_ids = |&column: &usize| {
+        let values = (0..rows).map(|row| batch.string(row, column));
+        let is_id = |value: &String| value.contains(char::is_numeric) && !value.contains(['.', ',']);
+        let is_free = reading.roles.numeric_columns().all(|numeric| numeric != column);
+        rows > 1 && is_free && values.filter(is_id).collect::<HashSet<_>>().len() == rows
+    };
+    match quoted_list((0..batch.width().min(50)).filter(looks_like_ids).map(|column| &reading.cohort.names[column])) {
+        candidates if candidates.is_empty() => "name one with --id".into(),
+        candidates => format!("name one with --id, perhaps {candidates}"),
+    }
+}

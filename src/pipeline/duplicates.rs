@@ -1,0 +1,117 @@
+//! Confirming suspected repeats against the real IDs, and choosing the row that counts.
+
+use super::Reading;
+use super::fingerprints::{self, Fingerprints};
+use crate::control::Stage;
+use crate::engine::key::ABSENT;
+use crate::error::{Code, Error, Location, Result};
+use crate::input::Batch;
+use crate::options::Duplicates;
+use crate::rows::{BatchMemo, Cells, IdWork, Interner, ParsedRows, is_unreliable, write_id};
+use crate::text::quoted;
+
+/// The memos with the rows that lose to another of the same ID. `None` if no ID repeats.
+pub(super) fn settle(reading: &Reading<'_>, fingerprints: Fingerprints) -> Result<Option<Vec<BatchMemo>>> {
+    let suspects = fingerprints.repeated(reading.plan.threads, &reading.plan.control)?;
+    if suspects.is_empty() {
+        return Ok(None);
+    }
+    let mut winners = Winners {
+        reading,
+        policy: reading.plan.settings.duplicates.unwrap_or_default(),
+        ids: Interner::with_capacity(suspects.len()),
+        rows: Vec::new(),
+        keys: Vec::new(),
+        batches: Vec::new(),
+        memos: reading.memos.clone(),
+    };
+    reading.scan(
+        (Stage::Checking, IdWork::Hash),
+        || (),
+        |(), _, parsed, rows: &mut Vec<usize>| {
+            let suspected =
+                fingerprints::of_rows(parsed).filter(|(_, fingerprint)| suspects.binary_search(fingerprint).is_ok());
+            *rows = suspected.map(|(row, _)| row).collect();
+            Ok(())
+        },
+        |batch, parsed, rows| winners.add(batch, parsed, rows),
+    )?;
+    Ok(Some(winners.memos).filter(|memos| memos.iter().any(|memo| !memo.duplicates.is_empty())))
+}
+
+/// The row that counts, so far, for each suspected ID.
+struct Winners<'a> {
+    reading: &'a Reading<'a>,
+    policy: Duplicates,
+    /// Each ID with its group.
+    ids: Interner,
+    /// By the ID's number.
+    rows: Vec<Row>,
+    /// Likewise, if the policy compares keys.
+    keys: Vec<i64>,
+    /// The part and first line of each batch.
+    batches: Vec<(usize, u64)>,
+    memos: Vec<BatchMemo>,
+}
+
+#[derive(Clone, Copy)]
+struct Row {
+    batch: u32,
+    row: u32,
+    /// Counted from the batch's first line.
+    line: u32,
+}
+
+impl Winners<'_> {
+    fn add(&mut self, batch: &Batch<'_>, parsed: &ParsedRows, suspected: &[usize]) -> Result<()> {
+        let (roles, width) = (self.reading.roles, parsed.keys.width);
+        self.batches.push((batch.part_index, batch.chunk.first_line));
+        let mut id = Vec::new();
+        for &row in suspected {
+            id.clear();
+            id.extend(parsed.keys.groups.get(row).into_iter().flat_map(|group| group.to_le_bytes()));
+            write_id(batch, row, &roles.id, &mut id);
+            let number = self.ids.intern(&id)?;
+            let line = (batch.line(row) - batch.chunk.first_line) as u32;
+            let new = Row { batch: batch.index as u32, row: row as u32, line };
+            let key = if self.policy == Duplicates::Best { parsed.keys.key(row) } else { &[] };
+            if number == self.rows.len() {
+                self.rows.push(new);
+                self.keys.extend_from_slice(key);
+                continue;
+            }
+            if self.policy == Duplicates::Error || is_unreliable(batch, row, roles) {
+                return Err(self.error(batch, row, self.rows[number]));
+            }
+            let is_better =
+                self.policy == Duplicates::Best && key[0] != ABSENT && key > &self.keys[number * width..][..width];
+            if is_better {
+                self.keys[number * width..][..width].copy_from_slice(key);
+            }
+            let wins = is_better || self.policy == Duplicates::Last;
+            let loser = if wins { std::mem::replace(&mut self.rows[number], new) } else { new };
+            self.memos[loser.batch as usize].duplicates.push(loser.row);
+        }
+        Ok(())
+    }
+
+    fn error(&self, batch: &Batch<'_>, row: usize, first: Row) -> Error {
+        let Reading { cohort, roles, .. } = self.reading;
+        let (part, first_line) = self.batches[first.batch as usize];
+        let first = cohort.parts[part].location(first_line + u64::from(first.line));
+        let id = batch.id(row, &roles.id).unwrap_or_default();
+        repeated(&id, is_unreliable(batch, row, roles), Some(first))
+            .at(batch.location(row).in_column(&cohort.names[roles.id[0]]))
+    }
+}
+
+/// The error for an ID that came before at `first`.
+pub(crate) fn repeated(id: &str, is_unreliable: bool, first: Option<Location>) -> Error {
+    let first = first.map_or_else(String::new, |first| format!("; it first came at {first}"));
+    let error = Error::new(Code::DuplicateId, format!("the ID {} repeats{first}", quoted(id))).with_value(id);
+    error.with_hint(if is_unreliable {
+        "this ID is rounded or missing, so these may be different students: give each their true ID, as text"
+    } else {
+        "keep one row with --duplicates first, last or best; if IDs are unique only within a school, add --by or a second --id"
+    })
+}

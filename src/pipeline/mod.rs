@@ -1,0 +1,143 @@
+//! The one sequence of steps, for files, frames and Spark. Each step has a file, takes the results of
+//! earlier ones, and returns its own.
+
+mod assign;
+pub(crate) mod columns;
+pub(crate) mod count;
+mod cutoffs;
+pub(crate) mod duplicates;
+mod fingerprints;
+mod plan;
+mod reading;
+mod saved;
+mod summarize;
+
+pub(crate) use assign::assign;
+pub(crate) use cutoffs::describe_classes;
+pub(crate) use plan::{Plan, no_students};
+pub(crate) use reading::Reading;
+
+use self::count::Counts;
+use crate::engine::Placement;
+use crate::error::{Code, Result};
+use crate::input::Cohort;
+use crate::note::{NoteCode, Notes};
+use crate::rows::IdWork;
+use crate::summary::{Group, Input, Key, Summary};
+
+/// What a job wants of the pipeline.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Wants {
+    /// Whether bad rows are set aside, rather than stopping the run.
+    pub rejects: bool,
+    pub ranks: bool,
+    /// For the summary to list.
+    pub outputs: Vec<String>,
+}
+
+/// Where a job's results go.
+pub(crate) trait Destination {
+    fn wants(&self) -> Wants;
+
+    /// May refuse the chosen columns, before any row is read.
+    fn check(&self, cohort: &Cohort, key: &Key) -> Result<()>;
+
+    /// Writes all but the summary, and returns the notes that this gave rise to. There are no `results` if no split exists.
+    fn write(&mut self, reading: &Reading<'_>, results: Option<Results<'_>>) -> Result<Notes>;
+}
+
+/// What there is to write.
+#[derive(Clone, Copy)]
+pub(crate) struct Results<'a> {
+    pub key: &'a Key,
+    pub groups: &'a [Group],
+    pub placement: &'a Placement,
+}
+
+/// A cohort whose counts are final.
+pub(crate) struct Counted {
+    pub key: Key,
+    pub inputs: Vec<Input>,
+    pub counts: Counts,
+    pub notes: Notes,
+}
+
+pub(crate) struct Finished {
+    pub summary: Summary,
+    pub placement: Placement,
+}
+
+/// Runs every step. It starts again if a file that began as UTF-8 proves to be in another encoding.
+pub(crate) fn run(plan: &Plan<'_>, mut cohort: Cohort, destination: &mut impl Destination) -> Result<Finished> {
+    match attempt(plan, &mut cohort, destination) {
+        Err(error) if error.is(Code::BadEncoding) && cohort.guess_encodings_again()? => {
+            attempt(plan, &mut cohort, destination)
+        }
+        outcome => outcome,
+    }
+}
+
+fn attempt(plan: &Plan<'_>, cohort: &mut Cohort, destination: &mut impl Destination) -> Result<Finished> {
+    let wants = destination.wants();
+    let chosen = columns::choose(plan, cohort)?;
+    destination.check(cohort, &chosen.key)?;
+    cohort.fill_merged_cells(&chosen.roles);
+
+    let mut reading = Reading::new(plan, cohort, &chosen.roles);
+    let id_work = plan.id_work(&chosen.roles);
+    let mut pass = count::run(&reading, id_work, wants.rejects)?;
+    if chosen.roles.decimal.is_none() {
+        let (marks, was_misread) = pass.notations.settle(&reading.marks)?;
+        reading = Reading { marks, ..reading };
+        if was_misread {
+            drop(pass);
+            pass = count::run(&reading, id_work, wants.rejects)?;
+        }
+    }
+
+    reading = Reading { memos: pass.memos, ..reading };
+    let mut counts = pass.counts;
+    if let Some(memos) = duplicates::settle(&reading, pass.fingerprints)? {
+        reading = Reading { memos, ..reading };
+        drop(counts);
+        counts = count::run(&reading, IdWork::Check, wants.rejects)?.counts;
+    }
+
+    let counted = Counted {
+        key: chosen.key_with_scales(&pass.notations)?,
+        inputs: cohort.describe(&reading.marks),
+        counts,
+        notes: Notes::merged([&chosen.notes, &cohort.notes(&chosen.roles)]),
+    };
+    finish(plan, &wants, counted, chosen.roles.groups.sorted(), |results| destination.write(&reading, results))
+}
+
+/// The steps after counting. Spark counts by itself, and joins here. `groups` has the values and number of each, in order.
+pub(crate) fn finish(
+    plan: &Plan<'_>,
+    wants: &Wants,
+    counted: Counted,
+    groups: Vec<(Vec<String>, usize)>,
+    write: impl FnOnce(Option<Results<'_>>) -> Result<Notes>,
+) -> Result<Finished> {
+    let Counted { key, inputs, counts, notes } = counted;
+    let drawn = cutoffs::draw(plan, &key, groups, &counts, wants.ranks)?;
+    let notes = Notes::merged([&notes, &counts.totals.notes, &drawn.notes]);
+    let Counts { keys, totals, .. } = counts;
+    let placement = Placement { groups: drawn.numbers, counts: keys, assigner: drawn.assigner };
+
+    let fail_on = &plan.settings.fail_on;
+    if let Err(no_split) = cutoffs::require_a_split(plan, &drawn.groups, &inputs) {
+        if totals.rejected > 0 && fail_on.contains(&NoteCode::Rejected) {
+            notes.fail_on(fail_on)?;
+        }
+        return write(None).and(Err(no_split));
+    }
+    notes.fail_on(fail_on)?;
+    let written = write(Some(Results { key: &key, groups: &drawn.groups, placement: &placement }))?;
+    let notes = Notes::merged([&notes, &written]);
+    notes.fail_on(fail_on)?;
+
+    let summary = summarize::summarize(plan, key, inputs, drawn.groups, &totals, &notes, wants.outputs.clone());
+    Ok(Finished { summary, placement })
+}

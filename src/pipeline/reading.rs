@@ -1,0 +1,67 @@
+//! Passes over a cohort's parsed rows.
+
+use super::Plan;
+use crate::control::Stage;
+use crate::error::Result;
+use crate::input::{Batch, Cohort};
+use crate::io::changed;
+use crate::rows::{BatchMemo, Cells, ColumnRoles, DecimalMarks, IdWork, ParsedRows, RowParser};
+
+/// A cohort, and all that is known of how to read it. Every pass with the same reading gives the same rows.
+pub(crate) struct Reading<'a> {
+    pub plan: &'a Plan<'a>,
+    pub cohort: &'a Cohort,
+    pub roles: &'a ColumnRoles,
+    pub marks: DecimalMarks,
+    /// One for each batch, once the cohort has been counted.
+    pub memos: Vec<BatchMemo>,
+}
+
+impl<'a> Reading<'a> {
+    /// With the decimal marks that the user set, or else those usual for each file.
+    pub(crate) fn new(plan: &'a Plan<'a>, cohort: &'a Cohort, roles: &'a ColumnRoles) -> Self {
+        let marks = cohort.parts.iter().map(|part| roles.decimal.unwrap_or(part.usual_mark()));
+        Self { plan, cohort, roles, marks: DecimalMarks::assumed(roles.numeric_columns(), marks), memos: Vec::new() }
+    }
+
+    /// [`Cohort::scan`], with each batch parsed.
+    pub(crate) fn scan<T: Default + Send, S: Send>(
+        &self,
+        (stage, id_work): (Stage, IdWork),
+        new_state: impl Fn() -> S + Sync,
+        work: impl Fn(&mut S, &Batch<'_>, &ParsedRows, &mut T) -> Result<()> + Sync,
+        mut commit: impl FnMut(&Batch<'_>, &ParsedRows, &mut T) -> Result<()> + Send,
+    ) -> Result<Vec<S>> {
+        let known_groups = [self.roles.groups.len(), self.roles.folders.len()];
+        let states = self.cohort.scan(
+            self.plan.pass(stage),
+            || (RowParser::new(self.roles, id_work), new_state()),
+            |(parser, state), batch, (parsed, product): &mut (ParsedRows, T)| {
+                let memo = self.memos.get(batch.index);
+                if memo.is_some_and(|memo| memo.rows != batch.len()) {
+                    return Err(changed(&batch.part.name));
+                }
+                parser.parse(batch, |column| self.marks.of(batch.part_index, column), memo, parsed)?;
+                // Later steps index by group and by folder, so they must not meet a new one.
+                if memo.is_some() && known_groups != [self.roles.groups.len(), self.roles.folders.len()] {
+                    return Err(changed(&batch.part.name));
+                }
+                work(state, batch, parsed, product)
+            },
+            |batch, (parsed, product)| commit(batch, parsed, product),
+        )?;
+        Ok(states.into_iter().map(|(_, state)| state).collect())
+    }
+
+    /// How many rows there are, and how many of those are bad.
+    pub(crate) fn rows(&self) -> (u64, u64) {
+        self.memos.iter().fold((0, 0), |(rows, bad), memo| (rows + memo.rows as u64, bad + memo.rejected as u64))
+    }
+
+    /// The columns to write: all but the unnamed ones at the end that hold nothing.
+    pub(crate) fn columns_in_use(&self) -> Vec<usize> {
+        let unnamed = &self.cohort.unnamed;
+        let unused = unnamed.start + self.memos.iter().map(|memo| memo.unnamed_in_use).max().unwrap_or(0)..unnamed.end;
+        (0..self.cohort.names.len()).filter(|column| !unused.contains(column)).collect()
+    }
+}

@@ -1,0 +1,118 @@
+//! Cutoffs taken from an earlier summary.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use super::plan::parse_tie_break;
+use crate::engine::{Cutoff, Reason, Rule, key};
+use crate::error::{Code, Error, Result};
+use crate::options::Settings;
+use crate::summary::{Admits, Class, Group, GroupStatus, Key, Summary};
+use crate::text::counted;
+
+pub(crate) struct SavedCutoffs(HashMap<Vec<String>, Option<Vec<Cutoff>>>);
+
+impl SavedCutoffs {
+    /// Returns the saved rule too, and fills `key` with what the user didn't name anew.
+    pub(super) fn load(path: &Path, settings: &Settings, key: &mut Key) -> Result<(Rule, Self)> {
+        let rule_options = [
+            ("--classes", !settings.classes.is_empty()),
+            ("--sizes", !settings.sizes.is_empty()),
+            ("--ties", settings.ties.is_some()),
+            ("--cutoffs", !settings.cutoffs.is_empty()),
+            ("--weights", !settings.weights.is_empty()),
+        ];
+        if let Some((option, _)) = rule_options.into_iter().find(|&(_, is_given)| is_given) {
+            return Err(conflict(option));
+        }
+        let summary = Summary::read(path)?;
+        summary.rule.check().map_err(|error| Summary::malformed(path, error.cause()))?;
+        if summary.key.score.is_empty() {
+            return Err(Summary::malformed(path, "it names no score column"));
+        }
+        let cutoffs = summary.groups.iter().map(|group| Some((group.values.clone(), cutoffs_of(group, &summary)?)));
+        let cutoffs = cutoffs
+            .collect::<Option<_>>()
+            .ok_or_else(|| Summary::malformed(path, "a group's lines don't fit the classes and the key"))?;
+        *key = merge(summary.key, key, settings)?;
+        Ok((summary.rule, Self(cutoffs)))
+    }
+
+    pub(super) fn of(&self, values: &[String]) -> Result<&[Cutoff], Reason> {
+        self.0.get(values).ok_or(Reason::UnknownGroup)?.as_deref().ok_or(Reason::NoSplit)
+    }
+}
+
+/// A group's cutoffs, if it has any; the outer `None` if they are malformed.
+fn cutoffs_of(group: &Group, summary: &Summary) -> Option<Option<Vec<Cutoff>>> {
+    if group.values.len() != summary.key.by.len() {
+        return None;
+    }
+    if group.status == GroupStatus::NoSplit {
+        return Some(None);
+    }
+    let orders = summary.key.orders();
+    let cutoff = |class: &Class| match class.admits {
+        Admits::Nobody => Some(Cutoff::Nobody),
+        Admits::Rest => Some(Cutoff::Rest),
+        Admits::FromLine if ![0, orders.len()].contains(&class.tie_break.len()) => None,
+        Admits::FromLine => Some(Cutoff::From(key::encode(class.cutoff?, &class.tie_break, &orders))),
+    };
+    let cutoffs: Vec<_> = group.classes.iter().map(cutoff).collect::<Option<_>>()?;
+    (group.classes.iter().map(|class| &class.name).eq(&summary.rule.classes) && cutoffs.last() == Some(&Cutoff::Rest))
+        .then_some(Some(cutoffs))
+}
+
+fn merge(mut saved: Key, given: &Key, settings: &Settings) -> Result<Key> {
+    if given.partial_totals && !saved.partial_totals {
+        return Err(conflict("--partial-totals"));
+    }
+    let given_orders = settings.tie_break.iter().map(|text| parse_tie_break(text).1);
+    if given_orders.zip(&saved.tie_break).any(|(given, saved)| given.is_some_and(|order| order != saved.order)) {
+        return Err(conflict("another order for --tie-break"));
+    }
+    rename(
+        "--score",
+        saved.score.iter_mut().map(|part| &mut part.column),
+        given.score.iter().map(|part| &part.column),
+    )?;
+    rename(
+        "--tie-break",
+        saved.tie_break.iter_mut().map(|part| &mut part.column),
+        given.tie_break.iter().map(|part| &part.column),
+    )?;
+    rename("--by", saved.by.iter_mut(), given.by.iter())?;
+    if !given.id.is_empty() {
+        saved.id.clone_from(&given.id);
+    }
+    for (list, more) in [(&mut saved.absent, &given.absent), (&mut saved.exclude, &given.exclude)] {
+        let new: Vec<_> = more.iter().filter(|entry| !list.contains(entry)).cloned().collect();
+        list.extend(new);
+    }
+    Ok(saved)
+}
+
+fn rename<'a>(
+    option: &str,
+    saved: impl ExactSizeIterator<Item = &'a mut String>,
+    given: impl ExactSizeIterator<Item = &'a String>,
+) -> Result<()> {
+    if ![0, saved.len()].contains(&given.len()) {
+        return Err(Error::new(
+            Code::BadRule,
+            format!(
+                "{option} names {}, but the saved lines were drawn with {}",
+                counted(given.len() as u64, "column"),
+                saved.len()
+            ),
+        )
+        .with_hint(format!("name as many, or leave {option} out")));
+    }
+    saved.zip(given).for_each(|(saved, given)| saved.clone_from(given));
+    Ok(())
+}
+
+fn conflict(option: &str) -> Error {
+    Error::new(Code::BadRule, format!("--cutoffs-from takes the rule from the summary, so it can't go with {option}"))
+        .with_hint("leave one of them out")
+}

@@ -1,0 +1,229 @@
+//! The report: one printable HTML page, whose size doesn't grow with the cohort.
+
+use askama::Template;
+
+use super::borderline::MAX_IN_DETAIL;
+use super::chart::{self, Chart};
+use super::{Borderline, wording};
+use crate::engine::{Outcome, Placement, RankedKey, key};
+use crate::error::Result;
+use crate::io::Target;
+use crate::summary::{Admits, Group, Summary};
+use crate::text::{counted, joined, printable, shortened, thousands};
+
+const MAX_LISTED: usize = 500;
+const MAX_INPUTS: usize = 20;
+
+#[derive(Template)]
+#[template(path = "report.html")]
+struct Page<'a> {
+    summary: &'a Summary,
+    subtitle: String,
+    rule: Vec<String>,
+    /// Each class's name and colour.
+    legend: Vec<(&'a str, String)>,
+    listing: Vec<Listed>,
+    unlisted: usize,
+    overall: Option<Chart>,
+    details: Vec<Detail>,
+    accounts: Vec<(String, u64)>,
+    inputs: Vec<String>,
+    command: &'a str,
+    version: &'static str,
+}
+
+/// A group's row in the opening table.
+struct Listed {
+    name: String,
+    unplaced: u64,
+    /// For each class: its size, its line, and its size with the next line up and down.
+    classes: Vec<(u64, String, String)>,
+    top: String,
+    runner_up: String,
+}
+
+struct Detail {
+    name: String,
+    /// Each class's name, size, share, line and scores.
+    classes: Vec<[String; 5]>,
+    unplaced: u64,
+    reasons: String,
+    top: String,
+    runner_up: String,
+    chart: Option<Chart>,
+    lines: Vec<LineDetail>,
+}
+
+struct LineDetail {
+    class: String,
+    cutoff: String,
+    /// Each key's rank, key, students and class.
+    above: Vec<[String; 4]>,
+    below: Vec<[String; 4]>,
+    what_if: Vec<String>,
+}
+
+/// `command` would give the same result again.
+pub(crate) fn write(
+    target: &Target,
+    summary: &Summary,
+    placement: &Placement,
+    borderline: &Borderline,
+    command: &str,
+) -> Result<()> {
+    let (classes, groups) = (&summary.rule.classes, &placement.groups);
+    let in_detail = if groups.len() <= MAX_IN_DETAIL { &groups[..] } else { &[] };
+    let mut inputs: Vec<_> = summary.inputs.iter().take(MAX_INPUTS).map(wording::input).collect();
+    inputs.extend(
+        summary
+            .inputs
+            .get(MAX_INPUTS..)
+            .filter(|more| !more.is_empty())
+            .map(|more| format!("and {}", counted(more.len() as u64, "more file"))),
+    );
+    let listed = if groups.len() > 1 { &summary.groups[..groups.len().min(MAX_LISTED)] } else { &[] };
+    let page = Page {
+        summary,
+        subtitle: subtitle(summary),
+        rule: rule(summary),
+        legend: classes
+            .iter()
+            .enumerate()
+            .map(|(class, name)| (name.as_str(), chart::colour(class, classes.len())))
+            .collect(),
+        listing: listed.iter().map(|group| list(group, summary)).collect(),
+        unlisted: groups.len().saturating_sub(MAX_LISTED),
+        overall: (groups.len() > MAX_IN_DETAIL).then(|| Chart::new(placement, groups, classes.len(), &[])).flatten(),
+        details: in_detail
+            .iter()
+            .zip(&summary.groups)
+            .map(|(&number, group)| detail(group, number, placement, summary, borderline))
+            .collect(),
+        accounts: accounts(summary),
+        inputs,
+        command,
+        version: env!("CARGO_PKG_VERSION"),
+    };
+    target.append(page.render().map_err(|error| target.failed(error))?.as_bytes())
+}
+
+fn subtitle(summary: &Summary) -> String {
+    let source = match &summary.inputs[..] {
+        [only] => std::path::Path::new(&only.path).file_name().unwrap_or_default().to_string_lossy().into_owned(),
+        inputs => counted(inputs.len() as u64, "file"),
+    };
+    let groups = if summary.key.by.is_empty() {
+        String::new()
+    } else {
+        format!(" in {}", counted(summary.groups.len() as u64, "group"))
+    };
+    format!(
+        "{source}: {}{groups}, {} placed",
+        counted(summary.rows.placed + summary.rows.unplaced, "student"),
+        thousands(summary.rows.placed)
+    )
+}
+
+fn rule(summary: &Summary) -> Vec<String> {
+    let mut order = format!("Students are ordered by {}, highest first.", wording::score(&summary.key));
+    if !summary.key.tie_break.is_empty() {
+        order += &format!(" Between equal scores, {} wins.", wording::tie_breaks(&summary.key));
+    }
+    let absence = "A student without a score is left unplaced, and is never counted as 0.".to_owned();
+    [order].into_iter().chain(wording::rule(summary)).chain([absence]).collect()
+}
+
+fn list(group: &Group, summary: &Summary) -> Listed {
+    let class = |(index, class): (usize, &crate::summary::Class)| {
+        let size_if = |sizes: Option<Vec<u64>>| sizes.map_or("–".into(), |sizes| thousands(sizes[index]));
+        let alternatives = joined(wording::next_lines(&group.classes, index).map(size_if), " / ");
+        (class.size, wording::cutoff(class, &summary.key), alternatives)
+    };
+    Listed {
+        name: shown(&wording::group_name(&group.values)),
+        unplaced: group.all_unplaced(),
+        classes: group.classes.iter().enumerate().map(class).collect(),
+        top: shown(&wording::standing(group.top.as_ref(), &summary.key, 1)),
+        runner_up: shown(&wording::standing(group.runner_up.as_ref(), &summary.key, 1)),
+    }
+}
+
+fn detail(group: &Group, number: usize, placement: &Placement, summary: &Summary, borderline: &Borderline) -> Detail {
+    let orders = summary.key.orders();
+    let key_row = |ranked: &RankedKey| {
+        let named: Vec<_> = borderline
+            .students(number, &ranked.key)
+            .iter()
+            .map(|one| shown(&wording::student(one.id.as_deref(), one.number)))
+            .collect();
+        let Outcome::Placed(class) = placement.assigner.outcome(number, &ranked.key) else { return Default::default() };
+        let key = wording::key_text(key::score(&ranked.key), &key::tie_breaks(&ranked.key, &orders), &summary.key);
+        [
+            thousands(ranked.above + 1),
+            key,
+            wording::names(&named, ranked.tied),
+            summary.rule.classes[usize::from(class)].clone(),
+        ]
+    };
+    let near_lines = borderline.neighbours.get(&number).into_iter().flatten();
+    let line_details =
+        group.classes.iter().zip(near_lines).enumerate().filter(|(_, (class, _))| class.admits != Admits::Rest).map(
+            |(index, (class, near))| {
+                let moves = [("up", "leave out", class.on_line), ("down", "admit", class.first_below)];
+                let what_if = moves.into_iter().zip(wording::next_lines(&group.classes, index)).filter_map(
+                    |((way, effect, tied), sizes)| {
+                        Some(format!(
+                            "The next line {way} would {effect} {}: {}.",
+                            counted(tied?, "student"),
+                            wording::changed_sizes(&group.classes, &sizes?)
+                        ))
+                    },
+                );
+                LineDetail {
+                    class: class.name.clone(),
+                    cutoff: wording::cutoff(class, &summary.key),
+                    above: near.above.iter().map(key_row).collect(),
+                    below: near.below.iter().map(key_row).collect(),
+                    what_if: what_if.collect(),
+                }
+            },
+        );
+    let class_row = |class: &crate::summary::Class| {
+        let share = format!("{:.1}%", 100.0 * class.size as f64 / group.scored.max(1) as f64);
+        [
+            class.name.clone(),
+            thousands(class.size),
+            share,
+            wording::cutoff(class, &summary.key),
+            wording::range(class.lowest, class.highest),
+        ]
+    };
+    Detail {
+        name: shown(&wording::group_name(&group.values)),
+        classes: group.classes.iter().map(class_row).collect(),
+        unplaced: group.all_unplaced(),
+        reasons: wording::reasons(&group.unplaced),
+        top: wording::standing(group.top.as_ref(), &summary.key, usize::MAX),
+        runner_up: wording::standing(group.runner_up.as_ref(), &summary.key, usize::MAX),
+        chart: Chart::new(placement, &[number], summary.rule.classes.len(), &group.classes),
+        lines: line_details.collect(),
+    }
+}
+
+/// Every row, under one heading each, and then their sum.
+fn accounts(summary: &Summary) -> Vec<(String, u64)> {
+    let (sizes, unplaced) = wording::totals(summary);
+    let placed = summary.rule.classes.iter().zip(sizes).map(|(name, size)| (format!("Placed in {name}"), size));
+    let unplaced =
+        unplaced.into_iter().map(|(reason, count)| (format!("Unplaced: {}", reason.replace('_', " ")), count));
+    let others =
+        [("Not students, such as a total", summary.rows.not_students), ("Rejected as bad", summary.rows.rejected)];
+    let mut accounts: Vec<_> =
+        placed.chain(unplaced).chain(others.map(|(heading, count)| (heading.to_owned(), count))).collect();
+    accounts.push(("All".into(), accounts.iter().map(|(_, count)| count).sum()));
+    accounts
+}
+
+fn shown(text: &str) -> String {
+    printable(&shortened(text, 80))
+}

@@ -1,0 +1,10 @@
+//! Results for people: their wording, the histogram and its chart, and the HTML page.
+
+mod borderline;
+mod chart;
+mod histogram;
+pub(crate) mod html;
+pub(crate) mod wording;
+
+pub(crate) use borderline::Borderline;
+pub(crate) use histogram::Histogram;

@@ -1,0 +1,169 @@
+//! A summary in plain words, for the terminal and the report alike.
+
+use crate::engine::{Score, Shares, Ties};
+use crate::options::DecimalMark;
+use crate::summary::{Admits, Class, Input, InputFormat, Key, Order, Standing, Summary};
+use crate::text::{counted, joined, shortened, thousands};
+
+/// `results.csv (CSV, UTF-8, commas, header on line 1)`
+pub(crate) fn input(input: &Input) -> String {
+    let (format, unit) = match input.format {
+        InputFormat::Csv => ("CSV", "line"),
+        InputFormat::Parquet => ("Parquet", "row"),
+        InputFormat::Frame => ("data frame", "row"),
+        _ => ("workbook", "row"),
+    };
+    let delimiter = input.delimiter.map(|delimiter| match delimiter {
+        ',' => "commas".into(),
+        ';' => "semicolons".into(),
+        '\t' => "tabs".into(),
+        other => format!("delimiter {other}"),
+    });
+    let decimal = input.decimal.filter(|&mark| mark == DecimalMark::Comma).map(|_| "decimal comma".into());
+    let header =
+        input.header_row.map(|line| if line == 0 { "no header".into() } else { format!("header on {unit} {line}") });
+    let sheet = input.sheet.as_ref().map(|sheet| format!("sheet {sheet}"));
+    let facts = [Some(format.to_owned()), sheet, input.encoding.clone(), delimiter, decimal, header];
+    format!("{} ({})", input.path, joined(facts.into_iter().flatten(), ", "))
+}
+
+/// `2 × maths + language`
+pub(crate) fn score(key: &Key) -> String {
+    let parts = key.score.iter().map(|part| {
+        if part.weight == Score::from(1) { part.column.clone() } else { format!("{} × {}", part.weight, part.column) }
+    });
+    joined(parts, " + ") + if key.partial_totals { " (of the parts present)" } else { "" }
+}
+
+/// `higher maths, then lower age`
+pub(crate) fn tie_breaks(key: &Key) -> String {
+    let end = |order| if order == Order::Ascending { "lower" } else { "higher" };
+    joined(key.tie_break.iter().map(|tie_break| format!("{} {}", end(tie_break.order), tie_break.column)), ", then ")
+}
+
+/// How the lines were drawn, as sentences.
+pub(crate) fn rule(summary: &Summary) -> Vec<String> {
+    let rule = &summary.rule;
+    if let Some(path) = &summary.cutoffs_from {
+        return vec![format!("The lines are those saved in {path}; these students did not move them.")];
+    }
+    let Some((last, better)) = rule.classes.split_last() else { return Vec::new() };
+    let within =
+        if summary.key.by.is_empty() { String::new() } else { format!("In each {}: ", summary.key.by.join(" and ")) };
+    let share = |(class, name): (usize, &String)| {
+        let which = if class == 0 { "best" } else { "next" };
+        let minimum = rule.cutoffs.as_ref().map(|cutoffs| format!("with at least {}", cutoffs[class]));
+        let size = match rule.shares() {
+            Shares::Seats(seats) => format!("the {which} {}", thousands(seats[class])),
+            Shares::Percent(percent) => format!("the {which} {}%", percent[class]),
+            Shares::Equal | Shares::Unsized => "those".into(),
+        };
+        format!("{name} takes {}", joined([size].into_iter().chain(minimum), " "))
+    };
+    let sizes = match rule.shares() {
+        Shares::Equal => format!("{within}{} and {last} get equal shares, best first.", better.join(", ")),
+        _ => format!("{within}{}; {last} takes the rest.", joined(better.iter().enumerate().map(share), "; ")),
+    };
+    let ties = match rule.ties {
+        Ties::Nearest => "A tie is never split: the line goes where the size comes nearest, the smaller on a draw.",
+        Ties::Include => "A tie is never split: one that straddles a size is admitted whole.",
+        Ties::Exclude => "A tie is never split: one that straddles a size is left out whole.",
+    };
+    [sizes].into_iter().chain((rule.shares() != Shares::Unsized).then(|| ties.to_owned())).collect()
+}
+
+pub(crate) fn group_name(values: &[String]) -> String {
+    joined(values.iter().map(|value| if value.is_empty() { "(blank)" } else { value }), " / ")
+}
+
+/// `75`, or `75 (maths 40)`
+pub(crate) fn key_text(score: Score, tie_breaks: &[Option<Score>], key: &Key) -> String {
+    let part = |(value, tie_break): (&Option<Score>, &crate::summary::TieBreak)| match value {
+        Some(value) => format!("{} {value}", tie_break.column),
+        None => format!("no {}", tie_break.column),
+    };
+    match tie_breaks {
+        [] => score.to_string(),
+        _ => format!("{score} ({})", joined(tie_breaks.iter().zip(&key.tie_break).map(part), ", ")),
+    }
+}
+
+pub(crate) fn cutoff(class: &Class, key: &Key) -> String {
+    match (class.admits, class.cutoff) {
+        (_, Some(cutoff)) => key_text(cutoff, &class.tie_break, key),
+        (Admits::Nobody, _) => "nobody".into(),
+        _ => "the rest".into(),
+    }
+}
+
+pub(crate) fn range(lowest: Option<Score>, highest: Option<Score>) -> String {
+    match lowest.zip(highest) {
+        Some((lowest, highest)) if lowest == highest => lowest.to_string(),
+        Some((lowest, highest)) => format!("{lowest} to {highest}"),
+        None => String::new(),
+    }
+}
+
+pub(crate) fn student(id: Option<&str>, number: Option<u64>) -> String {
+    id.filter(|id| !id.is_empty()).map_or_else(|| format!("no. {}", number.unwrap_or_default()), |id| shortened(id, 60))
+}
+
+/// `a, b and 7 more with 95`, naming at most `limit`.
+pub(crate) fn standing(standing: Option<&Standing>, key: &Key, limit: usize) -> String {
+    let Some(standing) = standing else { return "nobody".into() };
+    let named: Vec<_> =
+        standing.students.iter().take(limit).map(|one| student(one.id.as_deref(), one.number)).collect();
+    format!("{} with {}", names(&named, standing.count), key_text(standing.score, &standing.tie_break, key))
+}
+
+/// `a, b and 7 more`: those `named` of `count` students.
+pub(crate) fn names(named: &[String], count: u64) -> String {
+    match count - named.len() as u64 {
+        _ if named.is_empty() => counted(count, "student"),
+        0 => named.join(", "),
+        more => format!("{} and {} more", named.join(", "), thousands(more)),
+    }
+}
+
+/// `3 absent, 1 excluded`
+pub(crate) fn reasons<'a>(unplaced: impl IntoIterator<Item = (&'a String, &'a u64)>) -> String {
+    joined(
+        unplaced.into_iter().map(|(reason, &count)| format!("{} {}", thousands(count), reason.replace('_', " "))),
+        ", ",
+    )
+}
+
+/// The size of every class if the line below `class` moved one key up, and one key down. `None` where it can't.
+pub(crate) fn next_lines(classes: &[Class], class: usize) -> [Option<Vec<u64>>; 2] {
+    let through: Vec<u64> =
+        classes.iter().scan(0, |sum, class| Some(*sum + class.size).inspect(|next| *sum = *next)).collect();
+    let sizes_with_line_at = |line: u64| {
+        let bound = |other: usize| match other.cmp(&class) {
+            std::cmp::Ordering::Less => through[other].min(line),
+            std::cmp::Ordering::Equal => line,
+            std::cmp::Ordering::Greater => through[other].max(line),
+        };
+        (0..classes.len()).map(|other| bound(other) - other.checked_sub(1).map_or(0, bound)).collect()
+    };
+    let Class { on_line, first_below, .. } = classes[class];
+    [
+        on_line.map(|tied| sizes_with_line_at(through[class] - tied)),
+        first_below.map(|tied| sizes_with_line_at(through[class] + tied)),
+    ]
+}
+
+/// `special 38, regular 62`: the classes whose size differs from today's.
+pub(crate) fn changed_sizes(classes: &[Class], sizes: &[u64]) -> String {
+    let changed = classes.iter().zip(sizes).filter(|&(class, &size)| class.size != size);
+    joined(changed.map(|(class, &size)| format!("{} {}", class.name, thousands(size))), ", ")
+}
+
+/// The size of each class, and the unplaced by reason, over all groups.
+pub(crate) fn totals(summary: &Summary) -> (Vec<u64>, std::collections::BTreeMap<String, u64>) {
+    let (mut sizes, mut unplaced) = (vec![0; summary.rule.classes.len()], std::collections::BTreeMap::new());
+    for group in &summary.groups {
+        sizes.iter_mut().zip(&group.classes).for_each(|(size, class)| *size += class.size);
+        group.unplaced.iter().for_each(|(reason, count)| *unplaced.entry(reason.clone()).or_default() += count);
+    }
+    (sizes, unplaced)
+}

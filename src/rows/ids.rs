@@ -1,0 +1,172 @@
+//! What a row's ID says of it: whether it is a student at all, and which.
+
+use std::hash::{BuildHasher, Hasher};
+
+use super::groups::JOINER;
+use super::words::is_summary_label;
+use super::{Cell, Cells, ColumnRoles, Fault, ParsedRows, Value};
+use crate::engine::{Reason, Status};
+use crate::options::DecimalMark;
+use crate::text::trim_bytes;
+
+/// Sets the status of the rows that are not students, are excluded or lack an ID.
+pub(super) fn identify(cells: &impl Cells, roles: &ColumnRoles, hash_ids: bool, parsed: &mut ParsedRows) {
+    let Some((&first, others)) = roles.id.split_first() else {
+        return find_labels_in_first_cells(cells, roles, parsed);
+    };
+    if hash_ids {
+        parsed.id_hashes.resize(cells.len(), 0);
+    } else if roles.excluded.is_empty() && roles.id.iter().all(|&column| cells.all_have_digits(column)) {
+        return;
+    }
+    let mut joined = Vec::new();
+    let mut slow_path = |row: usize, parsed: &mut ParsedRows| {
+        joined.clear();
+        write_id(cells, row, &roles.id, &mut joined);
+        let is_ordinary = roles.excluded.is_empty() && joined.split(|&byte| byte == JOINER).all(has_digit);
+        if (is_ordinary || check_unusual(cells, row, &joined, roles, parsed)) && hash_ids {
+            parsed.id_hashes[row] = hash_id(&joined);
+        }
+    };
+    // `black_box` keeps this slow path from being inlined into the loop below.
+    let slow_path: &mut dyn FnMut(usize, &mut ParsedRows) = std::hint::black_box(&mut slow_path);
+    let is_simple = others.is_empty() && roles.excluded.is_empty();
+    cells.each_cell(
+        first,
+        #[inline(always)]
+        |row, cell| match cell {
+            Cell::Text(id @ [first, .., last]) if is_simple && last.is_ascii_digit() && first.is_ascii_graphic() => {
+                if hash_ids {
+                    parsed.id_hashes[row] = hash_id(id);
+                }
+            }
+            Cell::Integer(id) if is_simple => {
+                if hash_ids {
+                    parsed.id_hashes[row] = hash_id(itoa::Buffer::new().format(id).as_bytes());
+                }
+            }
+            _ => slow_path(row, parsed),
+        },
+    );
+}
+
+/// No label or usual marker has a digit, so an ID that has one needs no further look.
+#[inline(always)]
+fn has_digit(id: &[u8]) -> bool {
+    id.iter().rev().any(u8::is_ascii_digit)
+}
+
+/// Checks an ID that may be no student's. Returns whether it is one that can repeat.
+#[inline(never)]
+fn check_unusual(cells: &impl Cells, row: usize, id: &[u8], roles: &ColumnRoles, parsed: &mut ParsedRows) -> bool {
+    let parts = || id.split(|&byte| byte == JOINER);
+    let parts_without_digits = || parts().filter(|part| !has_digit(part));
+    let is_summary = roles.summary_labels
+        && (parts_without_digits().any(is_summary_label)
+            || (parts_without_digits().any(|part| roles.absent.has_word(part))
+                && (0..cells.width()).any(|column| is_summary_label(cells.string(row, column).as_bytes()))));
+    let empty_part = parts().position(<[u8]>::is_empty);
+    let is_excluded = || {
+        let shown: Vec<_> = id.iter().map(|&byte| if byte == JOINER { b'/' } else { byte }).collect();
+        roles.excluded.contains(&shown)
+    };
+
+    if is_summary {
+        parsed.keys.status[row] = Status::NotStudent;
+    } else if !roles.excluded.is_empty() && is_excluded() {
+        parsed.keys.status[row] = Status::Unplaced(Reason::Excluded);
+    } else if let Some(empty_part) = empty_part {
+        let is_absent = |column| {
+            Value::of(cells.cell(row, column, &mut Vec::new()), DecimalMark::Point, &roles.absent) == Value::Absent
+        };
+        let is_blank = |column| cells.cell(row, column, &mut Vec::new()).is_blank();
+        if !roles.score_columns().all(is_absent) {
+            parsed.reject(row, Fault::NoId { column: roles.id[empty_part] });
+        } else if parts().all(<[u8]>::is_empty)
+            && roles.score_columns().all(is_blank)
+            && !cells.has_wrong_field_count(row)
+        {
+            parsed.keys.status[row] = Status::NotStudent;
+        }
+    } else {
+        if !has_digit(id) && !String::from_utf8_lossy(id).chars().any(char::is_numeric) {
+            parsed.odd_ids.push(row);
+        }
+        return true;
+    }
+    parsed.ids_matter = true;
+    false
+}
+
+/// With no ID column, only the first cell that holds anything can mark a summary row.
+fn find_labels_in_first_cells(cells: &impl Cells, roles: &ColumnRoles, parsed: &mut ParsedRows) {
+    if !roles.summary_labels {
+        return;
+    }
+    let is_label =
+        |cell: Cell<'_>| matches!(cell, Cell::Text(text) if !has_digit(text) && is_summary_label(trim_bytes(text)));
+    let mut scratch = Vec::new();
+    cells.each_cell(0, |row, cell| {
+        let mut label_if_filled =
+            |column| Some(cells.cell(row, column, &mut scratch)).filter(|cell| !cell.is_blank()).map(is_label);
+        let is_summary = if cell.is_blank() {
+            (1..cells.width()).find_map(&mut label_if_filled) == Some(true)
+        } else {
+            is_label(cell)
+        };
+        if is_summary {
+            parsed.keys.status[row] = Status::NotStudent;
+            parsed.ids_matter = true;
+        }
+    });
+}
+
+/// Appends a row's ID in the form in which IDs are compared: each part trimmed, with [`JOINER`] between them.
+pub(crate) fn write_id(cells: &impl Cells, row: usize, columns: &[usize], out: &mut Vec<u8>) {
+    let (mut scratch, mut formatted) = (Vec::new(), Vec::new());
+    for (index, &column) in columns.iter().enumerate() {
+        if index > 0 {
+            out.push(JOINER);
+        }
+        out.extend_from_slice(trim_bytes(cells.cell(row, column, &mut scratch).text(&mut formatted)));
+    }
+}
+
+/// Never 0, which stands for no ID.
+#[inline(always)]
+fn hash_id(id: &[u8]) -> u64 {
+    let mut hasher = foldhash::quality::FixedState::with_seed(id.len() as u64).build_hasher();
+    hasher.write(id);
+    hasher.finish().max(1)
+}
+
+/// Whether different students may share this row's ID: a spreadsheet has rounded it, or it only marks a missing one.
+pub(crate) fn is_unreliable(cells: &impl Cells, row: usize, roles: &ColumnRoles) -> bool {
+    roles.id.iter().any(|&column| match cells.cell(row, column, &mut Vec::new()) {
+        // A spreadsheet keeps 15 digits, and a 32-bit float 7.
+        Cell::Double(id) if id.abs() >= 1e15 => true,
+        Cell::Single(id) if id.abs() >= 1e7 => true,
+        _ => {
+            let id = cells.string(row, column);
+            has_exponent(&id) || roles.absent.has_word(id.as_bytes())
+        }
+    })
+}
+
+/// As `1.23457E+11` has.
+fn has_exponent(id: &str) -> bool {
+    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    let Some((mantissa, exponent)) = id.split_once("E+").or_else(|| id.split_once("e+")) else { return false };
+    is_digits(exponent) && mantissa.splitn(2, ['.', ',']).all(is_digits)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn knows_an_id_that_a_spreadsheet_has_rounded() {
+        assert!(["1.23457E+11", "1,2E+15", "2E+11"].into_iter().all(has_exponent));
+        assert!(!["12E11", "E+11", "ROOME+1"].into_iter().any(has_exponent));
+    }
+}

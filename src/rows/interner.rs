@@ -1,0 +1,48 @@
+//! Numbering distinct texts, such as IDs, in little more memory than their bytes.
+
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
+
+use crate::error::{Code, Error, Result};
+
+#[derive(Default)]
+pub(crate) struct Interner {
+    /// All the texts, end to end.
+    bytes: Vec<u8>,
+    ends: Vec<u32>,
+    indexes: HashTable<u32>,
+    hasher: foldhash::fast::RandomState,
+}
+
+impl Interner {
+    pub(crate) fn with_capacity(texts: usize) -> Self {
+        Self { indexes: HashTable::with_capacity(texts), ..Self::default() }
+    }
+
+    pub(crate) fn get(&self, text: &[u8]) -> Option<usize> {
+        let is_text = |&index: &u32| text_at(&self.bytes, &self.ends, index) == text;
+        self.indexes.find(self.hasher.hash_one(text), is_text).map(|&index| index as usize)
+    }
+
+    /// The text's number, from 0 in order of first appearance.
+    pub(crate) fn intern(&mut self, text: &[u8]) -> Result<usize> {
+        if let Some(index) = self.get(text) {
+            return Ok(index);
+        }
+        let end = u32::try_from(self.bytes.len() + text.len()).map_err(|_| {
+            Error::new(Code::PastLimit, "the IDs that must be held in memory take more than 4 GiB")
+                .with_hint("remove repeated rows beforehand, or work on a part of the cohort at a time")
+        })?;
+        self.bytes.extend_from_slice(text);
+        self.ends.push(end);
+        let hash_at = |&index: &u32| self.hasher.hash_one(text_at(&self.bytes, &self.ends, index));
+        self.indexes.insert_unique(self.hasher.hash_one(text), self.ends.len() as u32 - 1, hash_at);
+        Ok(self.ends.len() - 1)
+    }
+}
+
+fn text_at<'a>(bytes: &'a [u8], ends: &[u32], index: u32) -> &'a [u8] {
+    let start = index.checked_sub(1).map_or(0, |previous| ends[previous as usize]);
+    &bytes[start as usize..ends[index as usize] as usize]
+}

@@ -1,0 +1,192 @@
+//! What a whole column says of how its numbers are written: their decimal mark, and their scale.
+
+use std::collections::BTreeMap;
+
+use super::number::{Clue, Form};
+use crate::engine::Score;
+use crate::error::{Code, Error, Location, Result};
+use crate::options::DecimalMark::{self, Comma, Point};
+use crate::text::quoted;
+
+/// Something about one number that bears on the others in its column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Evidence {
+    Clue(Clue),
+    Form(Form),
+}
+
+#[derive(Clone, Debug)]
+struct Example {
+    evidence: Evidence,
+    part: usize,
+    location: Location,
+    text: String,
+}
+
+/// The decimal mark with which each part's numeric columns are read.
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+pub(crate) struct DecimalMarks(Vec<Vec<(usize, DecimalMark)>>);
+
+impl DecimalMarks {
+    /// Gives all `columns` of each part that part's mark.
+    pub(crate) fn assumed(
+        columns: impl Iterator<Item = usize> + Clone,
+        marks: impl Iterator<Item = DecimalMark>,
+    ) -> Self {
+        Self(marks.map(|mark| columns.clone().map(|column| (column, mark)).collect()).collect())
+    }
+
+    pub(crate) fn of(&self, part: usize, column: usize) -> DecimalMark {
+        self.0[part].iter().find(|(own, _)| *own == column).map_or(Point, |&(_, mark)| mark)
+    }
+
+    /// The mark of a part's first score column.
+    pub(crate) fn of_score(&self, part: usize) -> DecimalMark {
+        self.0[part].first().map_or(Point, |&(_, mark)| mark)
+    }
+}
+
+/// The evidence of every numeric column.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Notations(BTreeMap<usize, ColumnNotation>);
+
+impl Notations {
+    /// Takes values in input order, each with its location and text. Fails on one that contradicts an earlier one.
+    pub(crate) fn observe(
+        &mut self,
+        (part, column): (usize, usize),
+        evidence: Evidence,
+        source: impl FnOnce() -> (Location, String),
+    ) -> Result<()> {
+        self.0.entry(column).or_default().observe(evidence, part, source)
+    }
+
+    /// See [`ColumnNotation::out_of`].
+    pub(crate) fn out_of(&self, column: usize, saved: Option<Score>) -> Result<Option<Score>> {
+        self.0.get(&column).map_or(Ok(saved), |notation| notation.out_of(saved))
+    }
+
+    /// The true marks, and whether any value was misread with the `assumed` ones, which are those usual for each part.
+    pub(crate) fn settle(&self, assumed: &DecimalMarks) -> Result<(DecimalMarks, bool)> {
+        let mut marks = assumed.clone();
+        let mut was_misread = false;
+        for (part, columns) in marks.0.iter_mut().enumerate() {
+            let proven = |column: &usize| self.0.get(column)?.proven_mark(part);
+            // A column of whole numbers proves nothing, and is written as its neighbours are.
+            let neighbours = columns.iter().find_map(|(column, _)| proven(column));
+            for (column, mark) in columns {
+                let needed = self.0.get(column).map_or(Ok(None), |notation| notation.needed_mark(part, *mark))?;
+                was_misread |= needed.is_some_and(|needed| needed != *mark);
+                *mark = needed.or(proven(column)).or(neighbours).unwrap_or(*mark);
+            }
+        }
+        Ok((marks, was_misread))
+    }
+}
+
+/// The first value to give each kind of evidence, in each file of the cohort.
+#[derive(Clone, Debug, Default)]
+struct ColumnNotation {
+    first_form: Option<Example>,
+    clues: Vec<Example>,
+}
+
+impl ColumnNotation {
+    /// Takes values in input order. Fails on one that contradicts an earlier one.
+    fn observe(&mut self, evidence: Evidence, part: usize, source: impl FnOnce() -> (Location, String)) -> Result<()> {
+        let in_this_part = |evidence| {
+            self.clues.iter().rev().take_while(|seen| seen.part == part).find(|seen| seen.evidence == evidence)
+        };
+        if in_this_part(evidence).is_some() || self.first_form.as_ref().is_some_and(|first| first.evidence == evidence)
+        {
+            return Ok(());
+        }
+        let (location, text) = source();
+        let example = Example { evidence, part, location, text };
+        match (evidence, &self.first_form) {
+            (Evidence::Form(_), None) => self.first_form = Some(example),
+            (Evidence::Form(_), Some(first)) => {
+                return Err(conflict(Code::MixedForms, &example, "is not on the same scale as", first).with_hint(
+                    "write the whole column one way: as plain numbers, as percentages, or out of one maximum",
+                ));
+            }
+            (Evidence::Clue(clue), _) => {
+                if let Clue::Proves(mark) = clue
+                    && let Some(earlier) = in_this_part(Evidence::Clue(Clue::Proves(mark.other())))
+                {
+                    return Err(conflict(Code::AmbiguousDecimal, &example, "has another decimal mark than", earlier)
+                        .with_hint(format!("add --decimal {} to treat this value as the bad one", mark.other())));
+                }
+                self.clues.push(example);
+            }
+        }
+        Ok(())
+    }
+
+    /// What the column's marks say that they are out of, if they do. Fails if lines were `saved` for marks out of something else.
+    fn out_of(&self, saved: Option<Score>) -> Result<Option<Score>> {
+        let (own, example) = match &self.first_form {
+            Some(example @ Example { evidence: Evidence::Form(Form::OutOf(most)), .. }) => (*most, example),
+            Some(example @ Example { evidence: Evidence::Form(Form::Percent), .. }) => (100.into(), example),
+            _ => return Ok(saved),
+        };
+        match saved {
+            Some(saved) if saved != own => Err(Error::new(
+                Code::MixedForms,
+                format!("{} is out of {own}, but the saved lines are for marks out of {saved}", quoted(&example.text)),
+            )
+            .at(example.location.clone())
+            .with_value(&example.text)
+            .with_hint(format!("convert these marks to be out of {saved}"))),
+            _ => Ok(Some(own)),
+        }
+    }
+
+    /// The mark that one file proves.
+    fn proven_mark(&self, part: usize) -> Option<DecimalMark> {
+        agreed_mark(self.of_part(part))
+    }
+
+    /// The mark that a file's ambiguous values must be read with; `None` if it has none.
+    ///
+    /// `usual` is the mark that goes with the file's delimiter. Without proof of its own, a file follows the
+    /// others if that fits its delimiter or its own signs. With no proof at all, only a point where points are usual is believed.
+    fn needed_mark(&self, part: usize, usual: DecimalMark) -> Result<Option<DecimalMark>> {
+        let with_sign =
+            |sign| self.of_part(part).iter().find(|seen| seen.evidence == Evidence::Clue(Clue::Ambiguous(sign)));
+        let Some(unsure) = with_sign(Comma).or(with_sign(Point)) else { return Ok(None) };
+        let believed = match (self.proven_mark(part), agreed_mark(&self.clues)) {
+            (Some(own), _) => Some(own),
+            (None, Some(others)) => (others == usual || with_sign(others.other()).is_none()).then_some(others),
+            (None, None) => (usual == Point && with_sign(Comma).is_none()).then_some(Point),
+        };
+        if believed.is_some() {
+            return Ok(believed);
+        }
+        let cause = format!(
+            "{} could be a decimal or thousands, and nothing else in the column says which",
+            quoted(&unsure.text)
+        );
+        Err(Error::new(Code::AmbiguousDecimal, cause)
+            .at(unsure.location.clone())
+            .with_value(&unsure.text)
+            .with_hint("name the file's decimal mark: --decimal point or --decimal comma"))
+    }
+
+    fn of_part(&self, part: usize) -> &[Example] {
+        &self.clues
+            [self.clues.partition_point(|seen| seen.part < part)..self.clues.partition_point(|seen| seen.part <= part)]
+    }
+}
+
+fn agreed_mark(examplees: &[Example]) -> Option<DecimalMark> {
+    let proves = |mark| examplees.iter().any(|seen| seen.evidence == Evidence::Clue(Clue::Proves(mark)));
+    [Point, Comma].into_iter().find(|&mark| proves(mark) && !proves(mark.other()))
+}
+
+fn conflict(code: Code, example: &Example, relation: &str, earlier: &Example) -> Error {
+    let earlier_location = Location { column: None, ..earlier.location.clone() };
+    Error::new(code, format!("{} {relation} {} ({earlier_location})", quoted(&example.text), quoted(&earlier.text)))
+        .at(example.location.clone())
+        .with_value(&example.text)
+}

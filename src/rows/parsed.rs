@@ -1,0 +1,125 @@
+//! What the parser makes of a batch, and what can be wrong with a row.
+
+use super::number::Unreadable;
+use super::{Cells, Evidence, FieldCount};
+use crate::engine::{RowKeys, Status};
+use crate::error::{Code, Error, Location};
+use crate::options::DecimalMark;
+use crate::text::{counted, quoted, shell_word, shortened};
+
+/// What makes a row bad.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fault {
+    FieldCount(FieldCount),
+    NoId {
+        column: usize,
+    },
+    Number {
+        column: usize,
+        why: Unreadable,
+    },
+    /// The number has the other mark than the user set.
+    WrongMark {
+        column: usize,
+        expected: DecimalMark,
+    },
+    Count {
+        column: usize,
+    },
+    TotalOutOfRange,
+}
+
+impl Fault {
+    pub(crate) fn to_error(self, cells: &impl Cells, row: usize, location: Location, names: &[String]) -> Error {
+        const SET_ASIDE: &str = "correct it, or set bad rows aside with --rejects FILE";
+        const RANGE: &str = "is outside the range of scores, -9000000000 to 9000000000";
+        let in_cell = |code, column: usize, statement: &str| {
+            let value = cells.string(row, column);
+            Error::new(code, format!("{} {statement}", quoted(&value)))
+                .at(location.clone().in_column(&names[column]))
+                .with_value(&value)
+        };
+        let error = match self {
+            Self::FieldCount(FieldCount { fields, expected, .. }) => {
+                let cause = format!("the row has {}, but the header has {expected}", counted(fields as u64, "field"));
+                Error::new(Code::FieldCount, cause).at(location)
+            }
+            Self::NoId { column } => {
+                Error::new(Code::MissingId, "the row has a score but no ID").at(location.in_column(&names[column]))
+            }
+            Self::TotalOutOfRange => Error::new(Code::OutOfRange, format!("the total {RANGE}")).at(location),
+            Self::Count { column } => {
+                in_cell(Code::BadCount, column, "is not a whole number of students from 0 to 9000000000")
+            }
+            Self::WrongMark { column, expected } => {
+                in_cell(Code::NotANumber, column, &format!("is not a number with --decimal {expected}"))
+            }
+            Self::Number { column, why: Unreadable::OutOfRange } => in_cell(Code::OutOfRange, column, RANGE),
+            Self::Number { column, why: Unreadable::NotANumber } => {
+                let value = cells.string(row, column);
+                let error = in_cell(Code::NotANumber, column, "is not a number");
+                return error.with_hint(match value.as_bytes() {
+                    [b'=', ..] => {
+                        "this formula has no stored result: open the file in a spreadsheet and save it again".into()
+                    }
+                    _ if value == names[column] => {
+                        "the header repeats here: delete this row, or give the parts as separate files".into()
+                    }
+                    // A date, or digits of another script: taking it for an absence would unplace a student who has a mark.
+                    _ if value.chars().all(|c| c.is_numeric() || "/:.,- ".contains(c))
+                        && value.contains(char::is_numeric) =>
+                    {
+                        SET_ASIDE.into()
+                    }
+                    [b'-', ..] => {
+                        format!("if it marks an absence, add --absent={}", shell_word(&shortened(&value, 60)))
+                    }
+                    _ => format!("if it marks an absence, add --absent {}", shell_word(&shortened(&value, 60))),
+                });
+            }
+        };
+        error.with_hint(SET_ASIDE)
+    }
+}
+
+/// A batch of rows, parsed a column at a time. Reused from batch to batch.
+#[derive(Debug, Default)]
+pub(crate) struct ParsedRows {
+    pub keys: RowKeys,
+    /// Each student's roster folder. Empty unless those differ from the groups.
+    pub folders: Vec<u32>,
+    /// A hash of each row's ID, or 0 for none. Empty unless repeats are being looked for.
+    pub id_hashes: Vec<u64>,
+    /// The rejected rows, in order.
+    pub faults: Vec<(usize, Fault)>,
+    /// The row and column of the first number to give each kind of evidence, in order of the rows.
+    pub evidence: Vec<(usize, usize, Evidence)>,
+    /// The row and column of each number that lost places.
+    pub rounded: Vec<(usize, usize)>,
+    /// The students whose ID has no digit.
+    pub odd_ids: Vec<usize>,
+    /// Whether any row's ID, or its lack, bears on its status. If not, later passes needn't read IDs.
+    pub ids_matter: bool,
+}
+
+impl ParsedRows {
+    pub(super) fn reset(&mut self, rows: usize, key_width: usize) {
+        self.keys.status.clear();
+        self.keys.status.resize(rows, Status::Scored);
+        self.keys.width = key_width;
+        self.keys.parts.resize(rows * key_width, 0);
+        self.keys.counts.clear();
+        self.id_hashes.clear();
+        self.faults.clear();
+        self.evidence.clear();
+        self.rounded.clear();
+        self.odd_ids.clear();
+        self.ids_matter = false;
+    }
+
+    #[cold]
+    pub(super) fn reject(&mut self, row: usize, fault: Fault) {
+        self.keys.status[row] = Status::Rejected;
+        self.faults.push((row, fault));
+    }
+}

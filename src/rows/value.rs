@@ -1,0 +1,82 @@
+//! What a score or tie-break cell holds: a number, an absence, or neither. The parser and the writers all ask here.
+
+use super::Cell;
+use super::number::{self, Form, Number, Unreadable};
+use super::words::{ABSENT_MARKERS, is_among};
+use crate::engine::Score;
+use crate::options::DecimalMark;
+use crate::text::{fold, trim_bytes};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Value {
+    Number(Number),
+    Absent,
+    Invalid(Unreadable),
+}
+
+impl Value {
+    /// `mark` settles a number that could be read with either decimal mark.
+    pub(crate) fn of(cell: Cell<'_>, mark: DecimalMark, absent: &AbsentMarkers) -> Self {
+        let is_own_marker =
+            |form| form != Form::Plain && matches!(cell, Cell::Text(text) if absent.has_own_word(trim_bytes(text)));
+        match number::parse(cell, mark) {
+            Ok(number) if absent.has_value(number.value.score) || is_own_marker(number.form) => Self::Absent,
+            Ok(number) => Self::Number(number),
+            Err(_) if absent.has_word(trim_bytes(cell.text(&mut Vec::new()))) => Self::Absent,
+            Err(why) => Self::Invalid(why),
+        }
+    }
+
+    pub(crate) fn score(self) -> Option<Score> {
+        if let Self::Number(number) = self { Some(number.value.score) } else { None }
+    }
+}
+
+/// What stands for a missing score: the usual markers and the user's own.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct AbsentMarkers {
+    words: Vec<String>,
+    values: Vec<Score>,
+}
+
+impl AbsentMarkers {
+    pub(crate) fn new(extra: &[String]) -> Self {
+        Self {
+            words: extra.iter().map(|word| fold(word)).collect(),
+            values: extra.iter().filter_map(|word| word.parse().ok()).collect(),
+        }
+    }
+
+    /// Whether trimmed text is empty or a marker.
+    pub(crate) fn has_word(&self, trimmed: &[u8]) -> bool {
+        trimmed.is_empty() || is_among(trimmed, ABSENT_MARKERS) || self.has_own_word(trimmed)
+    }
+
+    fn has_own_word(&self, trimmed: &[u8]) -> bool {
+        !self.words.is_empty() && is_among(trimmed, &self.words)
+    }
+
+    pub(super) fn has_values(&self) -> bool {
+        !self.values.is_empty()
+    }
+
+    #[inline]
+    pub(super) fn has_value(&self, value: Score) -> bool {
+        self.values.contains(&value)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn markers_match_in_any_case_and_accent_form_and_numbers_by_value() {
+        let markers = AbsentMarkers::new(&["Sick".into(), "-1".into(), "0%".into()]);
+        let value = |text: &str| Value::of(Cell::Text(text.as_bytes()), DecimalMark::Point, &markers);
+        for text in ["N/A", " SICK", "VA\u{306}\u{301}NG", "", "-1.0", "0%"] {
+            assert_eq!(value(text), Value::Absent, "{text}");
+        }
+        assert_eq!((value("0").score(), value("ill")), (Some(0.into()), Value::Invalid(Unreadable::NotANumber)));
+    }
+}

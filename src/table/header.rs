@@ -1,0 +1,210 @@
+//! Finding the header among the first rows of a CSV file or a sheet.
+
+use crate::error::{Code, Error, Result};
+use crate::options::HeaderRow;
+use crate::rows::{Cell, number, words};
+use crate::text::{fold_name, thousands};
+
+pub(crate) const MAX_COLUMNS: usize = 16_384;
+
+/// How many rows are looked at. Titles are seldom more than a few.
+pub(crate) const ROWS_SAMPLED: usize = 60;
+
+/// The columns of one file.
+#[derive(Clone, Debug)]
+pub(crate) struct Header {
+    /// Trimmed. Without a header they are `@1`, `@2` and so on.
+    pub names: Vec<String>,
+    /// The names up to the last that isn't empty. A row may lack the fields after these.
+    pub named: usize,
+    /// `None` for a format that has names of its own.
+    pub row: Option<HeaderRow>,
+    /// The columns whose name is merged across several.
+    pub merged: Vec<usize>,
+}
+
+impl Header {
+    pub(crate) fn new(names: Vec<String>, row: Option<HeaderRow>) -> Result<Self> {
+        check_width(names.len())?;
+        let named = if row.is_some() { span(&names) } else { names.len() };
+        Ok(Self { names, named, row, merged: Vec::new() })
+    }
+
+    pub(crate) fn numbered(width: usize) -> Result<Self> {
+        check_width(width)?;
+        Self::new((1..=width).map(|position| format!("@{position}")).collect(), Some(HeaderRow::None))
+    }
+
+    /// Joins two rows into names like `total/raw`. An upper name reaches over the empty cells to its right.
+    pub(crate) fn of_two_rows(upper: &[String], lower: &[String], row: HeaderRow) -> Result<Self> {
+        let mut above = "";
+        let name = |column: usize| {
+            let below = lower.get(column).map_or("", String::as_str);
+            match upper.get(column).filter(|own| !own.is_empty()) {
+                // A name with nothing below it fills both rows of its own column, and no more.
+                Some(own) if below.is_empty() => {
+                    above = "";
+                    return own.clone();
+                }
+                Some(own) => above = own,
+                None => {}
+            }
+            if above.is_empty() || below.is_empty() || above == below {
+                below.to_owned()
+            } else {
+                format!("{above}/{below}")
+            }
+        };
+        Self::new((0..upper.len().max(lower.len())).map(name).collect(), Some(row))
+    }
+}
+
+pub(crate) fn check_width(columns: usize) -> Result<()> {
+    if columns > MAX_COLUMNS {
+        let cause = format!(
+            "there are {} columns, and the limit is {}",
+            thousands(columns as u64),
+            thousands(MAX_COLUMNS as u64)
+        );
+        return Err(Error::new(Code::PastLimit, cause).with_hint("export only the columns that are needed"));
+    }
+    Ok(())
+}
+
+pub(crate) fn no_rows() -> Error {
+    Error::new(Code::EmptyInput, "there is nothing in it").with_hint("check that the export finished")
+}
+
+pub(crate) fn nothing_on_line(line: u64) -> Error {
+    Error::new(Code::BadHeader, format!("there is no header on line {line}"))
+        .with_hint("check the number given to --header-row")
+}
+
+/// A row near the top of a file that isn't blank, with its cells trimmed.
+#[derive(Clone, Debug)]
+pub(crate) struct SampleRow {
+    pub line: u64,
+    pub cells: Vec<String>,
+}
+
+/// The index of the header among `rows`, and how many of its names are known ones.
+pub(crate) fn find(rows: &[SampleRow], column_names: &[String]) -> (usize, usize) {
+    let usual_span = most_common(rows.iter().map(|row| span(&row.cells)));
+
+    let by_shape =
+        rows.iter().position(|row| span(&row.cells) >= usual_span && filled(row) >= usual_span.min(2)).unwrap_or(0);
+
+    let wanted: Vec<_> = column_names.iter().map(|name| fold_name(name)).collect();
+    let mut best = (by_shape, 0);
+    for (index, row) in rows.iter().enumerate() {
+        let known = known_names(row, &wanted, index <= by_shape);
+        // A lone word above a wider table is a title, even if it is "Marks".
+        if known > best.1 && (filled(row) > 1 || usual_span == 1) {
+            best = (index, known);
+        }
+        // Three rows running with numbers in the same columns are students, and no header comes after those.
+        if index >= by_shape + 2
+            && rows[index - 2..=index].iter().all(|row| has_same_numbers(row, &rows[index], usual_span))
+        {
+            break;
+        }
+    }
+    best
+}
+
+/// The line of a row above the `header` that looks like a student's. Taking it for a title would lose them.
+pub(crate) fn student_above(rows: &[SampleRow], header: usize) -> Option<u64> {
+    let (above, [header, below @ ..]) = rows.split_at_checked(header)? else { return None };
+    let has_number = |row: &SampleRow, column: usize| row.cells.get(column).is_some_and(|cell| is_number(cell));
+    let is_student = |row: &&SampleRow| {
+        span(&row.cells) >= span(&header.cells)
+            && filled(row) >= filled(header).min(3)
+            && !row.cells.iter().any(|cell| words::is_summary_label(cell.as_bytes()))
+            && (0..header.cells.len())
+                .any(|column| has_number(row, column) && below.iter().any(|row| has_number(row, column)))
+    };
+    above.iter().find(is_student).map(|row| row.line)
+}
+
+pub(crate) fn unsure_of(header_line: u64, student_line: u64) -> Error {
+    Error::new(
+        Code::BadHeader,
+        format!("line {header_line} looks like the header, but line {student_line} above it looks like a student"),
+    )
+    .with_hint(format!(
+        "if all above it is a title, add --header-row {header_line}; if not, give the true header's line"
+    ))
+}
+
+fn filled(row: &SampleRow) -> usize {
+    row.cells.iter().filter(|cell| !cell.is_empty()).count()
+}
+
+/// `may_be_first` says that no earlier row has the table's shape.
+fn known_names(row: &SampleRow, wanted: &[String], may_be_first: bool) -> usize {
+    let has_numbers = row.cells.iter().any(|cell| is_number(cell));
+    let is_known = |cell: &&String| {
+        !is_number(cell)
+            && (words::is_named(cell, words::ID_NAMES)
+                || words::is_named(cell, words::SCORE_NAMES)
+                || wanted.contains(&fold_name(cell)))
+    };
+    let known = row.cells.iter().filter(|cell| !cell.is_empty()).filter(is_known).count();
+    // `Total,393` and `Sid,85` are not headers, though `id,2024,2025` is.
+    let has_id_name = || row.cells.iter().any(|cell| words::is_named(cell, words::ID_NAMES));
+    if has_numbers && known == 1 && !(may_be_first && has_id_name()) { 0 } else { known }
+}
+
+fn has_same_numbers(row: &SampleRow, other: &SampleRow, usual_span: usize) -> bool {
+    let numbers = |row: &SampleRow| row.cells.iter().map(|cell| is_number(cell)).collect::<Vec<_>>();
+    span(&row.cells) >= usual_span && numbers(row).contains(&true) && numbers(row) == numbers(other)
+}
+
+fn is_number(cell: &str) -> bool {
+    number::is_number(Cell::Text(cell.as_bytes()))
+}
+
+/// The cells up to the last that isn't empty.
+pub(crate) fn span(cells: &[String]) -> usize {
+    cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
+}
+
+/// The larger on a draw.
+fn most_common(values: impl Iterator<Item = usize> + Clone) -> usize {
+    values.clone().max_by_key(|&value| (values.clone().filter(|&other| other == value).count(), value)).unwrap_or(0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn cells(row: &str) -> Vec<String> {
+        row.split(',').map(str::to_owned).collect()
+    }
+
+    #[test]
+    fn passes_over_titles_and_never_over_students() {
+        for (text, header) in [
+            ("id,score a,1 b,2", 0),
+            ("Marks id,score a,1 b,2", 1),
+            ("Term,two Points,all id,score a,1 b,2", 2),
+            ("first,result Sid,85 Ann,90", 0),
+            ("Title,, Exported,2026-03-02, who,name,result a,Al,1 b,Bo,2", 2),
+            ("who,result a,1 b,2 Total,3", 0),
+            ("who,result a,1 b,2 c,3 id,score", 0),
+            ("id,score a,1 id,score b,2", 0),
+            ("id,2024,2025 a,1,2 b,3,4", 0),
+            ("score 1 2", 0),
+        ] {
+            let rows: Vec<_> = text.split(' ').map(|row| SampleRow { line: 0, cells: cells(row) }).collect();
+            assert_eq!((find(&rows, &[]).0, student_above(&rows, header)), (header, None), "{text}");
+        }
+    }
+
+    #[test]
+    fn joins_two_rows() {
+        let header =
+            Header::of_two_rows(&cells("id,,total,,"), &cells(",name,raw,scaled,"), HeaderRow::Two(1)).unwrap();
+        assert_eq!((header.names, header.named), (cells("id,name,total/raw,total/scaled,"), 4));
+    }
+}
