@@ -32,8 +32,14 @@ named_enum! {
         GuessedEncoding = "guessed_encoding",
         /// The score column was chosen by its content.
         GuessedScore = "guessed_score",
-        /// Most scores in a group are 0.
+        /// The header looks like a student's row.
+        HeaderLikeStudent = "header_like_student",
+        /// A workbook hides rows, which were read all the same.
+        HiddenRows = "hidden_rows",
+        /// Most scores in a group are 0, or a heap of zeros lies apart from the rest.
         ManyZeros = "many_zeros",
+        /// An output's name promises another format than it has.
+        MisleadingName = "misleading_name",
         /// A row spans several lines.
         MultilineRow = "multiline_row",
         /// There is no ID column.
@@ -44,13 +50,21 @@ named_enum! {
         NotStudent = "not_student",
         /// An ID has no digit, where nearly all have one.
         OddId = "odd_id",
+        /// A score lies far from all others.
+        Outlier = "outlier",
         /// A class has more students than seats.
         OverSeats = "over_seats",
+        /// A folder holds files, or a workbook sheets, that were not read.
+        PassedOver = "passed_over",
         /// Bad rows went to the rejects file.
         Rejected = "rejected",
+        /// Values repeat in a column that looks like an ID, but was not taken for one.
+        RepeatedValues = "repeated_values",
         /// A number had more than 9 decimal places.
         Rounded = "rounded",
-        /// The roster folder holds CSV files that this run didn't write.
+        /// A second block of students seems to stand beside the first.
+        SecondBlock = "second_block",
+        /// An output folder holds files that this run didn't write.
         StaleFiles = "stale_files",
         /// A tie left seats empty.
         UnfilledSeats = "unfilled_seats",
@@ -59,7 +73,31 @@ named_enum! {
     }
 }
 
+named_enum! {
+    /// How much a [`Note`] matters.
+    #[derive(Default)]
+    pub enum Level {
+        /// It tells what was done.
+        #[default]
+        Info = "info",
+        /// The result may be wrong.
+        Warning = "warning",
+    }
+}
+
 impl NoteCode {
+    fn level(self) -> Level {
+        use NoteCode::*;
+        match self {
+            CaseVariants | ExcludeMismatch | GuessedScore | HeaderLikeStudent | HiddenRows | ManyZeros
+            | MisleadingName | OddId | Outlier | PassedOver | RepeatedValues | SecondBlock | UnknownGroup => {
+                Level::Warning
+            }
+            Absent | Duplicates | EmptyClass | FormattedCell | Formula | GuessedEncoding | MultilineRow | NoId
+            | NoSplit | NotStudent | OverSeats | Rejected | Rounded | StaleFiles | UnfilledSeats => Level::Info,
+        }
+    }
+
     fn headline(self, count: u64) -> String {
         let (noun, statement) = match self {
             Self::Absent => ("student", "left unplaced for want of a score"),
@@ -71,7 +109,16 @@ impl NoteCode {
             Self::Formula => ("row", "with text that a spreadsheet could run as a formula (see --formulas)"),
             Self::GuessedEncoding => ("file", "read in a guessed encoding (set it with --encoding)"),
             Self::GuessedScore => return "the score is taken from the only column that holds numbers".into(),
-            Self::ManyZeros => ("group", "in which most scores are 0 (if 0 means absent, add --absent 0)"),
+            Self::HeaderLikeStudent => ("header", "that looks like a student (if it is one, add --header-row 0)"),
+            Self::HiddenRows => ("hidden row", "read like any other"),
+            Self::ManyZeros => ("group", "with suspiciously many scores of 0 (if 0 means absent, add --absent 0)"),
+            Self::MisleadingName => ("output", "named as if it had another format"),
+            Self::Outlier => {
+                ("score", "far from all others, placed all the same (set the possible marks with --range)")
+            }
+            Self::PassedOver => ("item", "not read"),
+            Self::RepeatedValues => ("column", "that looks like an ID but repeats, so a student may count twice"),
+            Self::SecondBlock => ("file", "with what looks like a second block of students, which was not read"),
             Self::MultilineRow => ("row", "spanning several lines"),
             Self::NoId => {
                 return "there is no ID column, so students are known by their number and repeats go unchecked".into();
@@ -98,6 +145,9 @@ impl NoteCode {
 pub struct Note {
     /// The name of a [`NoteCode`]. It is text so that a summary with a later release's codes still opens.
     pub code: String,
+    /// Whether the result may be wrong. A summary of release 0.1 has no levels, and its notes read as information.
+    #[serde(default)]
+    pub level: Level,
     /// How many times it happened.
     pub count: u64,
     /// What happened, and the first few places.
@@ -166,9 +216,19 @@ impl Notes {
         }
     }
 
+    /// Fails if any warning has been noted.
+    pub(crate) fn fail_on_warning(&self) -> Result<()> {
+        match self.0.iter().find(|(code, _)| code.level() == Level::Warning) {
+            None => Ok(()),
+            Some((&code, occurrences)) => Err(Error::new(Code::FailedOnNote, message(code, occurrences))
+                .with_hint(format!("the warning {code} stops the run because of --strict"))),
+        }
+    }
+
     pub(crate) fn to_vec(&self) -> Vec<Note> {
         let note = |(&code, occurrences): (&NoteCode, &Occurrences)| Note {
             code: code.to_string(),
+            level: code.level(),
             count: occurrences.count,
             message: message(code, occurrences),
         };

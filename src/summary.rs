@@ -12,7 +12,7 @@ use crate::engine::Score;
 pub use crate::engine::key::Order;
 use crate::error::{Code, Error, Result};
 use crate::named::named_enum;
-pub use crate::note::Note;
+pub use crate::note::{Level, Note};
 use crate::options::DecimalMark;
 
 /// The version of the JSON that this release writes.
@@ -93,6 +93,10 @@ named_enum! {
         Xls = "xls",
         /// A data frame in memory.
         Frame = "frame",
+        /// An OpenDocument spreadsheet.
+        Ods = "ods",
+        /// A table in a web page, which some systems save as `.xls`.
+        Html = "html",
     }
 }
 

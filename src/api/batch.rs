@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use super::files::{FileJob, Outputs};
+use super::files::FileJob;
+use super::outputs::Outputs;
 use crate::control::{Control, Stage};
 use crate::engine::Score;
 use crate::error::{ErrorKind, Result};
@@ -80,7 +81,7 @@ impl Batch {
         if plan.settings.count.is_some() {
             return Err(no_students("a batch"));
         }
-        let files = discover(&self.inputs)?;
+        let (files, _) = discover(&self.inputs)?;
         let protected = plan.protected(&self.inputs, &files);
         let mut staging = Staging::new(&protected);
         staging.folder(&self.output_dir)?;
@@ -97,8 +98,15 @@ impl Batch {
         let entries = parallel::map(plan.threads, files.iter().zip(&folders).collect(), |(file, folder)| {
             let folder = self.output_dir.join(folder);
             let (given, files) = (std::slice::from_ref(&file.path), std::slice::from_ref(file));
-            let result =
-                FileJob { plan: &each_plan, given, files, protected: &protected, outputs: self.outputs(&folder) }.run();
+            let result = FileJob {
+                plan: &each_plan,
+                given,
+                files,
+                protected: &protected,
+                notes: crate::note::Notes::default(),
+                outputs: self.outputs(&folder),
+            }
+            .run();
             let result = match result {
                 Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
                 result => result.map(|finished| finished.summary),

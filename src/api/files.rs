@@ -1,7 +1,8 @@
 //! The job on files: staging its outputs, writing them, and publishing them.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use super::outputs::Outputs;
 use crate::control::Stage;
 use crate::error::{Code, Result};
 use crate::input::{self, Cohort, InputFile};
@@ -17,26 +18,14 @@ use crate::summary::Key;
 use crate::table::find_column;
 use crate::text::{joined, printable, shell_word};
 
-/// The outputs that were asked for.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Outputs {
-    pub table: Option<PathBuf>,
-    pub format: Option<OutputFormat>,
-    /// Whether the table takes the input's format, and its path that extension.
-    pub is_like_input: bool,
-    pub rosters: Option<PathBuf>,
-    pub frequencies: Option<PathBuf>,
-    pub report: Option<PathBuf>,
-    pub rejects: Option<PathBuf>,
-    pub summary: Option<PathBuf>,
-}
-
 pub(super) struct FileJob<'a> {
     pub plan: &'a Plan<'a>,
     /// The inputs as the user gave them, and the files that they stand for.
     pub given: &'a [PathBuf],
     pub files: &'a [InputFile],
     pub protected: &'a Protected,
+    /// Those that arose in finding the files.
+    pub notes: Notes,
     pub outputs: Outputs,
 }
 
@@ -52,7 +41,7 @@ impl FileJob<'_> {
         if let (Some(cohort), Some(table)) = (&opened, &mut self.outputs.table) {
             table.set_extension(OutputFormat::like(&cohort.parts[0]).to_string());
         }
-        let mut files = Files::stage(plan, &self.outputs, self.protected)?;
+        let mut files = Files::stage(plan, &self.outputs, self.protected, &self.notes)?;
 
         let finished = match pipeline::run(plan, opened.map_or_else(open, Ok)?, &mut files) {
             Err(error) if error.is(Code::NoSplit) => {
@@ -92,6 +81,7 @@ struct Files<'a> {
     report: Option<Target>,
     rejects: Option<Target>,
     summary: Option<Target>,
+    notes: Notes,
     /// Gathered in the second pass, for the report.
     borderline: Option<Borderline>,
 }
@@ -101,6 +91,7 @@ impl Destination for Files<'_> {
         Wants {
             rejects: self.rejects.is_some(),
             ranks: self.plan.settings.rank && (self.table.is_some() || self.outputs.rosters.is_some()),
+            notes: self.notes.clone(),
             outputs: self.outputs.paths().map(|path| path.display().to_string()).collect(),
         }
     }
@@ -134,7 +125,7 @@ impl Destination for Files<'_> {
 }
 
 impl<'a> Files<'a> {
-    fn stage(plan: &'a Plan<'a>, outputs: &'a Outputs, protected: &'a Protected) -> Result<Self> {
+    fn stage(plan: &'a Plan<'a>, outputs: &'a Outputs, protected: &'a Protected, notes: &Notes) -> Result<Self> {
         let format_of = |path| outputs.format.map_or_else(|| OutputFormat::of_path(path), Ok);
         let format = outputs.table.as_deref().map(format_of).transpose()?;
         let mut staging = Staging::new(protected);
@@ -150,6 +141,7 @@ impl<'a> Files<'a> {
             report: stage(&outputs.report)?,
             rejects: stage(&outputs.rejects)?,
             summary: stage(&outputs.summary)?,
+            notes: Notes::merged([notes, &outputs.misleading_names(format)]),
             borderline: None,
             staging,
         })
@@ -187,7 +179,7 @@ impl<'a> Files<'a> {
             for stale in RosterFiles::stale(root, &self.staging) {
                 notes.add(NoteCode::StaleFiles, || printable(&stale.to_string_lossy()));
             }
-            notes.fail_on(&settings.fail_on)?;
+            plan.check_notes(&notes)?;
             let chosen = self.chosen_roster_fields(reading.cohort, results.key)?;
             let fields = if chosen.is_empty() { layout.fields() } else { chosen };
             columns_in_csv = fields.iter().filter_map(|field| field.input()).collect();
@@ -250,12 +242,4 @@ fn write_rejects(reading: &Reading<'_>, writer: &mut RecordWriter<'_>) -> Result
         })
     };
     reading.scan((Stage::Checking, IdWork::Skip), || (), |(), _, _, ()| Ok(()), write).map(drop)
-}
-
-impl Outputs {
-    fn paths(&self) -> impl Iterator<Item = &Path> {
-        [&self.table, &self.rosters, &self.frequencies, &self.report, &self.rejects, &self.summary]
-            .into_iter()
-            .filter_map(Option::as_deref)
-    }
 }

@@ -4,6 +4,7 @@ mod batch;
 mod files;
 #[cfg(feature = "polars")]
 mod frame;
+mod outputs;
 #[cfg(test)]
 mod properties;
 mod slice;

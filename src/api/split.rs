@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::files::{FileJob, Outputs};
+use super::files::FileJob;
+use super::outputs::Outputs;
 use crate::error::Result;
 use crate::input::discover;
 use crate::options::{Options, OutputFormat};
@@ -99,13 +100,14 @@ impl Split {
     /// Runs the job, and keeps the counts too.
     pub(crate) fn finish(&self) -> Result<Finished> {
         let plan = Plan::new(&self.options)?;
-        let files = discover(&self.inputs)?;
+        let (files, notes) = discover(&self.inputs)?;
         let protected = plan.protected(&self.inputs, &files);
         FileJob {
             plan: &plan,
             given: &self.inputs,
             files: &files,
             protected: &protected,
+            notes,
             outputs: self.outputs.clone(),
         }
         .run()

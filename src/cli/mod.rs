@@ -19,7 +19,7 @@ use self::bars::Bars;
 use crate::error::{Code, Error, ErrorKind, Result};
 use crate::io::is_standard_output;
 use crate::options::{Options, Settings};
-use crate::summary::Note;
+use crate::summary::{Level, Note};
 use crate::text::printable;
 use crate::{Batch, Split};
 
@@ -145,7 +145,8 @@ fn print_error(error: &Error) {
 }
 
 fn print_note(note: &Note) {
-    eprint(&format!("note[{}]: {}\n", note.code, printable(&note.message)));
+    let label = if note.level == Level::Warning { "warning" } else { "note" };
+    eprint(&format!("{label}[{}]: {}\n", note.code, printable(&note.message)));
 }
 
 /// Writes to standard error, where a failure has nobody left to be told.

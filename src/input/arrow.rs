@@ -56,6 +56,20 @@ impl<S: ArrowSource> Reader for ArrowReader<'_, S> {
         Ok(Chunk::after(previous, self.source.chunks()))
     }
 
+    fn edge_chunks(&mut self) -> crate::error::Result<Vec<Chunk>> {
+        const ROWS: usize = 256;
+        let chunks = self.source.chunks();
+        let Some((first, last)) = chunks.first().zip(chunks.last()) else { return Ok(Vec::new()) };
+        let skipped = last.len.saturating_sub(ROWS) as u64;
+        let end = Chunk {
+            start: last.start + skipped,
+            len: last.len.min(ROWS),
+            first_line: last.first_line + skipped,
+            ..*last
+        };
+        Ok(vec![Chunk { len: first.len.min(ROWS), ..*first }, end])
+    }
+
     fn load(&mut self, chunk: &Chunk) -> crate::error::Result<()> {
         self.release();
         self.chunk = *chunk;

@@ -51,7 +51,9 @@ impl Cohort {
     /// What a user should know about how the parts were read.
     pub(crate) fn notes(&self, roles: &ColumnRoles) -> Notes {
         let mut notes = Notes::default();
-        self.parts.iter().for_each(|part| part.source.add_notes(&part.used_fields(roles), &mut notes));
+        self.parts
+            .iter()
+            .for_each(|part| part.source.add_notes(&part.used_fields(roles), &|line| part.location(line), &mut notes));
         notes
     }
 

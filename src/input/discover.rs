@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{Code, Error, Result};
 use crate::io::{FileId, STANDARD_STREAM};
+use crate::note::Notes;
 
 const DATA_EXTENSIONS: &[&str] = &["csv", "tsv", "parquet", "pq", "xlsx", "xlsm", "xls"];
 const COMPRESSED_EXTENSIONS: &[&str] = &["gz", "zst", "zstd"];
@@ -30,8 +31,8 @@ impl InputFile {
     }
 }
 
-/// The files among `paths`, and the data files in the folders among them.
-pub(crate) fn discover(paths: &[PathBuf]) -> Result<Vec<InputFile>> {
+/// The files among `paths`, and the data files in the folders among them, with notes on what else those folders hold.
+pub(crate) fn discover(paths: &[PathBuf]) -> Result<(Vec<InputFile>, Notes)> {
     if paths.is_empty() {
         return Err(Error::new(Code::BadInputs, "no input was given"));
     }
@@ -62,7 +63,7 @@ pub(crate) fn discover(paths: &[PathBuf]) -> Result<Vec<InputFile>> {
             .with_hint("give it once"));
         }
     }
-    Ok(found)
+    Ok((found, Notes::default()))
 }
 
 fn walk(folder: &InputFile, ancestors: &mut Vec<Option<FileId>>, found: &mut Vec<InputFile>) -> Result<()> {

@@ -17,7 +17,9 @@ pub(crate) struct Hints {
     pub encoding: Option<&'static Encoding>,
     pub header_row: Option<HeaderRow>,
     #[cfg_attr(not(feature = "workbook"), expect(dead_code))]
-    pub sheet: Option<String>,
+    pub sheets: Vec<String>,
+    #[cfg_attr(not(feature = "workbook"), expect(dead_code))]
+    pub all_sheets: bool,
     pub column_names: Vec<String>,
     /// The usual words, and the user's column names and absent markers.
     pub known_words: Vec<String>,

@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use super::csv::{CsvReader, RawColumn};
-use crate::error::Result;
+use crate::error::{Location, Result};
 use crate::note::Notes;
 use crate::rows::{Cell, FieldCount};
 use crate::summary::Input;
@@ -35,8 +35,8 @@ pub(crate) trait Source: Any + Send + Sync {
     /// Makes merged cells give their value to every row that they cover, in the fields that need that.
     fn fill_merged_cells(&mut self, _fields: &UsedFields) {}
 
-    /// Adds what a user should know about how it was read.
-    fn add_notes(&self, _fields: &UsedFields, _notes: &mut Notes) {}
+    /// Adds what a user should know about how it was read. `locate` gives the location of a line or row.
+    fn add_notes(&self, _fields: &UsedFields, _locate: &dyn Fn(u64) -> Location, _notes: &mut Notes) {}
 }
 
 /// The fields of one source that the rule uses.
@@ -44,6 +44,8 @@ pub(crate) trait Source: Any + Send + Sync {
 #[cfg_attr(not(feature = "workbook"), expect(dead_code))]
 pub(crate) struct UsedFields {
     pub id: Vec<usize>,
+    pub scores: Vec<usize>,
+    /// The scores, the tie-breaks and any other columns of numbers.
     pub numeric: Vec<usize>,
     pub groups: Vec<usize>,
 }
@@ -52,6 +54,9 @@ pub(crate) struct UsedFields {
 pub(crate) trait Reader: Send {
     /// The chunk after `previous`, or the first. Text is cut into chunks of about `block_size` bytes.
     fn next_chunk(&mut self, previous: Option<&Chunk>, block_size: usize) -> Result<Option<Chunk>>;
+
+    /// A small chunk at the start and one at the end, which may overlap. The lines of the second may not be the true ones.
+    fn edge_chunks(&mut self) -> Result<Vec<Chunk>>;
 
     fn load(&mut self, chunk: &Chunk) -> Result<()>;
 
@@ -71,6 +76,11 @@ pub(crate) trait Reader: Send {
 
     /// Whether every cell of a field is known, without reading it, to have a digit in it.
     fn all_have_digits(&self, _field: usize) -> bool {
+        false
+    }
+
+    /// Whether a cell has a formula that reaches over a range of other rows, as `AVERAGE(C2:C40)` does.
+    fn summarizes_rows(&self, _row: usize, _field: usize) -> bool {
         false
     }
 

@@ -17,6 +17,11 @@ fn parse<T: FromStr<Err: Display>, E: Error>(value: Value) -> Result<T, E> {
     }
 }
 
+/// Release 0.1 refuses fields that it doesn't know, so later options are left out unless they are set.
+pub(super) fn is_off(flag: &bool) -> bool {
+    !flag
+}
+
 pub(super) mod one {
     use super::*;
 
@@ -48,5 +53,15 @@ pub(super) mod list {
             Some(Value::Array(values)) => values.into_iter().map(parse).collect(),
             single => single.into_iter().map(parse).collect(),
         }
+    }
+}
+
+/// A list that was a single value in release 0.1, and is still written as one unless it has several.
+pub(super) mod one_or_list {
+    pub(crate) use super::list::deserialize;
+    use super::*;
+
+    pub(crate) fn serialize<T: Display, S: Serializer>(values: &[T], serializer: S) -> Result<S::Ok, S::Error> {
+        if values.len() > 1 { list::serialize(values, serializer) } else { one::serialize(&values.first(), serializer) }
     }
 }

@@ -115,6 +115,8 @@ impl Options {
         summary_rows(policy: SummaryRows) |value| *value = Some(policy);
         /// Turns a note into an error, before any output is published.
         fail_on(code: NoteCode) |list| list.push(code);
+        /// Turns every warning into an error, before any output is published.
+        strict(yes: bool) |flag| *flag = yes;
 
         /// Sets the character between fields, which must be an ASCII sign.
         delimiter(delimiter: char) |value| *value = Some(delimiter.into());
@@ -122,8 +124,10 @@ impl Options {
         encoding(name: impl Into<String>) |value| *value = Some(name.into());
         /// Sets the header's line, from 1. With 0 there is no header.
         header_row(line: u64) |value| *value = Some(if line == 0 { HeaderRow::None } else { HeaderRow::One(line) });
-        /// Chooses the sheet of a workbook.
-        sheet(name: impl Into<String>) |value| *value = Some(name.into());
+        /// Chooses the sheet of a workbook, in place of any chosen before.
+        sheet(name: impl Into<String>) |list| *list = vec![name.into()];
+        /// Takes every visible sheet that has a table, as parts of one cohort.
+        all_sheets(yes: bool) |flag| *flag = yes;
         /// Sets the decimal mark.
         decimal(mark: DecimalMark) |value| *value = Some(mark);
 
@@ -145,6 +149,18 @@ impl Options {
         formulas(policy: Formulas) |value| *value = Some(policy);
         /// Sets the number of threads. With 0, the default, there is one for each core.
         threads(threads: usize) |value| *value = NonZeroUsize::new(threads);
+    }
+
+    /// Takes these sheets of a workbook as parts of one cohort, as a repeated `--sheet` does.
+    pub fn sheets(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.settings.sheet = collect(names);
+        self
+    }
+
+    /// Takes runs of spaces as the delimiter, as `--delimiter space` does.
+    pub fn runs_of_spaces(mut self) -> Self {
+        self.settings.delimiter = Some("space".into());
+        self
     }
 
     /// Joins this line, from 1, and the next into one header, as `--header-row 2-3` does.

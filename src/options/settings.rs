@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::as_text::{list, one};
+use super::as_text::{is_off, list, one, one_or_list};
 use super::{DecimalMark, Duplicates, Formulas, HeaderRow, OutputEncoding, RosterOrder, SummaryRows};
 use crate::engine::{Score, Size, Ties};
 #[cfg(feature = "cli")]
@@ -93,7 +93,11 @@ pub(crate) struct Settings {
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Rows", value_name = "CODE", hide_possible_values = true, value_parser = choice::<NoteCode>()))]
     #[serde(with = "list")]
     pub fail_on: Vec<NoteCode>,
-    /// The character between fields, or `tab`
+    /// Stop, and write nothing, on any warning
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Rows"))]
+    #[serde(skip_serializing_if = "is_off")]
+    pub strict: bool,
+    /// The character between fields, `tab`, or `space` for runs of spaces
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Input (detected unless given)", value_name = "C"))]
     #[serde(with = "one")]
     pub delimiter: Option<String>,
@@ -105,10 +109,14 @@ pub(crate) struct Settings {
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Input (detected unless given)", value_name = "N"))]
     #[serde(with = "one")]
     pub header_row: Option<HeaderRow>,
-    /// The sheet of a workbook
+    /// The sheet of a workbook. Repeat it to take several as parts of one cohort
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Input (detected unless given)", value_name = "NAME"))]
-    #[serde(with = "one")]
-    pub sheet: Option<String>,
+    #[serde(with = "one_or_list")]
+    pub sheet: Vec<String>,
+    /// Take every visible sheet that has a table, as parts of one cohort
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Input (detected unless given)", conflicts_with = "sheet"))]
+    #[serde(skip_serializing_if = "is_off")]
+    pub all_sheets: bool,
     /// The decimal mark
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Input (detected unless given)", value_name = "MARK", value_parser = choice::<DecimalMark>()))]
     #[serde(with = "one")]

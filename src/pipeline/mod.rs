@@ -33,6 +33,8 @@ pub(crate) struct Wants {
     pub ranks: bool,
     /// For the summary to list.
     pub outputs: Vec<String>,
+    /// Those that arose before the input was opened.
+    pub notes: Notes,
 }
 
 /// Where a job's results go.
@@ -122,21 +124,20 @@ pub(crate) fn finish(
 ) -> Result<Finished> {
     let Counted { key, inputs, counts, notes } = counted;
     let drawn = cutoffs::draw(plan, &key, groups, &counts, wants.ranks)?;
-    let notes = Notes::merged([&notes, &counts.totals.notes, &drawn.notes]);
+    let notes = Notes::merged([&wants.notes, &notes, &counts.totals.notes, &drawn.notes]);
     let Counts { keys, totals, .. } = counts;
     let placement = Placement { groups: drawn.numbers, counts: keys, assigner: drawn.assigner };
 
-    let fail_on = &plan.settings.fail_on;
     if let Err(no_split) = cutoffs::require_a_split(plan, &drawn.groups, &inputs) {
-        if totals.rejected > 0 && fail_on.contains(&NoteCode::Rejected) {
-            notes.fail_on(fail_on)?;
+        if totals.rejected > 0 && plan.settings.fail_on.contains(&NoteCode::Rejected) {
+            plan.check_notes(&notes)?;
         }
         return write(None).and(Err(no_split));
     }
-    notes.fail_on(fail_on)?;
+    plan.check_notes(&notes)?;
     let written = write(Some(Results { key: &key, groups: &drawn.groups, placement: &placement }))?;
     let notes = Notes::merged([&notes, &written]);
-    notes.fail_on(fail_on)?;
+    plan.check_notes(&notes)?;
 
     let summary = summarize::summarize(plan, key, inputs, drawn.groups, &totals, &notes, wants.outputs.clone());
     Ok(Finished { summary, placement })

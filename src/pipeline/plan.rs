@@ -10,6 +10,7 @@ use crate::error::{Code, Error, Result};
 use crate::input::{Cohort, Hints, InputFile, Pass};
 use crate::io::Protected;
 use crate::io::encoding::encoding_named;
+use crate::note::Notes;
 use crate::options::{DecimalMark, Duplicates, Options, Settings};
 use crate::output::Added;
 use crate::rows::number::{self, Form};
@@ -63,7 +64,8 @@ impl<'a> Plan<'a> {
             delimiter: settings.delimiter.as_deref().map(str::parse).transpose()?,
             encoding: settings.encoding.as_deref().map(encoding_named).transpose()?,
             header_row: settings.header_row,
-            sheet: settings.sheet.clone(),
+            sheets: settings.sheet.clone(),
+            all_sheets: settings.all_sheets,
             known_words: words::all().into_iter().map(String::from).chain(own_words).collect(),
             column_names,
         };
@@ -103,6 +105,12 @@ impl<'a> Plan<'a> {
             given,
             files.iter().map(|file| &file.path).chain(&self.settings.cutoffs_from).map(PathBuf::as_path),
         )
+    }
+
+    /// Fails on a note that the user won't have.
+    pub(crate) fn check_notes(&self, notes: &Notes) -> Result<()> {
+        notes.fail_on(&self.settings.fail_on)?;
+        if self.settings.strict { notes.fail_on_warning() } else { Ok(()) }
     }
 
     /// What counting must do with IDs.

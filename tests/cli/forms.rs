@@ -139,22 +139,6 @@ fn later_parts_follow_the_first() {
 }
 
 #[test]
-fn a_folder_is_its_data_files_and_their_keys() {
-    let scratch = Scratch::new();
-    scratch.put("lake/school=N%201/b.csv", "id,score\n2,5\n");
-    scratch.put("lake/school=N%201/a.CSV", "id,score\n1,9\n");
-    scratch.put("lake/school=__HIVE_DEFAULT_PARTITION__/a.csv", "id,score\n3,7\n");
-    ["lake/_SUCCESS", "lake/.a.csv", "lake/~$a.xlsx", "lake/notes.txt", "lake/_tmp/a.csv"]
-        .iter()
-        .for_each(|name| scratch.put(name, "?"));
-    scratch.split("lake --cutoffs 7 -o out.csv");
-    assert_eq!(
-        scratch.text("out.csv"),
-        "id,score,school,placement_class\n1,9,N 1,special\n2,5,N 1,regular\n3,7,,special\n"
-    );
-}
-
-#[test]
 fn a_column_without_a_name_is_kept_if_it_holds_anything() {
     let scratch = Scratch::with("id,score,,\n1,9\n2,5,resit,\n");
     scratch.split("in.csv -o out.csv");

@@ -4,6 +4,7 @@
 #![cfg(all(unix, feature = "cli", feature = "polars", feature = "workbook"))]
 
 mod embedding;
+mod folders;
 mod forms;
 mod outputs;
 mod parquet_files;

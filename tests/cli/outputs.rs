@@ -100,25 +100,6 @@ fn the_report_does_not_grow_with_the_cohort() {
 }
 
 #[test]
-fn a_batch_goes_on_past_a_bad_file() {
-    let scratch = Scratch::new();
-    scratch.put("in/north/term.csv", SIX);
-    scratch.put("in/south/Term.csv", scores([5, 7]));
-    scratch.ok("cutline batch in --output-dir out");
-    scratch.put("in/north/term.csv", scores(["1", "x", "2"]));
-    assert_eq!(scratch.run("cutline batch in --output-dir out").status.code(), Some(3));
-
-    assert_eq!(scratch.column("out/index.csv", "folder"), ["term", "Term~2"]);
-    assert_eq!(scratch.column("out/index.csv", "status"), ["failed", "ok"]);
-    let error = &scratch.column("out/index.csv", "error")[0];
-    assert!(error.contains("line 3") && error.ends_with("out/term still holds an earlier run's results"));
-    assert_eq!(scratch.column("out/term/annotated.csv", "placement_class"), SIX_CLASSES);
-
-    scratch.ok("cutline batch in --output-dir out --rejects");
-    assert_eq!(scratch.column("out/term/rejects.csv", "row"), ["s1,x"]);
-}
-
-#[test]
 fn help_and_completions() {
     let scratch = Scratch::new();
     let help = scratch.ok("cutline split --help");

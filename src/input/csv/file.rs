@@ -197,7 +197,7 @@ impl Source for CsvFile {
         Ok(changed)
     }
 
-    fn add_notes(&self, _: &UsedFields, notes: &mut Notes) {
+    fn add_notes(&self, _: &UsedFields, _: &dyn Fn(u64) -> Location, notes: &mut Notes) {
         if self.encoding.is_guessed() {
             notes.add(NoteCode::GuessedEncoding, || {
                 format!("{} as {}", printable(&self.store.name), self.encoding.name())

@@ -37,6 +37,17 @@ impl Reader for CsvReader<'_> {
         Ok(self.just_cut)
     }
 
+    fn edge_chunks(&mut self) -> Result<Vec<Chunk>> {
+        const SIZE: usize = 32 << 10;
+        let first = self.next_chunk(None, SIZE)?;
+        let before = self.file.store.len.saturating_sub(2 * SIZE as u64).max(self.file.body_offset);
+        let bytes = self.file.store.slice(before, SIZE)?;
+        let cut = chunker::quick_cut(&bytes, self.file.syntax.delimiter).filter(|_| bytes.len() == SIZE);
+        let skipped = cut.map(|cut| Chunk { start: before, bytes: cut as u64, ..Chunk::default() });
+        let last = skipped.map(|skipped| self.next_chunk(Some(&skipped), 2 * SIZE)).transpose()?;
+        Ok(first.into_iter().chain(last.flatten()).collect())
+    }
+
     fn load(&mut self, chunk: &Chunk) -> Result<()> {
         self.first_line = chunk.first_line;
         // The encoding is checked on the first pass only.

@@ -63,6 +63,10 @@ impl Reader for SheetReader<'_> {
         Ok(Chunk::after(previous, &self.sheet.chunks))
     }
 
+    fn edge_chunks(&mut self) -> Result<Vec<Chunk>> {
+        Ok(self.sheet.chunks.first().into_iter().chain(self.sheet.chunks.last()).copied().collect())
+    }
+
     fn load(&mut self, chunk: &Chunk) -> Result<()> {
         let sheet = self.sheet;
         self.bytes = sheet.store.slice(chunk.start, chunk.len)?;

@@ -6,7 +6,7 @@ use calamine::Dimensions;
 
 use super::book::{Book, Decoded};
 use super::rows::{self, SheetReader};
-use crate::error::{Location, Position, Result};
+use crate::error::{Location, Result};
 use crate::guard;
 use crate::input::{Chunk, Hints, Reader, Source, UsedFields};
 use crate::io::{Spool, Store};
@@ -45,7 +45,7 @@ impl Sheet {
     pub(crate) fn open(store: &Store, format: InputFormat, hints: &Hints, spool: &mut Spool<'_>) -> Result<Self> {
         guard::decode(&store.name, "workbook", || {
             let mut book = Book::open(store, format)?;
-            let name = book.choose_sheet(hints.sheet.as_deref())?;
+            let name = book.choose_sheet(hints.sheets.first().map(String::as_str))?;
             let mut copier = Copier::new(book.merges(&name)?, hints, spool);
             book.each_cell(&name, &mut |position, cell| copier.add(position, cell).map(|()| true))?;
             copier.flush()?;
@@ -108,7 +108,7 @@ impl Source for Sheet {
         fields.groups.iter().for_each(|&field| self.spread_merges(field));
     }
 
-    fn add_notes(&self, fields: &UsedFields, notes: &mut Notes) {
+    fn add_notes(&self, fields: &UsedFields, locate: &dyn Fn(u64) -> Location, notes: &mut Notes) {
         let numbers =
             fields.numeric.iter().map(|&field| (field, MisleadingFormat::Percentage, "85% is stored as 0.85"));
         let ids = fields
@@ -117,10 +117,8 @@ impl Source for Sheet {
             .map(|&field| (field, MisleadingFormat::LeadingZeros, "its leading zeros are only a format"));
         for (field, format, how) in numbers.chain(ids) {
             let Some(&(count, row)) = self.misleading_formats.get(&(field, format)) else { continue };
-            let location =
-                Location { file: Some(self.store.name.clone()), position: Some(Position::Row(row)), column: None };
             notes.add_many(NoteCode::FormattedCell, count, || {
-                format!("{} ({how})", location.in_column(&self.header.names[field]))
+                format!("{} ({how})", locate(row).in_column(&self.header.names[field]))
             });
         }
     }

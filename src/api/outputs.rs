@@ -1,0 +1,64 @@
+//! The paths of a job's outputs.
+
+use std::path::{Path, PathBuf};
+
+use crate::note::{NoteCode, Notes};
+use crate::options::OutputFormat;
+use crate::text::printable;
+
+/// Extensions that tell a person or a program which format to expect.
+const FORMATS: &[&str] = &[
+    "csv", "tsv", "parquet", "pq", "xlsx", "xlsm", "xls", "ods", "html", "htm", "json", "pdf", "doc", "docx", "xml",
+    "zip", "gz", "zst", "png",
+];
+
+/// The outputs that were asked for.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Outputs {
+    pub table: Option<PathBuf>,
+    pub format: Option<OutputFormat>,
+    /// Whether the table takes the input's format, and its path that extension.
+    pub is_like_input: bool,
+    pub rosters: Option<PathBuf>,
+    pub frequencies: Option<PathBuf>,
+    pub report: Option<PathBuf>,
+    pub rejects: Option<PathBuf>,
+    pub summary: Option<PathBuf>,
+}
+
+impl Outputs {
+    pub(super) fn paths(&self) -> impl Iterator<Item = &Path> {
+        [&self.table, &self.rosters, &self.frequencies, &self.report, &self.rejects, &self.summary]
+            .into_iter()
+            .filter_map(Option::as_deref)
+    }
+
+    /// Notes the outputs whose names promise another format than they will have. `format` is the table's.
+    pub(super) fn misleading_names(&self, format: Option<OutputFormat>) -> Notes {
+        let (table, csv) = (format.map_or(String::new(), |format| format.to_string()), ["csv"]);
+        let fitting = match format {
+            Some(OutputFormat::Csv | OutputFormat::Tsv) => vec!["csv", "tsv"],
+            Some(OutputFormat::Parquet) => vec!["parquet", "pq"],
+            _ => vec![table.as_str()],
+        };
+        let outputs: [(_, _, &[&str]); 6] = [
+            (&self.table, format!("a {table} file"), &fitting),
+            (&self.rosters, "a folder of CSV files".into(), &[]),
+            (&self.frequencies, "a CSV file".into(), &csv),
+            (&self.report, "an HTML page, which a browser can print".into(), &["html", "htm"]),
+            (&self.rejects, "a CSV file".into(), &csv),
+            (&self.summary, "a JSON file".into(), &["json"]),
+        ];
+        let mut notes = Notes::default();
+        for (path, what, fitting) in outputs {
+            let Some(path) = path else { continue };
+            let (name, extension) =
+                (path.to_string_lossy(), path.extension().unwrap_or_default().to_string_lossy().to_lowercase());
+            let promises_folder = !fitting.is_empty() && name.ends_with(std::path::is_separator);
+            if promises_folder || (FORMATS.contains(&extension.as_str()) && !fitting.contains(&extension.as_str())) {
+                notes.add(NoteCode::MisleadingName, || format!("{} is {what}", printable(&name)));
+            }
+        }
+        notes
+    }
+}
