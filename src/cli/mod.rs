@@ -4,6 +4,7 @@
 
 mod args;
 mod bars;
+mod batch;
 mod judge;
 mod readable;
 mod signals;
@@ -14,14 +15,14 @@ use std::io::{self, Write};
 
 use clap::{CommandFactory, Parser};
 
-use self::args::{BatchArgs, Cli, Command, SplitArgs};
+use self::args::{Cli, Command, SplitArgs};
 use self::bars::Bars;
+use crate::Split;
 use crate::error::{Code, Error, ErrorKind, Result};
 use crate::io::is_standard_output;
 use crate::options::{Options, Settings};
 use crate::summary::{Level, Note};
 use crate::text::printable;
-use crate::{Batch, Split};
 
 /// Runs the command, and returns its exit code. The first argument is the program's name.
 pub fn main(arguments: Vec<OsString>) -> u8 {
@@ -51,7 +52,7 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
 fn run(command: Command) -> Result<u8> {
     match command {
         Command::Split(args) => split(*args)?,
-        Command::Batch(args) => return batch(*args),
+        Command::Batch(args) => return batch::run(*args),
         Command::Judge { problem, file } => print(&format!("{}\n", judge::answer(problem, &file)?))?,
         Command::Completions { shell } => {
             let mut script = Vec::new();
@@ -96,25 +97,6 @@ fn split(args: SplitArgs) -> Result<()> {
     }
     summary.notes.iter().filter(|_| !args.quiet).for_each(print_note);
     Ok(())
-}
-
-fn batch(args: BatchArgs) -> Result<u8> {
-    let bars = Bars::new(args.quiet);
-    let outcome =
-        Batch::new(&args.files, &args.output_dir).options(options(args.settings, &bars)).rejects(args.rejects).run();
-    bars.clear();
-    let entries = outcome?;
-    if !args.quiet {
-        print(&readable::batch(&entries, &args.output_dir))?;
-    }
-    let mut code = 0;
-    for entry in &entries {
-        let Err(error) = &entry.result else { continue };
-        print_error(&error.clone().or_in_file(&entry.file));
-        entry.stale_warning().into_iter().for_each(|warning| eprint(&format!("  warning: {}\n", printable(&warning))));
-        code = if code == 0 { exit_code(error) } else { code };
-    }
-    Ok(code)
 }
 
 fn options(settings: Settings, bars: &Bars) -> Options {

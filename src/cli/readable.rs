@@ -1,10 +1,6 @@
 //! The summary for a person at a terminal.
 
-use std::collections::BTreeMap;
-use std::path::Path;
-
 use super::table::aligned;
-use crate::BatchEntry;
 use crate::engine::UNPLACED;
 use crate::pipeline::Finished;
 use crate::report::{Histogram, wording};
@@ -163,37 +159,4 @@ fn groups(summary: &Summary) -> String {
     );
     rows.push(total);
     aligned("<>", &rows)
-}
-
-pub(super) fn batch(entries: &[BatchEntry], output_dir: &Path) -> String {
-    let mut rows = vec![row!["File", "Placed", "Unplaced", "Cutoff"]];
-    for entry in entries.iter().take(MAX_ROWS) {
-        rows.push(match &entry.result {
-            Ok(summary) => row![
-                entry.file.display(),
-                thousands(summary.rows.placed),
-                thousands(summary.rows.unplaced),
-                joined(entry.cutoff(), "")
-            ],
-            Err(_) => row![entry.file.display(), "-", "-", "failed"],
-        });
-    }
-    if entries.len() > MAX_ROWS {
-        rows.push(row![format!("… {} more", thousands((entries.len() - MAX_ROWS) as u64))]);
-    }
-    let summaries = || entries.iter().filter_map(|entry| entry.result.as_ref().ok());
-    let mut noted = BTreeMap::<_, u64>::new();
-    summaries().flat_map(|summary| &summary.notes).for_each(|note| *noted.entry(&note.code).or_default() += 1);
-    let mut text = aligned("<>", &rows);
-    let index = printable(&output_dir.join("index.csv").to_string_lossy());
-    text += &format!(
-        "\nSplit {} of {}; see {index}\n",
-        thousands(summaries().count() as u64),
-        counted(entries.len() as u64, "file")
-    );
-    if !noted.is_empty() {
-        let noted = noted.into_iter().map(|(code, files)| format!("{code} ({})", counted(files, "file")));
-        text += &format!("Notes, each in its file's report: {}\n", joined(noted, ", "));
-    }
-    text
 }
