@@ -54,7 +54,7 @@ mod text;
 
 #[cfg(feature = "polars")]
 pub use api::assign;
-pub use api::{Batch, BatchEntry, Lines, Split, Tally, cutoff, runner_up};
+pub use api::{Batch, BatchEntry, FinishedBatch, Lines, Split, Tally, cutoff, runner_up};
 pub use control::{Progress, Stage};
 pub use engine::{Reason, Score, Size, Ties};
 pub use error::{Error, ErrorKind, Result};

@@ -1,5 +1,6 @@
 //! Many files, each a cohort of its own.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
@@ -10,15 +11,20 @@ use crate::engine::Score;
 use crate::error::{ErrorKind, Result};
 use crate::input::{InputFile, discover};
 use crate::io::encoding::Encoder;
-use crate::io::{Staging, file_names};
+use crate::io::{FileId, Staging, Target, entries, file_names};
+use crate::note::Notes;
 use crate::options::{Options, OutputEncoding};
 use crate::output::csv::RecordWriter;
 use crate::parallel::{self, lock};
 use crate::pipeline::{Plan, no_students};
-use crate::summary::{Group, Summary};
+use crate::summary::{Group, Level, Note, Summary};
 use crate::text::joined;
 
 const INDEX: &str = "index.csv";
+const INDEX_COLUMNS: [&str; 9] =
+    ["file", "folder", "status", "placed", "unplaced", "cutoff", "runner_up", "error", "warnings"];
+const TABLE: &str = "annotated";
+const REJECTS: &str = "rejects.csv";
 const SUMMARY: &str = "summary.json";
 
 /// Splits each of many files on its own, side by side.
@@ -54,6 +60,18 @@ pub struct BatchEntry {
     pub result: Result<Summary>,
 }
 
+/// The entries of a batch, and what belongs to none of them.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct FinishedBatch {
+    /// One for each file.
+    pub entries: Vec<BatchEntry>,
+    /// What was passed over in the input folders.
+    pub notes: Vec<Note>,
+    /// What an earlier batch wrote, and this one didn't replace.
+    pub stale: Vec<PathBuf>,
+}
+
 impl Batch {
     /// A job on files, or folders of them, that writes into `output_dir`.
     pub fn new(inputs: impl IntoIterator<Item = impl Into<PathBuf>>, output_dir: impl Into<PathBuf>) -> Self {
@@ -77,15 +95,22 @@ impl Batch {
 
     /// Runs the job, and returns an entry for each file. Fails only if it can't start, is cancelled, or can't write the index.
     pub fn run(&self) -> Result<Vec<BatchEntry>> {
+        self.run_with_notes().map(|finished| finished.entries)
+    }
+
+    /// [`run`](Self::run), which also tells what it passed over in the input folders and what is stale among the outputs.
+    pub fn run_with_notes(&self) -> Result<FinishedBatch> {
         let plan = Plan::new(&self.options)?;
         if plan.settings.count.is_some() {
             return Err(no_students("a batch"));
         }
-        let (files, _) = discover(&self.inputs)?;
+        let (files, notes) = discover(&self.inputs)?;
+        plan.check_notes(&notes)?;
         let protected = plan.protected(&self.inputs, &files);
         let mut staging = Staging::new(&protected);
         staging.folder(&self.output_dir)?;
         let index = staging.file(&self.output_dir.join(INDEX))?;
+        staging.lock_for_batch(&self.output_dir)?;
 
         let folders = file_names(&files.iter().map(InputFile::stem).collect::<Vec<_>>(), &[INDEX]);
         let each_plan = Plan {
@@ -95,6 +120,8 @@ impl Batch {
         };
         let (done, total) = (Mutex::new(0), files.len() as u64);
         plan.control.report(Stage::Files, 0, total)?;
+        // The old index is wrong once any folder is replaced, and the run may be stopped before it writes the new one.
+        staging.remove_replaced()?;
         let entries = parallel::map(plan.threads, files.iter().zip(&folders).collect(), |(file, folder)| {
             let folder = self.output_dir.join(folder);
             let (given, files) = (std::slice::from_ref(&file.path), std::slice::from_ref(file));
@@ -103,7 +130,7 @@ impl Batch {
                 given,
                 files,
                 protected: &protected,
-                notes: crate::note::Notes::default(),
+                notes: Notes::default(),
                 outputs: self.outputs(&folder),
             }
             .run();
@@ -117,27 +144,36 @@ impl Batch {
             Ok(BatchEntry { file: file.path.clone(), folder, result })
         })?;
 
-        let rows: Vec<_> = entries.iter().zip(folders).map(|(entry, folder)| index_row(entry, folder)).collect();
-        // The index is for a spreadsheet, which misreads other scripts without a BOM.
-        let has_bom = plan
-            .settings
-            .output_encoding
-            .map_or(rows.iter().flatten().any(|cell| !cell.is_ascii()), |chosen| chosen == OutputEncoding::Utf8Bom);
-        let mut writer = RecordWriter::new(&index, Encoder::utf_8(has_bom), plan.settings.formulas)?;
-        writer.push(["file", "folder", "status", "placed", "unplaced", "cutoff", "runner_up", "error"])?;
-        rows.into_iter().try_for_each(|row| writer.push(row))?;
-        writer.finish()?;
+        write_index(&index, &entries, folders, &plan)?;
+        let stale = self.stale(&entries);
         staging.publish(None)?;
-        Ok(entries)
+        Ok(FinishedBatch { entries, notes: notes.to_vec(), stale })
+    }
+
+    /// The folders of files that are no longer in the batch, and the rejects and tables that this run's folders shouldn't have.
+    fn stale(&self, own: &[BatchEntry]) -> Vec<PathBuf> {
+        let own_folders: HashSet<_> = own.iter().map(|entry| FileId::of(&entry.folder)).collect();
+        let mut stale: Vec<_> = entries(&self.output_dir)
+            .filter(|folder| folder.join(SUMMARY).exists() || folder.join(REJECTS).exists())
+            .filter(|folder| !own_folders.contains(&FileId::of(folder)))
+            .collect();
+        for entry in own {
+            let Ok(summary) = &entry.result else { continue };
+            let tables = ["csv", "tsv", "parquet", "xlsx"].map(|extension| format!("{TABLE}.{extension}"));
+            let paths = tables.iter().map(String::as_str).chain([REJECTS]).map(|name| entry.folder.join(name));
+            stale.extend(paths.filter(|path| path.exists() && !summary.outputs.contains(&path.display().to_string())));
+        }
+        stale.sort();
+        stale
     }
 
     fn outputs(&self, folder: &Path) -> Outputs {
         Outputs {
-            table: Some(folder.join("annotated")),
+            table: Some(folder.join(TABLE)),
             is_like_input: true,
             rosters: Some(folder.join("rosters")),
             report: Some(folder.join("report.html")),
-            rejects: self.rejects.then(|| folder.join("rejects.csv")),
+            rejects: self.rejects.then(|| folder.join(REJECTS)),
             summary: Some(folder.join(SUMMARY)),
             ..Outputs::default()
         }
@@ -150,9 +186,25 @@ impl BatchEntry {
         self.result.as_ref().ok().filter(|summary| summary.key.by.is_empty())?.groups.first()
     }
 
-    /// The first line.
+    /// The cutoff of the best class.
     pub(crate) fn cutoff(&self) -> Option<Score> {
         self.only_group()?.classes.first()?.cutoff
+    }
+
+    /// The IDs or numbers of those with the second-best key.
+    fn runners_up(&self) -> Vec<String> {
+        let Some(standing) = self.only_group().and_then(|group| group.runner_up.as_ref()) else { return Vec::new() };
+        standing
+            .students
+            .iter()
+            .map(|student| student.id.clone().unwrap_or_else(|| joined(student.number, "")))
+            .collect()
+    }
+
+    /// The notes which say that its result may be wrong.
+    pub(crate) fn warnings(&self) -> impl Iterator<Item = &Note> {
+        let notes = self.result.as_ref().map_or(&[][..], |summary| &summary.notes);
+        notes.iter().filter(|note| note.level == Level::Warning)
     }
 
     /// A warning, if the file failed and its folder holds results that could be taken for this run's.
@@ -162,32 +214,36 @@ impl BatchEntry {
     }
 }
 
-fn index_row(entry: &BatchEntry, folder: String) -> [String; 8] {
-    let (file, none) = (entry.file.display().to_string(), String::new);
-    match &entry.result {
-        Ok(summary) => {
-            let cutoff = joined(entry.cutoff(), "");
-            let runners_up = entry
-                .only_group()
-                .and_then(|group| group.runner_up.as_ref())
-                .into_iter()
-                .flat_map(|standing| &standing.students);
-            let runner_up =
-                joined(runners_up.map(|student| student.id.clone().unwrap_or_else(|| joined(student.number, ""))), " ");
-            [
-                file,
-                folder,
-                "ok".into(),
-                summary.rows.placed.to_string(),
-                summary.rows.unplaced.to_string(),
-                cutoff,
-                runner_up,
-                none(),
-            ]
-        }
+fn write_index(index: &Target, entries: &[BatchEntry], folders: Vec<String>, plan: &Plan<'_>) -> Result<()> {
+    let rows: Vec<_> = entries.iter().zip(folders).map(|(entry, folder)| index_row(entry, folder)).collect();
+    let has_bom = match plan.settings.output_encoding {
+        Some(chosen) => chosen == OutputEncoding::Utf8Bom,
+        // The index is for a spreadsheet, which misreads other scripts without a BOM.
+        None => rows.iter().flatten().any(|cell| !cell.is_ascii()),
+    };
+    let mut writer = RecordWriter::new(index, Encoder::utf_8(has_bom), plan.settings.formulas)?;
+    writer.push(INDEX_COLUMNS)?;
+    rows.into_iter().try_for_each(|row| writer.push(row))?;
+    writer.finish().map(drop)
+}
+
+fn index_row(entry: &BatchEntry, folder: String) -> [String; INDEX_COLUMNS.len()] {
+    let (status, placed, unplaced, error) = match &entry.result {
+        Ok(Summary { rows, .. }) => ("ok", rows.placed.to_string(), rows.unplaced.to_string(), String::new()),
         Err(error) => {
             let parts = [Some(error.to_string()), error.hint().map(str::to_owned), entry.stale_warning()];
-            [file, folder, "failed".into(), none(), none(), none(), none(), joined(parts.into_iter().flatten(), "; ")]
+            ("failed", String::new(), String::new(), joined(parts.into_iter().flatten(), "; "))
         }
-    }
+    };
+    [
+        entry.file.display().to_string(),
+        folder,
+        status.into(),
+        placed,
+        unplaced,
+        joined(entry.cutoff(), ""),
+        entry.runners_up().join(" "),
+        error,
+        joined(entry.warnings().map(|note| &note.code), " "),
+    ]
 }

@@ -13,7 +13,7 @@ pub mod spark;
 mod split;
 mod tally;
 
-pub use batch::{Batch, BatchEntry};
+pub use batch::{Batch, BatchEntry, FinishedBatch};
 #[cfg(feature = "polars")]
 pub use frame::assign;
 pub use slice::{cutoff, runner_up};

@@ -128,6 +128,9 @@ pub(super) struct BatchArgs {
     /// Set each file's bad rows aside in its rejects.csv, and go on without them
     #[arg(long, help_heading = "Output")]
     pub rejects: bool,
+    /// Print each file's summary or error as JSON
+    #[arg(long, help_heading = "Output")]
+    pub json: bool,
     #[command(flatten)]
     pub settings: Settings,
     /// Show no progress or summary

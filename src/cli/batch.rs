@@ -3,64 +3,114 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use serde::Serialize;
+
 use super::args::BatchArgs;
 use super::bars::Bars;
 use super::table::aligned;
-use super::{eprint, exit_code, options, print, print_error};
-use crate::error::Result;
+use super::{eprint, exit_code, options, print, print_error, print_note};
+use crate::error::{Error, Result};
+use crate::summary::{Note, Summary};
 use crate::text::{counted, joined, printable, thousands};
-use crate::{Batch, BatchEntry};
+use crate::{Batch, BatchEntry, FinishedBatch};
 
 const MAX_ROWS: usize = 12;
 
+/// Returns the exit code, which is that of the first file that failed.
 pub(super) fn run(args: BatchArgs) -> Result<u8> {
     let bars = Bars::new(args.quiet);
-    let outcome =
-        Batch::new(&args.files, &args.output_dir).options(options(args.settings, &bars)).rejects(args.rejects).run();
+    let job = Batch::new(&args.files, &args.output_dir).options(options(args.settings, &bars)).rejects(args.rejects);
+    let finished = job.run_with_notes();
     bars.clear();
-    let entries = outcome?;
-    if !args.quiet {
-        print(&readable(&entries, &args.output_dir))?;
+    let finished = finished?;
+    if args.json {
+        print(&json(&finished))?;
+    } else if !args.quiet {
+        print(&readable(&finished.entries, &args.output_dir))?;
     }
-    let mut code = 0;
-    for entry in &entries {
+    if !args.quiet {
+        print_warnings(&finished.entries);
+    }
+    // No output records these, so they are shown even with --quiet.
+    finished.notes.iter().for_each(print_note);
+    for path in &finished.stale {
+        eprint(&format!("warning: {} is left from an earlier run\n", printable(&path.to_string_lossy())));
+    }
+    let mut code = None;
+    for entry in &finished.entries {
         let Err(error) = &entry.result else { continue };
         print_error(&error.clone().or_in_file(&entry.file));
-        entry.stale_warning().into_iter().for_each(|warning| eprint(&format!("  warning: {}\n", printable(&warning))));
-        code = if code == 0 { exit_code(error) } else { code };
+        if let Some(warning) = entry.stale_warning() {
+            eprint(&format!("  warning: {}\n", printable(&warning)));
+        }
+        code.get_or_insert(exit_code(error));
     }
-    Ok(code)
+    Ok(code.unwrap_or(0))
+}
+
+fn print_warnings(entries: &[BatchEntry]) {
+    for entry in entries {
+        for warning in entry.warnings() {
+            print_note(&Note { message: format!("{}: {}", entry.file.display(), warning.message), ..warning.clone() });
+        }
+    }
 }
 
 fn readable(entries: &[BatchEntry], output_dir: &Path) -> String {
     let mut rows = vec![["File", "Placed", "Unplaced", "Cutoff"].map(String::from).to_vec()];
     for entry in entries.iter().take(MAX_ROWS) {
+        let file = entry.file.display().to_string();
         rows.push(match &entry.result {
-            Ok(summary) => vec![
-                entry.file.display().to_string(),
-                thousands(summary.rows.placed),
-                thousands(summary.rows.unplaced),
-                joined(entry.cutoff(), ""),
-            ],
-            Err(_) => vec![entry.file.display().to_string(), "-".into(), "-".into(), "failed".into()],
+            Ok(Summary { rows, .. }) => {
+                vec![file, thousands(rows.placed), thousands(rows.unplaced), joined(entry.cutoff(), "")]
+            }
+            Err(_) => vec![file, "-".into(), "-".into(), "failed".into()],
         });
     }
     if entries.len() > MAX_ROWS {
         rows.push(vec![format!("… {} more", thousands((entries.len() - MAX_ROWS) as u64))]);
     }
-    let summaries = || entries.iter().filter_map(|entry| entry.result.as_ref().ok());
-    let mut noted = BTreeMap::<_, u64>::new();
-    summaries().flat_map(|summary| &summary.notes).for_each(|note| *noted.entry(&note.code).or_default() += 1);
-    let mut text = aligned("<>", &rows);
-    let index = printable(&output_dir.join("index.csv").to_string_lossy());
-    text += &format!(
-        "\nSplit {} of {}; see {index}\n",
-        thousands(summaries().count() as u64),
-        counted(entries.len() as u64, "file")
+    let summaries: Vec<_> = entries.iter().filter_map(|entry| entry.result.as_ref().ok()).collect();
+    let mut text = format!(
+        "{}\nSplit {} of {}; see {}\n",
+        aligned("<>", &rows),
+        thousands(summaries.len() as u64),
+        counted(entries.len() as u64, "file"),
+        printable(&output_dir.join("index.csv").to_string_lossy())
     );
-    if !noted.is_empty() {
-        let noted = noted.into_iter().map(|(code, files)| format!("{code} ({})", counted(files, "file")));
+    let mut files_by_code = BTreeMap::<_, u64>::new();
+    for note in summaries.iter().flat_map(|summary| &summary.notes) {
+        *files_by_code.entry(&note.code).or_default() += 1;
+    }
+    if !files_by_code.is_empty() {
+        let noted = files_by_code.into_iter().map(|(code, files)| format!("{code} ({})", counted(files, "file")));
         text += &format!("Notes, each in its file's report: {}\n", joined(noted, ", "));
     }
     text
+}
+
+fn json(finished: &FinishedBatch) -> String {
+    #[derive(Serialize)]
+    struct Json<'a> {
+        entries: Vec<Entry<'a>>,
+        notes: &'a [Note],
+        stale: Vec<String>,
+    }
+    #[derive(Serialize)]
+    struct Entry<'a> {
+        file: String,
+        folder: String,
+        summary: Option<&'a Summary>,
+        error: Option<&'a Error>,
+    }
+    let entries = finished.entries.iter().map(|entry| Entry {
+        file: entry.file.display().to_string(),
+        folder: entry.folder.display().to_string(),
+        summary: entry.result.as_ref().ok(),
+        error: entry.result.as_ref().err(),
+    });
+    let stale = finished.stale.iter().map(|path| path.display().to_string()).collect();
+    let json = Json { entries: entries.collect(), notes: &finished.notes, stale };
+    // Every key is text and every number finite, so this can't fail.
+    serde_json::to_string_pretty(&json).unwrap_or_default() + "\n"
 }

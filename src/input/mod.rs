@@ -8,6 +8,7 @@ pub(crate) mod csv;
 mod discover;
 #[cfg(feature = "polars")]
 pub(crate) mod frame;
+mod managed_tables;
 mod open;
 #[cfg(feature = "parquet")]
 pub(crate) mod parquet;

@@ -14,8 +14,6 @@ pub(crate) fn file_names(names: &[String], reserved: &[&str]) -> Vec<String> {
     let mut safe: Vec<_> = names.iter().map(|name| make_safe(name)).collect();
     let mut order: Vec<_> = (0..names.len()).collect();
     order.sort_by_key(|&index| safe[index] != names[index]);
-    // Through upper case first, so that ß meets ss, and ς meets σ.
-    let caseless = |name: &str| fold(&name.to_uppercase());
     let mut taken: HashSet<_> = reserved.iter().map(|name| caseless(name)).collect();
     let mut copies = HashMap::new();
     for index in order {
@@ -26,6 +24,12 @@ pub(crate) fn file_names(names: &[String], reserved: &[&str]) -> Vec<String> {
         }
     }
     safe
+}
+
+/// The same for names that a file system which ignores case may take for one.
+pub(super) fn caseless(name: &str) -> String {
+    // Through upper case first, so that ß meets ss, and ς meets σ.
+    fold(&name.to_uppercase())
 }
 
 fn make_safe(name: &str) -> String {

@@ -2,17 +2,26 @@
 
 pub(crate) mod encoding;
 mod file_names;
+mod locks;
 mod paths;
+mod protected;
+mod publish;
 mod sort;
-pub(crate) mod staging;
+mod spool;
+mod staging;
 mod store;
 mod target;
 mod temp;
+mod temp_paths;
 
 pub(crate) use file_names::file_names;
-pub(crate) use paths::{FileId, STANDARD_STREAM, is_standard_output};
+pub(crate) use paths::{FileId, STANDARD_STREAM, descriptor, entries, is_standard_output, real_path};
+pub(crate) use protected::Protected;
 pub(crate) use sort::Sorter;
-pub(crate) use staging::{Protected, Staging};
-pub(crate) use store::{MAX_ROW_BYTES, Spool, Store, StoreReader, changed, row_too_long};
+pub(crate) use spool::Spool;
+pub(crate) use staging::Staging;
+pub(crate) use store::{MAX_ROW_BYTES, Store, StoreReader, changed, row_too_long};
 pub(crate) use target::{Output, Target};
 pub(crate) use temp::{Extent, TempFile};
+#[cfg(feature = "cli")]
+pub(crate) use temp_paths::abandon_all;

@@ -1,158 +1,143 @@
 //! No half-written results: files are written under temporary names, and renamed once all are complete.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
-use std::fs::{self, OpenOptions, Permissions};
-use std::hash::BuildHasher;
+use std::collections::{HashMap, HashSet};
+use std::fs;
 use std::io;
-use std::path::{Component, Path, PathBuf};
-use std::sync::{Mutex, MutexGuard};
+use std::path::{Path, PathBuf};
 
-use super::{FileId, STANDARD_STREAM, Target, is_standard_output};
+use super::file_names::caseless;
+use super::protected::bad_output;
+use super::publish::{CLOSE_IT, StagedFile, publish, sync_folder};
+use super::target::Stream;
+use super::temp_paths::{TempPaths, is_marker};
+use super::{Protected, STANDARD_STREAM, Target, descriptor, real_path};
 use crate::error::{Code, Error, Result};
-use crate::parallel::{self, lock};
-use crate::text::{printable, quoted_list};
 
-/// Syncing waits on the disk and not the processor, and the disk takes syncs that arrive together as one.
-const SYNC_THREADS: usize = 16;
-
-/// The temporary files and new folders of every run in this process.
-static TEMP_PATHS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
-
-/// Removes all that is staged, for a process about to end. Until the guard is dropped, nothing more can be staged or published.
-pub(crate) fn abandon_all() -> MutexGuard<'static, BTreeSet<PathBuf>> {
-    let temp_paths = lock(&TEMP_PATHS);
-    temp_paths.iter().rev().for_each(|path| remove(path));
-    temp_paths
-}
-
-/// A folder is removed only if it is empty.
-fn remove(path: &Path) {
-    let _ = fs::remove_file(path).or_else(|_| fs::remove_dir(path));
-}
-
-/// The inputs, which no output may replace or lie among.
-pub(crate) struct Protected {
-    files: HashMap<FileId, PathBuf>,
-    folders: Vec<PathBuf>,
-}
-
-impl Protected {
-    /// `given` are the paths that the user gave, of which the folders count. `files` are all that will be read.
-    pub(crate) fn new<'p>(given: &[PathBuf], files: impl Iterator<Item = &'p Path>) -> Self {
-        Self {
-            files: files.filter_map(|path| Some((FileId::of(path)?, path.to_owned()))).collect(),
-            folders: given.iter().filter(|path| path.is_dir()).filter_map(|path| fs::canonicalize(path).ok()).collect(),
-        }
-    }
-
-    fn check(&self, shown: &Path, real: &Path) -> Result<()> {
-        if let Some(input) = FileId::of(real).and_then(|identity| self.files.get(&identity)) {
-            return Err(refusal(
-                shown,
-                format!("this output would replace the input {}", printable(&input.display().to_string())),
-            ));
-        }
-        if self.folders.iter().any(|folder| real.starts_with(folder)) {
-            return Err(refusal(shown, "this output lies in an input folder, where the next run would read it"));
-        }
-        Ok(())
-    }
-}
-
-struct StagedFile {
-    shown: PathBuf,
-    temporary: PathBuf,
-    real: PathBuf,
-    /// Those of the file that it replaces.
-    permissions: Option<Permissions>,
-}
+const TWO_OUTPUTS: &str = "two outputs would be written here";
 
 /// The outputs of one run. Dropped unpublished, it leaves everything as it was.
 pub(crate) struct Staging<'a> {
     protected: &'a Protected,
-    /// Real paths.
+    /// The real paths of the outputs, and `-` for standard output.
     claimed: HashSet<PathBuf>,
+    /// The path as shown and the real path of each output that is a folder.
+    folders: Vec<(PathBuf, PathBuf)>,
     files: Vec<StagedFile>,
-    created: Vec<PathBuf>,
-    token: u64,
+    /// The temporary name of each staged file, by its real path without letter case.
+    temporary_names: HashMap<String, Vec<String>>,
+    temp_paths: TempPaths,
 }
 
 impl<'a> Staging<'a> {
     pub(crate) fn new(protected: &'a Protected) -> Self {
-        let token = std::hash::RandomState::new().hash_one(std::process::id());
-        Self { protected, claimed: HashSet::new(), files: Vec::new(), created: Vec::new(), token }
+        Self {
+            protected,
+            claimed: HashSet::new(),
+            folders: Vec::new(),
+            files: Vec::new(),
+            temporary_names: HashMap::new(),
+            temp_paths: TempPaths::default(),
+        }
     }
 
-    /// Checks that `path` may be written, and makes an empty stand-in for it. Files are published in this order.
+    /// Checks that `path` may be written, and makes an empty temporary file for it. Files are published in this order.
     pub(crate) fn file(&mut self, path: &Path) -> Result<Target> {
         let shown = path.to_owned();
-        if is_standard_output(path) {
-            self.claim(path, Path::new(STANDARD_STREAM))?;
-            return Ok(Target { shown: "standard output".into(), path: None });
+        // Without a trailing separator, which would hide a file of this name.
+        let bare = path.components().as_path();
+        if let Some(number) = descriptor(bare) {
+            return self.open_descriptor(bare, number);
         }
-        let existing = fs::metadata(path).ok();
-        match &existing {
-            Some(metadata) if metadata.is_dir() => return Err(refusal(path, "this output is a folder")),
-            Some(metadata) if !metadata.is_file() => return Ok(Target { path: Some(shown.clone()), shown }),
+        let replaced = fs::metadata(bare).ok();
+        match &replaced {
+            Some(metadata) if metadata.is_dir() => {
+                return Err(bad_output(path, "this output is a folder").with_hint("add a file's name to the path"));
+            }
+            Some(metadata) if !metadata.is_file() => {
+                return Ok(Target { shown, stream: Stream::Path(bare.to_owned()) });
+            }
             _ => {}
         }
         let failed = |error: io::Error| Error::writing(path, &error);
-        let real = real_path(path).map_err(failed)?;
+        let real = real_path(bare).map_err(failed)?;
         self.claim(path, &real)?;
-        let temporary = real.with_file_name(format!(".cutline-{:016x}-{}.tmp", self.token, self.files.len()));
-        let mut options = OpenOptions::new();
-        #[cfg(unix)]
-        if existing.is_some() {
-            // The file that it replaces may be private, so the stand-in is until it gets that file's permissions.
-            std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        let folder = real.parent().unwrap_or(&real);
+        if folder.ancestors().take_while(|above| !above.is_dir()).any(|above| self.is_staged(above)) {
+            return Err(failed(io::Error::other("its folder is another output")));
         }
-        self.create_folder(temporary.parent().unwrap_or(&real)).map_err(failed)?;
-        self.create(&temporary, |path| options.write(true).create_new(true).open(path).map(drop)).map_err(failed)?;
-        let permissions = existing.map(|metadata| metadata.permissions());
-        self.files.push(StagedFile { shown: shown.clone(), temporary: temporary.clone(), real, permissions });
-        Ok(Target { shown, path: Some(temporary) })
+        // All the files of an output folder share its marker and its lock, however many subfolders they are in.
+        let within = self.folders.iter().find(|(shown, _)| path.ancestors().take(3).any(|above| above == shown));
+        let root = within.map_or(folder, |(_, real)| real);
+        // The file that it replaces may be private, so this one is until it gets that file's permissions.
+        let temporary = self.temp_paths.new_file(root, folder, replaced.is_some()).map_err(failed)?;
+        let name = temporary.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        self.temporary_names.entry(caseless(&real.to_string_lossy())).or_default().push(name);
+        self.files.push(StagedFile { shown: shown.clone(), temporary: temporary.clone(), real, replaced });
+        Ok(Target { shown, stream: Stream::Path(temporary) })
     }
 
-    /// Checks that files may be written into `path`.
-    pub(crate) fn folder(&mut self, path: &Path) -> Result<()> {
-        if path.exists() && !path.is_dir() {
-            return Err(refusal(path, "this is a file, and a folder is needed"));
+    /// A descriptor is written directly, and a file behind it is appended to.
+    fn open_descriptor(&mut self, path: &Path, number: u32) -> Result<Target> {
+        if number == 1 {
+            if !self.claimed.insert(STANDARD_STREAM.into()) {
+                return Err(bad_output(path, TWO_OUTPUTS));
+            }
+            return Ok(Target { shown: "standard output".into(), stream: Stream::Stdout });
         }
-        self.claim(path, &real_path(path).map_err(|error| Error::writing(path, &error))?)
+        let failed = |error: io::Error| Error::writing(path, &error);
+        if fs::metadata(path).map_err(failed)?.is_file() {
+            let real = real_path(path).map_err(failed)?;
+            if is_marker(&real) {
+                return Err(failed(io::Error::other("this descriptor was not open when the run began")));
+            }
+            self.claim(path, &real)?;
+        }
+        let stream = if number == 2 { Stream::Stderr } else { Stream::Path(path.to_owned()) };
+        Ok(Target { shown: path.to_owned(), stream })
+    }
+
+    /// Checks that files may be written into `path` and its direct subfolders.
+    pub(crate) fn folder(&mut self, path: &Path) -> Result<()> {
+        let real = real_path(path).map_err(|error| Error::writing(path, &error))?;
+        if real.exists() && !real.is_dir() {
+            return Err(bad_output(path, "this is a file, and a folder is needed"));
+        }
+        self.claim(path, &real)?;
+        self.folders.push((path.to_owned(), real));
+        Ok(())
+    }
+
+    /// Keeps other batches out of `folder`, in which a file is staged, until this is published or dropped.
+    pub(crate) fn lock_for_batch(&mut self, folder: &Path) -> Result<()> {
+        let real = real_path(folder).map_err(|error| Error::writing(folder, &error))?;
+        self.temp_paths.lock_for_batch(&real).map_err(|_| {
+            Error::new(Code::WriteFailed, "another batch is writing into this folder")
+                .in_file(folder)
+                .with_hint("run again when it has ended, or choose another --output-dir")
+        })
     }
 
     pub(crate) fn is_claimed(&self, path: &Path) -> bool {
-        real_path(path).is_ok_and(|real| self.claimed.contains(&real))
+        real_path(path).is_ok_and(|real| self.claimed.contains(&real) || self.is_staged(&real))
+    }
+
+    /// Whether a staged file will have this path, by the file system's own rule for letter case.
+    fn is_staged(&self, real: &Path) -> bool {
+        let Some(names) = self.temporary_names.get(&caseless(&real.to_string_lossy())) else { return false };
+        let is_exact = self.claimed.contains(real) && self.folders.iter().all(|(_, folder)| folder != real);
+        // Only a folder that ignores case finds the temporary file by its name in capitals.
+        is_exact || names.iter().any(|name| real.with_file_name(name.to_ascii_uppercase()).exists())
     }
 
     fn claim(&mut self, shown: &Path, real: &Path) -> Result<()> {
-        if real != Path::new(STANDARD_STREAM) {
-            self.protected.check(shown, real)?;
+        self.protected.check(shown, real)?;
+        if self.claimed.contains(real) {
+            return Err(bad_output(shown, TWO_OUTPUTS));
         }
-        if self.claimed.insert(real.to_owned()) {
-            Ok(())
-        } else {
-            Err(refusal(shown, "two outputs would be written here"))
+        if self.is_staged(real) {
+            return Err(bad_output(shown, format!("{TWO_OUTPUTS}, since this drive ignores letter case")));
         }
-    }
-
-    fn create_folder(&mut self, folder: &Path) -> io::Result<()> {
-        if folder.is_dir() {
-            return Ok(());
-        }
-        folder.parent().map_or(Ok(()), |parent| self.create_folder(parent))?;
-        if self.claimed.contains(folder) && self.files.iter().any(|file| file.real == folder) {
-            return Err(io::Error::other("its folder is another output"));
-        }
-        self.create(folder, |path| fs::create_dir(path))
-            .or_else(|error| if folder.is_dir() { Ok(()) } else { Err(error) })
-    }
-
-    fn create(&mut self, path: &Path, create: impl FnOnce(&Path) -> io::Result<()>) -> io::Result<()> {
-        let mut temp_paths = lock(&TEMP_PATHS);
-        create(path)?;
-        temp_paths.insert(path.to_owned());
-        self.created.push(path.to_owned());
+        self.claimed.insert(real.to_owned());
         Ok(())
     }
 
@@ -161,59 +146,21 @@ impl<'a> Staging<'a> {
         self.files.retain(|file| Some(file.shown.as_path()) == path);
     }
 
-    /// Syncs every file and then renames them all, `last` at the end.
-    pub(crate) fn publish(mut self, last: Option<&Path>) -> Result<()> {
-        self.files.sort_by_key(|file| Some(file.shown.as_path()) == last);
-        parallel::map(SYNC_THREADS, self.files.iter().collect(), |file| {
-            let synced = OpenOptions::new().append(true).open(&file.temporary).and_then(|handle| {
-                file.permissions.clone().map_or(Ok(()), |permissions| handle.set_permissions(permissions))?;
-                handle.sync_all()
-            });
-            synced.map_err(|error| Error::writing(&file.shown, &error))
-        })?;
-        let _no_interruption = lock(&TEMP_PATHS);
-        for (done, file) in self.files.iter().enumerate() {
-            fs::rename(&file.temporary, &file.real).map_err(|error| {
-                let replaced = quoted_list(self.files[..done].iter().map(|file| file.shown.to_string_lossy()));
-                let state = if done == 0 {
-                    "no output was replaced".into()
-                } else {
-                    format!("only these were replaced: {replaced}")
-                };
-                Error::writing(&file.shown, &format_args!("{error}; {state}"))
-                    .with_hint("close any program that has it open, and run again")
-            })?;
+    /// Removes now the files that publishing would replace.
+    pub(crate) fn remove_replaced(&self) -> Result<()> {
+        for file in &self.files {
+            match fs::remove_file(&file.real) {
+                Ok(()) => sync_folder(file.real.parent().unwrap_or(&file.real)),
+                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+                Err(error) => return Err(Error::writing(&file.shown, &error).with_hint(CLOSE_IT)),
+            }
         }
         Ok(())
     }
-}
 
-impl Drop for Staging<'_> {
-    /// After publishing, the temporary names are gone and the folders hold files, so this removes nothing.
-    fn drop(&mut self) {
-        let mut temp_paths = lock(&TEMP_PATHS);
-        for path in self.created.iter().rev() {
-            remove(path);
-            temp_paths.remove(path);
-        }
-    }
-}
-
-fn refusal(path: &Path, cause: impl Into<String>) -> Error {
-    Error::new(Code::BadOutput, cause).in_file(path).with_hint("choose another path for it")
-}
-
-/// The absolute path with links followed, of something that may not exist yet.
-fn real_path(path: &Path) -> io::Result<PathBuf> {
-    let path = std::path::absolute(path)?;
-    match (fs::canonicalize(&path), path.parent(), path.components().next_back()) {
-        (Ok(real), ..) => Ok(real),
-        (Err(_), Some(parent), Some(Component::ParentDir)) => {
-            real_path(parent).map(|real| real.parent().unwrap_or(&real).to_owned())
-        }
-        (Err(_), Some(parent), Some(name)) => {
-            real_path(parent).map(|real| real.join(name)).map(|real| fs::canonicalize(&real).unwrap_or(real))
-        }
-        (Err(error), ..) => Err(error),
+    /// Puts every file in place, `last` at the end.
+    pub(crate) fn publish(mut self, last: Option<&Path>) -> Result<()> {
+        self.files.sort_by_key(|file| Some(file.shown.as_path()) == last);
+        publish(&self.files, &self.temp_paths)
     }
 }

@@ -1,13 +1,12 @@
 //! Bytes that can be read more than once, at any offset: a file, or a private copy of a stream.
 
 use std::fs::{self, File, Metadata};
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use super::STANDARD_STREAM;
-use crate::control::Control;
+use super::{STANDARD_STREAM, Spool};
 use crate::error::{Code, Error, Result};
 
 pub(crate) const MAX_ROW_BYTES: usize = 8 << 20;
@@ -50,14 +49,12 @@ impl Store {
                 _ => spool.copy(&name, file, failed)?,
             }
         };
-        let damaged = |error: io::Error| Error::damaged(&store.name, "compressed file", error);
-        match store.head(4)?[..] {
-            [0x1f, 0x8b, ..] => spool.copy(&store.name, flate2::read::MultiGzDecoder::new(store.reader()?), damaged),
-            [0x28, 0xb5, 0x2f, 0xfd] | [0x50..=0x5f, 0x2a, 0x4d, 0x18] => {
-                spool.copy(&store.name, zstd::Decoder::new(store.reader()?).map_err(damaged)?, damaged)
-            }
-            _ => Ok(store),
-        }
+        spool.unpack(store)
+    }
+
+    /// The `len` bytes from `start` in a spool's `file`.
+    pub(super) fn spooled(name: &str, file: Arc<File>, start: u64, len: u64) -> Self {
+        Self { name: name.to_owned(), len, backing: Backing::Spooled { file, start } }
     }
 
     pub(crate) fn reader(&self) -> Result<StoreReader> {
@@ -167,71 +164,5 @@ impl Seek for StoreReader {
         };
         self.position = position.ok_or(io::ErrorKind::InvalidInput)?;
         Ok(self.position)
-    }
-}
-
-/// One unnamed temporary file that holds every stream of a cohort. The system removes it however the process ends.
-pub(crate) struct Spool<'a> {
-    control: &'a Control,
-    file: Option<Arc<File>>,
-    /// Where the store now being written starts, and where it has come to.
-    start: u64,
-    end: u64,
-}
-
-impl<'a> Spool<'a> {
-    pub(crate) fn new(control: &'a Control) -> Self {
-        Self { control, file: None, start: 0, end: 0 }
-    }
-
-    fn file(&mut self) -> Result<Arc<File>> {
-        let file = match self.file.take() {
-            Some(file) => file,
-            None => Arc::new(tempfile::tempfile().map_err(Error::in_temporary_file)?),
-        };
-        Ok(Arc::clone(self.file.insert(file)))
-    }
-
-    pub(crate) fn write(&mut self, bytes: &[u8]) -> Result<()> {
-        self.control.check()?;
-        let mut file = self.file()?;
-        file.seek(SeekFrom::Start(self.end)).and_then(|_| file.write_all(bytes)).map_err(Error::in_temporary_file)?;
-        self.end += bytes.len() as u64;
-        Ok(())
-    }
-
-    /// What was written since the last call.
-    pub(crate) fn finish(&mut self, name: &str) -> Result<Store> {
-        let start = std::mem::replace(&mut self.start, self.end);
-        Ok(Store {
-            name: name.to_owned(),
-            len: self.end - start,
-            backing: Backing::Spooled { file: self.file()?, start },
-        })
-    }
-
-    pub(super) fn copy(
-        &mut self,
-        name: &str,
-        mut stream: impl Read,
-        failed: impl Fn(io::Error) -> Error,
-    ) -> Result<Store> {
-        let mut buffer = vec![0; 256 << 10];
-        let (mut since_line_end, mut is_parquet) = (0, None);
-        loop {
-            let bytes = match stream.read(&mut buffer) {
-                Ok(0) => return self.finish(name),
-                Ok(length) => &buffer[..length],
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                Err(error) => return Err(failed(error)),
-            };
-            // An endless row must not fill the disk first. The margin is for UTF-16, which takes more room than the row will.
-            since_line_end =
-                if memchr::memchr2(b'\n', b'\r', bytes).is_some() { 0 } else { since_line_end + bytes.len() };
-            if !*is_parquet.get_or_insert(bytes.starts_with(b"PAR1")) && since_line_end > 3 * MAX_ROW_BYTES {
-                return Err(row_too_long().in_file(name));
-            }
-            self.write(bytes)?;
-        }
     }
 }

@@ -1,4 +1,4 @@
-//! Somewhere to write: a staged file, a device or pipe, or standard output.
+//! Somewhere to write: a staged file, a device or pipe, or a standard stream.
 
 use std::fs::OpenOptions;
 use std::io::{self, Write};
@@ -10,16 +10,25 @@ use crate::error::{Error, Result};
 pub(crate) struct Target {
     /// The path as the user knows it.
     pub shown: PathBuf,
-    /// What to open; `None` for standard output.
-    pub(super) path: Option<PathBuf>,
+    pub(super) stream: Stream,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Stream {
+    Path(PathBuf),
+    Stdout,
+    Stderr,
 }
 
 impl Target {
     /// Opens it to append, so that thousands of files can be written with few of them open.
     pub(crate) fn open(&self) -> Result<Output> {
-        let stream: Box<dyn Write + Send> = match &self.path {
-            Some(path) => Box::new(OpenOptions::new().append(true).open(path).map_err(|error| self.failed(error))?),
-            None => Box::new(io::stdout()),
+        let stream: Box<dyn Write + Send> = match &self.stream {
+            Stream::Path(path) => {
+                Box::new(OpenOptions::new().append(true).open(path).map_err(|error| self.failed(error))?)
+            }
+            Stream::Stdout => Box::new(io::stdout()),
+            Stream::Stderr => Box::new(io::stderr()),
         };
         Ok(Output(stream))
     }

@@ -6,7 +6,7 @@ use super::csv::{CsvTable, Dialect, RowFormat};
 use super::{AnySink, Layout};
 use crate::error::{Code, Error, Result};
 use crate::input::Part;
-use crate::io::{Target, is_standard_output};
+use crate::io::{Target, descriptor};
 use crate::options::{Formulas, OutputFormat};
 use crate::summary::InputFormat;
 
@@ -14,7 +14,7 @@ impl OutputFormat {
     /// By extension. Streams and devices have none, and take CSV.
     pub(crate) fn of_path(path: &Path) -> Result<Self> {
         let is_stream =
-            || is_standard_output(path) || path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir());
+            || descriptor(path).is_some() || path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir());
         match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().parse() {
             Ok(format) => Ok(format),
             Err(_) if is_stream() => Ok(Self::Csv),

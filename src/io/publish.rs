@@ -1,0 +1,146 @@
+//! Putting complete files in place, all in one turn, so that they outlast a power cut.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File, Metadata, OpenOptions};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use super::locks::{Busy, lock_all};
+use super::temp_paths::{TempPaths, freeze, random};
+use crate::error::{Error, Result};
+use crate::parallel;
+use crate::text::{printable, quoted_list};
+
+/// Syncing waits on the disk and not the processor, and the disk takes syncs that arrive together as one.
+/// Each thread holds a file open, so more would not fit `ulimit -n 32`.
+const SYNC_THREADS: usize = 8;
+/// Another run holds its locks only while it renames, so one that takes this long is stuck.
+const MAX_WAIT: Duration = Duration::from_secs(60);
+pub(super) const CLOSE_IT: &str = "close any program that has it open, and run again";
+
+pub(super) struct StagedFile {
+    /// The path as the user knows it.
+    pub shown: PathBuf,
+    pub temporary: PathBuf,
+    pub real: PathBuf,
+    /// That of the file that it replaces.
+    pub replaced: Option<Metadata>,
+}
+
+/// Syncs the `files`, renames them in this order, and syncs their folders.
+pub(super) fn publish(files: &[StagedFile], temp_paths: &TempPaths) -> Result<()> {
+    parallel::map(SYNC_THREADS, files.iter().collect(), |file| {
+        file.sync().map_err(|error| Error::writing(&file.shown, &error))
+    })?;
+    let mut folders = files.iter().filter_map(|file| file.real.parent()).collect();
+    rename_in_turn(files, &temp_paths.roots(), &folders)?;
+    folders.extend(temp_paths.new_folders.iter().filter_map(|folder| folder.parent()));
+    parallel::map(SYNC_THREADS, folders.into_iter().collect(), |folder| {
+        sync_folder(folder);
+        Ok(())
+    })?;
+    Ok(())
+}
+
+fn rename_in_turn(files: &[StagedFile], roots: &BTreeSet<&Path>, folders: &BTreeSet<&Path>) -> Result<()> {
+    let Some(first) = files.first() else { return Ok(()) };
+    let start = Instant::now();
+    loop {
+        let no_interruption = freeze();
+        match lock_all(roots, folders) {
+            Ok(_locks) => return rename(files),
+            Err(Busy(lock)) if start.elapsed() > MAX_WAIT => {
+                let lock = printable(&lock.to_string_lossy());
+                return Err(Error::writing(
+                    &first.shown,
+                    &"another run keeps its folder locked; no output was replaced",
+                )
+                .with_hint(format!("run again when that one has ended; if there is none, remove {lock}")));
+            }
+            Err(_) => drop(no_interruption),
+        }
+        // A random pause keeps two runs from giving way to each other for ever.
+        std::thread::sleep(Duration::from_micros(1_000 + random() % 20_000));
+    }
+}
+
+fn rename(files: &[StagedFile]) -> Result<()> {
+    #[cfg(windows)]
+    if let Some(file) = files.iter().find(|file| is_held_open(&file.real)) {
+        return Err(
+            Error::writing(&file.shown, &"another program has it open; no output was replaced").with_hint(CLOSE_IT)
+        );
+    }
+    for (done, file) in files.iter().enumerate() {
+        fs::rename(&file.temporary, &file.real).map_err(|error| {
+            let replaced = quoted_list(files[..done].iter().map(|file| file.shown.to_string_lossy()));
+            let state = if done == 0 {
+                "no output was replaced".into()
+            } else {
+                format!("only these were replaced: {replaced}")
+            };
+            Error::writing(&file.shown, &format_args!("{error}; {state}")).with_hint(CLOSE_IT)
+        })?;
+    }
+    Ok(())
+}
+
+/// Whether a program such as Excel keeps the file from being replaced. It is asked of all files before any is renamed.
+#[cfg(windows)]
+fn is_held_open(path: &Path) -> bool {
+    use std::os::windows::fs::OpenOptionsExt;
+    const DELETE: u32 = 0x0001_0000;
+    const ERROR_SHARING_VIOLATION: i32 = 32;
+    let opened = OpenOptions::new().access_mode(DELETE).open(path);
+    opened.is_err_and(|error| error.raw_os_error() == Some(ERROR_SHARING_VIOLATION))
+}
+
+impl StagedFile {
+    fn sync(&self) -> io::Result<()> {
+        let file = OpenOptions::new().append(true).open(&self.temporary)?;
+        if let Some(replaced) = &self.replaced {
+            // Only a member of the group may give a file to it.
+            #[cfg(unix)]
+            let _ = std::os::unix::fs::fchown(&file, None, Some(std::os::unix::fs::MetadataExt::gid(replaced)));
+            // A drive that gives all files the same permissions may refuse even to set those.
+            if file.metadata()?.permissions() != replaced.permissions() {
+                unless_unsupported(file.set_permissions(replaced.permissions()))?;
+            }
+        }
+        unless_unsupported(file.sync_all())
+    }
+}
+
+/// Many systems can't do this, and the outputs are in place either way, so a failure is no error.
+pub(super) fn sync_folder(folder: &Path) {
+    let _ = File::open(folder).and_then(|folder| folder.sync_all());
+}
+
+/// Passes over a file system that lacks the operation, as network shares may. A disk that is full or failing is still an error.
+fn unless_unsupported(outcome: io::Result<()>) -> io::Result<()> {
+    // The standard library gives these no kind: ENOTTY and ENOTSUP, and ERROR_INVALID_FUNCTION and ERROR_NOT_SUPPORTED.
+    const CODES: &[i32] = if cfg!(target_vendor = "apple") {
+        &[25, 45]
+    } else if cfg!(windows) {
+        &[1, 50]
+    } else {
+        &[]
+    };
+    match outcome {
+        Err(error) if matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput) => Ok(()),
+        Err(error) if error.raw_os_error().is_some_and(|code| CODES.contains(&code)) => Ok(()),
+        outcome => outcome,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_share_that_cannot_sync_is_no_error_but_a_full_disk_is() {
+        assert!(unless_unsupported(Err(ErrorKind::Unsupported.into())).is_ok());
+        assert!(unless_unsupported(Err(ErrorKind::StorageFull.into())).is_err());
+    }
+}
