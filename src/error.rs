@@ -92,6 +92,7 @@ impl Position {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Location {
     pub file: Option<String>,
+    pub sheet: Option<String>,
     pub position: Option<Position>,
     pub column: Option<String>,
 }
@@ -110,7 +111,8 @@ impl fmt::Display for Location {
         });
         let column = self.column.as_deref().map(|name| format!("column {}", quoted(name)));
         let file = self.file.as_deref().map(|file| if file == "-" { "standard input".into() } else { printable(file) });
-        let parts = [file, position, column];
+        let sheet = self.sheet.as_deref().map(|name| format!("sheet {}", quoted(name)));
+        let parts = [file, sheet, position, column];
         f.write_str(&parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
     }
 }
@@ -207,6 +209,11 @@ impl Error {
     #[cfg(feature = "parquet")]
     pub(crate) fn in_column(mut self, column: &str) -> Self {
         self.0.location.column = Some(column.to_owned());
+        self
+    }
+
+    pub(crate) fn in_sheet(mut self, sheet: Option<String>) -> Self {
+        self.0.location.sheet = sheet;
         self
     }
 

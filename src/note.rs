@@ -64,6 +64,8 @@ named_enum! {
         Rounded = "rounded",
         /// A second block of students seems to stand beside the first.
         SecondBlock = "second_block",
+        /// A sheet is hidden or holds no table, and was not read.
+        SkippedSheet = "skipped_sheet",
         /// An output folder holds files that this run didn't write.
         StaleFiles = "stale_files",
         /// A tie left seats empty.
@@ -94,7 +96,9 @@ impl NoteCode {
                 Level::Warning
             }
             Absent | Duplicates | EmptyClass | FormattedCell | Formula | GuessedEncoding | MultilineRow | NoId
-            | NoSplit | NotStudent | OverSeats | Rejected | Rounded | StaleFiles | UnfilledSeats => Level::Info,
+            | NoSplit | NotStudent | OverSeats | Rejected | Rounded | SkippedSheet | StaleFiles | UnfilledSeats => {
+                Level::Info
+            }
         }
     }
 
@@ -131,6 +135,7 @@ impl NoteCode {
             Self::OverSeats => ("class", "with more students than seats, because of a tie"),
             Self::Rejected => ("bad row", "left out and written to the rejects file"),
             Self::Rounded => ("number", "rounded to 9 decimal places"),
+            Self::SkippedSheet => ("sheet", "not read"),
             Self::StaleFiles => ("CSV file", "in the roster folder but not from this run, so perhaps stale"),
             Self::UnfilledSeats => ("class", "with seats left empty by a tie"),
             Self::UnknownGroup => ("group", "left unplaced for want of a saved line"),

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::{Chunk, Origin, Part};
-use crate::error::{Code, Error, Result};
+use crate::error::{Code, Error, Location, Result};
 use crate::note::Notes;
 use crate::rows::{ColumnRoles, DecimalMarks};
 use crate::summary::{Input, InputFormat};
@@ -28,11 +28,12 @@ impl Cohort {
         names.resize(unnamed.end, String::new());
         names.extend(own_partitions(first).map(|(key, _)| key.clone()));
 
-        let first_name = first.name.clone();
+        let first_name = Location { file: Some(first.name.clone()), sheet: first.sheet.clone(), ..Location::default() };
         for part in &mut parts {
             part.origins = match_columns(part, &names, &unnamed).map_err(|difference| {
                 Error::new(Code::PartsDiffer, format!("{difference} {first_name}"))
                     .in_file(&part.name)
+                    .in_sheet(part.sheet.clone())
                     .with_hint("give every part of the cohort the same columns, in any order")
             })?;
         }

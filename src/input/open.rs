@@ -2,13 +2,16 @@
 
 use encoding_rs::Encoding;
 
-use super::csv::{CsvFile, Delimiter};
+use super::csv::{CsvFile, Delimiter, is_html};
 use super::{Cohort, InputFile, Part, Source};
 use crate::control::Control;
 use crate::error::{Code, Error, Result};
 use crate::io::{Spool, Store};
 use crate::options::HeaderRow;
 use crate::summary::InputFormat;
+
+/// Enough to reach the first table of a web page.
+const HEAD_SIZE: usize = 64 << 10;
 
 /// What the user said about the input, which detection obeys or uses as evidence.
 #[derive(Clone, Debug, Default)]
@@ -42,13 +45,13 @@ pub(crate) fn open(files: &[InputFile], hints: &Hints, control: &Control) -> Res
 }
 
 fn open_sources(store: Store, hints: &Hints, spool: &mut Spool<'_>) -> Result<Vec<Box<dyn Source>>> {
-    Ok(match format_of(&store.head(8)?) {
+    Ok(match format_of(&store.head(HEAD_SIZE)?) {
         InputFormat::Csv => vec![Box::new(CsvFile::open(store, hints, spool)?)],
         #[cfg(feature = "parquet")]
         InputFormat::Parquet => vec![Box::new(super::parquet::ParquetFile::open(store)?)],
         #[cfg(feature = "workbook")]
-        format @ (InputFormat::Xlsx | InputFormat::Xls) => {
-            vec![Box::new(super::workbook::Sheet::open(&store, format, hints, spool)?)]
+        format @ (InputFormat::Xlsx | InputFormat::Xls | InputFormat::Html) => {
+            super::workbook::open(&store, format, hints, spool)?
         }
         format => {
             let feature = if format == InputFormat::Parquet { "parquet" } else { "workbook" };
@@ -64,8 +67,10 @@ fn format_of(head: &[u8]) -> InputFormat {
         [b'P', b'A', b'R', b'1', next, ..] if next.is_ascii_control() && !next.is_ascii_whitespace() => {
             InputFormat::Parquet
         }
+        // Any zip archive. The workbook reader tells ods from xlsx.
         [b'P', b'K', 3, 4, ..] => InputFormat::Xlsx,
         [0xd0, 0xcf, 0x11, 0xe0, ..] => InputFormat::Xls,
+        _ if is_html(head) => InputFormat::Html,
         _ => InputFormat::Csv,
     }
 }

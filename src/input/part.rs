@@ -20,6 +20,7 @@ pub(crate) enum Origin {
 
 pub(crate) struct Part {
     pub name: String,
+    pub sheet: Option<String>,
     pub format: InputFormat,
     pub source: Box<dyn Source>,
     /// The `key=value` folders that lead to it.
@@ -31,7 +32,7 @@ pub(crate) struct Part {
 impl Part {
     pub(crate) fn new(source: Box<dyn Source>, partitions: Vec<(String, String)>) -> Self {
         let input = source.describe();
-        Self { name: input.path, format: input.format, source, partitions, origins: Vec::new() }
+        Self { name: input.path, sheet: input.sheet, format: input.format, source, partitions, origins: Vec::new() }
     }
 
     pub(crate) fn header(&self) -> &Header {
@@ -62,7 +63,7 @@ impl Part {
 
     pub(crate) fn location(&self, line: u64) -> Location {
         let position = if self.format == InputFormat::Csv { Position::Line(line) } else { Position::Row(line) };
-        Location { file: self.file(), position: Some(position), column: None }
+        Location { file: self.file(), sheet: self.sheet.clone(), position: Some(position), column: None }
     }
 
     /// The part's name, unless it is a data frame.

@@ -270,7 +270,7 @@ fn guess(sample: &[u8], known_words: &[String]) -> &'static Encoding {
     let known_words_in = |encoding: &&'static Encoding| {
         let text = encoding.decode_without_bom_handling_and_without_replacement(sample)?;
         let cells: foldhash::HashSet<_> =
-            text.split([',', ';', '\t', '|', '"', '\n']).filter(|cell| !cell.is_ascii()).collect();
+            text.split([',', ';', '\t', '|', '"', '<', '>', '\n']).filter(|cell| !cell.is_ascii()).collect();
         Some(cells.into_iter().filter(|cell| known.contains(&fold_name(cell))).count())
     };
     // Of equals, the last wins.

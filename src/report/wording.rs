@@ -11,12 +11,14 @@ pub(crate) fn input(input: &Input) -> String {
         InputFormat::Csv => ("CSV", "line"),
         InputFormat::Parquet => ("Parquet", "row"),
         InputFormat::Frame => ("data frame", "row"),
+        InputFormat::Html => ("web page", "row"),
         _ => ("workbook", "row"),
     };
     let delimiter = input.delimiter.map(|delimiter| match delimiter {
         ',' => "commas".into(),
         ';' => "semicolons".into(),
         '\t' => "tabs".into(),
+        ' ' => "spaces".into(),
         other => format!("delimiter {other}"),
     });
     let decimal = input.decimal.filter(|&mark| mark == DecimalMark::Comma).map(|_| "decimal comma".into());

@@ -6,9 +6,11 @@
 mod embedding;
 mod folders;
 mod forms;
+mod other_formats;
 mod outputs;
 mod parquet_files;
 mod safety;
 mod scratch;
+mod sheets;
 mod transcripts;
 mod workbooks;

@@ -9,20 +9,28 @@ use crate::table::MAX_COLUMNS;
 use crate::table::header::{self, ROWS_SAMPLED, SampleRow};
 use crate::text::{quoted, trim};
 
-/// The character between fields.
+/// What lies between fields.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Delimiter(pub u8);
+pub(crate) enum Delimiter {
+    Byte(u8),
+    /// Runs of spaces.
+    Spaces,
+}
 
 impl FromStr for Delimiter {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
         match text.as_bytes() {
-            b"tab" | b"\\t" => Ok(Self(b'\t')),
-            &[byte] if !byte.is_ascii_alphanumeric() && !b"\"\r\n\0".contains(&byte) => Ok(Self(byte)),
+            b"tab" | b"\\t" => Ok(Self::Byte(b'\t')),
+            b"space" => Ok(Self::Spaces),
+            &[byte] if !byte.is_ascii_alphanumeric() && !b"\"\r\n\0".contains(&byte) => Ok(Self::Byte(byte)),
             _ => Err(Error::new(
                 Code::BadOption,
-                format!("{} can't be a delimiter: give one ASCII sign other than a quote, or `tab`", quoted(text)),
+                format!(
+                    "{} can't be a delimiter: give one ASCII sign other than a quote, `tab` or `space`",
+                    quoted(text)
+                ),
             )),
         }
     }
@@ -46,6 +54,12 @@ pub(super) struct Guess {
     fit: Fit,
 }
 
+impl Guess {
+    pub(super) fn is_one_column(&self) -> bool {
+        self.fit.width == 1
+    }
+}
+
 /// How well a delimiter fits. Greater is better, and earlier fields count first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Fit {
@@ -57,9 +71,9 @@ struct Fit {
 }
 
 /// The most believable guess. `None` if the head is blank.
-pub(super) fn best_guess(head: &str, delimiter: Option<Delimiter>, hints: &Hints) -> Option<Guess> {
+pub(super) fn best_guess(head: &str, delimiter: Option<u8>, hints: &Hints) -> Option<Guess> {
     // On a draw the last wins: where semicolons and commas both fit, the commas are decimal marks.
-    let candidates = delimiter.map_or(b",|;\t".to_vec(), |delimiter| vec![delimiter.0]);
+    let candidates = delimiter.map_or(b",|;\t".to_vec(), |delimiter| vec![delimiter]);
     let guesses: Vec<_> =
         candidates.into_iter().map(|delimiter| read(head, delimiter, hints)).collect::<Option<_>>()?;
     guesses.into_iter().max_by_key(|guess| guess.fit)
@@ -127,8 +141,8 @@ mod tests {
 
     #[test]
     fn reads_a_sep_line() {
-        assert_eq!(declared("sep=;\r\nid;score"), Some(Delimiter(b';')));
-        assert_eq!(declared("\"SEP=\t\"\n"), Some(Delimiter(b'\t')));
+        assert_eq!(declared("sep=;\r\nid;score"), Some(Delimiter::Byte(b';')));
+        assert_eq!(declared("\"SEP=\t\"\n"), Some(Delimiter::Byte(b'\t')));
         assert_eq!(declared("sep=,oct\n"), None);
     }
 }

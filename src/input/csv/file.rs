@@ -1,7 +1,7 @@
 //! Opening a CSV file: its dialect, its header, and where its rows start.
 
 use super::scan::{Syntax, count_lines, line_starts};
-use super::{Block, CsvReader, chunker, detect};
+use super::{Block, CsvReader, Delimiter, chunker, detect, other_formats, spaces};
 use crate::error::{Code, Error, Location, Position, Result};
 use crate::input::{Hints, Reader, Source, UsedFields};
 use crate::io::encoding::TextEncoding;
@@ -22,6 +22,8 @@ pub(crate) struct CsvFile {
     pub line_end: &'static [u8],
     /// The header's fields as they are in the file, if it is one row.
     pub raw_header: Option<Vec<Vec<u8>>>,
+    /// Whether the file has runs of spaces where `store` has commas.
+    is_spaced: bool,
     pub(super) header: Header,
     pub(super) body_offset: u64,
     pub(super) body_line: u64,
@@ -36,6 +38,7 @@ struct Record {
 
 impl CsvFile {
     pub(crate) fn open(store: Store, hints: &Hints, spool: &mut Spool<'_>) -> Result<Self> {
+        other_formats::refuse_dbf(&store.head(64)?)?;
         let (encoding, store, body_offset) = TextEncoding::detect(store, hints.encoding, &hints.known_words, spool)?;
         let syntax = Syntax { delimiter: b',', is_lead_byte: None };
         let mut file = Self {
@@ -44,13 +47,14 @@ impl CsvFile {
             encoding,
             line_end: b"\n",
             raw_header: None,
+            is_spaced: false,
             header: Header::numbered(0)?,
             body_offset,
             body_line: 1,
         };
 
         let mut head = file.head()?;
-        refuse_other_formats(&head)?;
+        other_formats::refuse_text(&head)?;
         let declared = detect::declared(&head);
         let stated_line = hints.header_row.map_or(0, |row| row.lines().0);
         let first_line = stated_line.max(1 + u64::from(declared.is_some()));
@@ -58,8 +62,23 @@ impl CsvFile {
             file.skip_to_line(first_line)?;
             head = file.head()?;
         }
+        let delimiter = match hints.delimiter.or(declared) {
+            Some(Delimiter::Byte(byte)) => Some(byte),
+            Some(Delimiter::Spaces) => {
+                file.store = spaces::Layout::learn(&head, hints).rewrite(&file.store, file.body_offset, spool)?;
+                file.body_offset = 0;
+                file.is_spaced = true;
+                head = file.head()?;
+                Some(b',')
+            }
+            None => None,
+        };
         let nothing = || if stated_line > 0 { nothing_on_line(stated_line) } else { no_rows() };
-        let guess = detect::best_guess(&head, hints.delimiter.or(declared), hints).ok_or_else(nothing)?;
+        let guess = detect::best_guess(&head, delimiter, hints).ok_or_else(nothing)?;
+        if delimiter.is_none() && spaces::seem_to_part_columns(&head, &guess) {
+            return Err(Error::new(Code::MissingColumn, "no comma, semicolon, tab or pipe parts its columns")
+                .with_hint("if spaces part the columns, add --delimiter space"));
+        }
         if let Some(student_line) = guess.student_above {
             return Err(unsure_of(first_line + guess.header_line - 1, first_line + student_line - 1));
         }
@@ -92,7 +111,7 @@ impl CsvFile {
     }
 
     pub(super) fn location(&self, line: u64) -> Location {
-        Location { file: Some(self.store.name.clone()), position: Some(Position::Line(line)), column: None }
+        Location { file: Some(self.store.name.clone()), position: Some(Position::Line(line)), ..Location::default() }
     }
 
     /// The next few whole lines, as text.
@@ -171,7 +190,7 @@ impl Source for CsvFile {
     fn describe(&self) -> Input {
         Input {
             encoding: Some(self.encoding.name().to_owned()),
-            delimiter: Some(self.syntax.delimiter.into()),
+            delimiter: Some(if self.is_spaced { ' ' } else { self.syntax.delimiter.into() }),
             header_row: self.header.row.map(|row| row.lines().0),
             ..Input::new(&self.store.name, InputFormat::Csv)
         }
@@ -204,17 +223,4 @@ impl Source for CsvFile {
             });
         }
     }
-}
-
-/// Web systems export pages under the name `.xls`, and people pick the wrong file.
-fn refuse_other_formats(head: &str) -> Result<()> {
-    let start = head.trim_start().chars().take(9).collect::<String>().to_lowercase();
-    let kind = match start.as_str() {
-        _ if ["<!doctype", "<html", "<table", "<?xml"].iter().any(|tag| start.starts_with(tag)) => "HTML or XML",
-        _ if start.starts_with("%pdf-") => "a PDF",
-        _ if head.bytes().take(4096).filter(|&byte| byte < b'\t').count() > 8 => "a binary file of another kind",
-        _ => return Ok(()),
-    };
-    Err(Error::new(Code::UnsupportedFormat, format!("this is not CSV, Parquet or a workbook, but {kind}"))
-        .with_hint("save the table as CSV or xlsx"))
 }

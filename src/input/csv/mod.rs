@@ -4,10 +4,12 @@ mod block;
 mod chunker;
 mod detect;
 mod file;
+mod other_formats;
 mod reader;
 mod scalar;
 mod scan;
 mod simd;
+mod spaces;
 #[cfg(any(test, fuzzing))]
 pub(crate) mod tests;
 mod window;
@@ -16,4 +18,5 @@ use block::Block;
 pub(crate) use block::RawColumn;
 pub(crate) use detect::Delimiter;
 pub(crate) use file::CsvFile;
+pub(crate) use other_formats::is_html;
 pub(crate) use reader::CsvReader;
