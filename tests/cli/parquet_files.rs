@@ -4,8 +4,9 @@ use std::fs::File;
 
 use cutline::polars::df;
 use cutline::polars::prelude::*;
+use parquet::file::metadata::{ColumnChunkMetaData, ParquetMetaDataReader};
 
-use crate::scratch::{SIX, SIX_CLASSES, Scratch, line, project};
+use crate::scratch::{SIX, SIX_CLASSES, Scratch, line, project, scores};
 
 fn write(scratch: &Scratch, name: &str, mut frame: DataFrame, rows_per_group: usize) {
     let writer = ParquetWriter::new(File::create(scratch.path(name)).unwrap());
@@ -157,6 +158,49 @@ fn from_csv_scores_are_doubles_and_the_rest_is_text() {
         "placement_class" => ["special", "regular"],
     );
     assert!(read(&scratch, "out.parquet").equals_missing(&expected.unwrap()));
+}
+
+type Bounds = Option<(Vec<u8>, Vec<u8>)>;
+
+/// The lowest and highest value, as stored, and the number of nulls of a column in each row group.
+fn statistics(scratch: &Scratch, file: &str, name: &str) -> Vec<(Bounds, u64)> {
+    let metadata = ParquetMetaDataReader::new().parse_and_finish(&File::open(scratch.path(file)).unwrap()).unwrap();
+    let chunks = metadata.row_groups().iter().flat_map(|group| group.columns());
+    let of_chunk = |chunk: &ColumnChunkMetaData| {
+        let statistics = chunk.statistics().unwrap();
+        let bounds = statistics.min_bytes_opt().zip(statistics.max_bytes_opt());
+        (bounds.map(|(low, high)| (low.to_vec(), high.to_vec())), statistics.null_count_opt().unwrap())
+    };
+    chunks.filter(|chunk| chunk.column_path().string() == name).map(of_chunk).collect()
+}
+
+fn between(low: impl AsRef<[u8]>, high: impl AsRef<[u8]>) -> Bounds {
+    Some((low.as_ref().to_vec(), high.as_ref().to_vec()))
+}
+
+#[test]
+fn statistics_tell_what_each_row_group_holds() {
+    let scratch = Scratch::new();
+    write(&scratch, "in.parquet", df!("score" => [Some(9), Some(1), Some(2), Some(1), None, None]).unwrap(), 2);
+    scratch.split("in.parquet -o out.parquet --cutoffs 5 --rank --reason");
+    let of = |name| statistics(&scratch, "out.parquet", name);
+    let classes = [("regular", "special"), ("regular", "regular"), ("unplaced", "unplaced")];
+    assert_eq!(of("placement_class"), classes.map(|(low, high)| (between(low, high), 0)));
+    assert_eq!(of("placement_reason"), [(None, 2), (None, 2), (between("absent", "absent"), 0)]);
+    let ranks = |low: i64, high: i64| (between(low.to_le_bytes(), high.to_le_bytes()), 0);
+    assert_eq!(of("placement_rank"), [ranks(1, 3), ranks(2, 3), (None, 2)]);
+}
+
+#[test]
+fn statistics_span_the_batches_of_a_row_group() {
+    let scratch =
+        Scratch::with(scores((0..60_000).map(|row| if row == 7 { String::new() } else { (row + 1).to_string() })));
+    scratch.split("in.csv -o out.parquet --cutoffs 59999");
+    let of = |name| statistics(&scratch, "out.parquet", name);
+    assert_eq!(of("id"), [(between("s0", "s9999"), 0)]);
+    assert_eq!(of("score"), [(between(1_f64.to_le_bytes(), 60_000_f64.to_le_bytes()), 1)]);
+    assert_eq!(of("placement_class"), [(between("regular", "unplaced"), 0)]);
+    assert_eq!(texts(&read(&scratch, "out.parquet"), "placement_class")[59_997..], ["regular", "special", "special"]);
 }
 
 #[test]

@@ -1,16 +1,14 @@
 //! Copying the column chunks of Parquet input.
 
-use std::io::{BufReader, Read, Write};
+use std::io::{BufReader, Read};
 
 use bytes::Bytes;
-use parquet::column::writer::ColumnCloseResult;
 use parquet::errors::Result as ParquetResult;
 use parquet::file::metadata::{KeyValue, ParquetMetaData, ParquetMetaDataReader};
 use parquet::file::reader::{ChunkReader, Length};
-use parquet::file::writer::SerializedRowGroupWriter;
-use parquet::schema::types::TypePtr;
+use parquet::schema::types::{ColumnDescPtr, TypePtr};
 
-use super::pages::closed;
+use super::chunk::ColumnChunk;
 use crate::error::{Code, Error, Result};
 use crate::guard;
 use crate::input::parquet::ParquetFile;
@@ -25,12 +23,6 @@ struct Original<'a> {
     metadata: ParquetMetaData,
     /// Where it has each leaf column of the first part.
     leaves: Vec<usize>,
-}
-
-/// One row group, ready to copy.
-pub(super) struct Copies {
-    file: File,
-    chunks: Vec<ColumnCloseResult>,
 }
 
 impl<'a> Originals<'a> {
@@ -73,35 +65,25 @@ impl<'a> Originals<'a> {
         self.0[0].metadata.file_metadata().key_value_metadata().map(Vec::as_slice)
     }
 
-    pub(super) fn row_group(&self, batch: &Batch<'_>) -> Result<Copies> {
+    /// The chunks of the batch's row group, as the output's `columns`.
+    pub(super) fn row_group(&self, batch: &Batch<'_>, columns: &[ColumnDescPtr]) -> Result<Vec<ColumnChunk<File>>> {
         let Original { store, metadata, leaves } = &self.0[batch.part_index];
         guard::decode(&store.name, "Parquet file", || {
             let group = metadata.row_group(batch.chunk.row_group);
-            let chunks = leaves.iter().map(|&leaf| {
-                let column = group.column(leaf).clone();
-                // Some writers put 0 here when there is no dictionary.
-                let dictionary = column.dictionary_page_offset().filter(|&offset| offset > 0);
-                Ok(closed(
-                    column.into_builder().set_dictionary_page_offset(dictionary).build()?,
-                    group.num_rows() as u64,
-                ))
+            let file = File::open(store)?;
+            let chunks = leaves.iter().zip(columns).map(|(&leaf, column)| {
+                let found = group.column(leaf);
+                let buffer_size = found.compressed_size().clamp(0, 256 << 10) as usize;
+                ColumnChunk::new(File { buffer_size, ..file.clone() }, found, column, found.statistics().cloned())
             });
-            Ok(Copies { file: File::open(store)?, chunks: chunks.collect::<ParquetResult<_>>()? })
-        })
-    }
-}
-
-impl Copies {
-    pub(super) fn append_to<W: Write + Send>(self, group: &mut SerializedRowGroupWriter<'_, W>) -> ParquetResult<()> {
-        self.chunks.into_iter().try_for_each(|chunk| {
-            let buffer_size = chunk.bytes_written.min(256 << 10) as usize;
-            group.append_column(&File { buffer_size, reader: self.file.reader.clone(), ..self.file }, chunk)
+            Ok(chunks.collect::<ParquetResult<_>>()?)
         })
     }
 }
 
 /// An input as the `parquet` crate reads it.
-struct File {
+#[derive(Clone)]
+pub(super) struct File {
     reader: StoreReader,
     len: u64,
     buffer_size: usize,

@@ -7,15 +7,13 @@ use polars_arrow_format::ipc::planus::{Builder, ReadAsRoot};
 use polars_arrow_format::ipc::{self, Message, MessageHeader, MessageRef};
 use serde_json::{Value, json};
 
-use super::pages::Kind;
+use super::new_column::{Kind, NewColumn};
 use crate::guard;
 
 const CONTINUATION: [u8; 4] = [0xff; 4];
 
-type NewColumns<'a> = [(String, &'a Kind)];
-
 /// An entry that holds a schema but can't be read is dropped: readers then fall back on Parquet's own.
-pub(super) fn extended(entries: &[KeyValue], columns: &NewColumns<'_>) -> Vec<KeyValue> {
+pub(super) fn extended(entries: &[KeyValue], columns: &[NewColumn]) -> Vec<KeyValue> {
     let extend_entry = |entry: &KeyValue| match &entry.value {
         Some(value) => extend(&entry.key, value, columns).map(|value| KeyValue::new(entry.key.clone(), value)),
         None => Some(entry.clone()),
@@ -23,10 +21,13 @@ pub(super) fn extended(entries: &[KeyValue], columns: &NewColumns<'_>) -> Vec<Ke
     entries.iter().filter_map(extend_entry).collect()
 }
 
-fn extend(key: &str, value: &str, columns: &NewColumns<'_>) -> Option<String> {
+fn extend(key: &str, value: &str, columns: &[NewColumn]) -> Option<String> {
     let extend_json = |list: &str, describe: fn(&str, &Kind) -> Value| {
         let mut schema: Value = serde_json::from_str(value).ok()?;
-        schema.get_mut(list)?.as_array_mut()?.extend(columns.iter().map(|(name, kind)| describe(name, kind)));
+        schema
+            .get_mut(list)?
+            .as_array_mut()?
+            .extend(columns.iter().map(|NewColumn { name, kind, .. }| describe(name, kind)));
         Some(schema.to_string())
     };
     match key {
@@ -45,19 +46,19 @@ fn extend(key: &str, value: &str, columns: &NewColumns<'_>) -> Option<String> {
 
 fn pick<T>(kind: &Kind, [text, double, integer]: [T; 3]) -> T {
     match kind {
-        Kind::Text | Kind::Labels(_) => text,
+        Kind::Text => text,
         Kind::Double => double,
         Kind::Integer => integer,
     }
 }
 
-fn extend_arrow(encoded: &str, columns: &NewColumns<'_>) -> Option<String> {
+fn extend_arrow(encoded: &str, columns: &[NewColumn]) -> Option<String> {
     let bytes = BASE64_STANDARD.decode(encoded).ok()?;
     let message = if bytes.starts_with(&CONTINUATION) { bytes.get(8..)? } else { &bytes };
     let mut message = Message::try_from(MessageRef::read_as_root(message).ok()?).ok()?;
     let Some(MessageHeader::Schema(schema)) = &mut message.header else { return None };
 
-    schema.fields.get_or_insert_default().extend(columns.iter().map(|(name, kind)| {
+    schema.fields.get_or_insert_default().extend(columns.iter().map(|NewColumn { name, kind, .. }| {
         let types = [
             ipc::Type::Utf8(Box::default()),
             ipc::Type::FloatingPoint(Box::new(ipc::FloatingPoint { precision: ipc::Precision::Double })),

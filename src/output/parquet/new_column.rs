@@ -1,0 +1,101 @@
+//! A column that no Parquet input has: an added one, a folder's key, or any column of other input.
+
+use parquet::basic::{LogicalType, Repetition, Type as Physical};
+use parquet::errors::Result as ParquetResult;
+use parquet::schema::types::Type;
+use polars_arrow::array::{Array, BinaryArray, MutableBinaryArray, PrimitiveArray};
+use polars_arrow::bitmap::Bitmap;
+
+use super::encode::{Encoded, Pages};
+use super::statistics::{Bound, Statistics};
+use crate::output::{Added, Field, Layout, PlacedRows};
+use crate::rows::Cells;
+
+pub(super) struct NewColumn {
+    pub name: String,
+    pub kind: Kind,
+    field: Field,
+}
+
+/// The type of a new column. All may hold nulls.
+#[derive(Clone, Copy)]
+pub(super) enum Kind {
+    Text,
+    Double,
+    Integer,
+}
+
+impl NewColumn {
+    pub(super) fn new(name: String, field: Field, layout: &Layout<'_>) -> Self {
+        let kind = match field {
+            Field::Input(column) if !layout.roles.is_in_key(column) => Kind::Text,
+            Field::Input(_) | Field::Added(Added::Score) => Kind::Double,
+            Field::Added(Added::Rank) => Kind::Integer,
+            Field::Added(_) => Kind::Text,
+        };
+        Self { name, kind, field }
+    }
+
+    pub(super) fn parquet_type(&self) -> ParquetResult<Type> {
+        let (physical, logical) = match self.kind {
+            Kind::Text => (Physical::BYTE_ARRAY, Some(LogicalType::String)),
+            Kind::Double => (Physical::DOUBLE, None),
+            Kind::Integer => (Physical::INT64, None),
+        };
+        Type::primitive_type_builder(&self.name, physical)
+            .with_repetition(Repetition::OPTIONAL)
+            .with_logical_type(logical)
+            .build()
+    }
+
+    pub(super) fn encode(&self, layout: &Layout<'_>, placed: &PlacedRows<'_>, rows: &[usize]) -> Encoded<Pages> {
+        let batch = placed.batch;
+        let classes = layout.classes.len();
+        let added_value = |added: Added, row| added.value(&placed.parsed.keys, placed.assigned, row, classes);
+        let mut scratch = Vec::new();
+        match (self.field, self.kind) {
+            (Field::Added(added), Kind::Double) => doubles(rows.iter().map(|&row| added_value(added, row).to_f64())),
+            (Field::Added(added), Kind::Integer) => integers(rows.iter().map(|&row| added_value(added, row).to_i64())),
+            (Field::Added(added), Kind::Text) => {
+                let indexes = rows.iter().map(|&row| added.label(placed.assigned.outcomes[row], classes));
+                labels(indexes, &added.labels(layout.classes))
+            }
+            (Field::Input(column), Kind::Text) => {
+                let mut texts = MutableBinaryArray::<i64>::with_capacity(rows.len());
+                let mut formatted = Vec::new();
+                for &row in rows {
+                    let text = batch.cell(row, column, &mut scratch).text(&mut formatted);
+                    texts.push(Some(text).filter(|text| !text.is_empty()));
+                }
+                let texts: BinaryArray<i64> = texts.into();
+                Pages::plain(&texts, Statistics::of_bytes(texts.non_null_values_iter(), texts.null_count()))
+            }
+            (Field::Input(column), _) => doubles(rows.iter().map(|&row| {
+                let value = layout.value(batch.part_index, column, batch.cell(row, column, &mut scratch))?;
+                Some(value.score()?.to_f64())
+            })),
+        }
+    }
+}
+
+fn doubles(values: impl Iterator<Item = Option<f64>>) -> Encoded<Pages> {
+    let values: PrimitiveArray<f64> = values.collect();
+    Pages::plain(&values, Statistics::new(values.non_null_values_iter(), values.null_count(), Bound::Float))
+}
+
+fn integers(values: impl Iterator<Item = Option<i64>>) -> Encoded<Pages> {
+    let values: PrimitiveArray<i64> = values.collect();
+    Pages::plain(&values, Statistics::new(values.non_null_values_iter(), values.null_count(), Bound::Integer))
+}
+
+#[inline]
+fn labels(indexes: impl Iterator<Item = Option<usize>>, labels: &[&str]) -> Encoded<Pages> {
+    const NULL: u8 = u8::MAX;
+    let mut indexes: Vec<_> = indexes.map(|index| index.map_or(NULL, |index| index as u8)).collect();
+    let mut validity = None;
+    if indexes.contains(&NULL) {
+        validity = Some(Bitmap::from_trusted_len_iter(indexes.iter().map(|&index| index != NULL)));
+        indexes.retain(|&index| index != NULL);
+    }
+    Pages::labels(labels, &indexes, validity.as_ref())
+}
