@@ -147,6 +147,12 @@ fn spaces_part_columns_only_when_asked() {
             "90",
         ),
         ("id  name  score\na   Ada    90,5\nb   Bo     70,5\nc   Cy     40,0\n", ["Ada", "Bo", "Cy"], "90.5"),
+        (
+            "id  name    score\na   Ng, Al     90\nb   Li, Bo     70\nc   Wu, Cy     40\n",
+            ["Ng, Al", "Li, Bo", "Wu, Cy"],
+            "90",
+        ),
+        ("score name\n----- ----\n   90 Ada\n   70 Bo\n   40 Cy\n", ["Ada", "Bo", "Cy"], "90"),
     ] {
         let scratch = Scratch::with(content);
         let (exit, error) = scratch.refusal("in.csv");

@@ -156,3 +156,11 @@ fn a_merged_header_of_two_rows_is_joined_only_where_one_row_does_not_serve() {
     assert_eq!(line(&scratch.split("in.xlsx -o one.csv")).0, "75");
     assert!(scratch.text("one.csv").starts_with("\u{feff}id,papers,,score,"));
 }
+
+#[test]
+fn the_row_above_the_header_is_joined_to_it_where_labels_repeat() {
+    let rows = [",autumn,,spring", "id,oral,written,oral,written", "a,9,50,1,40", "b,5,70,2,30"];
+    let scratch = merged(&rows, &[(0, 1, 0, 2), (0, 3, 0, 4)]);
+    assert_eq!(line(&scratch.split("in.xlsx --score spring/written")).0, "40");
+    assert_eq!(scratch.split("in.xlsx --score @5").inputs[0].header_row, Some(2));
+}

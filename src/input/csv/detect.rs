@@ -58,6 +58,10 @@ impl Guess {
     pub(super) fn is_one_column(&self) -> bool {
         self.fit.width == 1
     }
+
+    pub(super) fn has_known_names(&self) -> bool {
+        self.fit.known_names > 0
+    }
 }
 
 /// How well a delimiter fits. Greater is better, and earlier fields count first.

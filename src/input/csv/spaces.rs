@@ -93,6 +93,11 @@ impl Layout {
     }
 
     fn write_line(&self, line: &[u8], out: &mut Vec<u8>) {
+        if is_rule(line) {
+            // A row of bare separators is passed over.
+            out.push(b',');
+            return;
+        }
         for (index, span) in self.cells(line).into_iter().enumerate() {
             if index > 0 {
                 out.push(b',');
@@ -150,18 +155,32 @@ impl Layout {
 
 /// Whether the `guess` has found no true delimiter, and spaces part the marks from other cells.
 pub(super) fn seem_to_part_columns(head: &str, guess: &detect::Guess) -> bool {
-    let has_only_decimal_commas = || {
+    let is_number = |text: &str| !text.is_empty() && number::is_number(Cell::Text(text.as_bytes()));
+    let has_mark = |line: &str| line.contains(' ') && line.split(' ').any(is_number);
+    // Decimal commas, or those in names, can make the first student look like the header of a CSV file.
+    let has_false_commas = || {
+        let header = head.lines().nth(guess.header_line as usize - 1).unwrap_or_default();
         let is_decimal = |at: &[u8]| at[1] != b',' || (at[0].is_ascii_digit() && at[2].is_ascii_digit());
-        guess.delimiter == b',' && guess.header_line > 1 && head.as_bytes().windows(3).all(is_decimal)
+        guess.delimiter == b','
+            && guess.header_line > 1
+            && !guess.has_known_names()
+            && has_mark(header)
+            && (header.trim().contains("  ") || head.as_bytes().windows(3).all(is_decimal))
     };
-    if !guess.is_one_column() && !has_only_decimal_commas() {
-        return false;
-    }
-    let is_number = |text: &str| number::is_number(Cell::Text(text.as_bytes()));
     let lines = head.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty());
     let lines: Vec<_> = lines.take(ROWS_SAMPLED).collect();
-    let rows = lines.iter().filter(|line| line.split(' ').skip(1).any(|word| !word.is_empty() && is_number(word)));
-    rows.count() * 2 >= lines.len().max(3) && !lines.iter().any(|line| is_number(line))
+    let rows = lines.iter().filter(|line| has_mark(line)).count();
+    // `score` above `85 points` is one column.
+    let has_spaced_header = lines.iter().any(|line| line.contains(' ') && !line.split(' ').take(1).all(is_number));
+    (guess.is_one_column() || has_false_commas())
+        && rows * 2 >= lines.len().max(3)
+        && (has_spaced_header || rows == lines.len())
+        && !lines.iter().any(|line| is_number(line))
+}
+
+/// Whether a line only underlines the header or the rows.
+fn is_rule(line: &[u8]) -> bool {
+    line.iter().all(|byte| b"-=+ ".contains(byte)) && line.windows(3).any(|signs| signs == b"---" || signs == b"===")
 }
 
 /// What lies between spaces and tabs. Text in double quotes is one word.

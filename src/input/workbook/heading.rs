@@ -1,5 +1,7 @@
 //! A sheet's header, with what its merged cells tell about it.
 
+use std::collections::HashSet;
+
 use super::grid::{Area, Grid};
 use crate::error::Result;
 use crate::input::Hints;
@@ -22,8 +24,8 @@ pub(super) fn find(grid: &Grid, sample: &[SampleRow], hints: &Hints) -> Result<H
     // The row that was found may be the upper or the lower of two.
     for upper in [found, found.saturating_sub(1)] {
         if let Some(pair) = TwoRows::at(grid, &sample[upper..])
-            // Without a name that fills both rows, the row above may be just a title.
-            && (upper == found || pair.has_tall_name)
+            // With neither sign, the row above may be just a title.
+            && (upper == found || pair.has_tall_name || pair.has_repeated_labels)
         {
             let two_rows = read(grid, sample, HeaderRow::Two(sample[upper].line))?;
             if pair.is_needed(&one_row, &two_rows, &hints.column_names) {
@@ -60,14 +62,20 @@ struct TwoRows<'a> {
     grouped: Vec<usize>,
     /// Whether any name is merged down over both rows.
     has_tall_name: bool,
+    /// Whether the lower row alone would give two of the grouped columns one name.
+    has_repeated_labels: bool,
     body: &'a [SampleRow],
 }
 
 impl<'a> TwoRows<'a> {
     fn at(grid: &Grid, rows: &'a [SampleRow]) -> Option<Self> {
         let [upper, lower, body @ ..] = rows else { return None };
+        let grouped = columns_merged_across(grid, |area| u64::from(area.bottom) == upper.line);
+        let mut seen = HashSet::new();
+        let mut grouped_labels = grouped.iter().map(|&column| cell(lower, column)).filter(|label| !label.is_empty());
         let pair = Self {
-            grouped: columns_merged_across(grid, |area| u64::from(area.bottom) == upper.line),
+            has_repeated_labels: grouped_labels.any(|label| !seen.insert(label)),
+            grouped,
             has_tall_name: grid.merges.iter().any(|area| {
                 u64::from(area.top) == upper.line && area.covers_line(lower.line) && !cell(upper, area.left).is_empty()
             }),
@@ -99,6 +107,11 @@ impl<'a> TwoRows<'a> {
                 None => {}
             }
         }
+        // A lone column of numbers is taken for the score, whatever its name.
+        let is_id = |name: &String| words::is_named(name, words::ID_NAMES) || wanted.contains(name);
+        let columns = (0..one_row.names.len()).filter(|&column| !is_id(&one_row.names[column]));
+        let marks: Vec<_> = columns.filter(|&column| self.holds_numbers(column)).collect();
+        has_score |= matches!(marks[..], [only] if !one_row.merged.contains(&only));
         !has_score && self.grouped.iter().any(|&column| self.holds_numbers(column))
     }
 
