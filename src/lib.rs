@@ -5,6 +5,7 @@
 //! | split a slice of scores | [`cutoff`], [`runner_up`] |
 //! | split CSV, Parquet or workbook files | [`Split`] |
 //! | split many files, each on its own | [`Batch`] |
+//! | tell who moved between two annotated tables | [`Compare`] |
 //! | annotate a polars data frame | `assign` |
 //! | count shards anywhere, and draw the lines once | [`Tally`] |
 //!
@@ -55,6 +56,7 @@ mod text;
 #[cfg(feature = "polars")]
 pub use api::assign;
 pub use api::{Batch, BatchEntry, FinishedBatch, Lines, Split, Tally, cutoff, runner_up};
+pub use api::{Change, ChangeKind, Compare, ComparedTable, Comparison};
 pub use control::{Progress, Stage};
 pub use engine::{Reason, Score, Size, Ties};
 pub use error::{Error, ErrorKind, Result};

@@ -36,6 +36,8 @@ named_enum! {
         HeaderLikeStudent = "header_like_student",
         /// A workbook hides rows, which were read all the same.
         HiddenRows = "hidden_rows",
+        /// An ID was matched with one that differs only in leading zeros.
+        LostZeros = "lost_zeros",
         /// Most scores in a group are 0, or a heap of zeros lies apart from the rest.
         ManyZeros = "many_zeros",
         /// An output's name promises another format than it has.
@@ -95,10 +97,9 @@ impl NoteCode {
             | MisleadingName | OddId | Outlier | PassedOver | RepeatedValues | SecondBlock | UnknownGroup => {
                 Level::Warning
             }
-            Absent | Duplicates | EmptyClass | FormattedCell | Formula | GuessedEncoding | MultilineRow | NoId
-            | NoSplit | NotStudent | OverSeats | Rejected | Rounded | SkippedSheet | StaleFiles | UnfilledSeats => {
-                Level::Info
-            }
+            Absent | Duplicates | EmptyClass | FormattedCell | Formula | GuessedEncoding | LostZeros | MultilineRow
+            | NoId | NoSplit | NotStudent | OverSeats | Rejected | Rounded | SkippedSheet | StaleFiles
+            | UnfilledSeats => Level::Info,
         }
     }
 
@@ -115,6 +116,7 @@ impl NoteCode {
             Self::GuessedScore => return "the score is taken from the only column that holds numbers".into(),
             Self::HeaderLikeStudent => ("header", "that looks like a student (if it is one, add --header-row 0)"),
             Self::HiddenRows => ("hidden row", "read like any other"),
+            Self::LostZeros => ("ID", "matched with one that differs only in leading zeros"),
             Self::ManyZeros => ("group", "with suspiciously many scores of 0 (if 0 means absent, add --absent 0)"),
             Self::MisleadingName => ("output", "named as if it had another format"),
             Self::Outlier => {

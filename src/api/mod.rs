@@ -1,6 +1,7 @@
 //! The entry points. Each opens its input, says where results go, and runs the pipeline.
 
 mod batch;
+mod compare;
 mod files;
 #[cfg(feature = "polars")]
 mod frame;
@@ -14,6 +15,7 @@ mod split;
 mod tally;
 
 pub use batch::{Batch, BatchEntry, FinishedBatch};
+pub use compare::{Change, ChangeKind, Compare, ComparedTable, Comparison};
 #[cfg(feature = "polars")]
 pub use frame::assign;
 pub use slice::{cutoff, runner_up};

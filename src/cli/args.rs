@@ -45,6 +45,17 @@ in index.csv. A bad file doesn't stop the others.
 
 Cost: that of `cutline split` for each file, with one file on each core at a time.";
 
+const COMPARE_ABOUT: &str = "\
+Say who changed class or section between two annotated tables, who is new and who is gone.
+
+Examples:
+  cutline compare before.xlsx after.xlsx
+  cutline compare june.parquet august.csv --id school --id student_id -o moved.csv
+
+An ID counts by its placed row, so a superseded attempt is no move.
+
+Cost: O(N log N) time, in one pass over each table. IDs and classes are sorted on disk.";
+
 const EXIT_CODES: &str =
     "Exit codes: 0 done, 1 a file can't be read or written, 2 wrong usage, 3 bad data, 4 no split exists.";
 
@@ -62,6 +73,8 @@ pub(super) enum Command {
     #[command(about = "Split each of many files on its own", long_about = BATCH_ABOUT, after_help = EXIT_CODES)]
     #[command(mut_arg("count", |count| count.hide(true)))]
     Batch(Box<BatchArgs>),
+    #[command(about = "Say who moved between two annotated tables", long_about = COMPARE_ABOUT, after_help = EXIT_CODES)]
+    Compare(CompareArgs),
     /// Answer a founding problem, given N and then N integers
     Judge {
         problem: Problem,
@@ -135,5 +148,28 @@ pub(super) struct BatchArgs {
     pub settings: Settings,
     /// Show no progress or summary
     #[arg(short, long, help_heading = "Running")]
+    pub quiet: bool,
+}
+
+#[derive(Args)]
+pub(super) struct CompareArgs {
+    /// The earlier table, as `cutline split -o` wrote it
+    pub old: PathBuf,
+    /// The later table, in any format
+    pub new: PathBuf,
+    /// Every change, as the ID, before and after: .csv, .tsv, .parquet or .xlsx, or - for standard output
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// The student ID. Repeat it for an ID of several columns [default: the one with a usual name]
+    #[arg(long, value_name = "COL")]
+    pub id: Vec<String>,
+    /// The start of the added columns' names [default: placement_]
+    #[arg(long, value_name = "TEXT")]
+    pub prefix: Option<String>,
+    /// Print the result, or the error, as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Show no progress, notes or readable result
+    #[arg(short, long)]
     pub quiet: bool,
 }

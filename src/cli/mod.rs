@@ -5,6 +5,7 @@
 mod args;
 mod bars;
 mod batch;
+mod compare;
 mod judge;
 mod readable;
 mod signals;
@@ -53,6 +54,7 @@ fn run(command: Command) -> Result<u8> {
     match command {
         Command::Split(args) => split(*args)?,
         Command::Batch(args) => return batch::run(*args),
+        Command::Compare(args) => compare::run(args)?,
         Command::Judge { problem, file } => print(&format!("{}\n", judge::answer(problem, &file)?))?,
         Command::Completions { shell } => {
             let mut script = Vec::new();

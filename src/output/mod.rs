@@ -10,6 +10,7 @@ mod parquet;
 mod rosters;
 mod sink;
 mod table;
+mod text_table;
 #[cfg(feature = "workbook")]
 mod xlsx;
 
@@ -18,3 +19,4 @@ pub(crate) use layout::{Added, AddedValue, Field, Layout};
 pub(crate) use rosters::{RosterFiles, Rosters};
 pub(crate) use sink::{AnyPrepared, AnySink, PlacedRows, Sink};
 pub(crate) use table::Table;
+pub(crate) use text_table::TextColumns;

@@ -32,6 +32,12 @@ impl OutputFormat {
         }
     }
 
+    #[cfg(not(all(feature = "parquet", feature = "workbook")))]
+    pub(super) fn not_built(self) -> Error {
+        Error::new(Code::BadOutput, format!("this build can't write {self}"))
+            .with_hint("build with the default features")
+    }
+
     pub(crate) fn is_text(self) -> bool {
         matches!(self, Self::Csv | Self::Tsv)
     }
@@ -61,10 +67,7 @@ impl Table {
             OutputFormat::Csv => {}
             OutputFormat::Tsv => dialect.delimiter = b'\t',
             #[cfg(not(all(feature = "parquet", feature = "workbook")))]
-            format => {
-                return Err(Error::new(Code::BadOutput, format!("this build can't write {format}"))
-                    .with_hint("build with the default features"));
-            }
+            format => return Err(format.not_built()),
         }
         // What was text in a workbook would turn into a formula on the way back. From CSV or Parquet, the table is data.
         let is_from_workbook = layout.cohort.parts.iter().any(Part::is_workbook);

@@ -6,6 +6,7 @@ mod formulas;
 mod records;
 mod rows;
 mod table;
+mod text;
 
 pub(super) use buffer::Buffer;
 pub(crate) use dialect::Dialect;
@@ -13,3 +14,4 @@ pub(crate) use formulas::find_formulas;
 pub(crate) use records::RecordWriter;
 pub(super) use rows::RowFormat;
 pub(super) use table::CsvTable;
+pub(super) use text::CsvText;

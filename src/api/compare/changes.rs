@@ -1,0 +1,87 @@
+//! Putting the changes in order, and writing them.
+
+use super::matching::{Row, SEPARATOR};
+use super::{Change, ChangeKind};
+use crate::error::Result;
+use crate::io::Sorter;
+use crate::options::OutputEncoding;
+use crate::output::{Table, TextColumns};
+use crate::pipeline::Plan;
+
+/// How many changes a result holds: all those of a school, in a few MiB.
+const MAX_LISTED: usize = 10_000;
+
+pub(super) struct Changes {
+    /// A record is the class before, the class after and the parts of the ID, with [`SEPARATOR`] between them.
+    sorter: Sorter,
+    record: Vec<u8>,
+    counts: [u64; ChangeKind::ALL.len()],
+    is_ascii: bool,
+}
+
+impl Changes {
+    pub(super) fn new() -> Self {
+        Self { sorter: Sorter::new(2), record: Vec::new(), counts: Default::default(), is_ascii: true }
+    }
+
+    /// `student` gives the ID, and the place by which the change is ordered.
+    pub(super) fn add(
+        &mut self,
+        kind: ChangeKind,
+        student: Row<'_>,
+        before: Option<Row<'_>>,
+        after: Option<Row<'_>>,
+    ) -> Result<()> {
+        self.record.clear();
+        for row in [before, after].map(Option::unwrap_or_default) {
+            self.record.extend_from_slice(row.class);
+            if !row.section.is_empty() {
+                self.record.push(b'-');
+                self.record.extend_from_slice(row.section);
+            }
+            self.record.push(SEPARATOR);
+        }
+        self.record.extend_from_slice(student.id);
+        self.counts[kind as usize] += 1;
+        self.is_ascii &= self.record.iter().all(|&byte| byte.is_ascii() || byte == SEPARATOR);
+        // The sorter puts the highest key first.
+        self.sorter.add(kind as usize, &[-i64::from(student.place.part), -(student.place.line as i64)], &self.record)
+    }
+
+    /// How many there are of each kind, in the kinds' order.
+    pub(super) fn counts(&self) -> [u64; ChangeKind::ALL.len()] {
+        self.counts
+    }
+
+    /// Writes them all to `output`, and returns the first ones.
+    pub(super) fn finish(self, plan: &Plan<'_>, output: Option<&Table>, id_names: &[String]) -> Result<Vec<Change>> {
+        let columns = TextColumns {
+            names: id_names.iter().map(String::as_str).chain(["before", "after"]).collect(),
+            rows: self.counts.iter().sum(),
+            has_bom: match plan.settings.output_encoding {
+                Some(chosen) => chosen == OutputEncoding::Utf8Bom,
+                // A spreadsheet misreads other scripts without a BOM.
+                None => !self.is_ascii || id_names.iter().any(|name| !name.is_ascii()),
+            },
+            formulas: plan.settings.formulas,
+        };
+        let mut writer = output.map(|table| table.text_writer(&columns)).transpose()?;
+        let mut listed = Vec::new();
+        self.sorter.finish(|kind, record| {
+            plan.control.check()?;
+            let values = record.splitn(columns.names.len(), |&byte| byte == SEPARATOR);
+            let mut cells: Vec<_> = values.map(String::from_utf8_lossy).collect();
+            cells.rotate_left(2);
+            if listed.len() < MAX_LISTED
+                && let [id @ .., before, after] = &cells[..]
+            {
+                let [before, after] = [before, after].map(|class| (!class.is_empty()).then(|| class.to_string()));
+                let id = id.iter().map(ToString::to_string).collect();
+                listed.push(Change { kind: ChangeKind::ALL[kind], id, before, after });
+            }
+            writer.as_mut().map_or(Ok(()), |writer| writer.push(&cells))
+        })?;
+        writer.map_or(Ok(()), |writer| writer.finish())?;
+        Ok(listed)
+    }
+}

@@ -1,0 +1,124 @@
+//! Who moved between two annotated tables.
+//!
+//! A sort-merge join: the rows of both are sorted on disk by a hash of the ID, and the changes again into the order
+//! in which they are shown.
+
+mod changes;
+mod comparison;
+mod matching;
+mod reading;
+
+use std::path::PathBuf;
+
+pub use self::comparison::{Change, ChangeKind, ComparedTable, Comparison};
+use self::matching::Matcher;
+use self::reading::AnnotatedTable;
+use crate::error::Result;
+use crate::input::discover;
+use crate::io::Staging;
+use crate::note::Notes;
+use crate::options::{Options, OutputFormat};
+use crate::output::Table;
+use crate::pipeline::Plan;
+
+/// Reads two annotated tables, and tells who changed class or section, who is new and who is gone.
+///
+/// The tables may be in any formats, and are never held in memory.
+///
+/// ```
+/// use cutline::{Compare, Options, Size, Split};
+///
+/// # let out = tempfile::tempdir()?;
+/// let (old, new) = (out.path().join("old.csv"), out.path().join("new.csv"));
+/// let seats = |seats| Options::new().sizes([Size::Seats(seats)]).tie_break("maths");
+/// Split::new(["data/cohort.csv"]).options(seats(40)).output(&old).run()?;
+/// Split::new(["data/cohort.csv"]).options(seats(60)).output(&new).run()?;
+///
+/// let comparison = Compare::new(old, new).run()?;
+///
+/// assert!(comparison.changed_class > 0);
+/// assert!(comparison.changes.iter().all(|change| change.after.as_deref() == Some("special")));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Compare {
+    /// The old one and the new one.
+    tables: [PathBuf; 2],
+    options: Options,
+    output: Option<PathBuf>,
+}
+
+impl Compare {
+    /// A job on two tables. Each is a file, a folder of its parts, or `-` for standard input.
+    pub fn new(old: impl Into<PathBuf>, new: impl Into<PathBuf>) -> Self {
+        Self { tables: [old.into(), new.into()], options: Options::default(), output: None }
+    }
+
+    /// Sets the [`id`](Options::id) and the [`prefix`](Options::prefix) of both tables, how they are read, and how the
+    /// job runs. The options of the rule play no part.
+    pub fn options(self, options: Options) -> Self {
+        Self { options, ..self }
+    }
+
+    /// Writes every change as the ID columns, `before` and `after`, in the format of the path's extension.
+    /// `-` is standard output.
+    pub fn output(self, path: impl Into<PathBuf>) -> Self {
+        Self { output: Some(path.into()), ..self }
+    }
+
+    /// Runs the job.
+    pub fn run(&self) -> Result<Comparison> {
+        let plan = Plan::new(&self.options)?;
+        let (old_files, old_notes) = discover(&self.tables[..1])?;
+        let (new_files, new_notes) = discover(&self.tables[1..])?;
+        let protected = plan.protected(&self.tables, &[&old_files[..], &new_files].concat());
+        let mut staging = Staging::new(&protected);
+        let stage = |path| Ok(Table { format: OutputFormat::of_path(path)?, target: staging.file(path)? });
+        let output = self.output.as_deref().map(stage).transpose()?;
+
+        let mut tables = [
+            AnnotatedTable::open(&plan, &self.tables[0], &old_files)?,
+            AnnotatedTable::open(&plan, &self.tables[1], &new_files)?,
+        ];
+        let (matcher, without_id) = read(&plan, &mut tables)?;
+        let matched = matcher.finish(&tables, &plan.control)?;
+        let notes = Notes::merged([&old_notes, &new_notes, &tables[0].notes(), &tables[1].notes(), &matched.notes]);
+        plan.check_notes(&notes)?;
+
+        let [changed_class, changed_section, new, gone] = matched.changes.counts();
+        let changes = matched.changes.finish(&plan, output.as_ref(), &tables[1].id_names())?;
+        plan.control.check()?;
+        staging.publish(None)?;
+        let describe = |side: usize| ComparedTable {
+            path: self.tables[side].display().to_string(),
+            id: tables[side].id_names(),
+            students: matched.unchanged + changed_class + changed_section + [gone, new][side],
+            without_id: without_id[side],
+        };
+        Ok(Comparison {
+            before: describe(0),
+            after: describe(1),
+            unchanged: matched.unchanged,
+            changed_class,
+            changed_section,
+            new,
+            gone,
+            changes,
+            notes: notes.to_vec(),
+        })
+    }
+}
+
+/// Also counts each table's unplaced rows that have no ID. It starts again if a file that began as UTF-8 proves to be
+/// in another encoding.
+fn read(plan: &Plan<'_>, tables: &mut [AnnotatedTable; 2]) -> Result<(Matcher, [u64; 2])> {
+    let (mut matcher, mut without_id) = (Matcher::new(), [0; 2]);
+    for side in 0..2 {
+        without_id[side] = match tables[side].read(plan, side, &mut matcher) {
+            Err(error) if tables[side].guess_encodings_again(&error)? => return read(plan, tables),
+            outcome => outcome?,
+        };
+    }
+    Ok((matcher, without_id))
+}

@@ -1,0 +1,181 @@
+//! Reading each student's ID, class and section from an annotated table.
+
+use std::path::Path;
+
+use super::matching::{Matcher, Place, Row, SEPARATOR};
+use crate::control::Stage;
+use crate::engine::UNPLACED;
+use crate::error::{Code, Error, Location, Result};
+use crate::input::{self, Batch, Cohort, InputFile, UsedFields};
+use crate::note::Notes;
+use crate::pipeline::Plan;
+use crate::rows::{Cells, Fault, words};
+use crate::table::find_column;
+use crate::text::{fold, quoted, quoted_list, shell_word, trim_bytes};
+
+const CLASS: &str = "class";
+const SECTION: &str = "section";
+
+pub(super) struct AnnotatedTable {
+    cohort: Cohort,
+    id: Vec<usize>,
+    class: usize,
+    section: Option<usize>,
+}
+
+/// The students of one batch.
+#[derive(Default)]
+struct Students {
+    /// Their encoded [`Row`]s, end to end.
+    bytes: Vec<u8>,
+    ends: Vec<usize>,
+    without_id: u64,
+}
+
+impl AnnotatedTable {
+    pub(super) fn open(plan: &Plan<'_>, path: &Path, files: &[InputFile]) -> Result<Self> {
+        let [class, section] = [CLASS, SECTION].map(|suffix| format!("{}{suffix}", plan.prefix()));
+        let mut hints = plan.hints.clone();
+        hints.column_names.push(class.clone());
+        let cohort = input::open(files, &hints, &plan.control)?;
+        let names = &cohort.names;
+        let added = |name: &str| names.iter().position(|own| fold(own) == fold(name));
+        let class = added(&class).ok_or_else(|| not_annotated(names, &class).in_file(path))?;
+        let id = find_id(names, &plan.settings.id).map_err(|error| error.in_file(path))?;
+        Ok(Self { id, class, section: added(&section), cohort })
+    }
+
+    pub(super) fn id_names(&self) -> Vec<String> {
+        let name = |&column: &usize| match &self.cohort.names[column] {
+            name if name.is_empty() => format!("@{}", column + 1),
+            name => name.clone(),
+        };
+        self.id.iter().map(name).collect()
+    }
+
+    pub(super) fn location(&self, place: Place) -> Location {
+        self.cohort.parts[place.part as usize].location(place.line)
+    }
+
+    pub(super) fn notes(&self) -> Notes {
+        let mut notes = Notes::default();
+        for part in &self.cohort.parts {
+            let id = self.id.iter().filter_map(|&column| part.field(column)).collect();
+            part.source.add_notes(&UsedFields { id, ..UsedFields::default() }, &|line| part.location(line), &mut notes);
+        }
+        notes
+    }
+
+    /// Whether `error` came of a wrong guess, which has now been corrected.
+    pub(super) fn guess_encodings_again(&mut self, error: &Error) -> Result<bool> {
+        Ok(error.is(Code::BadEncoding) && self.cohort.guess_encodings_again()?)
+    }
+
+    /// Gives every student's row to the `matcher`. Returns how many unplaced rows have no ID.
+    pub(super) fn read(&self, plan: &Plan<'_>, side: usize, matcher: &mut Matcher) -> Result<u64> {
+        let mut without_id = 0;
+        self.cohort.scan(
+            plan.pass(Stage::Checking),
+            || (),
+            |(), batch, students| self.read_batch(batch, side, students),
+            |_, students: &mut Students| {
+                without_id += students.without_id;
+                let mut start = 0;
+                students
+                    .ends
+                    .iter()
+                    .try_for_each(|&end| matcher.add(&students.bytes[std::mem::replace(&mut start, end)..end]))
+            },
+        )?;
+        Ok(without_id)
+    }
+
+    fn read_batch(&self, batch: &Batch<'_>, side: usize, students: &mut Students) -> Result<()> {
+        students.bytes.clear();
+        students.ends.clear();
+        students.without_id = 0;
+        let (mut scratch, mut formatted) = (Vec::new(), Vec::new());
+        let mut append = |row, column, out: &mut Vec<u8>| {
+            let text = unescaped(trim_bytes(batch.cell(row, column, &mut scratch).text(&mut formatted)));
+            out.extend_from_slice(text);
+            !text.is_empty()
+        };
+        let (mut id, mut class, mut section) = (Vec::new(), Vec::new(), Vec::new());
+        // A row of the wrong length may have its class in another column, or have lost it.
+        let first_fault = batch.wrong_field_counts().first().copied();
+        for row in 0..first_fault.map_or(batch.len(), |fault| fault.row) {
+            [&mut id, &mut class, &mut section].into_iter().for_each(Vec::clear);
+            if !append(row, self.class, &mut class) {
+                continue;
+            }
+            if let Some(column) = self.section {
+                append(row, column, &mut section);
+            }
+            let mut empty_column = None;
+            for (index, &column) in self.id.iter().enumerate() {
+                if index > 0 {
+                    id.push(SEPARATOR);
+                }
+                if !append(row, column, &mut id) {
+                    empty_column.get_or_insert(column);
+                }
+            }
+            match empty_column {
+                Some(_) if class == UNPLACED.as_bytes() => students.without_id += 1,
+                Some(column) => {
+                    return Err(Error::new(Code::MissingId, "the row has a class but no ID")
+                        .at(batch.location(row).in_column(&self.cohort.names[column]))
+                        .with_hint("fill it in, or name another column with --id"));
+                }
+                None => {
+                    let place = Place { part: batch.part_index as u32, line: batch.line(row) };
+                    // pandas writes whole numbers so in a column that has gaps.
+                    let section = section.strip_suffix(b".0").unwrap_or(&section);
+                    Row { side, place, class: &class, section, id: &id }.encode(&mut students.bytes);
+                    students.ends.push(students.bytes.len());
+                }
+            }
+        }
+        let Some(fault) = first_fault else { return Ok(()) };
+        let error = Fault::FieldCount(fault).to_error(batch, fault.row, batch.location(fault.row), &self.cohort.names);
+        Err(error.with_hint("correct it, or write the table again with `cutline split`"))
+    }
+}
+
+/// Without the apostrophe that CSV output may have before text that looks like a formula.
+fn unescaped(text: &[u8]) -> &[u8] {
+    if let [b'\'', b'=' | b'+' | b'-' | b'@', ..] = text { &text[1..] } else { text }
+}
+
+fn find_id(names: &[String], wanted: &[String]) -> Result<Vec<usize>> {
+    if !wanted.is_empty() {
+        return wanted.iter().map(|name| find_column(names, name, "--id")).collect();
+    }
+    let usual: Vec<_> = (0..names.len()).filter(|&column| words::is_named(&names[column], words::ID_NAMES)).collect();
+    let error = match usual.len() {
+        1 => return Ok(usual),
+        0 => Error::new(
+            Code::MissingColumn,
+            format!("no column has a usual name for a student ID; the columns are {}", quoted_list(names)),
+        ),
+        _ => Error::new(
+            Code::AmbiguousColumn,
+            format!("several columns could be the student ID: {}", quoted_list(usual.iter().map(|&at| &names[at]))),
+        ),
+    };
+    Err(error.with_hint("choose one with --id COL"))
+}
+
+fn not_annotated(names: &[String], class: &str) -> Error {
+    // The input's own `class` is more likely the form that the student came from.
+    let prefix = names.iter().rev().find_map(|name| name.strip_suffix(CLASS).filter(|prefix| !prefix.is_empty()));
+    let hint = match prefix {
+        Some(prefix) => format!("if `cutline split` wrote both tables with --prefix {}, add that", shell_word(prefix)),
+        None => "give a table that `cutline split -o` wrote".into(),
+    };
+    Error::new(
+        Code::MissingColumn,
+        format!("there is no column {}; the columns are {}", quoted(class), quoted_list(names)),
+    )
+    .with_hint(hint)
+}

@@ -1,0 +1,160 @@
+//! Who moved between two annotated tables.
+
+use std::collections::BTreeMap;
+
+use cutline::{ChangeKind, Compare, Comparison};
+
+use crate::scratch::{SIX, Scratch};
+
+fn compare(scratch: &Scratch, arguments: &str) -> Comparison {
+    serde_json::from_str(&scratch.ok(&format!("cutline compare {arguments} --json"))).unwrap()
+}
+
+fn refusal(scratch: &Scratch, arguments: &str) -> serde_json::Value {
+    let output = scratch.run(&format!("cutline compare {arguments} --json"));
+    assert!(!output.status.success(), "{arguments}");
+    serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap()["error"].clone()
+}
+
+/// With `old.csv` and `new.csv`, whose rows are parted by spaces here.
+fn tables(header: &str, old: &str, new: &str) -> Scratch {
+    let scratch = Scratch::new();
+    scratch.put("old.csv", format!("{header} {old} ").replace(' ', "\n"));
+    scratch.put("new.csv", format!("{header} {new} ").replace(' ', "\n"));
+    scratch
+}
+
+/// The rows of the output, parted by spaces.
+fn moved(scratch: &Scratch, arguments: &str) -> String {
+    scratch.ok(&format!("cutline compare {arguments} -o -")).lines().skip(1).collect::<Vec<_>>().join(" ")
+}
+
+const MOVED: &str = "0003,regular,special 0006,special,regular 0007,,regular 0005,regular,";
+
+fn remarked() -> Scratch {
+    let scratch = Scratch::with(SIX);
+    scratch.put("re.csv", SIX.replace("Linh,41", "Linh,94").replace("0005,Tom", "0007,Kai"));
+    for format in ["csv", "tsv", "parquet", "xlsx"] {
+        scratch.split(&format!("in.csv --sizes 2 -o old.{format}"));
+        scratch.split(&format!("re.csv --sizes 2 -o new.{format}"));
+    }
+    scratch
+}
+
+#[test]
+fn the_tables_may_be_in_any_formats() {
+    let scratch = remarked();
+    scratch.ok("gzip -k old.csv && mkdir lake && cp new.parquet lake/000000_0");
+    for tables in
+        ["old.csv new.xlsx", "old.xlsx new.parquet", "old.parquet new.tsv", "old.csv.gz lake", "- new.csv <old.tsv"]
+    {
+        assert_eq!(moved(&scratch, tables), MOVED, "{tables}");
+    }
+}
+
+#[test]
+fn the_output_may_be_in_any_format() {
+    let scratch = remarked();
+    for format in ["csv", "tsv", "parquet", "xlsx"] {
+        scratch.ok(&format!("cutline compare old.csv new.csv -o moved.{format}"));
+        // Its IDs serve as scores, so that `split` reads it back.
+        scratch.split(&format!("moved.{format} --score student_id --id student_id -o back.csv"));
+        let read = |name| scratch.column("back.csv", name).join(" ");
+        if format == "tsv" {
+            assert_eq!(scratch.text("moved.tsv"), scratch.text("moved.csv").replace(',', "\t"));
+        } else {
+            assert_eq!(read("student_id"), "0003 0006 0007 0005", "{format}");
+            assert_eq!([read("before"), read("after")], ["regular special  regular", "special regular regular "]);
+        }
+        scratch.ok(&format!("cutline compare old.csv old.xlsx -o none.{format} && test -s none.{format}"));
+    }
+    assert_eq!(scratch.text("none.csv"), "student_id,before,after\n");
+    for output in ["old.csv", "moved.pdf"] {
+        assert_eq!(refusal(&scratch, &format!("old.csv new.csv -o {output}"))["code"], "bad_output");
+    }
+}
+
+#[test]
+fn sections_are_told_apart_from_classes() {
+    let scratch = tables("id,t_class,t_section", "1,a,1 2,a,2 3,a,1 4,b,", "1,a,1.0 2,a,1 3,b, 4,b,");
+    assert_eq!(moved(&scratch, "old.csv new.csv --prefix t_"), "3,a-1,b 2,a-2,a-1");
+    let comparison = compare(&scratch, "old.csv new.csv --prefix t_");
+    assert_eq!([comparison.changed_class, comparison.changed_section, comparison.unchanged], [1, 1, 2]);
+    assert_eq!(comparison.changes[1].kind, ChangeKind::ChangedSection);
+    assert!(refusal(&scratch, "old.csv new.csv")["hint"].as_str().unwrap().contains("--prefix t_"));
+}
+
+#[test]
+fn an_id_counts_by_its_placed_row() {
+    let old = "1,a 2,a 3,a 4,a ,unplaced Total,";
+    let new = "1,unplaced 1,a 2,a 2,unplaced 3,unplaced 3,unplaced 4, Mean,";
+    let scratch = tables("id,placement_class", old, new);
+    assert_eq!(moved(&scratch, "old.csv new.csv"), "3,a,unplaced 4,a,");
+    let Comparison { before, after, .. } = compare(&scratch, "old.csv new.csv");
+    assert_eq!([before.students, before.without_id, after.students, after.without_id], [4, 1, 3, 0]);
+}
+
+#[test]
+fn an_id_that_is_placed_twice_needs_another_column() {
+    let scratch = tables("school,id,placement_class", "N,1,a S,1,b", "N,1,b S,1,b");
+    let error = refusal(&scratch, "old.csv new.csv -o moved.csv");
+    assert!(error["code"] == "duplicate_id" && error["file"] == "old.csv" && error["line"] == 3, "{error}");
+    assert_eq!(scratch.listing(), ["new.csv", "old.csv"]);
+    assert_eq!(moved(&scratch, "old.csv new.csv --id school --id id"), "N,1,a,b");
+}
+
+#[test]
+fn lost_zeros_match_only_where_one_id_on_each_side_fits() {
+    let scratch = tables("id,placement_class", "001,a 002,a 03,a 003,a 04,a 4,b", "1,a 2,b 3,a 4,b");
+    assert_eq!(moved(&scratch, "old.csv new.csv"), "002,a,b 3,,a 03,a, 003,a, 04,a,");
+    let note = &compare(&scratch, "old.csv new.csv").notes[0];
+    assert_eq!((note.code.as_str(), note.count), ("lost_zeros", 2));
+}
+
+#[test]
+fn a_table_that_cannot_be_matched_is_refused() {
+    for (header, rows, code) in [
+        ("id,score", "1,5 2,6", "missing_column"),
+        ("who,placement_class", "1,a 2,a", "missing_column"),
+        ("id,sid,placement_class", "1,1,a", "ambiguous_column"),
+        ("id,placement_class", "1,a ,a", "missing_id"),
+        ("id,name,placement_class", "1,Al,a 2,Bo,a 3,C", "field_count"),
+    ] {
+        let error = refusal(&tables(header, rows, rows), "old.csv new.csv");
+        assert!(error["code"] == code && error["file"] == "old.csv", "{error}");
+    }
+}
+
+#[test]
+fn text_stays_text() {
+    let scratch = tables("id,placement_class", "'=A1,ก '=B1,ก", "=A1,ข =B1,ก");
+    scratch.ok("cutline compare old.csv new.csv -o moved.csv");
+    assert_eq!(scratch.text("moved.csv"), "\u{feff}id,before,after\n'=A1,ก,ข\n");
+}
+
+#[test]
+fn agrees_with_a_map_on_more_changes_than_a_result_lists() {
+    let (scratch, mut rng) = (Scratch::new(), fastrand::Rng::with_seed(1));
+    let [old, new] = ["old.csv", "new.csv"].map(|name| {
+        let mut ids: Vec<u32> = (0..30_000).collect();
+        rng.shuffle(&mut ids);
+        let rows: Vec<_> = ids[..25_000].iter().map(|&id| (id, ["a", "b", "unplaced"][rng.usize(..3)])).collect();
+        let text: String = rows.iter().map(|(id, class)| format!("s{id},{class}\n")).collect();
+        scratch.put(name, format!("id,placement_class\n{text}"));
+        rows
+    });
+    let (before, after): (BTreeMap<_, _>, BTreeMap<_, _>) =
+        (old.iter().copied().collect(), new.iter().copied().collect());
+    let changed = new.iter().filter(|(id, class)| before.get(id).is_some_and(|own| own != class));
+    let came = new.iter().filter(|(id, _)| !before.contains_key(id));
+    let went = old.iter().filter(|(id, _)| !after.contains_key(id));
+    let line =
+        |(id, _): &(u32, _)| format!("s{id},{},{}\n", before.get(id).unwrap_or(&""), after.get(id).unwrap_or(&""));
+    let expected: String = changed.chain(came).chain(went).map(line).collect();
+
+    let job = Compare::new(scratch.path("old.csv"), scratch.path("new.csv")).output(scratch.path("moved.csv"));
+    let comparison = job.run().unwrap();
+    assert!(scratch.text("moved.csv") == format!("id,before,after\n{expected}"));
+    assert_eq!([comparison.before.students, comparison.after.students], [25_000; 2]);
+    assert_eq!(comparison.changes.len(), 10_000);
+}
