@@ -4,6 +4,7 @@
 #![cfg(all(unix, feature = "cli", feature = "polars", feature = "workbook"))]
 
 mod compare;
+mod drives;
 mod embedding;
 mod folders;
 mod forms;
