@@ -28,7 +28,7 @@ pub(super) fn run(args: CompareArgs) -> Result<()> {
     }
     let comparison = job.run();
     bars.clear();
-    let comparison = comparison?;
+    let comparison = comparison.map_err(with_own_hint)?;
     if args.json {
         // Every key is text and every number whole, so this can't fail.
         print(&(serde_json::to_string_pretty(&comparison).unwrap_or_default() + "\n"))?;
@@ -38,6 +38,21 @@ pub(super) fn run(args: CompareArgs) -> Result<()> {
     }
     comparison.notes.iter().filter(|_| !args.quiet).for_each(print_note);
     Ok(())
+}
+
+/// The readers' and writers' hints may name options that only `split` has.
+fn with_own_hint(error: Error) -> Error {
+    let names_other_option =
+        |hint: &str| hint.split(' ').any(|word| word.starts_with("--") && !["--id", "--prefix"].contains(&word));
+    if !error.hint().is_some_and(names_other_option) {
+        error
+    } else if error.is(Code::MissingColumn) {
+        error.with_hint("give --id one of those")
+    } else if error.is(Code::BadOutput) {
+        error.with_hint("use one of those")
+    } else {
+        error.with_hint("save the table alone as UTF-8 CSV, with its header on the first line")
+    }
 }
 
 fn readable(comparison: &Comparison, output: Option<&Path>) -> String {

@@ -126,6 +126,14 @@ fn a_table_that_cannot_be_matched_is_refused() {
 }
 
 #[test]
+fn hints_name_only_options_that_compare_has() {
+    let scratch = tables("id,placement_class", "1,a", "1,b");
+    for (options, hint) in [("--id who", "give --id one of those"), ("-o moved.pdf", "use one of those")] {
+        assert_eq!(refusal(&scratch, &format!("old.csv new.csv {options}"))["hint"], hint);
+    }
+}
+
+#[test]
 fn text_stays_text() {
     let scratch = tables("id,placement_class", "'=A1,ก '=B1,ก", "=A1,ข =B1,ก");
     scratch.ok("cutline compare old.csv new.csv -o moved.csv");
