@@ -56,6 +56,7 @@ codes! {
     NotANumber = "not_a_number", Data;
     OutOfRange = "out_of_range", Data;
     BadCount = "bad_count", Data;
+    DoubtfulRow = "doubtful_row", Data;
     MissingId = "missing_id", Data;
     FieldCount = "field_count", Data;
     BadQuote = "bad_quote", Data;
@@ -234,6 +235,22 @@ impl Error {
 
     pub(crate) fn is(&self, code: Code) -> bool {
         self.0.code == code
+    }
+
+    /// Both faults as one error, with this one's code and location.
+    pub(crate) fn and(mut self, other: &Self) -> Self {
+        self.0.cause += &format!("; also, {}", other.cause());
+        match (&mut self.0.hint, other.hint()) {
+            (Some(hint), Some(more)) if !hint.contains(more) => *hint += &format!("; {more}"),
+            (hint @ None, more) => *hint = more.map(str::to_owned),
+            _ => {}
+        }
+        self
+    }
+
+    /// Whether it is about the row at `location`.
+    pub(crate) fn is_at(&self, location: &Location) -> bool {
+        Location { column: None, ..self.0.location.clone() } == *location
     }
 
     /// What went wrong, without the place.

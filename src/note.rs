@@ -18,6 +18,8 @@ named_enum! {
         Absent = "absent",
         /// Groups differ only in letter case.
         CaseVariants = "case_variants",
+        /// A row looks unlike a student's, and was placed all the same.
+        DoubtfulRow = "doubtful_row",
         /// Rows were set aside because their ID repeats.
         Duplicates = "duplicates",
         /// A class has no students.
@@ -93,10 +95,9 @@ impl NoteCode {
     fn level(self) -> Level {
         use NoteCode::*;
         match self {
-            CaseVariants | ExcludeMismatch | GuessedScore | HeaderLikeStudent | HiddenRows | ManyZeros
-            | MisleadingName | OddId | Outlier | PassedOver | RepeatedValues | SecondBlock | UnknownGroup => {
-                Level::Warning
-            }
+            CaseVariants | DoubtfulRow | ExcludeMismatch | GuessedScore | HeaderLikeStudent | HiddenRows
+            | ManyZeros | MisleadingName | OddId | Outlier | PassedOver | RepeatedValues | SecondBlock
+            | UnknownGroup => Level::Warning,
             Absent | Duplicates | EmptyClass | FormattedCell | Formula | GuessedEncoding | LostZeros | MultilineRow
             | NoId | NoSplit | NotStudent | OverSeats | Rejected | Rounded | SkippedSheet | StaleFiles
             | UnfilledSeats => Level::Info,
@@ -107,6 +108,7 @@ impl NoteCode {
         let (noun, statement) = match self {
             Self::Absent => ("student", "left unplaced for want of a score"),
             Self::CaseVariants => ("group", "kept apart from another that differs only in letter case"),
+            Self::DoubtfulRow => ("row", "unlike the students', placed all the same (name theirs with --rows)"),
             Self::Duplicates => ("row", "left unplaced because another row with the same ID counts"),
             Self::EmptyClass => ("class", "left empty"),
             Self::ExcludeMismatch => ("excluded ID", "not matching exactly one row"),
@@ -117,7 +119,9 @@ impl NoteCode {
             Self::HeaderLikeStudent => ("header", "that looks like a student (if it is one, add --header-row 0)"),
             Self::HiddenRows => ("hidden row", "read like any other"),
             Self::LostZeros => ("ID", "matched with one that differs only in leading zeros"),
-            Self::ManyZeros => ("group", "with suspiciously many scores of 0 (if 0 means absent, add --absent 0)"),
+            Self::ManyZeros => {
+                return "there are suspiciously many scores of 0 (if 0 means absent, add --absent 0)".into();
+            }
             Self::MisleadingName => ("output", "named as if it had another format"),
             Self::Outlier => {
                 ("score", "far from all others, placed all the same (set the possible marks with --range)")

@@ -3,6 +3,7 @@
 //! Later releases may add fields, and read every earlier version.
 
 use std::collections::BTreeMap;
+use std::io::Read;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -51,7 +52,14 @@ impl Summary {
             version: u32,
         }
         let path = path.as_ref();
-        let bytes = std::fs::read(path).map_err(|error| Error::reading(path, &error))?;
+        let failed = |error: std::io::Error| Error::reading(path, &error);
+        let (mut file, mut bytes) = (std::fs::File::open(path).map_err(failed)?, Vec::new());
+        // The wrong file may be huge, so its start is looked at first.
+        file.by_ref().take(64 << 10).read_to_end(&mut bytes).map_err(failed)?;
+        if !may_start_summary(&crate::io::encoding::decode_by_bom(&bytes)) {
+            return Err(Self::malformed(path, "it doesn't start as one does"));
+        }
+        file.read_to_end(&mut bytes).map_err(failed)?;
         // PowerShell saves redirected output with a BOM, and often as UTF-16.
         let text = crate::io::encoding::decode_by_bom(&bytes);
         let malformed = |error: serde_json::Error| Self::malformed(path, &crate::text::printable(&error.to_string()));
@@ -78,6 +86,16 @@ impl Summary {
             .in_file(path)
             .with_hint("give a file written by --summary")
     }
+}
+
+/// Whether `start` could begin one JSON object that has a summary's fields, in any order.
+fn may_start_summary(start: &str) -> bool {
+    let is_one_value = serde_json::from_str::<serde::de::IgnoredAny>(start.trim_end_matches('\u{fffd}'))
+        .map_or_else(|error| error.is_eof(), |_| true);
+    let has_field = ["version", "inputs", "groups", "key", "cutoffs_from"]
+        .iter()
+        .any(|name| start.contains(&format!("\"{name}\"")));
+    is_one_value && has_field && start.trim_start().starts_with('{')
 }
 
 named_enum! {
@@ -157,6 +175,11 @@ pub struct Key {
 }
 
 impl Key {
+    pub(crate) fn columns(&self) -> impl Iterator<Item = &String> {
+        let scores = self.score.iter().map(|part| &part.column);
+        self.id.iter().chain(scores).chain(self.tie_break.iter().map(|tie_break| &tie_break.column)).chain(&self.by)
+    }
+
     pub(crate) fn orders(&self) -> Vec<Order> {
         self.tie_break.iter().map(|tie_break| tie_break.order).collect()
     }

@@ -12,7 +12,7 @@ use crate::options::{Formulas, OutputFormat};
 use crate::output::csv::{Dialect, RecordWriter};
 use crate::output::{Added, AnySink, Field, Layout, RosterFiles, Rosters, Table, write_frequencies};
 use crate::pipeline::{self, Destination, Finished, Plan, Reading, Results, Wants, no_students};
-use crate::report::{Borderline, html};
+use crate::report::{Borderline, Naming, html};
 use crate::rows::IdWork;
 use crate::summary::Key;
 use crate::table::find_column;
@@ -36,7 +36,7 @@ impl FileJob<'_> {
             return Err(no_students("--rosters"));
         }
         // Outputs are checked before the input is opened, unless the table's format depends on it.
-        let open = || input::open(self.files, &plan.hints, &plan.control);
+        let open = || pipeline::open(plan, self.files);
         let opened = self.outputs.is_like_input.then(open).transpose()?;
         if let (Some(cohort), Some(table)) = (&opened, &mut self.outputs.table) {
             table.set_extension(OutputFormat::like(&cohort.parts[0]).to_string());
@@ -51,7 +51,7 @@ impl FileJob<'_> {
             outcome => outcome?,
         };
         if let (Some(target), Some(borderline)) = (&files.report, &files.borderline) {
-            html::write(target, &finished.summary, &finished.placement, borderline, &self.command())?;
+            html::write(target, &finished.summary, &finished.placement, borderline, &finished.labels, &self.command())?;
         }
         if let Some(target) = &files.summary {
             target.append(finished.summary.to_json().as_bytes())?;
@@ -113,8 +113,7 @@ impl Destination for Files<'_> {
         let rejects = self.write_records(self.rejects.as_ref(), dialect, |writer| write_rejects(reading, writer))?;
         let Some(results @ Results { key, groups, placement }) = results else { return Ok(rejects) };
         if self.report.is_some() {
-            let id = (!reading.roles.is_frequency_table()).then(|| reading.roles.id.clone());
-            self.borderline = Some(Borderline::new(groups, placement, id));
+            self.borderline = Some(Borderline::new(groups, placement));
         }
         let rows = self.write_rows(reading, results, dialect)?;
         let frequencies = self.write_records(self.frequencies.as_ref(), dialect, |writer| {
@@ -201,9 +200,13 @@ impl<'a> Files<'a> {
             }
         }
         let mut sinks: Vec<&dyn AnySink> = sinks.iter().map(|sink| &**sink).collect();
-        if let Some(borderline) = self.borderline.as_ref().filter(|borderline| borderline.needs_rows()) {
-            sinks.push(borderline);
-        }
+        let label = |batch: &input::Batch<'_>, row| reading.label(batch, row);
+        let borderline = self
+            .borderline
+            .as_ref()
+            .filter(|borderline| borderline.needs_rows() && !reading.roles.is_frequency_table());
+        let naming = borderline.map(|borderline| Naming { borderline, label: &label });
+        sinks.extend(naming.as_ref().map(|naming| naming as &dyn AnySink));
         Ok(Notes::merged([&notes, &pipeline::assign(reading, &results.placement.assigner, &columns_in_csv, &sinks)?]))
     }
 
@@ -229,16 +232,17 @@ fn write_rejects(reading: &Reading<'_>, writer: &mut RecordWriter<'_>) -> Result
     if reading.rows().1 == 0 {
         return Ok(());
     }
+    // A line number is of no use without its sheet, where there are several.
+    let has_sheets = reading.cohort.parts.windows(2).any(|pair| pair[0].name == pair[1].name);
+    let file = |part: &input::Part| match &part.sheet {
+        Some(sheet) if has_sheets => format!("{}[{sheet}]", part.name),
+        _ => part.name.clone(),
+    };
     let write = |batch: &input::Batch<'_>, parsed: &crate::rows::ParsedRows, (): &mut ()| {
         parsed.faults.iter().try_for_each(|&(row, fault)| {
             let error = fault.to_error(batch, row, batch.location(row), &reading.cohort.names);
             let column = error.column().map_or_else(String::new, |column| format!("column {column}: "));
-            writer.push([
-                batch.part.name.clone(),
-                batch.line(row).to_string(),
-                column + error.cause(),
-                batch.row_text(row),
-            ])
+            writer.push([file(batch.part), batch.line(row).to_string(), column + error.cause(), batch.row_text(row)])
         })
     };
     reading.scan((Stage::Checking, IdWork::Skip), || (), |(), _, _, ()| Ok(()), write).map(drop)

@@ -17,7 +17,8 @@ use crate::note::{NoteCode, Notes, Occurrences};
 use crate::options::{DecimalMark, Options};
 use crate::output::frame::{AddedColumns, frame_error};
 use crate::pipeline::count::{Counts, Totals};
-use crate::pipeline::{self, Counted, Plan, Reading, Wants, columns, duplicates};
+use crate::pipeline::outliers::Outliers;
+use crate::pipeline::{self, Counted, Plan, Reading, Students, Wants, columns, duplicates};
 use crate::rows::{Cells, DecimalMarks, Evidence, Groups, IdWork, Notations, is_unreliable, number};
 use crate::summary::{Input, InputFormat, Key, Standing, Summary};
 use crate::text::normalize;
@@ -62,7 +63,7 @@ fn with_reading<T>(
     let plan = Plan { key: key.clone(), threads: 1, ..Plan::new(&options)? };
     let cohort = input::frame::open(frame)?;
     let chosen = columns::choose(&plan, &cohort)?;
-    work(Reading::new(&plan, &cohort, &chosen.roles), &chosen)
+    work(Reading::new(&plan, &cohort, &chosen.roles, &Students::default()), &chosen)
 }
 
 /// The decimal marks of a frame's columns.
@@ -183,13 +184,15 @@ pub fn repeated(id: &str, is_unreliable: bool) -> Error {
 /// Returns, for each of those rows, the placement columns and then `standing`: `top`, `runner_up` or null.
 pub fn decide(counts: &DataFrame, options: &Options, key: &Key, findings: Findings) -> Result<(DataFrame, Summary)> {
     let plan = Plan::new(options)?;
-    let groups = Groups::new((0..key.by.len()).collect());
+    let groups = Groups::new((0..key.by.len()).collect(), plan.rule.classes.len());
     let rows = read_counts(counts, key, &groups)?;
+    let tallied = count(&rows, key, findings);
+    let notes = Outliers::find(plan.settings, &tallied.keys).notes_without_rows(&tallied.keys);
     let counted = Counted {
         key: key.clone(),
         inputs: vec![Input::new("data frame", InputFormat::Frame)],
-        counts: count(&rows, key, findings),
-        notes: Notes::default(),
+        counts: tallied,
+        notes,
     };
     let wants = Wants { ranks: plan.settings.rank, ..Wants::default() };
     let finished = pipeline::finish(&plan, &wants, counted, groups.sorted(), |_| Ok(Notes::default()))?;

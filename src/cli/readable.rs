@@ -17,11 +17,11 @@ macro_rules! row {
     ($($cell:expr),* $(,)?) => { vec![$($cell.to_string()),*] };
 }
 
-pub(super) fn summary(Finished { summary, placement }: &Finished) -> String {
+pub(super) fn summary(Finished { summary, placement, labels }: &Finished) -> String {
     let mut sections = vec![heading(summary)];
     match &summary.groups[..] {
         [only] => {
-            sections.extend([classes(only, summary), findings(only, summary)]);
+            sections.extend([classes(only, summary), findings(only, summary, labels)]);
             let histogram = Histogram::new(placement, &placement.groups, summary.rule.classes.len(), HISTOGRAM_ROWS);
             sections.extend(histogram.map(|histogram| chart(&histogram, only)));
         }
@@ -84,10 +84,10 @@ fn classes(group: &Group, summary: &Summary) -> String {
 }
 
 /// Who came first and second, and how firm each line is.
-fn findings(group: &Group, summary: &Summary) -> String {
+fn findings(group: &Group, summary: &Summary, labels: &wording::Labels) -> String {
     let mut rows = vec![
-        row!["Top", wording::standing(group.top.as_ref(), &summary.key, MAX_NAMED)],
-        row!["Runner-up", wording::standing(group.runner_up.as_ref(), &summary.key, MAX_NAMED)],
+        row!["Top", wording::standing(group.top.as_ref(), &summary.key, labels, MAX_NAMED)],
+        row!["Runner-up", wording::standing(group.runner_up.as_ref(), &summary.key, labels, MAX_NAMED)],
     ];
     for (index, class) in group.classes.iter().enumerate().filter(|(_, class)| class.admits != Admits::Rest) {
         let (on_line, below) = (class.on_line.unwrap_or(0), class.first_below.unwrap_or(0));

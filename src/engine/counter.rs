@@ -85,6 +85,24 @@ impl GroupCounts {
         Self { width, counters }
     }
 
+    /// Visits the first part of the keys of all groups, with a count. A value may come more than once.
+    #[inline(always)]
+    pub(crate) fn each_score(&self, mut visit: impl FnMut(i64, u64)) {
+        for counter in &self.counters {
+            let mut totals = vec![0; counter.dictionary.len()];
+            for counts in &counter.indexed {
+                totals.iter_mut().zip(&counts.dense).for_each(|(total, count)| *total += count);
+                counts.sparse.iter().for_each(|&index| totals[index as usize] += 1);
+            }
+            totals.into_iter().enumerate().for_each(|(index, count)| visit(counter.dictionary.key(index)[0], count));
+            let listed = KeyCounts::of_lists(self.width, counter.listed.iter().map(Cow::Borrowed).collect());
+            listed.each(
+                #[inline(always)]
+                |key, count| visit(key[0], count),
+            );
+        }
+    }
+
     /// The keys of one group, merged anew on each call.
     pub(crate) fn of(&self, group: usize) -> KeyCounts<'_> {
         let mut unpacked = KeyList::default();

@@ -11,6 +11,7 @@ mod ranks;
 mod rule;
 mod score;
 mod selection;
+mod tails;
 mod top_two;
 
 pub(crate) use assigner::{Assigned, Assigner, Placement};
@@ -25,4 +26,5 @@ pub(crate) use rule::{Shares, UNPLACED};
 pub use score::Score;
 pub(crate) use score::{Rounded, Weights};
 pub(crate) use selection::RankedKey;
+pub(crate) use tails::Tails;
 pub(crate) use top_two::{MAX_NAMED, TopTwo};

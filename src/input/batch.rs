@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use super::csv::CsvReader;
-use super::{Chunk, ColumnView, Origin, Part, Reader};
+use super::{Chunk, Cohort, ColumnView, Origin, Part, Reader};
 use crate::error::{Error, Location, Result};
 use crate::rows::{Cell, Cells, FieldCount};
 
@@ -13,12 +13,27 @@ pub(crate) struct Batch<'a> {
     pub chunk: &'a Chunk,
     pub part: &'a Part,
     pub part_index: usize,
-    pub(super) reader: &'a dyn Reader,
+    reader: &'a dyn Reader,
     /// Cells are decoded when first asked for. One that can't be reads as empty, and leaves its error here.
-    pub(super) failure: OnceCell<Error>,
+    failure: OnceCell<Error>,
 }
 
-impl Batch<'_> {
+impl<'a> Batch<'a> {
+    pub(super) fn new(
+        cohort: &'a Cohort,
+        part_index: usize,
+        index: usize,
+        chunk: &'a Chunk,
+        reader: &'a dyn Reader,
+    ) -> Self {
+        Self { index, chunk, part: &cohort.parts[part_index], part_index, reader, failure: OnceCell::new() }
+    }
+
+    /// See [`Reader::summarizes_rows`].
+    pub(crate) fn summarizes_rows(&self, row: usize, column: usize) -> bool {
+        self.part.field(column).is_some_and(|field| self.reader.summarizes_rows(row, field))
+    }
+
     /// The line or row of the file on which `row` starts.
     pub(crate) fn line(&self, row: usize) -> u64 {
         self.reader.line(row)

@@ -15,6 +15,8 @@ pub(crate) struct Cohort {
     /// The first part's named columns, then the unnamed ones that any part has after its own, then the `key=value` folders.
     pub names: Vec<String>,
     pub unnamed: Range<usize>,
+    /// Where `@file` and `@sheet` are, if they were added.
+    pub origin_columns: Vec<usize>,
     /// Each with its part. They are known once a pass has gone through, since CSV must be read to find where its rows end.
     pub(super) chunks: OnceLock<Vec<(usize, Chunk)>>,
 }
@@ -37,7 +39,7 @@ impl Cohort {
                     .with_hint("give every part of the cohort the same columns, in any order")
             })?;
         }
-        Ok(Self { parts, names, unnamed, chunks: OnceLock::new() })
+        Ok(Self { parts, names, unnamed, origin_columns: Vec::new(), chunks: OnceLock::new() })
     }
 
     /// The summary's entry for each part.

@@ -10,9 +10,11 @@ mod discover;
 pub(crate) mod frame;
 mod managed_tables;
 mod open;
+mod origin_columns;
 #[cfg(feature = "parquet")]
 pub(crate) mod parquet;
 mod part;
+mod sample;
 mod scan;
 mod source;
 #[cfg(feature = "workbook")]
@@ -22,6 +24,7 @@ pub(crate) use batch::Batch;
 pub(crate) use cohort::Cohort;
 pub(crate) use discover::{InputFile, discover};
 pub(crate) use open::{Hints, open};
+pub(crate) use origin_columns::ORIGIN_COLUMNS;
 pub(crate) use part::{Origin, Part};
 pub(crate) use scan::Pass;
 pub(crate) use source::{Chunk, ColumnView, Reader, Source, UsedFields};

@@ -24,6 +24,8 @@ pub(crate) struct Hints {
     #[cfg_attr(not(feature = "workbook"), expect(dead_code))]
     pub all_sheets: bool,
     pub column_names: Vec<String>,
+    /// Which of `@file` and `@sheet` the options name.
+    pub origin_columns: Vec<String>,
     /// The usual words, and the user's column names and absent markers.
     pub known_words: Vec<String>,
 }
@@ -38,7 +40,8 @@ pub(crate) fn open(files: &[InputFile], hints: &Hints, control: &Control) -> Res
         let sources = open_sources(store, hints, &mut spool).map_err(|error| error.or_in_file(&file.path))?;
         parts.extend(sources.into_iter().map(|source| Part::new(source, file.partitions.clone())));
     }
-    let cohort = Cohort::new(parts)?;
+    let mut cohort = Cohort::new(parts)?;
+    cohort.add_origin_columns(&hints.origin_columns);
     #[cfg(feature = "parquet")]
     super::parquet::check_same_types(&cohort)?;
     Ok(cohort)

@@ -80,7 +80,6 @@ impl Part {
         let fields = |columns: &[usize]| columns.iter().filter_map(|&column| self.field(column)).collect();
         UsedFields {
             id: fields(&roles.id),
-            scores: fields(&Vec::from_iter(roles.score_columns())),
             numeric: fields(&Vec::from_iter(roles.numeric_columns())),
             groups: fields(&[roles.groups.columns(), roles.folders.columns()].concat()),
         }

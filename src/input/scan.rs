@@ -1,7 +1,5 @@
 //! A pass over a cohort: batches are cut in turn, worked on by all threads, and committed in input order.
 
-use std::cell::OnceCell;
-
 use super::{Batch, Chunk, Cohort, Reader};
 use crate::control::{Control, Stage};
 use crate::error::Result;
@@ -39,15 +37,7 @@ impl<'a, T> Task<'a, T> {
 
     fn visit(&mut self, cohort: &Cohort, visit: impl FnOnce(&Batch<'_>, &mut T) -> Result<()>) -> Result<()> {
         let Some(reader) = self.reader.as_deref_mut() else { return Ok(()) };
-        let part = &cohort.parts[self.part];
-        let batch = Batch {
-            index: self.index,
-            chunk: &self.chunk,
-            part,
-            part_index: self.part,
-            reader,
-            failure: OnceCell::new(),
-        };
+        let batch = Batch::new(cohort, self.part, self.index, &self.chunk, reader);
         let outcome = visit(&batch, &mut self.product);
         batch.check().and(outcome)
     }

@@ -44,7 +44,6 @@ pub(crate) trait Source: Any + Send + Sync {
 #[cfg_attr(not(feature = "workbook"), expect(dead_code))]
 pub(crate) struct UsedFields {
     pub id: Vec<usize>,
-    pub scores: Vec<usize>,
     /// The scores, the tie-breaks and any other columns of numbers.
     pub numeric: Vec<usize>,
     pub groups: Vec<usize>,

@@ -65,3 +65,16 @@ pub(super) mod one_or_list {
         if values.len() > 1 { list::serialize(values, serializer) } else { one::serialize(&values.first(), serializer) }
     }
 }
+
+/// A list that may also be one text with commas, as a hint prints it.
+pub(super) mod comma_list {
+    pub(crate) use super::list::serialize;
+    use super::*;
+
+    pub(crate) fn deserialize<'de, T: FromStr<Err: Display>, D: Deserializer<'de>>(
+        from: D,
+    ) -> Result<Vec<T>, D::Error> {
+        let texts: Vec<String> = list::deserialize(from)?;
+        texts.iter().flat_map(|text| text.split(',')).map(|item| item.trim().parse().map_err(Error::custom)).collect()
+    }
+}

@@ -3,13 +3,13 @@
 use crate::named::named_enum;
 
 named_enum! {
-    /// Whether labels such as `Total` mark rows that are not students.
+    /// Whether rows such as totals and means are found, and set aside.
     #[derive(Default)]
     pub enum SummaryRows {
-        /// They do.
+        /// They are.
         #[default]
         Auto = "auto",
-        /// They are IDs or names like any other.
+        /// They are students like any other.
         None = "none",
     }
 }

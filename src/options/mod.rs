@@ -3,15 +3,18 @@
 mod as_text;
 mod choices;
 mod header_row;
+mod ranges;
 mod settings;
 
 use std::num::NonZeroUsize;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 pub use choices::{DecimalMark, Duplicates, Formulas, OutputEncoding, OutputFormat, RosterOrder, SummaryRows};
 pub(crate) use header_row::HeaderRow;
+pub(crate) use ranges::{LineRange, MarkRange};
 use serde::{Deserialize, Serialize};
 pub(crate) use settings::Settings;
 
@@ -111,7 +114,14 @@ impl Options {
         exclude(id: impl Into<String>) |list| list.push(id.into());
         /// Says what to do when an ID repeats within a group.
         duplicates(policy: Duplicates) |value| *value = Some(policy);
-        /// Says whether labels such as `Total` mark rows that are not students.
+        /// Adds lines of a file, or rows of a sheet, that hold students. All others then don't.
+        rows(lines: RangeInclusive<u64>) |list| list.push(LineRange { first: *lines.start(), last: *lines.end() });
+        /// Adds the possible marks, for all score columns or for the next one. Any other mark is a bad row.
+        range(marks: RangeInclusive<impl Into<Score>>) |list| list.push({
+            let (lowest, highest) = marks.into_inner();
+            MarkRange { lowest: lowest.into(), highest: highest.into() }
+        });
+        /// Says whether rows such as totals and means are found, and set aside.
         summary_rows(policy: SummaryRows) |value| *value = Some(policy);
         /// Turns a note into an error, before any output is published.
         fail_on(code: NoteCode) |list| list.push(code);

@@ -6,8 +6,10 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::as_text::{is_off, list, one, one_or_list};
-use super::{DecimalMark, Duplicates, Formulas, HeaderRow, OutputEncoding, RosterOrder, SummaryRows};
+use super::as_text::{comma_list, is_off, list, one, one_or_list};
+use super::{
+    DecimalMark, Duplicates, Formulas, HeaderRow, LineRange, MarkRange, OutputEncoding, RosterOrder, SummaryRows,
+};
 use crate::engine::{Score, Size, Ties};
 #[cfg(feature = "cli")]
 use crate::named::choice;
@@ -15,7 +17,7 @@ use crate::note::NoteCode;
 use crate::text::shell_word;
 
 /// The options whose values are parted by commas. The other lists repeat their flag.
-const COMMA_LISTS: [&str; 4] = ["weights", "classes", "sizes", "cutoffs"];
+const COMMA_LISTS: &[&str] = &["weights", "classes", "sizes", "cutoffs", "rows"];
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
@@ -85,7 +87,15 @@ pub(crate) struct Settings {
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Rows", value_name = "HOW", value_parser = choice::<Duplicates>()))]
     #[serde(with = "one")]
     pub duplicates: Option<Duplicates>,
-    /// Whether labels such as Total mark rows that are not students [default: auto]
+    /// The lines or sheet rows that hold the students. No other row is one
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Rows", value_name = "5-75,80-90", value_delimiter = ','))]
+    #[serde(with = "comma_list", skip_serializing_if = "Vec::is_empty")]
+    pub rows: Vec<LineRange>,
+    /// The possible marks; any other is a bad row. Once, or for each --score
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Rows", value_name = "0..100", allow_hyphen_values = true))]
+    #[serde(with = "list", skip_serializing_if = "Vec::is_empty")]
+    pub range: Vec<MarkRange>,
+    /// Whether to find rows such as totals and means, and set them aside [default: auto]
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Rows", value_name = "HOW", value_parser = choice::<SummaryRows>()))]
     #[serde(with = "one")]
     pub summary_rows: Option<SummaryRows>,

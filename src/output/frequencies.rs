@@ -3,6 +3,7 @@
 use super::csv::RecordWriter;
 use crate::engine::{Outcome, Placement, RankTable, UNPLACED, key};
 use crate::error::Result;
+use crate::input::ORIGIN_COLUMNS;
 use crate::summary::{Group, Key};
 use crate::text::fold_name;
 
@@ -20,7 +21,11 @@ pub(crate) fn write_frequencies(
         let is_taken = key.by.iter().chain(&tie_breaks).any(|taken| fold_name(taken) == name);
         if is_taken { format!("{prefix}{name}") } else { name.to_owned() }
     };
-    writer.push([&key.by[..], &[own("score")], &tie_breaks, &["count", "cumulative", "class"].map(own)].concat())?;
+    let shown = |name: &String| {
+        if ORIGIN_COLUMNS.contains(&name.as_str()) { name.replacen('@', prefix, 1) } else { name.clone() }
+    };
+    let by: Vec<_> = key.by.iter().map(shown).collect();
+    writer.push([&by[..], &[own("score")], &tie_breaks, &["count", "cumulative", "class"].map(own)].concat())?;
 
     for (group, &number) in groups.iter().zip(&placement.groups) {
         let mut sorted = None;

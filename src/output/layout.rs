@@ -113,7 +113,7 @@ impl Layout<'_> {
 
     pub(crate) fn name(&self, field: Field) -> String {
         match field {
-            Field::Input(column) => self.cohort.names[column].clone(),
+            Field::Input(column) => self.cohort.output_name(column, self.prefix),
             Field::Added(added) => added.name(self.prefix),
         }
     }

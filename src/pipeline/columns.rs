@@ -1,18 +1,17 @@
 //! Finding the columns that the user named, and choosing those that they didn't.
 
-use std::collections::BTreeSet;
+use std::cell::{OnceCell, RefCell};
 
-use super::Plan;
-use crate::control::Stage;
+use super::{Plan, score_column};
 use crate::engine::Weights;
 use crate::error::{Code, Error, ErrorKind, Result};
-use crate::input::{Batch, Cohort};
+use crate::input::Cohort;
 use crate::note::{NoteCode, Notes};
 use crate::options::SummaryRows;
-use crate::rows::{AbsentMarkers, Cell, Cells, ColumnRoles, Groups, Notations, NumericColumn, Role, number, words};
+use crate::rows::{AbsentMarkers, Cell, ColumnRoles, Groups, Notations, NumericColumn, Role, number, words};
 use crate::summary::{Key, ScorePart};
-use crate::table::find_column;
-use crate::text::{fold_name, quoted, quoted_list, shell_word};
+use crate::table::{Columns, SampleRow};
+use crate::text::{fold_name, quoted, shell_word};
 
 /// The columns as the parser needs them, and as the summary names them.
 pub(crate) struct Chosen {
@@ -33,9 +32,9 @@ impl Chosen {
 }
 
 pub(crate) fn choose(plan: &Plan<'_>, cohort: &Cohort) -> Result<Chosen> {
-    let chooser = Chooser { plan, cohort, names: &cohort.names };
+    let chooser = Chooser { plan, cohort, names: &cohort.names, sample: OnceCell::new(), faults: RefCell::default() };
     chooser.choose().map_err(|error| match cohort.parts[0].file() {
-        Some(file) if error.kind() == ErrorKind::Usage => error.in_file(file),
+        Some(file) if error.kind() == ErrorKind::Usage => error.in_file(file).in_sheet(cohort.parts[0].sheet.clone()),
         _ => error,
     })
 }
@@ -44,38 +43,39 @@ struct Chooser<'a> {
     plan: &'a Plan<'a>,
     cohort: &'a Cohort,
     names: &'a [String],
+    /// The first rows, read only to guess or to complain.
+    sample: OnceCell<Vec<SampleRow>>,
+    /// They are gathered, so that one error tells of them all.
+    faults: RefCell<Vec<Error>>,
 }
 
 impl Chooser<'_> {
     fn choose(&self) -> Result<Chosen> {
         let mut notes = Notes::default();
         let (settings, mut key) = (self.plan.settings, self.plan.key.clone());
-        let by = self.find_all(&key.by, "--by")?;
-        let folders = self.find_all(&settings.roster_by, "--roster-by")?;
-        let count = self.find_all(&settings.count, "--count")?.pop();
-        let tie_breaks = self.find_all(key.tie_break.iter().map(|tie_break| &tie_break.column), "--tie-break")?;
-        let mut scores = self.find_all(key.score.iter().map(|part| &part.column), "--score")?;
-        let mut id = self.find_all(&key.id, "--id")?;
-        if id.is_empty() && count.is_none() {
-            id.extend(self.usual(words::ID_NAMES, &[&scores[..], &by].concat(), "student ID", "--id")?);
+        let mut scores = self.find_all(key.score.iter().map(|part| &part.column), "--score");
+        let mut id = self.find_all(&key.id, "--id");
+        let by = self.find_all(&key.by, "--by");
+        let folders = self.find_all(&settings.roster_by, "--roster-by");
+        let count = self.find_all(&settings.count, "--count").pop();
+        let tie_breaks = self.find_all(key.tie_break.iter().map(|tie_break| &tie_break.column), "--tie-break");
+        if key.id.is_empty() && settings.count.is_none() {
+            id.extend(
+                self.keep(self.usual(words::ID_NAMES, &[&scores[..], &by].concat(), "student ID", "--id")).flatten(),
+            );
         }
-        if scores.is_empty() {
+        if key.score.is_empty() {
             let taken: Vec<_> = [&id[..], &by, &folders, &tie_breaks, count.as_slice()].concat();
-            let score = match self.usual(words::SCORE_NAMES, &taken, "score", "--score")? {
-                Some(score) => score,
-                None => {
-                    let score = self.only_numeric(&taken, !id.is_empty() || self.cohort.unnamed.start == 1)?;
-                    notes.add(NoteCode::GuessedScore, || quoted(&self.names[score]));
-                    score
-                }
-            };
-            scores.push(score);
-            key.score.push(ScorePart {
-                column: format!("@{}", score + 1),
-                weight: self.plan.lone_weight,
-                out_of: None,
-            });
+            if let Some(score) = self.keep(self.score(&taken, !id.is_empty(), &mut notes)) {
+                scores.push(score);
+                key.score.push(ScorePart {
+                    column: format!("@{}", score + 1),
+                    weight: self.plan.lone_weight,
+                    out_of: None,
+                });
+            }
         }
+        self.faults.take().into_iter().reduce(|all, fault| all.and(&fault)).map_or(Ok(()), Err)?;
         for (part, &column) in key.score.iter().zip(&scores) {
             self.check_is_a_name(column, &part.column)?;
         }
@@ -100,32 +100,58 @@ impl Chooser<'_> {
         key.by = by.iter().map(|&column| self.name(column)).collect();
         key.score.iter_mut().zip(&scores).for_each(|(part, &column)| part.column = self.name(column));
         key.tie_break.iter_mut().zip(&tie_breaks).for_each(|(part, &column)| part.column = self.name(column));
-        let scores = scores.into_iter().map(|column| (column, Role::Score));
+        let ranges = settings.range.iter().copied().cycle().map(Some).chain(std::iter::repeat(None));
+        let scores =
+            scores.into_iter().zip(ranges).map(|(column, range)| NumericColumn { column, role: Role::Score, range });
         let tie_breaks = tie_breaks.into_iter().zip(key.orders().into_iter().map(Role::TieBreak));
-        let numeric = scores.chain(tie_breaks).chain(count.map(|column| (column, Role::Count)));
+        let others = tie_breaks.chain(count.map(|column| (column, Role::Count)));
         let roles = ColumnRoles {
+            names: self.names.to_vec(),
             id,
-            numeric: numeric.map(|(column, role)| NumericColumn { column, role }).collect(),
+            numeric: scores.chain(others.map(|(column, role)| NumericColumn { column, role, range: None })).collect(),
             weights: Weights::new(&key.score.iter().map(|part| part.weight).collect::<Vec<_>>()),
             partial_totals: key.partial_totals,
-            groups: Groups::new(by),
-            folders: Groups::new(folders),
+            groups: Groups::new(by, self.plan.rule.classes.len()),
+            folders: Groups::new(folders, 1),
             absent: AbsentMarkers::new(&key.absent),
             excluded: key.exclude.iter().map(|id| id.clone().into_bytes()).collect(),
-            summary_labels: settings.summary_rows.unwrap_or_default() == SummaryRows::Auto,
+            finds_summary_rows: settings.summary_rows.unwrap_or_default() == SummaryRows::Auto
+                && settings.rows.is_empty(),
             decimal: settings.decimal,
         };
         Ok(Chosen { roles, key, notes })
     }
 
-    fn find_all<'n>(&self, wanted: impl IntoIterator<Item = &'n String>, option: &str) -> Result<Vec<usize>> {
-        wanted.into_iter().map(|name| find_column(self.names, name, option)).collect()
+    /// The value, unless it is an error, which is kept for later.
+    fn keep<T>(&self, outcome: Result<T>) -> Option<T> {
+        outcome.map_err(|error| self.faults.borrow_mut().push(error)).ok()
     }
 
-    /// A name by which [`find_column`] will find this column again.
+    fn without_values(&self) -> Columns<'_> {
+        Columns { names: self.names, sample: &[] }
+    }
+
+    fn with_values(&self) -> Columns<'_> {
+        let sample = self.sample.get_or_init(|| self.cohort.sample(0, &Vec::from_iter(0..self.names.len())));
+        Columns { names: self.names, sample }
+    }
+
+    fn find_all<'n>(&self, wanted: impl IntoIterator<Item = &'n String>, option: &str) -> Vec<usize> {
+        // A saved name must fit whole: this year's "total possible" is not last year's "total".
+        let find = |columns: Columns<'_>, name: &str| match &self.plan.saved {
+            Some(saved) if saved.has_column(name) => columns.find_whole(name, option),
+            _ => columns.find(name, option),
+        };
+        let found = wanted
+            .into_iter()
+            .map(|name| find(self.without_values(), name).or_else(|_| find(self.with_values(), name)));
+        found.filter_map(|outcome| self.keep(outcome)).collect()
+    }
+
+    /// A name by which this column will be found again.
     fn name(&self, column: usize) -> String {
         let name = &self.names[column];
-        if !name.is_empty() && find_column(self.names, name, "").is_ok() {
+        if !name.is_empty() && self.without_values().find_whole(name, "").is_ok() {
             name.clone()
         } else {
             format!("@{}", column + 1)
@@ -137,59 +163,22 @@ impl Chooser<'_> {
         let found: Vec<_> = (0..self.names.len())
             .filter(|column| !taken.contains(column) && words::is_named(&self.names[*column], usual_names))
             .collect();
-        match found[..] {
-            [] | [_] => Ok(found.first().copied()),
-            _ => {
-                Err(self.which(Code::AmbiguousColumn, &format!("several columns could be the {role}"), &found, option))
-            }
+        if found.len() < 2 {
+            return Ok(found.first().copied());
         }
+        let cause = format!("several columns could be the {role}: {}", self.with_values().list(&found));
+        Err(Error::new(Code::AmbiguousColumn, cause).with_hint(format!("choose one with {option} COL")))
     }
 
-    /// The only free column that holds a number anywhere in the input. Without a known ID, it could be the ID.
-    fn only_numeric(&self, taken: &[usize], may_guess: bool) -> Result<usize> {
-        let free: Vec<_> = (0..self.names.len()).filter(|column| !taken.contains(column)).collect();
-        let mut numeric = BTreeSet::new();
-        let unsure = |numeric: &BTreeSet<usize>| {
-            self.which(
-                Code::AmbiguousColumn,
-                "no column has a usual name for a score; these hold numbers",
-                &Vec::from_iter(numeric.iter().copied()),
-                "--score",
-            )
-        };
-        let find_numeric = |(): &mut (), batch: &Batch<'_>, found: &mut Vec<usize>| {
-            *found = free.iter().copied().filter(|&column| holds_number(batch, column)).collect();
-            Ok(())
-        };
-        self.cohort.scan(
-            self.plan.pass(Stage::Checking),
-            || (),
-            find_numeric,
-            |_, found| {
-                numeric.extend(found.drain(..));
-                if numeric.len() > usize::from(may_guess) { Err(unsure(&numeric)) } else { Ok(()) }
-            },
-        )?;
-        numeric.pop_first().ok_or_else(|| {
-            self.which(
-                Code::MissingColumn,
-                "no column has a usual name for a score, or holds numbers",
-                &free,
-                "--score",
-            )
-        })
-    }
-
-    fn which(&self, code: Code, cause: &str, candidates: &[usize], option: &str) -> Error {
-        let error =
-            Error::new(code, format!("{cause}: {}", quoted_list(candidates.iter().map(|&column| self.name(column)))));
-        if candidates.iter().any(|&column| self.looks_like_a_score(column))
-            && self.cohort.parts[0].header().row.is_some()
-        {
-            return error
-                .with_hint(format!("choose one with {option} COL; if the file has no header, add --header-row 0"));
+    fn score(&self, taken: &[usize], has_id: bool, notes: &mut Notes) -> Result<usize> {
+        if let Some(column) = self.usual(words::SCORE_NAMES, taken, "score", "--score")? {
+            return Ok(column);
         }
-        error.with_hint(format!("choose one with {option} COL"))
+        let is_free = |column: &usize| !taken.contains(column) && !self.cohort.origin_columns.contains(column);
+        let free: Vec<_> = (0..self.names.len()).filter(is_free).collect();
+        let found = score_column::guess(self.plan, self.cohort, self.with_values(), &free, has_id)?;
+        notes.add_many(NoteCode::GuessedScore, found.is_guessed.into(), || quoted(&self.names[found.column]));
+        Ok(found.column)
     }
 
     fn looks_like_a_score(&self, column: usize) -> bool {
@@ -232,12 +221,4 @@ impl Chooser<'_> {
         }
         Ok(())
     }
-}
-
-fn holds_number(batch: &Batch<'_>, column: usize) -> bool {
-    let mut found = false;
-
-    batch
-        .each_cell(column, |row, cell| found = found || (number::is_number(cell) && !batch.has_wrong_field_count(row)));
-    found
 }

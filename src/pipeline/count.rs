@@ -10,8 +10,9 @@ use crate::error::Result;
 use crate::input::Batch;
 use crate::io::TempFile;
 use crate::note::{NoteCode, Notes, Occurrences};
+use crate::report::wording::Labels;
 use crate::rows::{BatchMemo, Cells, IdWork, Notations, ParsedRows};
-use crate::text::{quoted, quoted_list};
+use crate::text::quoted_list;
 
 /// What one pass found.
 pub(super) struct Pass {
@@ -30,12 +31,26 @@ pub(crate) struct Counts {
     pub totals: Totals,
 }
 
+impl Counts {
+    /// A student's position among all student rows, from 1.
+    pub(super) fn number_of(&self, student: &TopStudent) -> u64 {
+        self.students_before[student.batch as usize] + u64::from(student.number)
+    }
+
+    /// The label of each top student, by their number.
+    pub(super) fn labels(&self) -> Labels {
+        let students = self.top_students.iter().flat_map(TopTwo::students);
+        students.map(|(.., student)| (self.number_of(student), student.label.to_string())).collect()
+    }
+}
+
 /// A student who was top or runner-up, as far as one worker knew.
 pub(crate) struct TopStudent {
     pub batch: u32,
     /// Their position among the batch's student rows, from 1.
     pub number: u32,
-    pub id: Option<Box<str>>,
+    /// Their ID or, if there is no ID column, how to find them again.
+    pub label: Box<str>,
 }
 
 /// The rows that have no key to count, and the notes on all rows.
@@ -141,7 +156,7 @@ impl Worker {
             self.top_two.add(keys, |row| TopStudent {
                 batch: batch.index as u32,
                 number: (row + 1 - others.partition_point(|&other| other < row)) as u32,
-                id: batch.id(row, &reading.roles.id).map(String::into_boxed_str),
+                label: reading.label(batch, row).into(),
             });
         }
         let last_in_use = unnamed.clone().rfind(|&column| holds_anything(batch, column));
@@ -188,11 +203,11 @@ impl Log {
             notes.add(NoteCode::Rounded, || format!("{} ({})", batch.location(row), batch.string(row, column)));
         }
         for &row in parsed.odd_ids.iter().filter(|&&row| status[row].is_student()) {
-            self.odd_ids.add(1, || example(reading, batch, row));
+            self.odd_ids.add(1, || reading.example(batch, row));
         }
         let has_first_student = self.student_rows == 0 && status.iter().any(|&status| status != Status::NotStudent);
         if has_first_student && roles.id.is_empty() && !roles.is_frequency_table() {
-            notes.add(NoteCode::NoId, || suggest_ids(reading, &batch.for_quoting()));
+            notes.add(NoteCode::NoId, || suggest_ids(reading, &batch.for_quoting(), parsed));
         }
     }
 
@@ -200,7 +215,7 @@ impl Log {
         let (keys, not_students_before) = (&parsed.keys, self.totals.not_students);
         for &row in &found.unscored {
             let count = if keys.status[row].is_student() { keys.count(row) } else { 1 };
-            self.totals.add_unscored(keys, row, count, || example(reading, batch, row));
+            self.totals.add_unscored(keys, row, count, || reading.example(batch, row));
             if keys.status[row] == Status::Unplaced(Reason::Excluded) {
                 *self.totals.exclusions.entry(batch.id(row, &reading.roles.id).unwrap_or_default()).or_default() += 1;
             }
@@ -217,25 +232,14 @@ impl Log {
     }
 }
 
-/// A row's location, with its ID or else its first words.
-fn example(reading: &Reading<'_>, batch: &Batch<'_>, row: usize) -> String {
-    let batch = &batch.for_quoting();
-    let first_words = || (0..batch.width()).map(|column| batch.string(row, column)).find(|text| !text.is_empty());
-    let has_no_id = |id: &String| id.chars().all(|c| c == '/');
-    match batch.id(row, &reading.roles.id).and_then(|id| if has_no_id(&id) { first_words() } else { Some(id) }) {
-        Some(name) => format!("{} ({})", batch.location(row), quoted(&name)),
-        None => batch.location(row).to_string(),
-    }
-}
-
 /// Names the columns that have a different value, with a digit in it, in each of the first rows.
-fn suggest_ids(reading: &Reading<'_>, batch: &Batch<'_>) -> String {
-    let rows = batch.len().min(100);
+fn suggest_ids(reading: &Reading<'_>, batch: &Batch<'_>, parsed: &ParsedRows) -> String {
+    let rows: Vec<_> = (0..batch.len()).filter(|&row| parsed.keys.status[row].is_student()).take(100).collect();
     let looks_like_ids = |&column: &usize| {
-        let values = (0..rows).map(|row| batch.string(row, column));
+        let values = rows.iter().map(|&row| batch.string(row, column));
         let is_id = |value: &String| value.contains(char::is_numeric) && !value.contains(['.', ',']);
         let is_free = reading.roles.numeric_columns().all(|numeric| numeric != column);
-        rows > 1 && is_free && values.filter(is_id).collect::<HashSet<_>>().len() == rows
+        rows.len() > 1 && is_free && values.filter(is_id).collect::<HashSet<_>>().len() == rows.len()
     };
     match quoted_list((0..batch.width().min(50)).filter(looks_like_ids).map(|column| &reading.cohort.names[column])) {
         candidates if candidates.is_empty() => "name one with --id".into(),

@@ -37,7 +37,7 @@ pub(super) fn draw(
 ) -> Result<Drawn> {
     let mut top_students: Vec<_> = counts.top_students.iter().flat_map(|worker| worker.students()).collect();
     top_students.sort_unstable_by_key(|&(group, _, student)| (group, student.batch, student.number));
-    let drawer = Drawer { plan, orders: key.orders(), counts, top_students, ranks };
+    let drawer = Drawer { plan, has_ids: !key.id.is_empty(), orders: key.orders(), counts, top_students, ranks };
     let mut drawn = Drawn {
         groups: Vec::with_capacity(groups.len()),
         numbers: groups.iter().map(|&(_, number)| number).collect(),
@@ -82,6 +82,7 @@ pub(super) fn require_a_split(plan: &Plan<'_>, groups: &[Group], inputs: &[Input
 
 struct Drawer<'a> {
     plan: &'a Plan<'a>,
+    has_ids: bool,
     orders: Vec<Order>,
     counts: &'a Counts,
     /// Each with their group and key, in order of group and then of input.
@@ -145,8 +146,8 @@ impl Drawer<'_> {
             .filter(|&&(_, key, _)| key == ranked.key)
             .take(MAX_NAMED)
             .map(|(.., student)| Student {
-                id: student.id.as_deref().map(String::from),
-                number: Some(self.counts.students_before[student.batch as usize] + u64::from(student.number)),
+                id: self.has_ids.then(|| student.label.to_string()),
+                number: Some(self.counts.number_of(student)),
             })
             .collect();
         students.shrink_to_fit();

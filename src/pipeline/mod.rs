@@ -7,22 +7,31 @@ pub(crate) mod count;
 mod cutoffs;
 pub(crate) mod duplicates;
 mod fingerprints;
+mod open;
+pub(crate) mod outliers;
 mod plan;
 mod reading;
+mod remedies;
 mod saved;
+mod score_column;
+mod students;
 mod summarize;
 
 pub(crate) use assign::assign;
 pub(crate) use cutoffs::describe_classes;
+pub(crate) use open::open;
 pub(crate) use plan::{Plan, no_students};
 pub(crate) use reading::Reading;
+pub(crate) use students::Students;
 
-use self::count::Counts;
+use self::count::{Counts, Pass};
+use self::outliers::Outliers;
 use crate::engine::Placement;
 use crate::error::{Code, Result};
 use crate::input::Cohort;
 use crate::note::{NoteCode, Notes};
-use crate::rows::IdWork;
+use crate::report::wording::Labels;
+use crate::rows::{DecimalMarks, IdWork};
 use crate::summary::{Group, Input, Key, Summary};
 
 /// What a job wants of the pipeline.
@@ -67,6 +76,8 @@ pub(crate) struct Counted {
 pub(crate) struct Finished {
     pub summary: Summary,
     pub placement: Placement,
+    /// How to find the top students again, if they have no IDs.
+    pub labels: Labels,
 }
 
 /// Runs every step. It starts again if a file that began as UTF-8 proves to be in another encoding.
@@ -85,33 +96,54 @@ fn attempt(plan: &Plan<'_>, cohort: &mut Cohort, destination: &mut impl Destinat
     destination.check(cohort, &chosen.key)?;
     cohort.fill_merged_cells(&chosen.roles);
 
-    let mut reading = Reading::new(plan, cohort, &chosen.roles);
-    let id_work = plan.id_work(&chosen.roles);
-    let mut pass = count::run(&reading, id_work, wants.rejects)?;
-    if chosen.roles.decimal.is_none() {
-        let (marks, was_misread) = pass.notations.settle(&reading.marks)?;
-        reading = Reading { marks, ..reading };
-        if was_misread {
-            drop(pass);
-            pass = count::run(&reading, id_work, wants.rejects)?;
-        }
-    }
+    let students = students::find(plan, cohort, &chosen.roles)?;
 
-    reading = Reading { memos: pass.memos, ..reading };
+    let mut reading = Reading::new(plan, cohort, &chosen.roles, &students);
+    let (pass, marks) =
+        count_with_true_marks(&reading, wants.rejects).map_err(|error| remedies::improve(&reading, error))?;
+    reading = Reading { marks, memos: pass.memos, ..reading };
     let mut counts = pass.counts;
-    if let Some(memos) = duplicates::settle(&reading, pass.fingerprints)? {
+    if let Some(memos) =
+        duplicates::settle(&reading, pass.fingerprints).map_err(|error| remedies::improve(&reading, error))?
+    {
         reading = Reading { memos, ..reading };
         drop(counts);
         counts = count::run(&reading, IdWork::Check, wants.rejects)?.counts;
     }
 
+    let outliers = Outliers::find(plan.settings, &counts.keys).notes(&reading)?;
     let counted = Counted {
         key: chosen.key_with_scales(&pass.notations)?,
         inputs: cohort.describe(&reading.marks),
         counts,
-        notes: Notes::merged([&chosen.notes, &cohort.notes(&chosen.roles)]),
+        notes: Notes::merged([&chosen.notes, &cohort.notes(&chosen.roles), &students.notes, &outliers]),
     };
     finish(plan, &wants, counted, chosen.roles.groups.sorted(), |results| destination.write(&reading, results))
+}
+
+/// Counts with the decimal marks that are usual for each file, and again if the columns prove others.
+fn count_with_true_marks(reading: &Reading<'_>, sets_aside: bool) -> Result<(Pass, DecimalMarks)> {
+    let id_work = reading.plan.id_work(reading.roles);
+    if reading.roles.decimal.is_some() {
+        return Ok((count::run(reading, id_work, sets_aside)?, reading.marks.clone()));
+    }
+    let marks = match count::run(reading, id_work, sets_aside) {
+        Ok(pass) => match pass.notations.settle(&reading.marks)? {
+            (marks, false) => return Ok((pass, marks)),
+            (marks, true) => marks,
+        },
+        // A count of `1.200`, or a mark of `1,200`, may be bad only by the mark that was assumed.
+        Err(error) if error.is(Code::BadCount) || error.is(Code::OutOfRange) => {
+            let lenient = count::run(reading, IdWork::Check, true);
+            match lenient.and_then(|pass| pass.notations.settle(&reading.marks)) {
+                Ok((marks, true)) => marks,
+                _ => return Err(error),
+            }
+        }
+        Err(error) => return Err(error),
+    };
+    let again = Reading { marks: marks.clone(), memos: Vec::new(), ..*reading };
+    Ok((count::run(&again, id_work, sets_aside)?, marks))
 }
 
 /// The steps after counting. Spark counts by itself, and joins here. `groups` has the values and number of each, in order.
@@ -125,6 +157,7 @@ pub(crate) fn finish(
     let Counted { key, inputs, counts, notes } = counted;
     let drawn = cutoffs::draw(plan, &key, groups, &counts, wants.ranks)?;
     let notes = Notes::merged([&wants.notes, &notes, &counts.totals.notes, &drawn.notes]);
+    let labels = if key.id.is_empty() { counts.labels() } else { Labels::new() };
     let Counts { keys, totals, .. } = counts;
     let placement = Placement { groups: drawn.numbers, counts: keys, assigner: drawn.assigner };
 
@@ -140,5 +173,5 @@ pub(crate) fn finish(
     plan.check_notes(&notes)?;
 
     let summary = summarize::summarize(plan, key, inputs, drawn.groups, &totals, &notes, wants.outputs.clone());
-    Ok(Finished { summary, placement })
+    Ok(Finished { summary, placement, labels })
 }

@@ -7,11 +7,11 @@ use crate::control::{Control, Stage};
 use crate::engine::key::Order;
 use crate::engine::{Division, KeyCounts, Reason, Rule, Score};
 use crate::error::{Code, Error, Result};
-use crate::input::{Cohort, Hints, InputFile, Pass};
+use crate::input::{Cohort, Hints, InputFile, ORIGIN_COLUMNS, Pass};
 use crate::io::Protected;
 use crate::io::encoding::encoding_named;
 use crate::note::Notes;
-use crate::options::{DecimalMark, Duplicates, Options, Settings};
+use crate::options::{DecimalMark, Duplicates, LineRange, MarkRange, Options, Settings};
 use crate::output::Added;
 use crate::rows::number::{self, Form};
 use crate::rows::{Cell, ColumnRoles, IdWork, words};
@@ -47,19 +47,17 @@ impl<'a> Plan<'a> {
                 SavedCutoffs::load(path, settings, &mut key).map(|(rule, saved)| (rule, Some(saved.into())))?
             }
         };
+        check_ranges(settings, key.score.len().max(1))?;
         if settings.count.is_some() {
             if !settings.id.is_empty() || !settings.exclude.is_empty() {
                 return Err(no_students("--id or --exclude"));
             }
             (key.id, key.exclude) = Default::default();
         }
-        let named_columns = key
-            .id
-            .iter()
-            .chain(key.score.iter().map(|part| &part.column))
-            .chain(key.tie_break.iter().map(|tie_break| &tie_break.column));
-        let column_names: Vec<_> = named_columns.chain(&key.by).chain(&settings.count).cloned().collect();
+        let column_names: Vec<_> = key.columns().chain(&settings.count).cloned().collect();
         let own_words = column_names.iter().chain(&key.absent).cloned();
+        let all_columns = column_names.iter().chain(&settings.roster_by).chain(&settings.roster_column);
+        let origin_columns = all_columns.filter(|name| ORIGIN_COLUMNS.contains(&name.as_str())).cloned().collect();
         let hints = Hints {
             delimiter: settings.delimiter.as_deref().map(str::parse).transpose()?,
             encoding: settings.encoding.as_deref().map(encoding_named).transpose()?,
@@ -68,6 +66,7 @@ impl<'a> Plan<'a> {
             all_sheets: settings.all_sheets,
             known_words: words::all().into_iter().map(String::from).chain(own_words).collect(),
             column_names,
+            origin_columns,
         };
         let threads = settings
             .threads
@@ -113,10 +112,13 @@ impl<'a> Plan<'a> {
         if self.settings.strict { notes.fail_on_warning() } else { Ok(()) }
     }
 
+    pub(super) fn finds_repeats(&self) -> bool {
+        self.settings.duplicates != Some(Duplicates::Allow)
+    }
+
     /// What counting must do with IDs.
     pub(super) fn id_work(&self, roles: &ColumnRoles) -> IdWork {
-        let finds_repeats = !roles.id.is_empty() && self.settings.duplicates != Some(Duplicates::Allow);
-        if finds_repeats { IdWork::Hash } else { IdWork::Check }
+        if self.finds_repeats() && !roles.id.is_empty() { IdWork::Hash } else { IdWork::Check }
     }
 
     /// The columns that placement adds.
@@ -132,7 +134,10 @@ impl<'a> Plan<'a> {
 
     /// Fails if the input has a column named as one to be added. Case is ignored, as SQL engines ignore it.
     pub(crate) fn check_clashes(&self, added: Vec<Added>, cohort: &Cohort) -> Result<()> {
-        let new_names: Vec<_> = added.into_iter().map(|added| fold(&added.name(self.prefix()))).collect();
+        let origins = cohort.origin_columns.iter().filter(|_| !added.is_empty());
+        let origins = origins.map(|&column| cohort.output_name(column, self.prefix()));
+        let new_names: Vec<_> =
+            added.iter().map(|added| added.name(self.prefix())).chain(origins).map(|name| fold(&name)).collect();
         match cohort.names.iter().find(|name| new_names.contains(&fold(name))) {
             Some(taken) => {
                 Err(Error::new(Code::ColumnClash, format!("the input already has a column {}", quoted(taken)))
@@ -151,6 +156,20 @@ impl<'a> Plan<'a> {
 pub(crate) fn no_students(option: &str) -> Error {
     Error::new(Code::BadOption, format!("a frequency table has no single students, so --count can't go with {option}"))
         .with_hint("save the lines with --summary, and apply them to the students' rows with --cutoffs-from")
+}
+
+fn check_ranges(settings: &Settings, scores: usize) -> Result<()> {
+    if ![0, 1, scores].contains(&settings.range.len()) {
+        let given = counted(settings.range.len() as u64, "time");
+        return Err(Error::new(
+            Code::BadRule,
+            format!("--range is given {given} for {}", counted(scores as u64, "score column")),
+        )
+        .with_hint("give it once, or once for each --score"));
+    }
+    // The builder takes any two numbers, so they are checked as their text would be.
+    settings.range.iter().try_for_each(|range| range.to_string().parse::<MarkRange>().map(drop))?;
+    settings.rows.iter().try_for_each(|rows| rows.to_string().parse::<LineRange>().map(drop))
 }
 
 fn requested_key(settings: &Settings) -> Result<Key> {

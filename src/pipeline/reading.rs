@@ -1,17 +1,19 @@
 //! Passes over a cohort's parsed rows.
 
-use super::Plan;
+use super::{Plan, Students};
 use crate::control::Stage;
 use crate::error::Result;
 use crate::input::{Batch, Cohort};
 use crate::io::changed;
 use crate::rows::{BatchMemo, Cells, ColumnRoles, DecimalMarks, IdWork, ParsedRows, RowParser};
+use crate::text::{quoted, shortened};
 
 /// A cohort, and all that is known of how to read it. Every pass with the same reading gives the same rows.
 pub(crate) struct Reading<'a> {
     pub plan: &'a Plan<'a>,
     pub cohort: &'a Cohort,
     pub roles: &'a ColumnRoles,
+    pub students: &'a Students,
     pub marks: DecimalMarks,
     /// One for each batch, once the cohort has been counted.
     pub memos: Vec<BatchMemo>,
@@ -19,9 +21,16 @@ pub(crate) struct Reading<'a> {
 
 impl<'a> Reading<'a> {
     /// With the decimal marks that the user set, or else those usual for each file.
-    pub(crate) fn new(plan: &'a Plan<'a>, cohort: &'a Cohort, roles: &'a ColumnRoles) -> Self {
+    pub(crate) fn new(plan: &'a Plan<'a>, cohort: &'a Cohort, roles: &'a ColumnRoles, students: &'a Students) -> Self {
         let marks = cohort.parts.iter().map(|part| roles.decimal.unwrap_or(part.usual_mark()));
-        Self { plan, cohort, roles, marks: DecimalMarks::assumed(roles.numeric_columns(), marks), memos: Vec::new() }
+        Self {
+            plan,
+            cohort,
+            roles,
+            students,
+            marks: DecimalMarks::assumed(roles.numeric_columns(), marks),
+            memos: Vec::new(),
+        }
     }
 
     /// [`Cohort::scan`], with each batch parsed.
@@ -41,7 +50,13 @@ impl<'a> Reading<'a> {
                 if memo.is_some_and(|memo| memo.rows != batch.len()) {
                     return Err(changed(&batch.part.name));
                 }
-                parser.parse(batch, |column| self.marks.of(batch.part_index, column), memo, parsed)?;
+                parser.parse(
+                    batch,
+                    |column| self.marks.of(batch.part_index, column),
+                    &self.students.others(batch),
+                    memo,
+                    parsed,
+                )?;
                 // Later steps index by group and by folder, so they must not meet a new one.
                 if memo.is_some() && known_groups != [self.roles.groups.len(), self.roles.folders.len()] {
                     return Err(changed(&batch.part.name));
@@ -51,6 +66,37 @@ impl<'a> Reading<'a> {
             |batch, (parsed, product)| commit(batch, parsed, product),
         )?;
         Ok(states.into_iter().map(|(_, state)| state).collect())
+    }
+
+    /// A row's location, with its ID or else its first words.
+    pub(super) fn example(&self, batch: &Batch<'_>, row: usize) -> String {
+        let batch = &batch.for_quoting();
+        let first_words = || (0..batch.width()).map(|column| batch.string(row, column)).find(|text| !text.is_empty());
+        let id = batch.id(row, &self.roles.id).filter(|id| id.chars().any(|c| c != '/'));
+        let why = self.students.why(batch.part_index, batch.line(row));
+        let is_named = why.is_some() || !self.roles.id.is_empty();
+        let name = id.or_else(|| self.telling_text(batch, row)).or_else(|| first_words().filter(|_| is_named));
+        let name = name.map_or_else(String::new, |name| format!(" ({})", quoted(&name)));
+        format!("{}{name}{}", batch.location(row), why.map_or_else(String::new, |why| format!(": {why}")))
+    }
+
+    /// The cells by which a person would know a student who has no ID.
+    fn telling_text(&self, batch: &Batch<'_>, row: usize) -> Option<String> {
+        let texts = self.students.telling_columns.iter().map(|&column| batch.for_quoting().string(row, column));
+        texts.filter(|text| !text.is_empty()).reduce(|text, more| format!("{text}, {more}"))
+    }
+
+    /// A student's ID or, if there is no ID column, how to find them again: `line 10 (T1009, Ivy)`.
+    pub(crate) fn label(&self, batch: &Batch<'_>, row: usize) -> String {
+        if let Some(id) = batch.id(row, &self.roles.id) {
+            return id;
+        }
+        let mut location = batch.location(row);
+        if self.cohort.parts.len() == 1 {
+            (location.file, location.sheet) = (None, None);
+        }
+        self.telling_text(batch, row)
+            .map_or_else(|| location.to_string(), |text| format!("{location} ({})", shortened(&text, 60)))
     }
 
     /// How many rows there are, and how many of those are bad.

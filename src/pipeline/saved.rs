@@ -10,7 +10,11 @@ use crate::options::Settings;
 use crate::summary::{Admits, Class, Group, GroupStatus, Key, Summary};
 use crate::text::counted;
 
-pub(crate) struct SavedCutoffs(HashMap<Vec<String>, Option<Vec<Cutoff>>>);
+pub(crate) struct SavedCutoffs {
+    by_group: HashMap<Vec<String>, Option<Vec<Cutoff>>>,
+    /// The names of the columns that the saved key has.
+    columns: Vec<String>,
+}
 
 impl SavedCutoffs {
     /// Returns the saved rule too, and fills `key` with what the user didn't name anew.
@@ -34,12 +38,17 @@ impl SavedCutoffs {
         let cutoffs = cutoffs
             .collect::<Option<_>>()
             .ok_or_else(|| Summary::malformed(path, "a group's lines don't fit the classes and the key"))?;
+        let columns = summary.key.columns().cloned().collect();
         *key = merge(summary.key, key, settings)?;
-        Ok((summary.rule, Self(cutoffs)))
+        Ok((summary.rule, Self { by_group: cutoffs, columns }))
+    }
+
+    pub(super) fn has_column(&self, name: &str) -> bool {
+        self.columns.iter().any(|own| own == name)
     }
 
     pub(super) fn of(&self, values: &[String]) -> Result<&[Cutoff], Reason> {
-        self.0.get(values).ok_or(Reason::UnknownGroup)?.as_deref().ok_or(Reason::NoSplit)
+        self.by_group.get(values).ok_or(Reason::UnknownGroup)?.as_deref().ok_or(Reason::NoSplit)
     }
 }
 

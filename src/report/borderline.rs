@@ -5,10 +5,10 @@ use std::sync::Mutex;
 
 use crate::engine::{KeyCounts, MAX_NAMED, Outcome, Placement, RankedKey};
 use crate::error::Result;
+use crate::input::Batch;
 use crate::output::{PlacedRows, Sink};
 use crate::parallel::lock;
-use crate::rows::Cells;
-use crate::summary::{Group, Student};
+use crate::summary::Group;
 
 /// How many keys are shown on each side of a cutoff.
 const DEPTH: usize = 3;
@@ -37,21 +37,21 @@ impl Neighbours {
 }
 
 pub(crate) struct Borderline {
-    /// The ID's columns; `None` for a frequency table, which names nobody.
-    id: Option<Vec<usize>>,
     /// By a group's number, the neighbours of each of its cutoffs.
     pub(super) neighbours: BTreeMap<usize, Vec<Neighbours>>,
-    state: Mutex<State>,
+    /// By a group's number and each of those keys, the first students to hold it.
+    named: Mutex<BTreeMap<usize, BTreeMap<Vec<i64>, Vec<String>>>>,
 }
 
-struct State {
-    students_seen: u64,
-    /// By a group's number and each of those keys, the first students to hold it.
-    named: BTreeMap<usize, BTreeMap<Vec<i64>, Vec<Student>>>,
+/// The sink that finds the students of a [`Borderline`].
+pub(crate) struct Naming<'a> {
+    pub borderline: &'a Borderline,
+    /// Gives the ID of a batch's row, or else how to find it again.
+    pub label: &'a (dyn Fn(&Batch<'_>, usize) -> String + Sync),
 }
 
 impl Borderline {
-    pub(crate) fn new(groups: &[Group], placement: &Placement, id: Option<Vec<usize>>) -> Self {
+    pub(crate) fn new(groups: &[Group], placement: &Placement) -> Self {
         let (mut neighbours, mut named) = (BTreeMap::new(), BTreeMap::new());
         let in_detail = if groups.len() <= MAX_IN_DETAIL { groups } else { &[] };
         for (group, &number) in in_detail.iter().zip(&placement.groups) {
@@ -67,32 +67,30 @@ impl Borderline {
             named.insert(number, keys.map(|ranked| (ranked.key.clone(), Vec::new())).collect());
             neighbours.insert(number, near);
         }
-        Self { id, neighbours, state: Mutex::new(State { students_seen: 0, named }) }
+        Self { neighbours, named: Mutex::new(named) }
     }
 
     /// Whether it has anybody to name, and so needs the second pass.
     pub(crate) fn needs_rows(&self) -> bool {
-        self.id.is_some() && !self.neighbours.is_empty()
+        !self.neighbours.is_empty()
     }
 
-    pub(super) fn students(&self, group: usize, key: &[i64]) -> Vec<Student> {
-        lock(&self.state).named[&group].get(key).cloned().unwrap_or_default()
+    pub(super) fn students(&self, group: usize, key: &[i64]) -> Vec<String> {
+        lock(&self.named)[&group].get(key).cloned().unwrap_or_default()
     }
 }
 
-impl Sink for Borderline {
+impl Sink for Naming<'_> {
     type Prepared = ();
 
     fn commit(&self, rows: &PlacedRows<'_>, (): &mut ()) -> Result<()> {
-        let (state, keys) = (&mut *lock(&self.state), &rows.parsed.keys);
+        let (named, keys) = (&mut *lock(&self.borderline.named), &rows.parsed.keys);
         for (row, outcome) in rows.assigned.outcomes.iter().enumerate() {
-            state.students_seen += u64::from(*outcome != Outcome::NotStudent);
-            if let (Outcome::Placed(_), Some(id)) = (outcome, &self.id)
-                && let Some(students) =
-                    state.named.get_mut(&keys.group(row)).and_then(|named| named.get_mut(keys.key(row)))
+            if let Outcome::Placed(_) = outcome
+                && let Some(students) = named.get_mut(&keys.group(row)).and_then(|named| named.get_mut(keys.key(row)))
                 && students.len() < MAX_NAMED
             {
-                students.push(Student { id: rows.batch.id(row, id), number: Some(state.students_seen) });
+                students.push((self.label)(rows.batch, row));
             }
         }
         Ok(())

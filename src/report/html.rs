@@ -2,13 +2,14 @@
 
 use askama::Template;
 
+use super::Borderline;
 use super::borderline::MAX_IN_DETAIL;
 use super::chart::{self, Chart};
-use super::{Borderline, wording};
+use super::wording::{self, Labels};
 use crate::engine::{Outcome, Placement, RankedKey, key};
 use crate::error::Result;
 use crate::io::Target;
-use crate::summary::{Admits, Group, Summary};
+use crate::summary::{Admits, Group, Level, Note, Summary};
 use crate::text::{counted, joined, printable, shortened, thousands};
 
 const MAX_LISTED: usize = 500;
@@ -19,6 +20,8 @@ const MAX_INPUTS: usize = 20;
 struct Page<'a> {
     summary: &'a Summary,
     subtitle: String,
+    warnings: Vec<&'a Note>,
+    notes: Vec<&'a Note>,
     rule: Vec<String>,
     /// Each class's name and colour.
     legend: Vec<(&'a str, String)>,
@@ -69,6 +72,7 @@ pub(crate) fn write(
     summary: &Summary,
     placement: &Placement,
     borderline: &Borderline,
+    labels: &Labels,
     command: &str,
 ) -> Result<()> {
     let (classes, groups) = (&summary.rule.classes, &placement.groups);
@@ -82,8 +86,11 @@ pub(crate) fn write(
             .map(|more| format!("and {}", counted(more.len() as u64, "more file"))),
     );
     let listed = if groups.len() > 1 { &summary.groups[..groups.len().min(MAX_LISTED)] } else { &[] };
+    let (warnings, notes) = summary.notes.iter().partition(|note| note.level == Level::Warning);
     let page = Page {
         summary,
+        warnings,
+        notes,
         subtitle: subtitle(summary),
         rule: rule(summary),
         legend: classes
@@ -91,13 +98,13 @@ pub(crate) fn write(
             .enumerate()
             .map(|(class, name)| (name.as_str(), chart::colour(class, classes.len())))
             .collect(),
-        listing: listed.iter().map(|group| list(group, summary)).collect(),
+        listing: listed.iter().map(|group| list(group, summary, labels)).collect(),
         unlisted: groups.len().saturating_sub(MAX_LISTED),
         overall: (groups.len() > MAX_IN_DETAIL).then(|| Chart::new(placement, groups, classes.len(), &[])).flatten(),
         details: in_detail
             .iter()
             .zip(&summary.groups)
-            .map(|(&number, group)| detail(group, number, placement, summary, borderline))
+            .map(|(&number, group)| detail(group, number, placement, summary, borderline, labels))
             .collect(),
         accounts: accounts(summary),
         inputs,
@@ -133,7 +140,7 @@ fn rule(summary: &Summary) -> Vec<String> {
     [order].into_iter().chain(wording::rule(summary)).chain([absence]).collect()
 }
 
-fn list(group: &Group, summary: &Summary) -> Listed {
+fn list(group: &Group, summary: &Summary, labels: &Labels) -> Listed {
     let class = |(index, class): (usize, &crate::summary::Class)| {
         let size_if = |sizes: Option<Vec<u64>>| sizes.map_or("–".into(), |sizes| thousands(sizes[index]));
         let alternatives = joined(wording::next_lines(&group.classes, index).map(size_if), " / ");
@@ -143,19 +150,22 @@ fn list(group: &Group, summary: &Summary) -> Listed {
         name: shown(&wording::group_name(&group.values)),
         unplaced: group.all_unplaced(),
         classes: group.classes.iter().enumerate().map(class).collect(),
-        top: shown(&wording::standing(group.top.as_ref(), &summary.key, 1)),
-        runner_up: shown(&wording::standing(group.runner_up.as_ref(), &summary.key, 1)),
+        top: shown(&wording::standing(group.top.as_ref(), &summary.key, labels, 1)),
+        runner_up: shown(&wording::standing(group.runner_up.as_ref(), &summary.key, labels, 1)),
     }
 }
 
-fn detail(group: &Group, number: usize, placement: &Placement, summary: &Summary, borderline: &Borderline) -> Detail {
+fn detail(
+    group: &Group,
+    number: usize,
+    placement: &Placement,
+    summary: &Summary,
+    borderline: &Borderline,
+    labels: &Labels,
+) -> Detail {
     let orders = summary.key.orders();
     let key_row = |ranked: &RankedKey| {
-        let named: Vec<_> = borderline
-            .students(number, &ranked.key)
-            .iter()
-            .map(|one| shown(&wording::student(one.id.as_deref(), one.number)))
-            .collect();
+        let named: Vec<_> = borderline.students(number, &ranked.key).iter().map(|one| shown(one)).collect();
         let Outcome::Placed(class) = placement.assigner.outcome(number, &ranked.key) else { return Default::default() };
         let key = wording::key_text(key::score(&ranked.key), &key::tie_breaks(&ranked.key, &orders), &summary.key);
         [
@@ -203,8 +213,8 @@ fn detail(group: &Group, number: usize, placement: &Placement, summary: &Summary
         classes: group.classes.iter().map(class_row).collect(),
         unplaced: group.all_unplaced(),
         reasons: wording::reasons(&group.unplaced),
-        top: wording::standing(group.top.as_ref(), &summary.key, usize::MAX),
-        runner_up: wording::standing(group.runner_up.as_ref(), &summary.key, usize::MAX),
+        top: wording::standing(group.top.as_ref(), &summary.key, labels, usize::MAX),
+        runner_up: wording::standing(group.runner_up.as_ref(), &summary.key, labels, usize::MAX),
         chart: Chart::new(placement, &[number], summary.rule.classes.len(), &group.classes),
         lines: line_details.collect(),
     }

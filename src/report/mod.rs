@@ -6,5 +6,5 @@ mod histogram;
 pub(crate) mod html;
 pub(crate) mod wording;
 
-pub(crate) use borderline::Borderline;
+pub(crate) use borderline::{Borderline, Naming};
 pub(crate) use histogram::Histogram;

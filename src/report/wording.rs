@@ -2,7 +2,7 @@
 
 use crate::engine::{Score, Shares, Ties};
 use crate::options::DecimalMark;
-use crate::summary::{Admits, Class, Input, InputFormat, Key, Order, Standing, Summary};
+use crate::summary::{Admits, Class, Input, InputFormat, Key, Order, Standing, Student, Summary};
 use crate::text::{counted, joined, shortened, thousands};
 
 /// `results.csv (CSV, UTF-8, commas, header on line 1)`
@@ -106,15 +106,21 @@ pub(crate) fn range(lowest: Option<Score>, highest: Option<Score>) -> String {
     }
 }
 
-pub(crate) fn student(id: Option<&str>, number: Option<u64>) -> String {
-    id.filter(|id| !id.is_empty()).map_or_else(|| format!("no. {}", number.unwrap_or_default()), |id| shortened(id, 60))
+/// How to find a student who has no ID again, by their number.
+pub(crate) type Labels = std::collections::HashMap<u64, String>;
+
+pub(crate) fn student(student: &Student, labels: &Labels) -> String {
+    let number = student.number.unwrap_or_default();
+    match student.id.as_deref().filter(|id| !id.is_empty()) {
+        Some(id) => shortened(id, 60),
+        None => labels.get(&number).cloned().unwrap_or_else(|| format!("no. {number}")),
+    }
 }
 
 /// `a, b and 7 more with 95`, naming at most `limit`.
-pub(crate) fn standing(standing: Option<&Standing>, key: &Key, limit: usize) -> String {
+pub(crate) fn standing(standing: Option<&Standing>, key: &Key, labels: &Labels, limit: usize) -> String {
     let Some(standing) = standing else { return "nobody".into() };
-    let named: Vec<_> =
-        standing.students.iter().take(limit).map(|one| student(one.id.as_deref(), one.number)).collect();
+    let named: Vec<_> = standing.students.iter().take(limit).map(|one| student(one, labels)).collect();
     format!("{} with {}", names(&named, standing.count), key_text(standing.score, &standing.tie_break, key))
 }
 

@@ -12,6 +12,8 @@ use crate::parallel::lock;
 use crate::text::{normalize, thousands};
 
 const MAX_GROUPS: usize = 1_000_000;
+/// The summary describes each class of each group, in about 200 bytes.
+const MAX_GROUPS_TIMES_CLASSES: usize = 5_000_000;
 /// Never part of UTF-8, so it can join values without confusing them.
 pub(super) const JOINER: u8 = 0xff;
 
@@ -19,12 +21,14 @@ pub(super) const JOINER: u8 = 0xff;
 #[derive(Debug)]
 pub(crate) struct Groups {
     columns: Vec<usize>,
+    classes: usize,
     numbers: Mutex<HashMap<Vec<String>, u32>>,
 }
 
 impl Groups {
-    pub(crate) fn new(columns: Vec<usize>) -> Self {
-        Self { columns, numbers: Mutex::default() }
+    /// Each group will be divided into so many `classes`.
+    pub(crate) fn new(columns: Vec<usize>, classes: usize) -> Self {
+        Self { columns, classes, numbers: Mutex::default() }
     }
 
     pub(crate) fn columns(&self) -> &[usize] {
@@ -90,10 +94,13 @@ impl Groups {
     pub(crate) fn number(&self, values: Vec<String>) -> Result<u32> {
         let mut numbers = lock(&self.numbers);
         let next = numbers.len();
-        if next == MAX_GROUPS && !numbers.contains_key(&values) {
+        let limit = MAX_GROUPS.min(MAX_GROUPS_TIMES_CLASSES / self.classes);
+        if next == limit && !numbers.contains_key(&values) {
+            let classes =
+                if limit < MAX_GROUPS { format!(", the limit for {} classes", self.classes) } else { String::new() };
             return Err(Error::new(
                 Code::PastLimit,
-                format!("there are more than {} groups", thousands(MAX_GROUPS as u64)),
+                format!("there are more than {} groups{classes}", thousands(limit as u64)),
             )
             .with_hint("check that --by names the right column"));
         }

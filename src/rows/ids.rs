@@ -7,7 +7,7 @@ use super::words::is_summary_label;
 use super::{Cell, Cells, ColumnRoles, Fault, ParsedRows, Value};
 use crate::engine::{Reason, Status};
 use crate::options::DecimalMark;
-use crate::text::trim_bytes;
+use crate::text::{fold_name, trim_bytes};
 
 /// Sets the status of the rows that are not students, are excluded or lack an ID.
 pub(super) fn identify(cells: &impl Cells, roles: &ColumnRoles, hash_ids: bool, parsed: &mut ParsedRows) {
@@ -60,11 +60,7 @@ fn has_digit(id: &[u8]) -> bool {
 #[inline(never)]
 fn check_unusual(cells: &impl Cells, row: usize, id: &[u8], roles: &ColumnRoles, parsed: &mut ParsedRows) -> bool {
     let parts = || id.split(|&byte| byte == JOINER);
-    let parts_without_digits = || parts().filter(|part| !has_digit(part));
-    let is_summary = roles.summary_labels
-        && (parts_without_digits().any(is_summary_label)
-            || (parts_without_digits().any(|part| roles.absent.has_word(part))
-                && (0..cells.width()).any(|column| is_summary_label(cells.string(row, column).as_bytes()))));
+    let is_summary = roles.finds_summary_rows && is_labelled(cells, row, id, roles);
     let empty_part = parts().position(<[u8]>::is_empty);
     let is_excluded = || {
         let shown: Vec<_> = id.iter().map(|&byte| if byte == JOINER { b'/' } else { byte }).collect();
@@ -98,27 +94,61 @@ fn check_unusual(cells: &impl Cells, row: usize, id: &[u8], roles: &ColumnRoles,
     false
 }
 
+/// Whether [`identify`] finds a known label such as `Total` in this row.
+pub(crate) fn has_summary_label(cells: &impl Cells, row: usize, roles: &ColumnRoles) -> bool {
+    if roles.id.is_empty() {
+        return starts_with_label(cells, row);
+    }
+    let mut id = Vec::new();
+    write_id(cells, row, &roles.id, &mut id);
+    is_labelled(cells, row, &id, roles)
+}
+
+/// The label is the row's `id`, or any cell if that is missing.
+fn is_labelled(cells: &impl Cells, row: usize, id: &[u8], roles: &ColumnRoles) -> bool {
+    let parts_without_digits = || id.split(|&byte| byte == JOINER).filter(|part| !has_digit(part));
+    parts_without_digits().any(is_summary_label)
+        || (parts_without_digits().any(|part| roles.absent.has_word(part))
+            && (0..cells.width()).any(|column| is_summary_label(cells.string(row, column).as_bytes())))
+}
+
+fn starts_with_label(cells: &impl Cells, row: usize) -> bool {
+    let mut scratch = Vec::new();
+    let label_if_filled =
+        |column| Some(cells.cell(row, column, &mut scratch)).filter(|cell| !cell.is_blank()).map(is_label);
+    (0..cells.width()).find_map(label_if_filled) == Some(true)
+}
+
+#[inline(always)]
+fn is_label(cell: Cell<'_>) -> bool {
+    matches!(cell, Cell::Text(text) if !has_digit(text) && is_summary_label(trim_bytes(text)))
+}
+
 /// With no ID column, only the first cell that holds anything can mark a summary row.
 fn find_labels_in_first_cells(cells: &impl Cells, roles: &ColumnRoles, parsed: &mut ParsedRows) {
-    if !roles.summary_labels {
+    if !roles.finds_summary_rows {
         return;
     }
-    let is_label =
-        |cell: Cell<'_>| matches!(cell, Cell::Text(text) if !has_digit(text) && is_summary_label(trim_bytes(text)));
-    let mut scratch = Vec::new();
     cells.each_cell(0, |row, cell| {
-        let mut label_if_filled =
-            |column| Some(cells.cell(row, column, &mut scratch)).filter(|cell| !cell.is_blank()).map(is_label);
-        let is_summary = if cell.is_blank() {
-            (1..cells.width()).find_map(&mut label_if_filled) == Some(true)
-        } else {
-            is_label(cell)
-        };
-        if is_summary {
+        if is_label(cell) || (cell.is_blank() && starts_with_label(cells, row)) {
             parsed.keys.status[row] = Status::NotStudent;
             parsed.ids_matter = true;
         }
     });
+}
+
+/// Whether a row is the header again, as on each page of a printout or in files that were joined end to end.
+pub(crate) fn repeats_header(cells: &impl Cells, row: usize, roles: &ColumnRoles) -> bool {
+    // After a BOM, a quote doesn't open a field.
+    let has_own_name = |column: usize| {
+        let name = fold_name(&roles.names[column]);
+        !name.is_empty() && fold_name(cells.string(row, column).trim_matches('"')) == name
+    };
+    let is_filled = |&column: &usize| !cells.cell(row, column, &mut Vec::new()).is_blank();
+    roles.score_columns().chain(roles.id.iter().copied()).all(has_own_name) && {
+        let filled: Vec<_> = (0..cells.width()).filter(is_filled).collect();
+        2 * filled.iter().filter(|&&column| has_own_name(column)).count() >= filled.len()
+    }
 }
 
 /// Appends a row's ID in the form in which IDs are compared: each part trimmed, with [`JOINER`] between them.

@@ -5,6 +5,7 @@ mod group_cache;
 mod groups;
 mod ids;
 mod interner;
+mod non_numbers;
 mod notation;
 pub(crate) mod number;
 mod parsed;
@@ -15,8 +16,9 @@ pub(crate) mod words;
 
 pub(crate) use cell::{Cell, Cells, FieldCount};
 pub(crate) use groups::Groups;
-pub(crate) use ids::{is_unreliable, write_id};
+pub(crate) use ids::{has_summary_label, is_unreliable, repeats_header, write_id};
 pub(crate) use interner::Interner;
+pub(crate) use non_numbers::ColumnContents;
 pub(crate) use notation::{DecimalMarks, Evidence, Notations};
 pub(crate) use parsed::{Fault, ParsedRows};
 pub(crate) use parser::{BatchMemo, IdWork, RowParser};

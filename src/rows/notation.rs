@@ -179,8 +179,8 @@ impl ColumnNotation {
     }
 }
 
-fn agreed_mark(examplees: &[Example]) -> Option<DecimalMark> {
-    let proves = |mark| examplees.iter().any(|seen| seen.evidence == Evidence::Clue(Clue::Proves(mark)));
+fn agreed_mark(examples: &[Example]) -> Option<DecimalMark> {
+    let proves = |mark| examples.iter().any(|seen| seen.evidence == Evidence::Clue(Clue::Proves(mark)));
     [Point, Comma].into_iter().find(|&mark| proves(mark) && !proves(mark.other()))
 }
 

@@ -124,7 +124,9 @@ pub(crate) fn parse_text(text: &[u8], assumed: DecimalMark) -> Result<Number, Un
         converted = to_ascii(text).ok_or(Unreadable::NotANumber)?;
         &converted
     };
+    // A spreadsheet takes a leading apostrophe to mean text, and some exports keep it.
     let text = text.trim_ascii();
+    let text = text.strip_prefix(b"'").unwrap_or(text).trim_ascii();
     if let Some(number) = text.strip_suffix(b"%") {
         return Ok(Number { form: Form::Percent, ..parse_plain(number.trim_ascii(), assumed)? });
     }
@@ -135,15 +137,35 @@ pub(crate) fn parse_text(text: &[u8], assumed: DecimalMark) -> Result<Number, Un
     Ok(Number { form: Form::OutOf(out_of), ..parse_plain(text[..slash].trim_ascii(), assumed)? })
 }
 
-fn to_ascii(text: &[u8]) -> Option<Vec<u8>> {
+/// The zero of every other set of decimal digits in Unicode 14. One to nine follow each.
+const ZEROS: [u32; 65] = [
+    0x660, 0x6f0, 0x7c0, 0x966, 0x9e6, 0xa66, 0xae6, 0xb66, 0xbe6, 0xc66, 0xce6, 0xd66, 0xde6, 0xe50, 0xed0, 0xf20,
+    0x1040, 0x1090, 0x17e0, 0x1810, 0x1946, 0x19d0, 0x1a80, 0x1a90, 0x1b50, 0x1bb0, 0x1c40, 0x1c50, 0xa620, 0xa8d0,
+    0xa900, 0xa9d0, 0xa9f0, 0xaa50, 0xabf0, 0xff10, 0x104a0, 0x10d30, 0x11066, 0x110f0, 0x11136, 0x111d0, 0x112f0,
+    0x11450, 0x114d0, 0x11650, 0x116c0, 0x11730, 0x118e0, 0x11950, 0x11c50, 0x11d50, 0x11da0, 0x16a60, 0x16ac0,
+    0x16b50, 0x1d7ce, 0x1d7d8, 0x1d7e2, 0x1d7ec, 0x1d7f6, 0x1e140, 0x1e2f0, 0x1e950, 0x1fbf0,
+];
+
+/// `None` if the text has a character that no number has.
+pub(super) fn to_ascii(text: &[u8]) -> Option<Vec<u8>> {
+    let digit = |c: char| {
+        let zero = ZEROS[..ZEROS.partition_point(|&zero| zero <= c as u32)].last()?;
+        (c as u32 - zero < 10).then(|| b'0' + (c as u32 - zero) as u8)
+    };
     let ascii = |c: char| match c {
         '！'..='～' => Some((c as u32 - '！' as u32) as u8 + b'!'),
-        '๐'..='๙' => Some((c as u32 - '๐' as u32) as u8 + b'0'),
         '−' => Some(b'-'),
+        '‘' | '’' => Some(b'\''),
+        // The Arabic decimal separator, thousands separator and percent sign.
+        '\u{66b}' => Some(b'.'),
+        '\u{66c}' => Some(b' '),
+        '\u{66a}' => Some(b'%'),
         _ if c.is_whitespace() => Some(b' '),
-        _ => c.is_ascii().then_some(c as u8),
+        _ if c.is_ascii() => Some(c as u8),
+        _ => digit(c),
     };
-    crate::text::trim(str::from_utf8(text).ok()?).chars().map(ascii).collect()
+    let is_direction_mark = |c: &char| matches!(c, '\u{200e}' | '\u{200f}' | '\u{61c}');
+    crate::text::trim(str::from_utf8(text).ok()?).chars().filter(|c| !is_direction_mark(c)).map(ascii).collect()
 }
 
 fn parse_plain(text: &[u8], assumed: DecimalMark) -> Result<Number, Unreadable> {
@@ -210,7 +232,7 @@ fn split_digits(mantissa: &[u8], mark: DecimalMark) -> Option<(&[u8], &[u8])> {
     (is_whole && all_digits(fraction) && whole.len() + fraction.len() > 0).then_some((whole, fraction))
 }
 
-/// Panics if the fast parser and the full one differ on `text`. Returns whether the quick one took it.
+/// Panics if the fast parser and the full one differ on `text`. Returns whether the fast one took it.
 #[cfg(any(test, fuzzing))]
 pub(crate) fn check_parsers(text: &[u8]) -> bool {
     let [with_point, with_comma] = [DecimalMark::Point, DecimalMark::Comma].map(|mark| parse_text(text, mark));
@@ -237,6 +259,9 @@ mod tests {
             ("1E+02", "100", Clue::None),
             ("８９", "89", Clue::None),
             ("๔๑", "41", Clue::None),
+            ("१२", "12", Clue::None),
+            ("\u{200f}٨٥\u{66b}٥", "85.5", Clue::Proves(Point)),
+            ("'85", "85", Clue::None),
             ("1 234", "1234", Clue::None),
             ("55 / 140", "55", Clue::None),
             ("−12,5 %", "-12.5", Clue::Proves(Comma)),
@@ -277,6 +302,9 @@ mod tests {
             "- 5",
             "%",
             ".",
+            "'",
+            "5²",
+            "①",
         ] {
             assert!(!is_number(Cell::Text(text.as_bytes())), "{text}");
         }

@@ -1,11 +1,14 @@
 //! What the parser makes of a batch, and what can be wrong with a row.
 
+use super::non_numbers::{NonNumber, absence_hint};
 use super::number::Unreadable;
 use super::{Cells, Evidence, FieldCount};
 use crate::engine::{RowKeys, Status};
 use crate::error::{Code, Error, Location};
-use crate::options::DecimalMark;
-use crate::text::{counted, quoted, shell_word, shortened};
+use crate::options::{DecimalMark, MarkRange};
+use crate::text::{counted, quoted};
+
+pub(crate) const SET_ASIDE: &str = "correct it, or set bad rows aside with --rejects FILE";
 
 /// What makes a row bad.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,12 +29,15 @@ pub(crate) enum Fault {
     Count {
         column: usize,
     },
+    OutsideRange {
+        column: usize,
+        range: MarkRange,
+    },
     TotalOutOfRange,
 }
 
 impl Fault {
     pub(crate) fn to_error(self, cells: &impl Cells, row: usize, location: Location, names: &[String]) -> Error {
-        const SET_ASIDE: &str = "correct it, or set bad rows aside with --rejects FILE";
         const RANGE: &str = "is outside the range of scores, -9000000000 to 9000000000";
         let in_cell = |code, column: usize, statement: &str| {
             let value = cells.string(row, column);
@@ -55,26 +61,21 @@ impl Fault {
                 in_cell(Code::NotANumber, column, &format!("is not a number with --decimal {expected}"))
             }
             Self::Number { column, why: Unreadable::OutOfRange } => in_cell(Code::OutOfRange, column, RANGE),
+            Self::OutsideRange { column, range } => {
+                in_cell(Code::OutOfRange, column, &format!("is outside --range {range}"))
+            }
             Self::Number { column, why: Unreadable::NotANumber } => {
                 let value = cells.string(row, column);
                 let error = in_cell(Code::NotANumber, column, "is not a number");
-                return error.with_hint(match value.as_bytes() {
-                    [b'=', ..] => {
+                return error.with_hint(match NonNumber::of(&value) {
+                    NonNumber::Formula => {
                         "this formula has no stored result: open the file in a spreadsheet and save it again".into()
                     }
                     _ if value == names[column] => {
                         "the header repeats here: delete this row, or give the parts as separate files".into()
                     }
-                    // A date, or digits of another script: taking it for an absence would unplace a student who has a mark.
-                    _ if value.chars().all(|c| c.is_numeric() || "/:.,- ".contains(c))
-                        && value.contains(char::is_numeric) =>
-                    {
-                        SET_ASIDE.into()
-                    }
-                    [b'-', ..] => {
-                        format!("if it marks an absence, add --absent={}", shell_word(&shortened(&value, 60)))
-                    }
-                    _ => format!("if it marks an absence, add --absent {}", shell_word(&shortened(&value, 60))),
+                    NonNumber::Word => absence_hint(&[value]),
+                    NonNumber::Garbled => SET_ASIDE.into(),
                 });
             }
         };
@@ -100,6 +101,8 @@ pub(crate) struct ParsedRows {
     pub odd_ids: Vec<usize>,
     /// Whether any row's ID, or its lack, bears on its status. If not, later passes needn't read IDs.
     pub ids_matter: bool,
+    /// Whether any row was set aside for something other than its ID.
+    pub has_outsiders: bool,
 }
 
 impl ParsedRows {
@@ -115,6 +118,13 @@ impl ParsedRows {
         self.rounded.clear();
         self.odd_ids.clear();
         self.ids_matter = false;
+        self.has_outsiders = false;
+    }
+
+    /// Takes back the faults of the rows that have been set aside since.
+    pub(super) fn forgive_outsiders(&mut self) {
+        self.has_outsiders = true;
+        self.faults.retain(|&(row, _)| self.keys.status[row] == Status::Rejected);
     }
 
     #[cold]

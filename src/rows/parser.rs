@@ -46,11 +46,12 @@ impl<'a> RowParser<'a> {
         Self { roles, id_work, groups: GroupCache::default(), folders: GroupCache::default(), values }
     }
 
-    /// `mark_of` gives the decimal mark to assume for a column.
+    /// `mark_of` gives the decimal mark to assume for a column. `not_students` are the rows known to be none.
     pub(crate) fn parse(
         &mut self,
         cells: &impl Cells,
         mark_of: impl Fn(usize) -> DecimalMark,
+        not_students: &[usize],
         memo: Option<&BatchMemo>,
         parsed: &mut ParsedRows,
     ) -> Result<()> {
@@ -60,8 +61,13 @@ impl<'a> RowParser<'a> {
             ids::identify(cells, roles, self.id_work == IdWork::Hash, parsed);
         }
         reject_wrong_field_counts(cells, parsed);
+        set_aside(not_students, parsed);
         for (&numeric, values) in roles.numeric.iter().zip(&mut self.values) {
             ColumnParser::new(roles, numeric, mark_of(numeric.column), parsed).parse(cells, values);
+        }
+        if roles.finds_summary_rows {
+            let bad_rows = parsed.faults.iter().map(|&(row, _)| row);
+            set_aside(&Vec::from_iter(bad_rows.filter(|&row| ids::repeats_header(cells, row, roles))), parsed);
         }
         self.make_keys(parsed);
         for &row in memo.iter().flat_map(|memo| &memo.duplicates) {
@@ -112,6 +118,13 @@ impl<'a> RowParser<'a> {
                 parsed.reject(row, Fault::TotalOutOfRange);
             }
         }
+    }
+}
+
+fn set_aside(not_students: &[usize], parsed: &mut ParsedRows) {
+    if !not_students.is_empty() {
+        not_students.iter().for_each(|&row| parsed.keys.status[row] = Status::NotStudent);
+        parsed.forgive_outsiders();
     }
 }
 
@@ -192,9 +205,17 @@ impl<'a> ColumnParser<'a> {
                 *value = ABSENT;
             }
         }
-        if self.parsed.ids_matter || !self.parsed.faults.is_empty() {
+        if self.parsed.ids_matter || self.parsed.has_outsiders || !self.parsed.faults.is_empty() {
             for (value, status) in values.iter_mut().zip(&self.parsed.keys.status) {
                 *value = if matches!(status, Status::Scored) { *value } else { ABSENT };
+            }
+        }
+        if let Some(range) = self.numeric.range {
+            for (row, value) in values.iter_mut().enumerate() {
+                if present(*value).is_some_and(|mark| mark < range.lowest || mark > range.highest) {
+                    self.parsed.reject(row, Fault::OutsideRange { column: self.numeric.column, range });
+                    *value = ABSENT;
+                }
             }
         }
     }

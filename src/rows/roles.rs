@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use super::{AbsentMarkers, Groups};
 use crate::engine::Weights;
 use crate::engine::key::Order;
-use crate::options::DecimalMark;
+use crate::options::{DecimalMark, MarkRange};
 
 /// What a column of numbers is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,11 +19,14 @@ pub(crate) enum Role {
 pub(crate) struct NumericColumn {
     pub column: usize,
     pub role: Role,
+    pub range: Option<MarkRange>,
 }
 
 /// The columns that the rule uses, and how to read them.
 #[derive(Debug)]
 pub(crate) struct ColumnRoles {
+    /// Of all the columns.
+    pub names: Vec<String>,
     pub id: Vec<usize>,
     /// A column comes once for each role that it has.
     pub numeric: Vec<NumericColumn>,
@@ -35,8 +38,8 @@ pub(crate) struct ColumnRoles {
     pub folders: Groups,
     pub absent: AbsentMarkers,
     pub excluded: HashSet<Vec<u8>>,
-    /// Whether labels such as `Total` mark rows that are not students.
-    pub summary_labels: bool,
+    /// Whether totals, repeated headers and the like are set aside.
+    pub finds_summary_rows: bool,
     /// The decimal mark that the user set. A number with the other is then a bad one.
     pub decimal: Option<DecimalMark>,
 }

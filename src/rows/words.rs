@@ -20,6 +20,29 @@ pub(crate) const SCORE_NAMES: &[&str] = &[
     "puntaje",
 ];
 
+/// These serve only where no column has one of [`SCORE_NAMES`], and only for a column that holds numbers.
+pub(crate) const MORE_SCORE_NAMES: &[&str] = &[
+    "final score",
+    "final mark",
+    "final marks",
+    "total mark",
+    "total marks",
+    "total points",
+    "grand total",
+    "总成绩",
+    "總成績",
+    "總分",
+    "成績",
+    "合計点",
+    "총점",
+    "คะแนนรวม",
+    "tổng điểm",
+    "nota final",
+    "puntaje total",
+    "note finale",
+    "gesamtpunkte",
+];
+
 pub(crate) const ID_NAMES: &[&str] = &[
     "id",
     "sid",
@@ -79,7 +102,7 @@ pub(crate) const SUMMARY_LABELS: &[&str] = &[
     "เฉลี่ย",
 ];
 
-/// Every word above.
+/// The words by which an encoding is guessed. More would change released guesses.
 pub(crate) fn all() -> Vec<&'static str> {
     [SCORE_NAMES, ID_NAMES, ABSENT_MARKERS, SUMMARY_LABELS].concat()
 }
@@ -114,7 +137,7 @@ mod tests {
     #[test]
     fn every_word_is_folded_and_documented() {
         let page = fold(include_str!("../../docs/input.md"));
-        for word in all() {
+        for word in all().into_iter().chain(MORE_SCORE_NAMES.iter().copied()) {
             assert_eq!(fold(word), word);
             assert!(page.contains(&format!("`{word}`")), "{word}");
         }

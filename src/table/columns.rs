@@ -1,38 +1,122 @@
-//! Finding a column by what the user calls it.
+//! Finding a column by what the user calls it, and listing columns in a message.
 
+use super::header::SampleRow;
 use crate::error::{Code, Error, Result};
-use crate::text::{fold_name, joined, quoted, quoted_list};
+use crate::text::{fold, fold_name, joined, printable, quoted, shortened};
 
-/// The column that `wanted` means: its exact name, else `@3`, else its name in another case or spacing.
+/// A wide table's totals are at its end, so a list shows this many columns from each end.
+const LISTED_AT_EACH_END: usize = 15;
+
+/// [`Columns::find`], without sample values.
 pub(crate) fn find_column(names: &[String], wanted: &str, option: &str) -> Result<usize> {
-    let matching = |is_match: &dyn Fn(&str) -> bool| {
-        (0..names.len()).filter(|&column| is_match(&names[column])).collect::<Vec<_>>()
-    };
-    let mut found = matching(&|name| name == wanted);
-    if found.is_empty() {
-        let position = wanted.strip_prefix('@').and_then(|position| position.parse::<usize>().ok());
-        let folded = fold_name(wanted);
-        found = match position {
-            Some(position) => (1..=names.len()).contains(&position).then(|| position - 1).into_iter().collect(),
-            None => matching(&|name| fold_name(name) == folded),
-        };
-    }
-    match found[..] {
-        [column] => Ok(column),
-        [] => Err(Error::new(
-            Code::MissingColumn,
-            format!("there is no column {}; the columns are {}", quoted(wanted), quoted_list(names)),
-        )
-        .with_hint(format!(
-            "give {option} one of those, or the header's line with --header-row if those aren't the names"
-        ))),
-        [first, ..] => {
-            Err(Error::new(Code::AmbiguousColumn, format!("{} fits the columns {}", quoted(wanted), positions(&found)))
-                .with_hint(format!("choose one by its position, as in {option} @{}", first + 1)))
+    Columns { names, sample: &[] }.find(wanted, option)
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Columns<'a> {
+    pub names: &'a [String],
+    pub sample: &'a [SampleRow],
+}
+
+impl Columns<'_> {
+    /// The column that `wanted` means: its exact name, else `@3`, else its name in another case or spacing, else its first words.
+    pub(crate) fn find(&self, wanted: &str, option: &str) -> Result<usize> {
+        let mut found = self.called(wanted);
+        if found.is_empty() {
+            found = self.matching(|name| starts_with_words(name, wanted));
         }
+        self.only(&found, wanted, option)
+    }
+
+    /// [`find`](Self::find), but not by the first words.
+    pub(crate) fn find_whole(&self, wanted: &str, option: &str) -> Result<usize> {
+        self.only(&self.called(wanted), wanted, option)
+    }
+
+    fn called(&self, wanted: &str) -> Vec<usize> {
+        let exact = self.matching(|name| name == wanted);
+        match wanted.strip_prefix('@').and_then(|position| position.parse::<usize>().ok()) {
+            _ if !exact.is_empty() => exact,
+            Some(position) => Vec::from_iter((1..=self.names.len()).contains(&position).then(|| position - 1)),
+            None => {
+                let folded = fold_name(wanted);
+                self.matching(|name| fold_name(name) == folded)
+            }
+        }
+    }
+
+    fn matching(&self, is_match: impl Fn(&str) -> bool) -> Vec<usize> {
+        (0..self.names.len()).filter(|&column| is_match(&self.names[column])).collect()
+    }
+
+    fn only(&self, found: &[usize], wanted: &str, option: &str) -> Result<usize> {
+        match *found {
+            [column] => Ok(column),
+            [] => {
+                let all = self.list(&Vec::from_iter(0..self.names.len()));
+                Err(Error::new(
+                    Code::MissingColumn,
+                    format!("there is no column {}; the columns are {all}", quoted(wanted)),
+                )
+                .with_hint(format!(
+                    "give {option} one of those, or the header's line with --header-row if those aren't the names"
+                )))
+            }
+            [first, ..] => Err(Error::new(
+                Code::AmbiguousColumn,
+                format!("{} fits the columns {}", quoted(wanted), self.list(found)),
+            )
+            .with_hint(format!("choose one by its position, as in {option} @{}", first + 1))),
+        }
+    }
+
+    /// `@2 "name" (Ada), @3 "maths" (63)`
+    pub(crate) fn list(&self, columns: &[usize]) -> String {
+        let list = |columns: &[usize]| joined(columns.iter().map(|&column| self.describe(column)), ", ");
+        match columns.len().saturating_sub(2 * LISTED_AT_EACH_END) {
+            0 => list(columns),
+            left_out => {
+                let (start, end) = (&columns[..LISTED_AT_EACH_END], &columns[LISTED_AT_EACH_END + left_out..]);
+                format!("{}, {left_out} more, {}", list(start), list(end))
+            }
+        }
+    }
+
+    fn describe(&self, column: usize) -> String {
+        let name = self.names.get(column).filter(|name| !name.is_empty() && **name != format!("@{}", column + 1));
+        // The first rows may hold full marks or the rest of a header, so the value is from further down.
+        let (top, rest) = self.sample.split_at(self.sample.len().min(7) / 2);
+        let value = rest.iter().chain(top).map(|row| row.cell(column)).find(|text| !text.is_empty());
+        let parts = [
+            Some(format!("@{}", column + 1)),
+            name.map(|name| quoted(name)),
+            value.map(|value| format!("({})", printable(&shortened(value, 16)))),
+        ];
+        joined(parts.into_iter().flatten(), " ")
     }
 }
 
-fn positions(columns: &[usize]) -> String {
-    joined(columns.iter().map(|column| format!("@{}", column + 1)), ", ")
+/// `Exam 1` starts `Exam 1 [20 pts]`, but not `Exam 10` or `Exam 1.5`.
+fn starts_with_words(name: &str, start: &str) -> bool {
+    let words = |text: &str| {
+        joined(fold(text).split(|c: char| c.is_whitespace() || c == '_').filter(|word| !word.is_empty()), " ")
+    };
+    let (name, start) = (words(name), words(start));
+    !start.is_empty() && name.strip_prefix(&start).is_some_and(|rest| rest.starts_with([' ', '(', '[', ':', '（', '|']))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn first_words_serve_only_if_whole_and_unique() {
+        let names = ["Exam 10", "Exam 1.5", "Final_total [100]", "Quiz (a)", "Quiz (b)"].map(String::from);
+        let find = |wanted| find_column(&names, wanted, "--score").map_err(|error| error.code());
+        assert_eq!((find("final total"), find("Final")), (Ok(2), Ok(2)));
+        assert_eq!(
+            [find("Exam 1"), find("Fin"), find("Quiz")],
+            ["missing_column", "missing_column", "ambiguous_column"].map(Err)
+        );
+    }
 }

@@ -1,8 +1,9 @@
 //! Finding the header among the first rows of a CSV file or a sheet.
 
+use super::shape::Shape;
 use crate::error::{Code, Error, Result};
 use crate::options::HeaderRow;
-use crate::rows::{Cell, number, words};
+use crate::rows::{AbsentMarkers, Cell, number, words};
 use crate::text::{fold_name, thousands};
 
 pub(crate) const MAX_COLUMNS: usize = 16_384;
@@ -87,6 +88,12 @@ pub(crate) struct SampleRow {
     pub cells: Vec<String>,
 }
 
+impl SampleRow {
+    pub(crate) fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", String::as_str)
+    }
+}
+
 /// The index of the header among `rows`, and how many of its names are known ones.
 pub(crate) fn find(rows: &[SampleRow], column_names: &[String]) -> (usize, usize) {
     let usual_span = most_common(rows.iter().map(|row| span(&row.cells)));
@@ -109,17 +116,72 @@ pub(crate) fn find(rows: &[SampleRow], column_names: &[String]) -> (usize, usize
             break;
         }
     }
-    best
+    if best.1 == 0 { (below_preamble(rows, by_shape).unwrap_or(by_shape), 0) } else { best }
+}
+
+/// The header, if the row at `first` is only the start of a preamble: a later row names more of the columns that the students fill.
+fn below_preamble(rows: &[SampleRow], first: usize) -> Option<usize> {
+    let body = (first + 1..rows.len()).find(|&index| is_body(&rows[index..]))?;
+    let student = &rows[body];
+    let names = |row: &SampleRow| {
+        let is_name = |&column: &usize| !row.cell(column).is_empty() && !is_number(row.cell(column));
+        (0..student.cells.len()).filter(|&column| !student.cell(column).is_empty()).filter(is_name).count()
+    };
+    // A student who was absent has text in place of marks too, but digits where the others have them.
+    let is_header = |row: &SampleRow| {
+        let is_like_student = |column: usize| match Shape::of(student.cell(column)) {
+            Shape::Integer | Shape::Number => {
+                is_number(row.cell(column))
+                    || AbsentMarkers::default().has_word(row.cell(column).as_bytes()) && !row.cell(column).is_empty()
+            }
+            Shape::Code => Shape::of(row.cell(column)) == Shape::Code,
+            _ => false,
+        };
+        !(0..student.cells.len()).any(is_like_student)
+    };
+    let best = (first..body).rev().filter(|&index| is_header(&rows[index])).max_by_key(|&index| names(&rows[index]))?;
+    (names(&rows[best]) >= 3
+        && names(&rows[best]) > names(&rows[first])
+        && 4 * names(&rows[best]) >= 3 * filled(student))
+    .then_some(best)
+}
+
+/// Whether `rows` start with three that have numbers, and about the same cells filled.
+fn is_body(rows: &[SampleRow]) -> bool {
+    let Some(three) = rows.first_chunk::<3>() else { return false };
+    three.iter().all(|row| row.cells.iter().any(|cell| is_number(cell)) && is_alike(row, &three[2]))
+}
+
+/// Whether `row` is filled as a `student` is, in four fifths of the columns.
+fn is_alike(row: &SampleRow, student: &SampleRow) -> bool {
+    let kind = |text: &str| (text.is_empty(), text.contains(char::is_numeric));
+    let used = (0..row.cells.len().max(student.cells.len()))
+        .filter(|&column| !row.cell(column).is_empty() || !student.cell(column).is_empty());
+    5 * used.clone().filter(|&column| kind(row.cell(column)) == kind(student.cell(column))).count() >= 4 * used.count()
 }
 
 /// The line of a row above the `header` that looks like a student's. Taking it for a title would lose them.
 pub(crate) fn student_above(rows: &[SampleRow], header: usize) -> Option<u64> {
     let (above, [header, below @ ..]) = rows.split_at_checked(header)? else { return None };
     let has_number = |row: &SampleRow, column: usize| row.cells.get(column).is_some_and(|cell| is_number(cell));
+    // `Teacher:` and `Weight:` are no student's cells, and a student has most of the cells that those below have.
+    let is_preamble = |row: &SampleRow| {
+        let lacks = |student: &SampleRow| {
+            (0..student.cells.len())
+                .filter(|&column| row.cell(column).is_empty() && !student.cell(column).is_empty())
+                .count()
+        };
+        let lacks_who =
+            |student: &SampleRow| (0..2).all(|column| row.cell(column).is_empty() && !student.cell(column).is_empty());
+        row.cells.iter().any(|cell| cell.ends_with([':', '：']))
+            || (below.len() >= 3
+                && below.iter().take(5).all(|student| lacks_who(student) || 2 * lacks(student) > filled(student)))
+    };
     let is_student = |row: &&SampleRow| {
         span(&row.cells) >= span(&header.cells)
             && filled(row) >= filled(header).min(3)
             && !row.cells.iter().any(|cell| words::is_summary_label(cell.as_bytes()))
+            && !is_preamble(row)
             && (0..header.cells.len())
                 .any(|column| has_number(row, column) && below.iter().any(|row| has_number(row, column)))
     };
@@ -195,6 +257,9 @@ mod tests {
             ("id,score a,1 id,score b,2", 0),
             ("id,2024,2025 a,1,2 b,3,4", 0),
             ("score 1 2", 0),
+            ("Teacher:,Est,,0.2 Ticket,Pupil,Form,Result T1,Al,7A,1 T2,Bo,7A,2 T3,Cy,7A,3", 1),
+            ("School,North,,Term Ticket,Pupil,Form,Result T1,Al,7A,1 T2,Bo,7A,2 T3,Cy,7A,3", 1),
+            (",Pupil,Form,Result T0,Di,7A,sick T1,Al,7A,1 T2,Bo,7A,2 T3,Cy,7A,3", 0),
         ] {
             let rows: Vec<_> = text.split(' ').map(|row| SampleRow { line: 0, cells: cells(row) }).collect();
             assert_eq!((find(&rows, &[]).0, student_above(&rows, header)), (header, None), "{text}");

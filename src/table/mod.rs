@@ -2,6 +2,16 @@
 
 mod columns;
 pub(crate) mod header;
+pub(crate) mod layout;
+mod profile;
+pub(crate) mod repeats;
+mod shape;
+mod statistics;
+pub(crate) mod students;
+mod survey;
 
-pub(crate) use columns::find_column;
-pub(crate) use header::{Header, MAX_COLUMNS};
+pub(crate) use columns::{Columns, find_column};
+pub(crate) use header::{Header, MAX_COLUMNS, SampleRow};
+pub(crate) use profile::{COLUMNS_PROFILED, Profile};
+pub(crate) use shape::{ColumnShape, Shape};
+pub(crate) use survey::{LAST_ROWS, RowFacts, Survey};

@@ -14,5 +14,6 @@ mod parquet_files;
 mod safety;
 mod scratch;
 mod sheets;
+mod students;
 mod transcripts;
 mod workbooks;

@@ -98,6 +98,7 @@ fn by_content(grids: Vec<Grid>, copy: &Store, hints: &Hints) -> Result<Choice> {
     }
     if chosen.len() > 1 && !hints.all_sheets {
         return Err(Error::new(Code::BadSheet, format!("several sheets hold a table: {}", list(&chosen)))
+            .with_value(&chosen[0].grid.name)
             .with_hint("choose one with --sheet NAME, or add --all-sheets if they are parts of one cohort"));
     }
     let student_cells = chosen.iter().map(|sheet| sheet.widest_entry).fold(CELLS_OF_A_STUDENT, usize::min).max(1);

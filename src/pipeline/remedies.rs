@@ -1,0 +1,96 @@
+//! Finding the right remedy for a bad row or a repeated ID, which takes a look at more than that row.
+
+use super::Reading;
+use crate::error::{Code, Error};
+use crate::input::Batch;
+use crate::rows::{Cells, ColumnContents, Role, Value};
+use crate::table::{COLUMNS_PROFILED, Shape};
+use crate::text::{quoted, shell_word};
+
+/// The error, with a better hint if the rest of the input gives one.
+pub(super) fn improve(reading: &Reading<'_>, error: Error) -> Error {
+    let hint = if error.is(Code::DuplicateId) {
+        for_repeat(reading, &error)
+    } else if [Code::NotANumber, Code::MissingId, Code::FieldCount, Code::OutOfRange]
+        .into_iter()
+        .any(|code| error.is(code))
+    {
+        reading.students.remedy_for(reading.cohort, &error).or_else(|| for_non_number(reading, &error))
+    } else {
+        None
+    };
+    match hint {
+        Some(hint) => error.with_hint(hint),
+        None => error,
+    }
+}
+
+/// Visits the students' rows, as far as they can be read.
+fn each_row(reading: &Reading<'_>, mut visit: impl FnMut(&Batch<'_>, usize)) {
+    let _ = (0..reading.cohort.parts.len()).try_for_each(|part| {
+        reading.cohort.visit_part(part, &reading.plan.control, |batch| {
+            let others = reading.students.others(batch);
+            let rows = (0..batch.len())
+                .filter(|&row| others.binary_search(&row).is_err() && !batch.has_wrong_field_count(row));
+            rows.for_each(|row| visit(batch, row));
+        })
+    });
+}
+
+fn for_non_number(reading: &Reading<'_>, error: &Error) -> Option<String> {
+    let (roles, value) = (reading.roles, error.value().filter(|_| error.is(Code::NotANumber))?);
+    let failed = roles.numeric.iter().find(|numeric| Some(roles.names[numeric.column].as_str()) == error.column())?;
+    if roles.names[failed.column] == value {
+        return None;
+    }
+    let (mut contents, mut scratch) = (ColumnContents::default(), Vec::new());
+    each_row(reading, |batch, row| {
+        // One list of absence words serves all score columns.
+        for numeric in roles.numeric.iter().filter(|numeric| numeric.role == failed.role) {
+            let mark = reading.marks.of(batch.part_index, numeric.column);
+            match Value::of(batch.cell(row, numeric.column, &mut scratch), mark, &roles.absent) {
+                Value::Number(_) => contents.numbers += u64::from(numeric.column == failed.column),
+                Value::Invalid(_)
+                    if !crate::rows::has_summary_label(batch, row, roles)
+                        && !crate::rows::repeats_header(batch, row, roles) =>
+                {
+                    contents.add_non_number(batch.string(row, numeric.column));
+                }
+                Value::Invalid(_) | Value::Absent => {}
+            }
+        }
+    });
+    contents.hint(value, if failed.role == Role::Score { "--score" } else { "--tie-break" })
+}
+
+/// Rows of one ID that differ in more than numbers are no resit: keeping the best would drop a subject, or a student.
+fn for_repeat(reading: &Reading<'_>, error: &Error) -> Option<String> {
+    let (roles, id) =
+        (reading.roles, error.value().filter(|_| error.hint().is_some_and(|hint| hint.contains("--duplicates")))?);
+    let columns: Vec<_> = (0..roles.names.len().min(COLUMNS_PROFILED)).collect();
+    let mut rows = Vec::new();
+    each_row(reading, |batch, row| {
+        if rows.len() < 1000 && batch.id(row, &roles.id).as_deref() == Some(id) {
+            let group: Vec<_> = roles.groups.columns().iter().map(|&column| batch.string(row, column)).collect();
+            rows.push((error.is_at(&batch.location(row)), group, batch.sample_row(row, &columns)));
+        }
+    });
+    let (_, group, second) = rows.iter().find(|row| row.0)?;
+    let (.., first) = rows.iter().find(|row| row.1 == *group)?;
+    let is_text = |text: &str| !Shape::of(text).is_numeric() && !roles.absent.has_word(text.as_bytes());
+    let differs = |&column: &usize| {
+        let (one, other) = (first.cell(column), second.cell(column));
+        is_text(one) && is_text(other) && crate::text::fold(one) != crate::text::fold(other)
+    };
+    let column = columns.iter().copied().find(differs)?;
+    let (name, one) = (&roles.names[column], first.cell(column));
+    Some(format!(
+        "the two rows differ in {} ({}, {}): if they are results of one student, split each with --by {} or keep one with --where {}; \
+         if they are two students, correct the ID or add a second --id; --duplicates is only for resits",
+        quoted(name),
+        quoted(one),
+        quoted(second.cell(column)),
+        shell_word(name),
+        shell_word(&format!("{name}={one}")),
+    ))
+}

@@ -1,0 +1,122 @@
+//! Choosing the score column where the user named none.
+
+use std::collections::BTreeSet;
+
+use super::Plan;
+use crate::control::Stage;
+use crate::error::{Code, Error, Result};
+use crate::input::{Batch, Cohort};
+use crate::options::DecimalMark;
+use crate::rows::{AbsentMarkers, Cell, Cells, ColumnContents, Value, number, words};
+use crate::table::{ColumnShape, Columns, layout};
+
+pub(super) struct ScoreColumn {
+    pub column: usize,
+    /// Whether its content chose it, and not its name.
+    pub is_guessed: bool,
+}
+
+/// For a table in which no column has one of the first usual names. `free` are the columns with no other role.
+pub(super) fn guess(
+    plan: &Plan<'_>,
+    cohort: &Cohort,
+    columns: Columns<'_>,
+    free: &[usize],
+    has_id: bool,
+) -> Result<ScoreColumn> {
+    let has_number =
+        |column: usize| columns.sample.iter().any(|row| number::is_number(Cell::Text(row.cell(column).as_bytes())));
+    let is_named =
+        |&column: &usize| words::is_named(&cohort.names[column], words::MORE_SCORE_NAMES) && has_number(column);
+    if let [column] = free.iter().copied().filter(is_named).collect::<Vec<_>>()[..] {
+        return Ok(ScoreColumn { column, is_guessed: false });
+    }
+
+    let is_alone = cohort.unnamed.start == 1;
+    let is_row_number =
+        |column: usize| !is_alone && ColumnShape::of(columns.sample, column).is_some_and(|shape| shape.is_serial);
+    let candidates: Vec<_> = free.iter().copied().filter(|&column| !is_row_number(column)).collect();
+    // Without a known ID, the only column of numbers could be the ID.
+    let allowed = usize::from(has_id || is_alone);
+    let mut numeric: BTreeSet<_> = candidates.iter().copied().filter(|&column| has_number(column)).collect();
+    if numeric.len() <= allowed {
+        numeric = columns_with_numbers(plan, cohort, &candidates)?;
+    }
+    match Vec::from_iter(numeric)[..] {
+        [column] if allowed == 1 => Ok(ScoreColumn { column, is_guessed: true }),
+        [] => Err(unsure(
+            Code::MissingColumn,
+            "no column has a usual name for a score, or holds marks",
+            cohort,
+            columns,
+            free,
+            &plan.key.absent,
+        )),
+        ref several => Err(unsure(
+            Code::AmbiguousColumn,
+            "no column has a usual name for a score; these hold numbers",
+            cohort,
+            columns,
+            several,
+            &plan.key.absent,
+        )),
+    }
+}
+
+fn unsure(
+    code: Code,
+    cause: &str,
+    cohort: &Cohort,
+    columns: Columns<'_>,
+    candidates: &[usize],
+    absent: &[String],
+) -> Error {
+    let header_line = cohort.parts[0].header().row.map_or(0, |row| row.lines().0);
+    if header_line > 0 && layout::header_is_like_student(columns.names, columns.sample) {
+        let unnamed = Columns { names: &[], ..columns }.list(candidates);
+        let cause =
+            format!("the header on line {header_line} looks like a student; the columns with numbers are {unnamed}");
+        return Error::new(code, cause)
+            .with_hint("give the header's line with --header-row, or --header-row 0 if there is none; choose the score with --score @N");
+    }
+    which(code, cause, columns, candidates, absent)
+}
+
+/// The error that asks for one of the `candidates`. It names their absence words too, which would be the next error.
+fn which(code: Code, cause: &str, columns: Columns<'_>, candidates: &[usize], absent: &[String]) -> Error {
+    let (absent, mut contents) = (AbsentMarkers::new(absent), ColumnContents::default());
+    for &column in candidates {
+        if ColumnShape::of(columns.sample, column).is_some_and(|shape| shape.holds_marks()) {
+            // The rest of a header, and a footer, have words in these columns too.
+            for row in columns.sample.iter().skip(1).filter(|row| !row.cell(0).is_empty() && !row.cell(1).is_empty()) {
+                let text = row.cell(column);
+                if matches!(Value::of(Cell::Text(text.as_bytes()), DecimalMark::Point, &absent), Value::Invalid(_)) {
+                    contents.add_non_number(text.to_owned());
+                }
+            }
+        }
+    }
+    let absences = contents.few_absences().map_or_else(String::new, |hint| format!("; {hint}"));
+    Error::new(code, format!("{cause}: {}", columns.list(candidates)))
+        .with_hint(format!("choose one with --score COL{absences}"))
+}
+
+/// The `candidates` that hold a number anywhere in the input.
+fn columns_with_numbers(plan: &Plan<'_>, cohort: &Cohort, candidates: &[usize]) -> Result<BTreeSet<usize>> {
+    let find = |found: &mut BTreeSet<usize>, batch: &Batch<'_>, (): &mut ()| {
+        for &column in candidates {
+            if !found.contains(&column) && holds_number(batch, column) {
+                found.insert(column);
+            }
+        }
+        Ok(())
+    };
+    Ok(cohort.scan(plan.pass(Stage::Checking), BTreeSet::new, find, |_, ()| Ok(()))?.into_iter().flatten().collect())
+}
+
+fn holds_number(batch: &Batch<'_>, column: usize) -> bool {
+    let mut found = false;
+    batch
+        .each_cell(column, |row, cell| found = found || (number::is_number(cell) && !batch.has_wrong_field_count(row)));
+    found
+}

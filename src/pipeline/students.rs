@@ -1,0 +1,269 @@
+//! Finding which rows are students, before any is counted.
+
+use super::Plan;
+use crate::error::{Code, Error, ErrorKind, Result};
+use crate::input::{Batch, Cohort};
+use crate::note::{NoteCode, Notes};
+use crate::options::{HeaderRow, LineRange};
+use crate::parallel;
+use crate::rows::{Cells, ColumnRoles};
+use crate::table::students::{self, Finding, Findings, Verdict};
+use crate::table::{COLUMNS_PROFILED, LAST_ROWS, Profile, RowFacts, SampleRow, Survey, layout, repeats};
+use crate::text::{joined, quoted};
+
+/// A cohort of up to this many bytes is read closely. Of a larger one only the edges are, unless they hold an odd row.
+const MAX_READ_CLOSELY: u64 = 8 << 20;
+/// How many rows are searched for students who come twice, where there is no ID.
+const MAX_SEARCHED: usize = 50_000;
+
+/// Which rows are not students.
+#[derive(Default)]
+pub(crate) struct Students {
+    /// The lines that `--rows` names, in order. If there are any, they alone decide.
+    named: Vec<LineRange>,
+    /// For each part.
+    findings: Vec<Findings>,
+    /// The columns by which a person would know a student who has no ID.
+    pub telling_columns: Vec<usize>,
+    pub notes: Notes,
+}
+
+/// Fails if a row with a score is in real doubt.
+pub(super) fn find(plan: &Plan<'_>, cohort: &Cohort, roles: &ColumnRoles) -> Result<Students> {
+    let students = survey(plan, cohort, roles)?;
+    students.doubt(cohort, roles).map_or(Ok(students), Err)
+}
+
+/// [`find`], but rows in doubt stay in.
+pub(super) fn survey(plan: &Plan<'_>, cohort: &Cohort, roles: &ColumnRoles) -> Result<Students> {
+    let mut students = Students { named: plan.settings.rows.clone(), ..Students::default() };
+    students.named.sort_unstable();
+    if roles.is_frequency_table() {
+        return Ok(students);
+    }
+    let is_small = cohort.parts.iter().map(|part| part.source.size()).sum::<u64>() <= MAX_READ_CLOSELY;
+    let examine = |part| Examiner { plan, cohort, roles, part }.examine(is_small);
+    for (part, examined) in
+        parallel::map(plan.threads, (0..cohort.parts.len()).collect(), examine)?.into_iter().enumerate()
+    {
+        for row in examined.findings.rows.iter().filter(|row| row.verdict == Verdict::Warn && !row.is_bad) {
+            students.notes.add(NoteCode::DoubtfulRow, || describe(cohort, part, row));
+        }
+        students.notes = Notes::merged([&students.notes, &examined.notes]);
+        students.findings.push(examined.findings);
+        if part == 0 && roles.id.is_empty() {
+            students.telling_columns = examined.telling_columns;
+        }
+    }
+    if roles.id.is_empty() && plan.finds_repeats() {
+        let repeats = repeats::describe(&students.rows_to_search(plan, cohort, roles, is_small), roles);
+        repeats.into_iter().for_each(|repeats| students.notes.add(NoteCode::RepeatedValues, || repeats));
+    }
+    Ok(students)
+}
+
+impl Students {
+    /// The rows of a batch that are not students, beside those that the parser finds.
+    pub(super) fn others(&self, batch: &Batch<'_>) -> Vec<usize> {
+        let rows = 0..batch.len();
+        if !self.named.is_empty() {
+            let is_named = |line| self.named.iter().any(|range| (range.first..=range.last).contains(&line));
+            return rows.filter(|&row| !is_named(batch.line(row))).collect();
+        }
+        let found = self.findings.get(batch.part_index).map_or(&[][..], |findings| &findings.rows);
+        if found.is_empty() || rows.is_empty() {
+            return Vec::new();
+        }
+        let found = &found[found.partition_point(|row| row.line < batch.line(0))..];
+        let in_batch = found.iter().take_while(|row| row.line <= batch.line(rows.end - 1));
+        let mut next = rows.clone().peekable();
+        let row_on = |found: &Finding| {
+            while next.next_if(|&row| batch.line(row) < found.line).is_some() {}
+            next.next()
+        };
+        in_batch.filter(|row| row.verdict == Verdict::SetAside).filter_map(row_on).collect()
+    }
+
+    /// Why the row on `line` was set aside, unless the parser did that.
+    pub(super) fn why(&self, part: usize, line: u64) -> Option<&str> {
+        let rows = &self.findings.get(part)?.rows;
+        let row = &rows[rows.binary_search_by_key(&line, |row| row.line).ok()?];
+        (row.verdict == Verdict::SetAside).then_some(&row.why)
+    }
+
+    /// The error for the first table that has a row in real doubt.
+    pub(super) fn doubt(&self, cohort: &Cohort, roles: &ColumnRoles) -> Option<Error> {
+        self.findings.iter().enumerate().find_map(|(part, findings)| {
+            if let Some(error) = second_header_row(cohort, part, roles, findings) {
+                return Some(error);
+            }
+            let row = findings.rows.iter().find(|row| row.verdict == Verdict::Stop && !row.is_bad)?;
+            let cause = format!("this row ({}) may be no student's: {}", quoted(&row.text), row.why);
+            let error = Error::new(Code::DoubtfulRow, cause).at(cohort.parts[part].location(row.line));
+            Some(error.with_hint(self.remedy(part)))
+        })
+    }
+
+    /// Gives the error for a bad row the `--rows` that leaves it out, if it doesn't look like a student's.
+    pub(super) fn remedy_for(&self, cohort: &Cohort, error: &Error) -> Option<String> {
+        let mut parts = self.findings.iter().zip(&cohort.parts);
+        parts
+            .position(|(findings, part)| findings.rows.iter().any(|row| error.is_at(&part.location(row.line))))
+            .map(|part| self.remedy(part))
+    }
+
+    fn remedy(&self, part: usize) -> String {
+        let findings = &self.findings[part];
+        let unsure: Vec<_> = findings.rows.iter().filter(|row| row.verdict < Verdict::SetAside).collect();
+        let listed = joined(unsure.iter().take(6).map(|row| format!("{} ({})", row.line, quoted(&row.text))), ", ");
+        let more = if unsure.len() > 6 { format!(" and {} more", unsure.len() - 6) } else { String::new() };
+        let condition =
+            if unsure.len() > 1 { format!("rows {listed}{more} are not students") } else { "it is no student".into() };
+        let otherwise = "otherwise fill in the ID and name, as for the other students";
+        if self.findings.len() > 1 {
+            // One range would cut the other tables at the same rows.
+            return format!("if {condition}, delete them or write Total in their first cell; {otherwise}");
+        }
+        let all_are_students = findings.rows.iter().all(|row| row.verdict < Verdict::SetAside && !row.is_bad);
+        let otherwise = if all_are_students {
+            format!("if all are, add --rows {}", findings.all_lines())
+        } else {
+            otherwise.into()
+        };
+        format!("if {condition}, add --rows {}; {otherwise}", joined(findings.student_lines(), ","))
+    }
+
+    fn rows_to_search(&self, plan: &Plan<'_>, cohort: &Cohort, roles: &ColumnRoles, is_small: bool) -> Vec<SampleRow> {
+        let (columns, mut rows) = (profiled_columns(roles), Vec::new());
+        let mut add = |batch: &Batch<'_>| {
+            let others = self.others(batch);
+            let students = (0..batch.len()).filter(|row| others.binary_search(row).is_err());
+            rows.extend(students.take(MAX_SEARCHED - rows.len()).map(|row| batch.sample_row(row, &columns)));
+        };
+        if is_small {
+            // The first pass reports what can't be read.
+            let _ = (0..cohort.parts.len()).try_for_each(|part| cohort.visit_part(part, &plan.control, &mut add));
+        } else {
+            cohort.visit_edges(0, 1, add);
+        }
+        rows
+    }
+}
+
+fn describe(cohort: &Cohort, part: usize, row: &Finding) -> String {
+    format!("{} ({}): {}", cohort.parts[part].location(row.line), quoted(&row.text), row.why)
+}
+
+/// A name that stands over several columns, with their own names below it, would pass for that of the first.
+fn second_header_row(cohort: &Cohort, part: usize, roles: &ColumnRoles, findings: &Findings) -> Option<Error> {
+    let row = findings.rows.first().filter(|row| row.may_be_header && row.verdict != Verdict::Settled)?;
+    let Some(HeaderRow::One(line)) = cohort.parts[part].header().row else { return None };
+    let column = roles.score_columns().find(|column| cohort.names.get(column + 1).is_some_and(String::is_empty))?;
+    let has_neighbour = cohort.sample(part, &[column + 1]).first().is_some_and(|row| !row.cell(column + 1).is_empty());
+    let cause = format!("{} stands over several columns, which this row names", quoted(&cohort.names[column]));
+    let error = Error::new(Code::BadHeader, cause).at(cohort.parts[part].location(row.line));
+    (has_neighbour && row.line == line + 1).then(|| error.with_hint(format!("add --header-row {line}-{}", row.line)))
+}
+
+fn profiled_columns(roles: &ColumnRoles) -> Vec<usize> {
+    let used = roles.id.iter().chain(roles.groups.columns()).copied().chain(roles.score_columns());
+    (0..roles.names.len().min(COLUMNS_PROFILED)).chain(used.filter(|&column| column >= COLUMNS_PROFILED)).collect()
+}
+
+#[derive(Default)]
+struct Examined {
+    findings: Findings,
+    telling_columns: Vec<usize>,
+    notes: Notes,
+}
+
+/// Examines one part.
+struct Examiner<'a> {
+    plan: &'a Plan<'a>,
+    cohort: &'a Cohort,
+    roles: &'a ColumnRoles,
+    part: usize,
+}
+
+impl Examiner<'_> {
+    fn examine(&self, is_small: bool) -> Result<Examined> {
+        let (cohort, roles) = (self.cohort, self.roles);
+        let is_read_closely = is_small || cohort.parts[self.part].is_workbook();
+        // In a large Parquet file each column takes a while to start on, and a known ID is enough to tell.
+        if !is_read_closely && !roles.id.is_empty() && cohort.parts[self.part].header().row.is_none() {
+            let profile = Profile::learn(&cohort.sample(self.part, &roles.id), roles);
+            if !self.has_odd_edges(&profile) {
+                return Ok(Examined::default());
+            }
+        }
+        let sample = cohort.sample(self.part, &profiled_columns(roles));
+        let profile = Profile::learn(&sample, roles);
+        let mut examined = Examined {
+            telling_columns: profile.telling_columns(),
+            notes: self.check_layout(&sample, &profile),
+            ..Examined::default()
+        };
+        if roles.finds_summary_rows && (is_read_closely || self.has_odd_edges(&profile)) {
+            match self.survey(&profile) {
+                Ok(survey) => examined.findings = students::judge(survey),
+                Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
+                // The first pass reports it, after any bad row that comes before.
+                Err(_) => {}
+            }
+        }
+        Ok(examined)
+    }
+
+    fn new_survey<'p>(&'p self, profile: &'p Profile) -> Survey<'p> {
+        Survey::new(profile, self.roles, self.roles.decimal.unwrap_or(self.cohort.parts[self.part].usual_mark()))
+    }
+
+    fn has_odd_edges(&self, profile: &Profile) -> bool {
+        const ROWS: usize = 32;
+        let mut survey = self.new_survey(profile);
+        self.cohort.visit_edges(self.part, 2, |batch| {
+            let at_edges = (0..batch.len()).filter(|&row| row < ROWS || row + ROWS >= batch.len());
+            let unproven = at_edges.filter(|&row| !profile.identity(batch, row).is_proven);
+            unproven.for_each(|row| survey.add(batch, row, RowFacts::default()));
+        });
+        survey.has_odd_rows()
+    }
+
+    fn survey<'p>(&'p self, profile: &'p Profile) -> Result<Survey<'p>> {
+        let mut survey = self.new_survey(profile);
+        let mut next_line = None;
+        self.cohort.visit_part(self.part, &self.plan.control, |batch| {
+            let multiline = batch.csv().map_or(&[][..], |csv| &csv.block.multiline);
+            for row in 0..batch.len() {
+                let line = batch.line(row);
+                let facts = RowFacts {
+                    line,
+                    follows_gap: next_line.is_some_and(|next| line > next),
+                    has_formula: self.roles.score_columns().any(|column| batch.summarizes_rows(row, column)),
+                    is_near_end: row + LAST_ROWS >= batch.len(),
+                };
+                survey.add(batch, row, facts);
+                next_line = multiline.binary_search(&row).is_err().then_some(line + 1);
+            }
+        })?;
+        Ok(survey)
+    }
+
+    fn check_layout(&self, sample: &[SampleRow], profile: &Profile) -> Notes {
+        let (part, names, mut notes) = (&self.cohort.parts[self.part], &self.cohort.names, Notes::default());
+        let Some(header @ (HeaderRow::One(_) | HeaderRow::Two(_))) = part.header().row else { return notes };
+        let location = part.location(header.lines().0);
+        if self.plan.settings.header_row.is_none() && layout::header_is_like_student(names, sample) {
+            notes.add(NoteCode::HeaderLikeStudent, || {
+                format!("{location} ({})", quoted(&joined(names.iter().take(3), ", ")))
+            });
+        }
+        let mut scores = self.roles.score_columns();
+        if let Some(column) = scores.find_map(|score| layout::second_block(names, sample, profile, score)) {
+            notes.add(NoteCode::SecondBlock, || {
+                format!("{location}, from column @{} (move it below the first)", column + 1)
+            });
+        }
+        notes
+    }
+}

@@ -1,0 +1,88 @@
+//! Finding students who come more than once in a table that has no known ID.
+
+use foldhash::{HashMap, HashSet};
+
+use super::header::SampleRow;
+use super::profile::COLUMNS_PROFILED;
+use super::shape::ColumnShape;
+use crate::rows::ColumnRoles;
+use crate::text::{quoted, shell_word};
+
+/// A column with more values than this names no subject or paper.
+const MAX_SUBJECTS: usize = 60;
+
+struct Column {
+    column: usize,
+    shape: ColumnShape,
+    /// How many rows have a value, and how many different ones they have within their groups.
+    filled: usize,
+    distinct: usize,
+}
+
+/// Describes the repeats among `rows`, if a column looks like an ID and has any.
+pub(crate) fn describe(rows: &[SampleRow], roles: &ColumnRoles) -> Option<String> {
+    let groups = roles.groups.columns();
+    let count = |columns: &[usize]| {
+        let filled = rows.iter().filter(|row| !row.cell(columns[0]).is_empty());
+        filled.map(|row| key(row, groups, columns)).collect::<HashSet<_>>().len()
+    };
+    let is_free = |column: &usize| !groups.contains(column) && roles.numeric_columns().all(|own| own != *column);
+    let columns: Vec<_> = (0..roles.names.len().min(COLUMNS_PROFILED))
+        .filter(is_free)
+        .filter_map(|column| {
+            let shape = ColumnShape::of(&rows[..rows.len().min(1000)], column)?;
+            let filled = rows.iter().filter(|row| !row.cell(column).is_empty()).count();
+            (5 * filled >= 4 * rows.len()).then(|| Column { column, shape, filled, distinct: count(&[column]) })
+        })
+        .collect();
+    let is_telling = |own: &&Column| own.shape.holds_codes() || !own.shape.commonest.is_numeric();
+    let most_distinct = columns.iter().filter(is_telling).map(|own| own.distinct).max().unwrap_or(0);
+    let name_of = |own: &Column| quoted(&roles.names[own.column]);
+
+    // If another column tells more rows apart, the rows that share a value are different students.
+    for id in columns.iter().filter(|own| own.distinct >= most_distinct.max(5) && own.distinct < own.filled) {
+        let is_subject = |subject: &&Column| {
+            let is_complete = 5 * id.filled >= 3 * id.distinct * subject.distinct;
+            (2..=MAX_SUBJECTS.min(id.distinct - 1)).contains(&subject.distinct)
+                && (is_complete || (id.shape.holds_codes() && !subject.shape.commonest.is_numeric()))
+                && 20 * count(&[id.column, subject.column]) >= 19 * id.filled
+        };
+        if 2 * id.filled >= 3 * id.distinct
+            && let Some(subject) = columns.iter().find(is_subject)
+        {
+            let (subject, example) = (&roles.names[subject.column], rows[0].cell(subject.column));
+            return Some(format!(
+                "each {} has a row for each {} (split each with --by {}, or keep one with --where {})",
+                name_of(id),
+                quoted(subject),
+                shell_word(subject),
+                shell_word(&format!("{subject}={example}"))
+            ));
+        }
+        if id.shape.holds_codes() && 2 * id.distinct >= id.filled && !is_date(rows[0].cell(id.column)) {
+            let mut first_lines = HashMap::default();
+            let mut filled =
+                rows.iter().filter(|row| row.cell(id.column).contains(|c: char| c.is_numeric() || c == '@'));
+            let (row, first) =
+                filled.find_map(|row| Some((row, first_lines.insert(key(row, groups, &[id.column]), row.line)?)))?;
+            return Some(format!(
+                "{} has {} in rows {first} and {} (if it is the ID, add --id {})",
+                name_of(id),
+                quoted(row.cell(id.column)),
+                row.line,
+                shell_word(&roles.names[id.column])
+            ));
+        }
+    }
+    None
+}
+
+fn key<'a>(row: &'a SampleRow, groups: &[usize], columns: &[usize]) -> Vec<&'a str> {
+    groups.iter().chain(columns).map(|&column| row.cell(column)).collect()
+}
+
+/// Birthdays repeat by chance.
+fn is_date(text: &str) -> bool {
+    let parts: Vec<_> = text.split(['-', '/', '.']).collect();
+    parts.len() == 3 && parts.iter().all(|part| part.len() <= 4 && part.parse::<u16>().is_ok())
+}

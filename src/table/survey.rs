@@ -1,0 +1,227 @@
+//! Going through one table, and keeping what is needed to judge the rows that may be no student's.
+
+use std::collections::BTreeSet;
+
+use super::profile::{Identity, Profile};
+use super::statistics::Sums;
+use crate::engine::Score;
+use crate::options::DecimalMark;
+use crate::rows::{Cells, ColumnRoles, Value, repeats_header, words};
+use crate::text::{fold, joined, shortened};
+
+/// How many rows at the end are judged even if they look like the others.
+pub(crate) const LAST_ROWS: usize = 8;
+/// Beyond this many, scores serve only through their sums, and odd rows are not kept.
+const MAX_KEPT: usize = 200_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Mark {
+    Number(Score),
+    /// A word for an absence, which only a student would have.
+    Absent,
+    Blank,
+    Text,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Label {
+    None,
+    /// A known label is one of its words, as in `Grand total`.
+    Among,
+    /// A known label is a whole cell, but for a colon or the like.
+    Whole,
+    /// The parser sets the row aside by itself.
+    Settled,
+}
+
+/// What the reader knows of a row beside its cells.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct RowFacts {
+    pub line: u64,
+    pub follows_gap: bool,
+    /// Its score is a formula over other rows.
+    pub has_formula: bool,
+    pub is_near_end: bool,
+}
+
+/// A row that may be no student's.
+pub(super) struct Candidate {
+    /// Its position among the table's rows.
+    pub index: u64,
+    pub line: u64,
+    pub text: String,
+    pub identity: Identity,
+    pub mark: Mark,
+    pub label: Label,
+    pub has_formula: bool,
+    pub is_sparse: bool,
+    pub is_short: bool,
+    /// The parser will reject it, unless it is set aside.
+    pub is_bad: bool,
+    pub repeats_header: bool,
+    /// The students above it: all of them, and those since the last odd row or gap.
+    pub above: Sums,
+    pub section: Sums,
+}
+
+impl Candidate {
+    pub(super) fn is_odd(&self) -> bool {
+        self.identity.oddness > 0 || self.has_formula || self.label >= Label::Whole || self.repeats_header
+    }
+}
+
+pub(crate) struct Survey<'a> {
+    profile: &'a Profile,
+    roles: &'a ColumnRoles,
+    decimal: DecimalMark,
+    pub(super) rows: u64,
+    pub(super) lines: (u64, u64),
+    pub(super) candidates: Vec<Candidate>,
+    /// The indexes of the rows that follow a blank one.
+    pub(super) gaps: BTreeSet<u64>,
+    pub(super) all: Sums,
+    /// All but the first row.
+    pub(super) after_first: Sums,
+    section: Sums,
+    is_section_over: bool,
+    pub(super) scores: Vec<Score>,
+}
+
+impl<'a> Survey<'a> {
+    pub(crate) fn new(profile: &'a Profile, roles: &'a ColumnRoles, decimal: DecimalMark) -> Self {
+        Self {
+            profile,
+            roles,
+            decimal,
+            rows: 0,
+            lines: (0, 0),
+            candidates: Vec::new(),
+            gaps: BTreeSet::new(),
+            all: Sums::default(),
+            after_first: Sums::default(),
+            section: Sums::default(),
+            is_section_over: false,
+            scores: Vec::new(),
+        }
+    }
+
+    /// Takes the rows in order.
+    pub(crate) fn add(&mut self, cells: &impl Cells, row: usize, facts: RowFacts) {
+        let (identity, mark) = (self.profile.identity(cells, row), self.mark(cells, row));
+        if facts.follows_gap && self.gaps.len() < MAX_KEPT {
+            self.gaps.insert(self.rows);
+        }
+        let mut is_odd = false;
+        if !identity.is_proven && !self.is_excluded(cells, row) {
+            let label = self.label(cells, row);
+            let is_notable = identity.oddness > 0 || label >= Label::Whole || facts.has_formula || mark == Mark::Text;
+            if (is_notable || facts.is_near_end || self.rows == 0) && self.candidates.len() < MAX_KEPT {
+                let candidate = self.candidate(cells, row, facts, identity, mark, label);
+                is_odd = candidate.is_odd();
+                self.candidates.push(candidate);
+            }
+        }
+        if is_odd {
+            self.is_section_over = true;
+        } else {
+            self.add_student(mark, facts.follows_gap);
+        }
+        self.lines = (if self.rows == 0 { facts.line } else { self.lines.0 }, facts.line);
+        self.rows += 1;
+    }
+
+    /// Whether any row is odd, other than those that the parser sets aside by itself.
+    pub(crate) fn has_odd_rows(&self) -> bool {
+        self.candidates.iter().any(|row| row.is_odd() && row.label != Label::Settled && !row.repeats_header)
+    }
+
+    fn add_student(&mut self, mark: Mark, follows_gap: bool) {
+        let score = if let Mark::Number(score) = mark { Some(score) } else { None };
+        if std::mem::take(&mut self.is_section_over) || follows_gap {
+            self.section = Sums::default();
+        }
+        self.all.add(score);
+        self.section.add(score);
+        if self.rows > 0 {
+            self.after_first.add(score);
+        }
+        if self.scores.len() < MAX_KEPT {
+            self.scores.extend(score);
+        }
+    }
+
+    /// The first score column serves for the arithmetic, or the first that the row has filled.
+    fn mark(&self, cells: &impl Cells, row: usize) -> Mark {
+        let mut scratch = Vec::new();
+        let mut marks = self.roles.score_columns().map(|column| match cells.cell(row, column, &mut scratch) {
+            cell if cell.is_blank() => Mark::Blank,
+            cell => match Value::of(cell, self.decimal, &self.roles.absent) {
+                Value::Number(number) => Mark::Number(number.value.score),
+                Value::Absent => Mark::Absent,
+                Value::Invalid(_) => Mark::Text,
+            },
+        });
+        marks.find(|&mark| mark != Mark::Blank).unwrap_or(Mark::Blank)
+    }
+
+    fn is_excluded(&self, cells: &impl Cells, row: usize) -> bool {
+        let excluded = &self.roles.excluded;
+        !excluded.is_empty() && cells.id(row, &self.roles.id).is_some_and(|id| excluded.contains(id.as_bytes()))
+    }
+
+    fn label(&self, cells: &impl Cells, row: usize) -> Label {
+        if crate::rows::has_summary_label(cells, row, self.roles) {
+            return Label::Settled;
+        }
+        let label_in = |column: usize| {
+            let text = fold(&cells.string(row, column));
+            let is_label = |text: &str| words::is_summary_label(text.as_bytes());
+            let is_sign = |c: char| c.is_whitespace() || c.is_ascii_punctuation() || c == '：';
+            if is_label(text.trim_matches(is_sign)) {
+                Label::Whole
+            } else if text.split(is_sign).any(is_label) {
+                Label::Among
+            } else {
+                Label::None
+            }
+        };
+        self.profile.identifying_columns().map(label_in).max().unwrap_or(Label::None)
+    }
+
+    fn candidate(
+        &self,
+        cells: &impl Cells,
+        row: usize,
+        facts: RowFacts,
+        identity: Identity,
+        mark: Mark,
+        label: Label,
+    ) -> Candidate {
+        let field_count = cells.wrong_field_counts().iter().find(|count| count.row == row);
+        let is_blank = |&column: &usize| cells.cell(row, column, &mut Vec::new()).is_blank();
+        let lacks_id = self.roles.id.iter().any(is_blank);
+        let is_long = field_count.is_some_and(|count| count.fields > count.expected);
+        Candidate {
+            index: self.rows,
+            line: facts.line,
+            text: first_words(cells, row),
+            // Fields that have shifted say nothing of the row, and setting it aside would drop some.
+            identity: if is_long { Identity::default() } else { identity },
+            mark,
+            label,
+            has_formula: facts.has_formula,
+            is_sparse: self.profile.is_sparse(cells, row),
+            is_short: field_count.is_some(),
+            is_bad: field_count.is_some() || mark == Mark::Text || (lacks_id && matches!(mark, Mark::Number(_))),
+            repeats_header: repeats_header(cells, row, self.roles),
+            above: self.all,
+            section: self.section,
+        }
+    }
+}
+
+/// The first two cells that hold anything.
+fn first_words(cells: &impl Cells, row: usize) -> String {
+    let is_filled = |&column: &usize| !cells.cell(row, column, &mut Vec::new()).is_blank();
+    joined((0..cells.width()).filter(is_filled).take(2).map(|column| shortened(&cells.string(row, column), 30)), ", ")
+}
