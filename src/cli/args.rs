@@ -1,11 +1,43 @@
 //! The command line. The options that the library shares are in `options::Settings`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf, is_separator};
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::error::{ContextKind, ErrorKind};
+use clap::{Arg, Args, Parser, Subcommand, ValueEnum};
 
+use super::paths::with_native_separators;
+use crate::error::{Code, Error};
 use crate::named::choice;
 use crate::options::{OutputFormat, Settings};
+use crate::text::{quoted, shell_word};
+
+/// The options that most runs need. The others are left out of `split -h` and `batch -h`.
+const COMMON_OPTIONS: &[&str] = &[
+    "absent",
+    "by",
+    "classes",
+    "config",
+    "cutoffs",
+    "cutoffs-from",
+    "id",
+    "join",
+    "lists",
+    "name",
+    "output",
+    "output-dir",
+    "rank",
+    "rejects",
+    "report",
+    "rosters",
+    "score",
+    "sections",
+    "sheet",
+    "sizes",
+    "summary",
+    "tie-break",
+    "weights",
+    "where",
+];
 
 const ABOUT: &str = "\
 Turns exam results into classes: the exact cutoff, the runner-up, an annotated file and rosters.
@@ -13,7 +45,7 @@ Turns exam results into classes: the exact cutoff, the runner-up, an annotated f
 Examples:
   cutline split results.csv -o annotated.csv --rosters rosters
   cutline batch exports --output-dir placed
-  cutline split --help";
+  cutline split -h";
 
 const SPLIT_ABOUT: &str = "\
 Split one cohort into classes.
@@ -32,6 +64,18 @@ COL is a column's name, or @3 for the third. With no output option, nothing is w
 Cost: O(N) time, in one pass over the input and another to write rows. Rows are never held in
 memory. It takes a few tens of MiB, plus 8 bytes a student to check IDs, plus 8 if scores seldom
 repeat. --rank and --frequencies sort the distinct scores; --roster-order rank sorts on disk.";
+
+const SPLIT_MORE: &str = "\
+Example:
+  cutline split results.xlsx --sizes 40 -o placed.xlsx --report report.html
+
+COL is a column's name, or @3 for the third. `cutline split --help` has every option.";
+
+const BATCH_MORE: &str = "\
+Example:
+  cutline batch exports --output-dir placed --sizes 25%
+
+COL is a column's name, or @3 for the third. `cutline batch --help` has every option.";
 
 const BATCH_ABOUT: &str = "\
 Split each of many files on its own.
@@ -56,11 +100,31 @@ An ID counts by its placed row, so a superseded attempt is no move.
 
 Cost: O(N log N) time, in one pass over each table. IDs and classes are sorted on disk.";
 
+const JUDGE_ABOUT: &str = "\
+Find the cutoff or the runner-up in a bare list of scores, and print that one number.
+
+The list is a count and then that many integers, parted by spaces or line breaks, as in a
+programming contest. For a table of students, use `cutline split`.
+
+Examples:
+  echo 6  100 75 41 75 13 89 | cutline judge cutoff       prints 89
+  echo 6  100 75 41 75 13 89 | cutline judge runner-up    prints 6
+
+Ties: equal scores stay in one class, and of two splits that are equally even, the one with the
+smaller upper class wins. The runner-up is the first with the highest score below the top score.
+
+Cost: O(N) time and memory.";
+
+const JUDGE_EXIT_CODES: &str = "\
+Exit codes: 0 done, 1 the file can't be read, 2 wrong usage, 3 it is no such list or its count is
+wrong, 4 there are no two different scores.";
+
 const EXIT_CODES: &str =
     "Exit codes: 0 done, 1 a file can't be read or written, 2 wrong usage, 3 bad data, 4 no split exists.";
 
 #[derive(Parser)]
 #[command(name = "cutline", bin_name = "cutline", version, about = ABOUT, after_help = EXIT_CODES, max_term_width = 110)]
+#[command(mut_subcommands(|command| command.mut_args(with_native_separators)))]
 pub(super) struct Cli {
     #[command(subcommand)]
     pub command: Command,
@@ -68,17 +132,22 @@ pub(super) struct Cli {
 
 #[derive(Subcommand)]
 pub(super) enum Command {
-    #[command(about = "Split one cohort into classes", long_about = SPLIT_ABOUT, after_help = EXIT_CODES)]
+    #[command(about = "Split one cohort into classes", long_about = SPLIT_ABOUT)]
+    #[command(after_help = SPLIT_MORE, after_long_help = EXIT_CODES, mut_args(shorten_help))]
     Split(Box<SplitArgs>),
-    #[command(about = "Split each of many files on its own", long_about = BATCH_ABOUT, after_help = EXIT_CODES)]
+    #[command(about = "Split each of many files on its own", long_about = BATCH_ABOUT)]
+    #[command(after_help = BATCH_MORE, after_long_help = EXIT_CODES, mut_args(shorten_help))]
     #[command(mut_arg("count", |count| count.hide(true)))]
     Batch(Box<BatchArgs>),
     #[command(about = "Say who moved between two annotated tables", long_about = COMPARE_ABOUT, after_help = EXIT_CODES)]
     Compare(CompareArgs),
-    /// Answer a founding problem, given N and then N integers
+    #[command(about = "Find the cutoff or the runner-up in a bare list of scores")]
+    #[command(long_about = JUDGE_ABOUT, after_help = JUDGE_EXIT_CODES)]
     Judge {
+        /// What to find
+        #[arg(value_name = "WHAT")]
         problem: Problem,
-        /// The problem's input, or - for standard input
+        /// A count and then that many scores, or - for standard input
         #[arg(default_value = "-")]
         file: PathBuf,
     },
@@ -88,10 +157,25 @@ pub(super) enum Command {
 
 #[derive(Clone, Copy, ValueEnum)]
 pub(super) enum Problem {
-    /// The lowest score in the special class
+    /// The lowest score in the upper of two classes that are as even as ties allow
     Cutoff,
-    /// The number of the entrant with the second-highest score
+    /// The position in the list, from 1, of the second-highest score
     RunnerUp,
+}
+
+fn shorten_help(arg: Arg) -> Arg {
+    let is_rare = arg.get_long().is_some_and(|name| !COMMON_OPTIONS.contains(&name));
+    arg.hide_short_help(is_rare)
+}
+
+/// The error for a file given in place of a command. A mistyped command is left to clap, which suggests the right one.
+pub(super) fn missing_command(usage: &clap::Error) -> Option<Error> {
+    let word = usage.get(ContextKind::InvalidSubcommand)?.to_string();
+    let is_path = word.contains(|c| c == '.' || is_separator(c)) || Path::new(&word).exists();
+    (usage.kind() == ErrorKind::InvalidSubcommand && is_path).then(|| {
+        Error::new(Code::BadOption, format!("{} is not a command", quoted(&word)))
+            .with_hint(format!("put `split` before it: cutline split {}", shell_word(&word)))
+    })
 }
 
 #[derive(Args)]

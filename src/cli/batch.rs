@@ -19,7 +19,9 @@ const MAX_ROWS: usize = 12;
 /// Returns the exit code, which is that of the first file that failed.
 pub(super) fn run(args: BatchArgs) -> Result<u8> {
     let bars = Bars::new(args.quiet);
-    let job = Batch::new(&args.files, &args.output_dir).options(options(args.settings, &bars)).rejects(args.rejects);
+    let job = Batch::new(super::paths::expand(args.files)?, &args.output_dir)
+        .options(options(args.settings, &bars))
+        .rejects(args.rejects);
     let finished = job.run_with_notes();
     bars.clear();
     let finished = finished?;

@@ -7,6 +7,7 @@ mod bars;
 mod batch;
 mod compare;
 mod judge;
+mod paths;
 mod readable;
 mod signals;
 mod table;
@@ -30,6 +31,7 @@ pub fn main(arguments: Vec<OsString>) -> u8 {
     let wants_json = arguments.iter().any(|argument| argument == "--json");
     let outcome = match Cli::try_parse_from(arguments) {
         Ok(cli) => run(cli.command).inspect_err(print_error),
+        Err(usage) if let Some(error) = args::missing_command(&usage) => Err(error).inspect_err(print_error),
         Err(usage) => {
             let _ = usage.print();
             if !usage.use_stderr() {
@@ -73,7 +75,7 @@ fn split(args: SplitArgs) -> Result<()> {
             .with_hint("save the summary with --summary FILE"));
     }
     let bars = Bars::new(args.quiet);
-    let mut job = Split::new(&args.files).options(options(args.settings, &bars));
+    let mut job = Split::new(paths::expand(args.files)?).options(options(args.settings, &bars));
     let outputs = [
         (args.output, Split::output as fn(_, std::path::PathBuf) -> _),
         (args.rosters, Split::rosters),

@@ -135,7 +135,7 @@ impl Walk {
 }
 
 /// `~$` starts the file by which Excel marks a workbook as open.
-fn is_hidden(name: &str) -> bool {
+pub(crate) fn is_hidden(name: &str) -> bool {
     name.starts_with('.')
         || name.starts_with("~$")
         || WINDOWS_HIDDEN_FILES.iter().any(|hidden| name.eq_ignore_ascii_case(hidden))

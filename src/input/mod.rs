@@ -22,6 +22,8 @@ mod workbook;
 
 pub(crate) use batch::Batch;
 pub(crate) use cohort::Cohort;
+#[cfg(feature = "cli")]
+pub(crate) use discover::is_hidden;
 pub(crate) use discover::{InputFile, discover};
 pub(crate) use open::{Hints, open};
 pub(crate) use origin_columns::ORIGIN_COLUMNS;

@@ -32,20 +32,28 @@ pub(super) fn caseless(name: &str) -> String {
     fold(&name.to_uppercase())
 }
 
+/// Whether Windows allows no name with this character.
+pub(super) fn is_forbidden(c: char) -> bool {
+    c.is_control() || r#"/\:*?"<>|"#.contains(c)
+}
+
+/// Whether Windows takes this name for a device, whatever its extension.
+pub(super) fn is_device(name: &str) -> bool {
+    matches!(
+        name.split('.').next().unwrap_or_default().trim_end().to_ascii_uppercase().as_bytes(),
+        b"CON" | b"PRN" | b"AUX" | b"NUL" | [b'C', b'O', b'M', b'0'..=b'9'] | [b'L', b'P', b'T', b'0'..=b'9']
+    )
+}
+
 fn make_safe(name: &str) -> String {
     let name = &name[..name.floor_char_boundary(MAX_NAME_BYTES)];
-    let mut safe = name.replace(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c), "_");
+    let mut safe = name.replace(is_forbidden, "_");
     if safe.ends_with(['.', ' ']) {
         safe.push('_');
     }
-    let device = safe.split('.').next().unwrap_or_default().trim_end().to_ascii_uppercase();
-    let is_device = matches!(
-        device.as_bytes(),
-        b"CON" | b"PRN" | b"AUX" | b"NUL" | [b'C', b'O', b'M', b'0'..=b'9'] | [b'L', b'P', b'T', b'0'..=b'9']
-    );
     match safe.as_str() {
         "" => "(blank)".into(),
-        _ if is_device || safe.starts_with('.') => format!("_{safe}"),
+        _ if is_device(&safe) || safe.starts_with('.') => format!("_{safe}"),
         _ => safe,
     }
 }

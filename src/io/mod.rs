@@ -13,6 +13,8 @@ mod store;
 mod target;
 mod temp;
 mod temp_paths;
+#[cfg(windows)]
+mod windows;
 
 pub(crate) use file_names::file_names;
 pub(crate) use paths::{FileId, STANDARD_STREAM, descriptor, entries, is_standard_output, real_path};

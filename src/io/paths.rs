@@ -80,6 +80,11 @@ impl FileId {
 
     #[cfg(not(unix))]
     pub(crate) fn of(path: &Path) -> Option<Self> {
-        if path.exists() { real_path(path).ok().map(Self) } else { None }
+        match fs::canonicalize(path) {
+            Ok(real) => Some(Self(real)),
+            // A drive that can't resolve paths doesn't give their true letter case either.
+            Err(_) if path.exists() => Some(Self(real_path(path).ok()?.to_string_lossy().to_uppercase().into())),
+            Err(_) => None,
+        }
     }
 }

@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::{FileId, real_path};
+use super::{FileId, STANDARD_STREAM};
 use crate::error::{Code, Error, Result};
 use crate::text::printable;
 
 pub(crate) struct Protected {
     files: HashMap<FileId, PathBuf>,
-    folders: Vec<PathBuf>,
+    folders: Vec<FileId>,
 }
 
 impl Protected {
@@ -17,7 +17,11 @@ impl Protected {
     pub(crate) fn new<'p>(given: &[PathBuf], files: impl Iterator<Item = &'p Path>) -> Self {
         Self {
             files: files.filter_map(|path| Some((FileId::of(path)?, path.to_owned()))).collect(),
-            folders: given.iter().filter(|path| path.is_dir()).filter_map(|path| real_path(path).ok()).collect(),
+            folders: given
+                .iter()
+                .filter(|path| *path != Path::new(STANDARD_STREAM) && path.is_dir())
+                .filter_map(|path| FileId::of(path))
+                .collect(),
         }
     }
 
@@ -26,7 +30,8 @@ impl Protected {
             let input = printable(&input.to_string_lossy());
             return Err(bad_output(shown, format!("this output would replace the input {input}")));
         }
-        if self.folders.iter().any(|folder| real.starts_with(folder)) {
+        let mut above = real.ancestors().filter_map(FileId::of);
+        if !self.folders.is_empty() && above.any(|folder| self.folders.contains(&folder)) {
             return Err(bad_output(shown, "this output lies in an input folder, where the next run would read it"));
         }
         Ok(())

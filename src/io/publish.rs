@@ -67,11 +67,7 @@ fn rename_in_turn(files: &[StagedFile], roots: &BTreeSet<&Path>, folders: &BTree
 
 fn rename(files: &[StagedFile]) -> Result<()> {
     #[cfg(windows)]
-    if let Some(file) = files.iter().find(|file| is_held_open(&file.real)) {
-        return Err(
-            Error::writing(&file.shown, &"another program has it open; no output was replaced").with_hint(CLOSE_IT)
-        );
-    }
+    files.iter().try_for_each(super::windows::check_replaceable)?;
     for (done, file) in files.iter().enumerate() {
         fs::rename(&file.temporary, &file.real).map_err(|error| {
             let replaced = quoted_list(files[..done].iter().map(|file| file.shown.to_string_lossy()));
@@ -86,19 +82,9 @@ fn rename(files: &[StagedFile]) -> Result<()> {
     Ok(())
 }
 
-/// Whether a program such as Excel keeps the file from being replaced. It is asked of all files before any is renamed.
-#[cfg(windows)]
-fn is_held_open(path: &Path) -> bool {
-    use std::os::windows::fs::OpenOptionsExt;
-    const DELETE: u32 = 0x0001_0000;
-    const ERROR_SHARING_VIOLATION: i32 = 32;
-    let opened = OpenOptions::new().access_mode(DELETE).open(path);
-    opened.is_err_and(|error| error.raw_os_error() == Some(ERROR_SHARING_VIOLATION))
-}
-
 impl StagedFile {
     fn sync(&self) -> io::Result<()> {
-        let file = OpenOptions::new().append(true).open(&self.temporary)?;
+        let file = OpenOptions::new().write(true).open(&self.temporary)?;
         if let Some(replaced) = &self.replaced {
             // Only a member of the group may give a file to it.
             #[cfg(unix)]

@@ -48,6 +48,10 @@ impl<'a> Staging<'a> {
         if let Some(number) = descriptor(bare) {
             return self.open_descriptor(bare, number);
         }
+        #[cfg(windows)]
+        if super::windows::is_null_device(bare) {
+            return Ok(Target { shown, stream: Stream::Path(bare.to_owned()) });
+        }
         let replaced = fs::metadata(bare).ok();
         match &replaced {
             Some(metadata) if metadata.is_dir() => {
@@ -130,6 +134,8 @@ impl<'a> Staging<'a> {
     }
 
     fn claim(&mut self, shown: &Path, real: &Path) -> Result<()> {
+        #[cfg(windows)]
+        super::windows::check_name(shown)?;
         self.protected.check(shown, real)?;
         if self.claimed.contains(real) {
             return Err(bad_output(shown, TWO_OUTPUTS));
@@ -149,6 +155,8 @@ impl<'a> Staging<'a> {
     /// Removes now the files that publishing would replace.
     pub(crate) fn remove_replaced(&self) -> Result<()> {
         for file in &self.files {
+            #[cfg(windows)]
+            super::windows::check_replaceable(file)?;
             match fs::remove_file(&file.real) {
                 Ok(()) => sync_folder(file.real.parent().unwrap_or(&file.real)),
                 Err(error) if error.kind() == io::ErrorKind::NotFound => {}

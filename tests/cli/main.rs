@@ -8,6 +8,7 @@ mod drives;
 mod embedding;
 mod folders;
 mod forms;
+mod help;
 mod other_formats;
 mod outputs;
 mod parquet_files;

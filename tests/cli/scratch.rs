@@ -62,6 +62,8 @@ impl Scratch {
         let binaries = Path::new(env!("CARGO_BIN_EXE_cutline")).parent().unwrap();
         let mut command = Command::new("sh");
         command.args(["-c", script]).current_dir(self.0.path()).env("LC_ALL", "C").env_remove("CLICOLOR_FORCE");
+        // The help is wrapped to this width.
+        command.env_remove("COLUMNS");
         command.env("PATH", format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap()));
         command
     }
