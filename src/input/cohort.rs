@@ -39,6 +39,8 @@ impl Cohort {
                     .with_hint("give every part of the cohort the same columns, in any order")
             })?;
         }
+        #[cfg(feature = "parquet")]
+        super::parquet::reconcile(&mut parts, &names)?;
         Ok(Self { parts, names, unnamed, origin_columns: Vec::new(), chunks: OnceLock::new() })
     }
 

@@ -42,8 +42,6 @@ pub(crate) fn open(files: &[InputFile], hints: &Hints, control: &Control) -> Res
     }
     let mut cohort = Cohort::new(parts)?;
     cohort.add_origin_columns(&hints.origin_columns);
-    #[cfg(feature = "parquet")]
-    super::parquet::check_same_types(&cohort)?;
     Ok(cohort)
 }
 

@@ -12,6 +12,8 @@ mod help;
 mod other_formats;
 mod outputs;
 mod parquet_files;
+mod parquet_parts;
+mod parquet_types;
 mod safety;
 mod scratch;
 mod sheets;

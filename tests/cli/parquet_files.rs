@@ -4,21 +4,40 @@ use std::fs::File;
 
 use cutline::polars::df;
 use cutline::polars::prelude::*;
-use parquet::file::metadata::{ColumnChunkMetaData, ParquetMetaDataReader};
+use parquet::file::metadata::{ColumnChunkMetaData, ParquetMetaData, ParquetMetaDataReader};
 
 use crate::scratch::{SIX, SIX_CLASSES, Scratch, line, project, scores};
 
-fn write(scratch: &Scratch, name: &str, mut frame: DataFrame, rows_per_group: usize) {
+pub fn write(scratch: &Scratch, name: &str, mut frame: DataFrame, rows_per_group: usize) {
     let writer = ParquetWriter::new(File::create(scratch.path(name)).unwrap());
     writer.with_row_group_size(Some(rows_per_group)).with_data_page_size(Some(50_000)).finish(&mut frame).unwrap();
 }
 
-fn read(scratch: &Scratch, name: &str) -> DataFrame {
+pub fn read(scratch: &Scratch, name: &str) -> DataFrame {
     ParquetReader::new(File::open(scratch.path(name)).unwrap()).finish().unwrap()
 }
 
-fn texts(frame: &DataFrame, name: &str) -> Vec<String> {
+pub fn texts(frame: &DataFrame, name: &str) -> Vec<String> {
     frame.column(name).unwrap().str().unwrap().iter().map(|text| text.unwrap_or("null").to_owned()).collect()
+}
+
+/// A folder with these files of `tests/fixtures/parquet`.
+pub fn with_fixtures(names: &[&str]) -> Scratch {
+    let scratch = Scratch::new();
+    for name in names.iter().map(|name| format!("{name}.parquet")) {
+        scratch.put(&name, std::fs::read(project("tests/fixtures/parquet").join(&name)).unwrap());
+    }
+    scratch
+}
+
+pub fn footer(scratch: &Scratch, name: &str) -> ParquetMetaData {
+    ParquetMetaDataReader::new().parse_and_finish(&File::open(scratch.path(name)).unwrap()).unwrap()
+}
+
+/// An entry of a file's metadata that holds JSON.
+pub fn json_entry(scratch: &Scratch, name: &str, key: &str) -> Option<serde_json::Value> {
+    let entries = footer(scratch, name).file_metadata().key_value_metadata()?.clone();
+    Some(serde_json::from_str(&entries.into_iter().find(|entry| entry.key == key)?.value?).unwrap())
 }
 
 #[test]
@@ -134,20 +153,6 @@ fn unchecked_ids_are_still_looked_at() {
 }
 
 #[test]
-fn parts_in_any_column_order_but_of_one_type() {
-    let scratch = Scratch::new();
-    write(&scratch, "a.parquet", df!("id" => ["a"], "score" => [9]).unwrap(), 9);
-    write(&scratch, "b.parquet", df!("score" => [5], "id" => ["b"]).unwrap(), 9);
-    write(&scratch, "c.parquet", df!("id" => ["c"], "score" => [1.5]).unwrap(), 9);
-    scratch.split("a.parquet b.parquet -o out.parquet");
-    assert_eq!(
-        read(&scratch, "out.parquet"),
-        df!("id" => ["a", "b"], "score" => [9, 5], "placement_class" => ["special", "regular"]).unwrap()
-    );
-    assert_eq!(scratch.refusal("a.parquet c.parquet").1["code"], "parts_differ");
-}
-
-#[test]
 fn from_csv_scores_are_doubles_and_the_rest_is_text() {
     let scratch = Scratch::with(
         SIX.replace(",41", ",-1").replace("name", "score_2,score_2").replace(",Aoi", ",,Aoi").replace(",Wei", ",x,Wei"),
@@ -164,7 +169,7 @@ type Bounds = Option<(Vec<u8>, Vec<u8>)>;
 
 /// The lowest and highest value, as stored, and the number of nulls of a column in each row group.
 fn statistics(scratch: &Scratch, file: &str, name: &str) -> Vec<(Bounds, u64)> {
-    let metadata = ParquetMetaDataReader::new().parse_and_finish(&File::open(scratch.path(file)).unwrap()).unwrap();
+    let metadata = footer(scratch, file);
     let chunks = metadata.row_groups().iter().flat_map(|group| group.columns());
     let of_chunk = |chunk: &ColumnChunkMetaData| {
         let statistics = chunk.statistics().unwrap();

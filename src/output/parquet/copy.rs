@@ -1,83 +1,108 @@
-//! Copying the column chunks of Parquet input.
+//! The column chunks of Parquet input, for the output. Each is copied, unless its type was widened.
 
-use std::io::{BufReader, Read};
+use std::io::{BufReader, Read, Write};
 
 use bytes::Bytes;
 use parquet::errors::Result as ParquetResult;
 use parquet::file::metadata::{KeyValue, ParquetMetaData, ParquetMetaDataReader};
 use parquet::file::reader::{ChunkReader, Length};
-use parquet::schema::types::{ColumnDescPtr, TypePtr};
+use parquet::file::writer::SerializedRowGroupWriter;
+use parquet::schema::types::ColumnDescPtr;
 
 use super::chunk::ColumnChunk;
-use crate::error::{Code, Error, Result};
+use super::convert::LeafType;
+use super::input_column::{InputColumn, PartColumn, stored_differently};
+use super::recode::recode;
+use super::widen::LeafSource;
+use crate::error::Result;
 use crate::guard;
-use crate::input::parquet::ParquetFile;
+use crate::input::parquet::{Decoded, FORMAT, ParquetFile};
 use crate::input::{Batch, Cohort};
 use crate::io::{Store, StoreReader};
-use crate::text::quoted;
 
-pub(super) struct Originals<'a>(Vec<Original<'a>>);
+pub(super) struct Originals<'a> {
+    parts: Vec<Original<'a>>,
+    /// The first part's own columns, which are the cohort's first.
+    pub columns: Vec<InputColumn>,
+}
 
 struct Original<'a> {
-    store: &'a Store,
+    file: &'a ParquetFile,
     metadata: ParquetMetaData,
-    /// Where it has each leaf column of the first part.
-    leaves: Vec<usize>,
+}
+
+pub(super) enum InputChunk {
+    Copied(ColumnChunk<File>),
+    Recoded(ColumnChunk<Bytes>),
 }
 
 impl<'a> Originals<'a> {
     /// `None` unless every part is Parquet.
     pub(super) fn open(cohort: &'a Cohort) -> Result<Option<Self>> {
-        let stores = cohort.parts.iter().map(|part| part.source_as::<ParquetFile>().map(|file| &file.store));
-        let Some(stores) = stores.collect::<Option<Vec<_>>>() else { return Ok(None) };
-        let mut originals: Vec<Original<'_>> = Vec::new();
-        for store in stores {
-            let metadata = guard::decode(&store.name, "Parquet file", || {
-                Ok(ParquetMetaDataReader::new().parse_and_finish(&File::open(store)?)?)
-            })?;
-            let first = originals.first().map_or((store, &metadata), |first| (first.store, &first.metadata));
-            let own = metadata.file_metadata().schema_descr().columns();
-            let leaves = first.1.file_metadata().schema_descr().columns().iter().map(|wanted| {
-                own.iter().position(|column| column == wanted).ok_or_else(|| {
-                    Error::new(
-                        Code::PartsDiffer,
-                        format!(
-                            "it doesn't store the column {} just as {} does",
-                            quoted(&wanted.path().string()),
-                            first.0.name
-                        ),
-                    )
-                    .in_file(&store.name)
-                    .with_hint("write all the parts with one schema, or choose another output format")
-                })
+        let files = cohort.parts.iter().map(|part| part.source_as::<ParquetFile>());
+        let Some(files) = files.collect::<Option<Vec<_>>>() else { return Ok(None) };
+        let parts = files.into_iter().map(Original::open).collect::<Result<Vec<_>>>()?;
+        let input_column = |column: usize| {
+            let in_parts = cohort.parts.iter().zip(&parts).map(|(part, Original { file, metadata })| {
+                let lacks = || stored_differently(&cohort.names[column], &part.name, &cohort.parts[0].name);
+                let field = part.field(column).ok_or_else(lacks)?;
+                Ok(PartColumn { file, schema: metadata.file_metadata().schema_descr(), field })
             });
-            let leaves = leaves.collect::<Result<_>>()?;
-            originals.push(Original { store, metadata, leaves });
-        }
-        Ok(Some(Self(originals)))
-    }
-
-    pub(super) fn fields(&self) -> &[TypePtr] {
-        self.0[0].metadata.file_metadata().schema().get_fields()
+            InputColumn::new(&in_parts.collect::<Result<Vec<_>>>()?)
+        };
+        let columns = (0..parts[0].file.columns.len()).map(input_column).collect::<Result<_>>()?;
+        Ok(Some(Self { parts, columns }))
     }
 
     pub(super) fn metadata(&self) -> Option<&[KeyValue]> {
-        self.0[0].metadata.file_metadata().key_value_metadata().map(Vec::as_slice)
+        self.parts[0].metadata.file_metadata().key_value_metadata().map(Vec::as_slice)
     }
 
-    /// The chunks of the batch's row group, as the output's `columns`.
-    pub(super) fn row_group(&self, batch: &Batch<'_>, columns: &[ColumnDescPtr]) -> Result<Vec<ColumnChunk<File>>> {
-        let Original { store, metadata, leaves } = &self.0[batch.part_index];
-        guard::decode(&store.name, "Parquet file", || {
-            let group = metadata.row_group(batch.chunk.row_group);
-            let file = File::open(store)?;
-            let chunks = leaves.iter().zip(columns).map(|(&leaf, column)| {
-                let found = group.column(leaf);
-                let buffer_size = found.compressed_size().clamp(0, 256 << 10) as usize;
-                ColumnChunk::new(File { buffer_size, ..file.clone() }, found, column, found.statistics().cloned())
-            });
-            Ok(chunks.collect::<ParquetResult<_>>()?)
+    /// The chunks of the batch's row group, as the first of the output's `leaves`.
+    pub(super) fn row_group(&self, batch: &Batch<'_>, leaves: &[ColumnDescPtr]) -> Result<Vec<InputChunk>> {
+        let part = &self.parts[batch.part_index];
+        let (store, file) = (&part.file.store, File::open(&part.file.store)?);
+        let sources = self.columns.iter().flat_map(|column| &column.sources[batch.part_index]);
+        let chunk = |(source, leaf): (&LeafSource, &ColumnDescPtr)| {
+            guard::decode(&store.name, FORMAT, || part.chunk(&file, batch.chunk.row_group, source, leaf))
+                .map_err(|error| error.or_in_file(&store.name).in_column(&leaf.path().parts()[0]))
+        };
+        sources.zip(leaves).map(chunk).collect()
+    }
+}
+
+impl<'a> Original<'a> {
+    fn open(file: &'a ParquetFile) -> Result<Self> {
+        guard::decode(&file.store.name, FORMAT, || {
+            Ok(Self { file, metadata: ParquetMetaDataReader::new().parse_and_finish(&File::open(&file.store)?)? })
         })
+    }
+
+    fn chunk(&self, file: &File, row_group: usize, source: &LeafSource, leaf: &ColumnDescPtr) -> Decoded<InputChunk> {
+        let found = self.metadata.row_group(row_group).column(source.leaf);
+        let (scalar, stored) = (self.file.scalar(source.leaf), &found.column_descr_ptr());
+        let pages = self.file.pages(&file.reader, row_group, source.leaf)?;
+        let has_same_levels = source.levels.iter().copied().eq(0..=leaf.max_def_level());
+        let wide = LeafType { scalar: &source.scalar, stored: leaf };
+        if !has_same_levels || !(LeafType { scalar, stored }).is_stored_like(wide) {
+            return recode(pages, (scalar, stored), source, leaf).map(InputChunk::Recoded);
+        }
+        pages.verify_all()?;
+        let file = File { buffer_size: found.compressed_size().clamp(0, 256 << 10) as usize, ..file.clone() };
+        Ok(InputChunk::Copied(ColumnChunk::new(file, found, leaf, found.statistics().cloned())?))
+    }
+}
+
+impl InputChunk {
+    pub(super) fn append_to<W: Write + Send>(
+        self,
+        group: &mut SerializedRowGroupWriter<'_, W>,
+        rows: usize,
+    ) -> ParquetResult<()> {
+        match self {
+            Self::Copied(chunk) => chunk.append_to(group, rows),
+            Self::Recoded(chunk) => chunk.append_to(group, rows),
+        }
     }
 }
 

@@ -4,11 +4,16 @@
 //! several times faster than decoding them. All other columns are encoded a batch at a time, on the workers.
 
 mod chunk;
+mod convert;
 mod copy;
 mod encode;
+mod input_column;
 mod metadata;
 mod new_column;
+mod recode;
+mod schema;
 mod statistics;
+mod widen;
 
 use std::collections::HashSet;
 use std::io::{BufWriter, Write};
@@ -17,15 +22,14 @@ use std::sync::{Arc, Mutex};
 use parquet::errors::{ParquetError, Result as ParquetResult};
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
 use parquet::file::writer::SerializedFileWriter;
-use parquet::schema::types::Type;
+use parquet::schema::types::{ColumnDescPtr, Type};
 
-use self::copy::Originals;
+use self::copy::{InputChunk, Originals};
 use self::encode::{Encoded, Pages};
 use self::new_column::NewColumn;
 use super::{Field, Layout, PlacedRows, Sink};
 use crate::error::Result;
 use crate::guard;
-use crate::input::Batch;
 use crate::input::parquet::ParquetFile;
 use crate::io::{Output, Target};
 use crate::parallel::lock;
@@ -41,6 +45,8 @@ pub(super) struct ParquetTable<'a> {
     /// Present if every input is Parquet.
     originals: Option<Originals<'a>>,
     new_columns: Vec<NewColumn>,
+    /// Those of the input's columns, and then one for each new column.
+    leaves: Vec<ColumnDescPtr>,
     state: Mutex<State>,
 }
 
@@ -54,14 +60,18 @@ struct State {
 impl<'a> ParquetTable<'a> {
     pub(super) fn new(layout: &'a Layout<'a>, target: &'a Target) -> Result<Self> {
         let originals = Originals::open(layout.cohort)?;
-        let copied = originals.as_ref().map_or(&[][..], Originals::fields);
+        let copied = originals.as_ref().map_or(&[][..], |originals| &originals.columns);
         let named = distinct_names(layout).into_iter().zip(layout.fields()).skip(copied.len());
         let new_columns: Vec<_> = named.map(|(name, field)| NewColumn::new(name, field, layout)).collect();
 
         let output = BufWriter::with_capacity(256 << 10, target.open()?);
         let state = writing(target, || {
             let new_fields = new_columns.iter().map(|column| column.parquet_type().map(Arc::new));
-            let fields = copied.iter().cloned().map(Ok).chain(new_fields).collect::<ParquetResult<_>>()?;
+            let fields = copied
+                .iter()
+                .map(|column| Ok(column.parquet_type.clone()))
+                .chain(new_fields)
+                .collect::<ParquetResult<_>>()?;
             // The writer can't close a file that mixes copied chunks with page indexes.
             let properties = WriterProperties::builder()
                 .set_statistics_enabled(EnabledStatistics::Chunk)
@@ -70,13 +80,14 @@ impl<'a> ParquetTable<'a> {
                     originals
                         .as_ref()
                         .and_then(Originals::metadata)
-                        .map(|entries| metadata::extended(entries, &new_columns)),
+                        .map(|entries| metadata::updated(entries, copied, &new_columns)),
                 );
             let schema = Type::group_type_builder("schema").with_fields(fields).build()?;
             let writer = SerializedFileWriter::new(output, Arc::new(schema), Arc::new(properties.build()))?;
             Ok(State { writer, pages: new_columns.iter().map(|_| Pages::default()).collect(), rows: 0 })
         })?;
-        Ok(Self { layout, target, originals, new_columns, state: Mutex::new(state) })
+        let leaves = state.writer.schema_descr().columns().to_vec();
+        Ok(Self { layout, target, originals, new_columns, leaves, state: Mutex::new(state) })
     }
 
     /// Copied chunks hold every row, so then a rejected one stays, with a null class.
@@ -84,13 +95,8 @@ impl<'a> ParquetTable<'a> {
         if self.originals.is_some() { (0..placed.assigned.outcomes.len()).collect() } else { placed.kept().collect() }
     }
 
-    fn end_row_group(&self, state: &mut State, batch: Option<&Batch<'_>>) -> Result<()> {
-        let columns = state.writer.schema_descr().columns().to_vec();
-        let (copied, encoded) = columns.split_at(columns.len() - self.new_columns.len());
-        let copies = match (&self.originals, batch) {
-            (Some(originals), Some(batch)) => originals.row_group(batch, copied)?,
-            _ => Vec::new(),
-        };
+    fn end_row_group(&self, state: &mut State, copies: Vec<InputChunk>) -> Result<()> {
+        let encoded = &self.leaves[self.leaves.len() - self.new_columns.len()..];
         let rows = std::mem::take(&mut state.rows);
         writing(self.target, || {
             let mut group = state.writer.next_row_group()?;
@@ -106,40 +112,54 @@ impl<'a> ParquetTable<'a> {
     }
 }
 
-impl Sink for ParquetTable<'_> {
+#[derive(Default)]
+pub(super) struct Prepared {
     /// One for each new column, or none if the batch keeps no rows.
-    type Prepared = Vec<Pages>;
+    pages: Vec<Pages>,
+    /// The input's chunks, if the batch ends a row group that is copied.
+    copies: Option<Vec<InputChunk>>,
+}
 
-    fn prepare(&self, placed: &PlacedRows<'_>, pages: &mut Self::Prepared) -> Result<()> {
-        pages.clear();
-        let rows = self.rows(placed);
+impl Sink for ParquetTable<'_> {
+    type Prepared = Prepared;
+
+    fn prepare(&self, placed: &PlacedRows<'_>, prepared: &mut Prepared) -> Result<()> {
+        *prepared = Prepared::default();
+        let (batch, rows) = (placed.batch, self.rows(placed));
         if rows.is_empty() {
             return Ok(());
         }
         for column in &self.new_columns {
-            pages.push(writing(self.target, || column.encode(self.layout, placed, &rows))?);
+            prepared.pages.push(writing(self.target, || column.encode(self.layout, placed, &rows))?);
+        }
+        if let Some(originals) = &self.originals
+            && batch.part.source_as::<ParquetFile>().is_some_and(|file| file.ends_row_group(batch.chunk))
+        {
+            prepared.copies = Some(originals.row_group(batch, &self.leaves)?);
         }
         Ok(())
     }
 
-    fn commit(&self, placed: &PlacedRows<'_>, pages: &mut Self::Prepared) -> Result<()> {
-        let batch = placed.batch;
+    fn commit(&self, placed: &PlacedRows<'_>, prepared: &mut Prepared) -> Result<()> {
+        let Prepared { pages, copies } = std::mem::take(prepared);
         let state = &mut *lock(&self.state);
-        state.rows += if self.originals.is_some() { batch.len() } else { placed.kept().count() };
-        for (so_far, next) in state.pages.iter_mut().zip(pages.drain(..)) {
+        state.rows += if self.originals.is_some() { placed.batch.len() } else { placed.kept().count() };
+        for (so_far, next) in state.pages.iter_mut().zip(pages) {
             so_far.append(next);
         }
-        let is_complete = match batch.part.source_as::<ParquetFile>() {
-            Some(file) if self.originals.is_some() => file.ends_row_group(batch.chunk),
-            _ => state.rows >= ROW_GROUP_ROWS || state.pages.iter().map(Pages::size).sum::<usize>() >= ROW_GROUP_BYTES,
+        let is_complete = match self.originals {
+            Some(_) => copies.is_some(),
+            None => {
+                state.rows >= ROW_GROUP_ROWS || state.pages.iter().map(Pages::size).sum::<usize>() >= ROW_GROUP_BYTES
+            }
         };
-        if is_complete { self.end_row_group(state, Some(batch)) } else { Ok(()) }
+        if is_complete { self.end_row_group(state, copies.unwrap_or_default()) } else { Ok(()) }
     }
 
     fn finish(&self) -> Result<()> {
         let state = &mut *lock(&self.state);
         if state.rows > 0 {
-            self.end_row_group(state, None)?;
+            self.end_row_group(state, Vec::new())?;
         }
         writing(self.target, || {
             state.writer.finish()?;

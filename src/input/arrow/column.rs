@@ -1,0 +1,196 @@
+//! One decoded column.
+
+use polars_arrow::array::{
+    Array, BinaryViewArray, BooleanArray, DictionaryArray, DictionaryKey, FixedSizeBinaryArray, PrimitiveArray,
+    StaticArray, Utf8Array, Utf8ViewArray,
+};
+use polars_arrow::datatypes::{ArrowDataType as Type, IntegerType};
+use polars_arrow::types::{NativeType, i256};
+use polars_utils::float16::pf16;
+
+use super::{Decoded, Nested, text};
+use crate::input::ColumnView;
+use crate::rows::Cell;
+
+pub(crate) enum Column {
+    Null,
+    Integer(PrimitiveArray<i64>),
+    Double(PrimitiveArray<f64>),
+    Single(PrimitiveArray<f32>),
+    Decimal(PrimitiveArray<i128>, u8),
+    /// Decimals that each have their own number of places.
+    Exact(Vec<Option<Exact>>),
+    Bool(BooleanArray),
+    Text(Utf8ViewArray),
+    /// An index for each row, and the values that they point to.
+    Dictionary(PrimitiveArray<u64>, Box<Column>),
+}
+
+pub(crate) enum Exact {
+    Decimal(i128, u8),
+    /// One with more digits than an `i128` holds.
+    Text(String),
+}
+
+impl Column {
+    pub(crate) fn new(array: &dyn Array) -> Decoded<Self> {
+        Ok(match array.dtype().to_storage() {
+            Type::Null => Self::Null,
+            Type::Int64 => Self::Integer(downcast(array)?),
+            Type::Int8 => Self::Integer(mapped(array, <i64 as From<i8>>::from)?),
+            Type::Int16 => Self::Integer(mapped(array, <i64 as From<i16>>::from)?),
+            Type::Int32 => Self::Integer(mapped(array, <i64 as From<i32>>::from)?),
+            Type::UInt8 => Self::Integer(mapped(array, <i64 as From<u8>>::from)?),
+            Type::UInt16 => Self::Integer(mapped(array, <i64 as From<u16>>::from)?),
+            Type::UInt32 => Self::Integer(mapped(array, <i64 as From<u32>>::from)?),
+            Type::UInt64 => Self::Decimal(mapped(array, |value: u64| value.into())?, 0),
+            Type::Int128 => Self::Decimal(downcast(array)?, 0),
+            Type::Decimal(_, places) => Self::Decimal(downcast(array)?, u8::try_from(*places)?),
+            Type::Float64 => Self::Double(downcast(array)?),
+            Type::Float32 => Self::Single(downcast(array)?),
+            Type::Float16 => Self::Single(mapped(array, shortest_half)?),
+            Type::Boolean => Self::Bool(downcast(array)?),
+            Type::Utf8View => Self::Text(downcast(array)?),
+            Type::Utf8 => Self::Text(Utf8ViewArray::from_slice(Vec::from_iter(&downcast::<Utf8Array<i32>>(array)?))),
+            Type::LargeUtf8 => {
+                Self::Text(Utf8ViewArray::from_slice(Vec::from_iter(&downcast::<Utf8Array<i64>>(array)?)))
+            }
+            Type::Dictionary(key, ..) => match key {
+                IntegerType::UInt8 => Self::dictionary::<u8>(array)?,
+                IntegerType::UInt16 => Self::dictionary::<u16>(array)?,
+                IntegerType::UInt32 => Self::dictionary::<u32>(array)?,
+                IntegerType::UInt64 => Self::dictionary::<u64>(array)?,
+                IntegerType::UInt128 => Self::dictionary::<u128>(array)?,
+                IntegerType::Int8 => Self::dictionary::<i8>(array)?,
+                IntegerType::Int16 => Self::dictionary::<i16>(array)?,
+                IntegerType::Int32 => Self::dictionary::<i32>(array)?,
+                IntegerType::Int64 => Self::dictionary::<i64>(array)?,
+                IntegerType::Int128 => Self::dictionary::<i128>(array)?,
+            },
+            Type::BinaryView | Type::FixedSizeBinary(_) => Self::of_bytes(array, text::text_or_hex)?,
+            Type::LargeList(_) | Type::FixedSizeList(..) | Type::Struct(_) => {
+                Nested::new(array, &Self::new)?.into_column()?
+            }
+            _ => Self::Text(text::displayed(array)?),
+        })
+    }
+
+    /// The text that `format` makes of each value of a binary array.
+    pub(crate) fn of_bytes(array: &dyn Array, format: impl Fn(&[u8]) -> Decoded<String>) -> Decoded<Self> {
+        Ok(Self::Text(Utf8ViewArray::from_slice(each_bytes(array, format)?)))
+    }
+
+    /// Decimals of up to 256 bits, from their big-endian bytes.
+    pub(crate) fn of_wide_decimals(array: &dyn Array, places: u8) -> Decoded<Self> {
+        each_bytes(array, |bytes| Exact::from_bytes(bytes, places)).map(Self::Exact)
+    }
+
+    /// With no zeros at the end of a decimal, so that `7.00` is the same ID or group as `7`.
+    pub(crate) fn without_padding(self) -> Self {
+        match self {
+            Self::Decimal(array, places) => {
+                Self::Exact(array.iter().map(|value| Some(Exact::shortest(*value?, places))).collect())
+            }
+            other => other,
+        }
+    }
+
+    fn dictionary<K: DictionaryKey>(array: &dyn Array) -> Decoded<Self> {
+        let array: DictionaryArray<K> = downcast(array)?;
+        let indexes = array.keys_iter().map(|index| index.map(|index| index as u64)).collect();
+        Ok(Self::Dictionary(indexes, Box::new(Self::new(&**array.values())?)))
+    }
+
+    #[inline(never)]
+    fn looked_up(&self, index: u64) -> Cell<'_> {
+        self.cell(index as usize)
+    }
+
+    #[inline(always)]
+    pub(crate) fn cell(&self, row: usize) -> Cell<'_> {
+        let cell = match self {
+            Self::Null => None,
+            Self::Dictionary(indexes, values) => indexes.get(row).map(|index| values.looked_up(index)),
+            Self::Integer(array) => array.get(row).map(Cell::Integer),
+            Self::Double(array) => array.get(row).map(Cell::Double),
+            Self::Single(array) => array.get(row).map(Cell::Single),
+            Self::Decimal(array, places) => array.get(row).map(|mantissa| Cell::Decimal(mantissa, *places)),
+            Self::Exact(values) => values[row].as_ref().map(Exact::cell),
+            Self::Bool(array) => array.get(row).map(Cell::Bool),
+            Self::Text(array) => array.get(row).map(|text| Cell::Text(text.as_bytes())),
+        };
+        cell.unwrap_or(Cell::Empty)
+    }
+
+    pub(super) fn view(&self) -> Option<ColumnView<'_>> {
+        match self {
+            Self::Integer(array) if array.null_count() == 0 => Some(ColumnView::Integers(array.values())),
+            Self::Text(array) if array.null_count() == 0 => Some(ColumnView::Texts(array)),
+            _ => None,
+        }
+    }
+}
+
+impl Exact {
+    fn shortest(mut mantissa: i128, mut places: u8) -> Self {
+        while places > 0 && mantissa % 10 == 0 {
+            (mantissa, places) = (mantissa / 10, places - 1);
+        }
+        Self::Decimal(mantissa, places)
+    }
+
+    /// Zeros at the end are dropped: BigQuery gives every such number 38 places.
+    fn from_bytes(bytes: &[u8], mut places: u8) -> Decoded<Self> {
+        let sign = if bytes.first().is_some_and(|&first| first >= 0x80) { 0xff } else { 0 };
+        let mut extended = [[sign; 16]; 2];
+        let start = 32_usize.checked_sub(bytes.len()).ok_or("a decimal has more than 256 bits")?;
+        extended.as_flattened_mut()[start..].copy_from_slice(bytes);
+        let [high, low] = extended.map(i128::from_be_bytes);
+        let mut mantissa = i256::from_words(high, low).0;
+        while places > 0 && mantissa % 10 == 0 {
+            (mantissa, places) = (mantissa / 10, places - 1);
+        }
+        Ok(match i128::try_from(mantissa) {
+            Ok(mantissa) => Self::Decimal(mantissa, places),
+            Err(_) => {
+                let sign = if mantissa < 0 { "-" } else { "" };
+                let digits = format!("{:0>1$}", mantissa.unsigned_abs().to_string(), usize::from(places) + 1);
+                let (whole, fraction) = digits.split_at(digits.len() - usize::from(places));
+                Self::Text(format!("{sign}{whole}{}{fraction}", if places > 0 { "." } else { "" }))
+            }
+        })
+    }
+
+    #[inline(never)]
+    fn cell(&self) -> Cell<'_> {
+        match self {
+            Self::Decimal(mantissa, places) => Cell::Decimal(*mantissa, *places),
+            Self::Text(text) => Cell::Text(text.as_bytes()),
+        }
+    }
+}
+
+fn each_bytes<T>(array: &dyn Array, convert: impl Fn(&[u8]) -> Decoded<T>) -> Decoded<Vec<Option<T>>> {
+    let convert = |value: Option<&[u8]>| value.map(&convert).transpose();
+    match array.as_any().downcast_ref::<FixedSizeBinaryArray>() {
+        Some(array) => array.iter().map(convert).collect(),
+        None => downcast::<BinaryViewArray>(array)?.iter().map(convert).collect(),
+    }
+}
+
+pub(super) fn downcast<T: Clone + 'static>(array: &dyn Array) -> Decoded<T> {
+    Ok(array.as_any().downcast_ref::<T>().ok_or_else(|| format!("unexpected layout of {:?}", array.dtype()))?.clone())
+}
+
+fn mapped<A: NativeType, B: NativeType>(array: &dyn Array, map: impl Fn(A) -> B) -> Decoded<PrimitiveArray<B>> {
+    let array = downcast::<PrimitiveArray<A>>(array)?;
+    Ok(PrimitiveArray::from_vec(array.values().iter().copied().map(map).collect())
+        .with_validity(array.validity().cloned()))
+}
+
+/// The float whose shortest spelling is that of a 16-bit one.
+fn shortest_half(half: pf16) -> f32 {
+    let exact = f32::from(half);
+    let mut spellings = (0..5).filter_map(|places| format!("{exact:.places$e}").parse::<f32>().ok());
+    spellings.find(|&short| pf16::from(short) == half).unwrap_or(exact)
+}
