@@ -53,10 +53,10 @@ pub mod summary;
 mod table;
 mod text;
 
-#[cfg(feature = "polars")]
-pub use api::assign;
 pub use api::{Batch, BatchEntry, FinishedBatch, Lines, Split, Tally, cutoff, runner_up};
 pub use api::{Change, ChangeKind, Compare, ComparedTable, Comparison};
+#[cfg(feature = "polars")]
+pub use api::{assign, assign_with_report};
 pub use control::{Progress, Stage};
 pub use engine::{Reason, Score, Size, Ties};
 pub use error::{Error, ErrorKind, Result};
@@ -78,6 +78,9 @@ pub mod fuzzing;
 #[cfg(feature = "polars")]
 #[doc(hidden)]
 pub use api::spark;
+#[cfg(feature = "polars")]
+#[doc(hidden)]
+pub use input::frame::mixed_column;
 
 /// The settings of a property test: the same `cases` on every run.
 #[cfg(test)]

@@ -7,50 +7,50 @@ list, the option takes a list: `score=["maths", "language"], weights=[2, 1], siz
 import json
 import os
 from collections.abc import Iterable
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from . import _frames, _json, _native
-from ._errors import DataError, Error, FileError, NoSplitError, UsageError
-from ._json import Summary
+from . import _frames, _native
+from ._call import Call
+from ._errors import DataError, Error, FileError, NoSplitError, ResultWarning, UsageError
+from ._json import Summary, decode_summary
+from ._options import AssignKeywords, Path, SplitKeywords, takes
 
-__all__ = ["DataError", "Error", "FileError", "NoSplitError", "Summary", "UsageError", "assign", "split"]
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
-_Path = str | os.PathLike[str]
+__all__ = [
+    "DataError",
+    "Error",
+    "FileError",
+    "NoSplitError",
+    "ResultWarning",
+    "Summary",
+    "UsageError",
+    "__version__",
+    "assign",
+    "split",
+]
+__version__: str = _native.VERSION
+
 _Frame = TypeVar("_Frame")
 
 
-def split(
-    paths: _Path | Iterable[_Path],
-    *,
-    output: _Path | None = None,
-    output_format: str | None = None,
-    rosters: _Path | None = None,
-    frequencies: _Path | None = None,
-    report: _Path | None = None,
-    rejects: _Path | None = None,
-    summary: _Path | None = None,
-    **options: object,
-) -> Summary:
+@takes(SplitKeywords)
+def split(paths: Path | Iterable[Path], **options: "Unpack[SplitKeywords]") -> Summary:
     """Splits the cohort in `paths`, writes the outputs asked for, and returns the summary."""
-    outputs = dict(
-        output=output, rosters=rosters, frequencies=frequencies, report=report, rejects=rejects, summary=summary
-    )
-    wanted = {name: path for name, path in outputs.items() if path is not None}
     inputs = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
-    return _json.decode_summary(_native.split(inputs, wanted, output_format, _json.encode_options(options)))
+    with Call(options, SplitKeywords) as call:
+        return call.finish(decode_summary(_native.split(inputs, call.outputs(), json.dumps(call.options()))))
 
 
-def assign(frame: _Frame, **options: object) -> tuple[_Frame, Summary]:
+@takes(AssignKeywords)
+def assign(frame: _Frame, **options: "Unpack[AssignKeywords]") -> tuple[_Frame, Summary]:
     """Places the students of a Polars or pandas DataFrame or a PyArrow Table.
 
     Returns a frame of the same kind, with the placement columns added, and the summary.
     """
-    wrapped, encoded = _frames.wrap(frame), _json.encode_frame_options(options)
-    try:
-        key, used = _frames.choose_key(wrapped.names, encoded)
-        columns = wrapped.needed_columns(used, has_id=bool(json.loads(key)["id"]))
-    except UsageError:
-        # The names don't settle it. The run will look at the values, or fail in the same way.
-        columns = wrapped.needed_columns([], has_id=False)
-    added, summary = _native.assign(columns, len(wrapped.frame), encoded)
-    return wrapped.with_columns(added), _json.decode_summary(summary)
+    with Call(options, AssignKeywords) as call:
+        settings, wrapped = call.options(), _frames.wrap(frame)
+        columns = wrapped.columns_for(settings)
+        added, summary = _native.assign(columns, len(wrapped.frame), json.dumps(settings), options.get("report"))
+        return wrapped.with_columns(added), call.finish(decode_summary(summary))

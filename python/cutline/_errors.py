@@ -1,11 +1,11 @@
-"""The exceptions."""
+"""The exceptions and the warning."""
 
 
 class Error(Exception):
     """Why a run failed. What doesn't apply is None.
 
     `code` is a stable name such as "not_a_number". `line` is the line of a file, or the row of a
-    frame, from 1. `hint` is the remedy, and spells options as the command does.
+    frame, from 1. `hint` is the remedy.
     """
 
     def __init__(
@@ -46,3 +46,15 @@ class DataError(Error):
 
 class NoSplitError(Error):
     """No group can be split."""
+
+
+class ResultWarning(UserWarning):
+    """The run succeeded, but its result may be wrong. `code` is that of the summary's note, such as "many_zeros"."""
+
+    def __init__(self, message: str, code: str = "") -> None:
+        super().__init__(message, code)
+        self.message = message
+        self.code = code
+
+    def __str__(self) -> str:
+        return f"{self.message} [{self.code}]"

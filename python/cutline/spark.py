@@ -5,19 +5,26 @@ the lines from the counts, and a broadcast join applies them.
 """
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+import pandas as pd
 import pyarrow as pa
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
+from pyspark.sql.pandas.functions import pandas_udf
 from pyspark.sql.types import StructType
 
-from . import _json, _native
+from . import _json, _native, _spark_columns
+from ._call import Call
 from ._errors import DataError, UsageError
-from ._frames import ArrowFrame, choose_key
+from ._frames import choose_key
 from ._json import Summary
+from ._options import SparkOptions, takes
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 __all__ = ["assign"]
 
@@ -29,21 +36,32 @@ _FINDINGS = {
     "rounded": "boolean",
     "examples": "string",
 }
+_ARROW_TYPES = {"string": pa.string(), "boolean": pa.bool_(), "long": pa.int64()}
 _MAX_NAMED = 10
 _ID_JOINER = "\x1f"
 
 
-def assign(df: DataFrame, **options: object) -> tuple[DataFrame, Summary]:
+@takes(SparkOptions)
+def assign(df: DataFrame, **options: "Unpack[SparkOptions]") -> tuple[DataFrame, Summary]:
     """Returns `df` with the placement columns added, and the summary.
 
     The lines are drawn now, and the returned frame reads `df` again when it is used, so `df` must
     give the same rows each time. Rows have no order here: students have no `number`, errors have no
     `line`, and `duplicates` can't be "first" or "last". Columns are chosen by name alone.
     """
-    _refuse_what_spark_lacks(options)
-    encoded = _json.encode_frame_options(options)
-    key, used = choose_key(df.columns, encoded)
-    reader = _KeyReader(df.columns, used, encoded, key, policy=str(options.get("duplicates") or "error"))
+    with Call(options, SparkOptions) as call:
+        _refuse_what_spark_lacks(options)
+        annotated, summary = _assign(df, call.options())
+        return annotated, call.finish(summary)
+
+
+def _assign(df: DataFrame, options: Mapping[str, object]) -> tuple[DataFrame, Summary]:
+    key, used = choose_key(df.columns, options)
+    needed = _spark_columns.needed(df, used, has_id=bool(json.loads(key)["id"]))
+    reader = _KeyReader(df.columns, needed, json.dumps(options), key, policy=str(options.get("duplicates", "error")))
+    # Names of our own making can't clash with the user's, or need quoting.
+    inputs = [f"input{index}" for index in range(len(df.columns))]
+    df = df.toDF(*inputs)
 
     reader, keys = _read_keys(df, reader)
     try:
@@ -54,13 +72,11 @@ def assign(df: DataFrame, **options: object) -> tuple[DataFrame, Summary]:
     finally:
         keys.unpersist()
 
-    # Names of our own making can't clash with the user's, or need quoting.
-    rows = reader.mark_duplicates(reader.keyed(df, strict=True)).join(F.broadcast(placements), reader.count_by, "left")
-    columns = [f"input{index}" for index in range(len(df.columns))] + [f"added{index}" for index in range(len(added))]
-    return rows.select(columns).toDF(*df.columns, *added), summary
+    rows = reader.mark_duplicates(reader.with_keys(df)).join(F.broadcast(placements), reader.count_by, "left")
+    return rows.select(*inputs, *(f"added{index}" for index in range(len(added)))).toDF(*reader.names, *added), summary
 
 
-def _refuse_what_spark_lacks(options: dict[str, object]) -> None:
+def _refuse_what_spark_lacks(options: Mapping[str, object]) -> None:
     if options.get("duplicates") in ("first", "last"):
         raise UsageError("a Spark DataFrame has no first or last row", "bad_option", hint='use duplicates="best"')
     for name, instead in (("count", "collect the counts, and use cutline.assign"), ("threads", "leave it to Spark")):
@@ -73,7 +89,7 @@ class _KeyReader:
     """Runs on the executors, and so holds only what pickles."""
 
     names: list[str]
-    used: list[int]
+    needed: list[_spark_columns.Needed]
     options: str
     key: str
     policy: str
@@ -91,41 +107,46 @@ class _KeyReader:
     def count_by(self) -> list[str]:
         return ["status", *self.groups, *self.key_parts]
 
-    @property
-    def types(self) -> dict[str, str]:
-        return (
-            _FINDINGS
-            | dict.fromkeys(self.groups, "string")
-            | dict.fromkeys(self.key_parts, "long")
-            | {"error": "string"}
-        )
-
-    def keyed(self, df: DataFrame, strict: bool) -> DataFrame:
-        """Each row's key. If `strict`, with its own columns too; if not, a bad row only fills `error`."""
-        rows = df.toDF(*(f"input{index}" for index in range(len(self.names))))
-        schema = StructType(rows.schema.fields[:] if strict else [])
-        for name, kind in self.types.items():
-            schema = schema.add(name, kind)
+    def keys(self, df: DataFrame) -> DataFrame:
+        """Each row's key and findings, without the row. A bad row only fills `error`."""
+        types = _FINDINGS | self._key_types | {"error": "string"}
 
         def read(batches: Iterable[Any]) -> Iterator[Any]:
-            return (self._read(batch, strict) for batch in batches)
+            for batch in batches:
+                try:
+                    found = self._read(
+                        [own.from_arrow(array) for own, array in zip(self.needed, batch.columns, strict=True)]
+                    )
+                except DataError as error:
+                    found = {"error": pa.repeat(json.dumps(error.args), len(batch))}
+                columns = {name: found.get(name, pa.nulls(len(batch))) for name in types}
+                yield pa.record_batch({name: columns[name].cast(_ARROW_TYPES[kind]) for name, kind in types.items()})
 
-        return rows.mapInArrow(read, schema)
+        return df.select([column.to_arrow(df) for column in self.needed]).mapInArrow(read, _schema(types))
 
-    def _read(self, batch: Any, strict: bool) -> Any:
-        arrow_types = {"string": pa.string(), "boolean": pa.bool_(), "long": pa.int64()}
-        frame = ArrowFrame(pa.Table.from_batches([batch]), self.names)
-        columns = frame.needed_columns(self.used, has_id=bool(json.loads(self.key)["id"]))
-        try:
-            keys = _native.read_keys(columns, len(batch), self.options, self.key, self.marks)
-            found = {column.name: pa.chunked_array(column).combine_chunks() for column in keys}
-        except DataError as error:
-            if strict:
-                raise
-            found = {"error": pa.repeat(json.dumps(error.args), len(batch))}
-        own = dict(zip(batch.schema.names, batch.columns, strict=True)) if strict else {}
-        new = {name: found.get(name, pa.nulls(len(batch))).cast(arrow_types[kind]) for name, kind in self.types.items()}
-        return pa.record_batch(own | new)
+    def with_keys(self, df: DataFrame) -> DataFrame:
+        """The rows with their keys. Unlike `mapInArrow`, a function of columns leaves the others with Spark."""
+        types = {"status": "string", "id": "string"} | self._key_types
+
+        def read(*columns: pd.Series) -> pd.DataFrame:
+            found = self._read([needed.from_pandas(own) for needed, own in zip(self.needed, columns, strict=True)])
+            return pa.table({name: found[name] for name in types}).to_pandas()
+
+        # Spark would run a deterministic function again for each of its fields.
+        function = pandas_udf(read, _schema(types)).asNondeterministic()  # type: ignore[call-overload]
+        keyed = df.withColumn("keys", function(*(column.to_pandas(df) for column in self.needed)))
+        return keyed.select(*df.columns, "keys.*")
+
+    @property
+    def _key_types(self) -> dict[str, str]:
+        return dict.fromkeys(self.groups, "string") | dict.fromkeys(self.key_parts, "long")
+
+    def _read(self, arrays: list[Any]) -> dict[str, Any]:
+        streams = pa.table(arrays, names=[""] * len(arrays)).columns
+        data = {column.position: stream for column, stream in zip(self.needed, streams, strict=True)}
+        columns = [(name, data.get(position)) for position, name in enumerate(self.names)]
+        keys = _native.read_keys(columns, len(arrays[0]), self.options, self.key, self.marks)
+        return {column.name: pa.chunked_array(column).combine_chunks() for column in keys}
 
     def mark_duplicates(self, keys: DataFrame) -> DataFrame:
         if self.policy != "best":
@@ -138,13 +159,20 @@ class _KeyReader:
         )
 
 
+def _schema(types: Mapping[str, str]) -> StructType:
+    schema = StructType()
+    for name, kind in types.items():
+        schema.add(name, kind)
+    return schema
+
+
 def _can_repeat() -> Column:
     return F.col("id").isNotNull() & (F.col("status") != "excluded")
 
 
 def _read_keys(df: DataFrame, reader: _KeyReader) -> tuple[_KeyReader, DataFrame]:
     """The cached keys, read with the decimal marks that the whole of each column calls for."""
-    keys = reader.keyed(df, strict=False).persist()
+    keys = reader.keys(df).persist()
     try:
         for row in keys.where(F.col("error").isNotNull()).select("error").take(1):
             raise DataError(*json.loads(row.error))
@@ -165,7 +193,11 @@ def _refuse_repeats(keys: DataFrame, reader: _KeyReader) -> None:
     if reader.policy != "allow":
         checked = keys.where(_can_repeat() if reader.policy == "error" else _can_repeat() & F.col("unreliable"))
         for row in checked.groupBy(*reader.groups, "id", "unreliable").count().where(F.col("count") > 1).take(1):
-            _native.raise_repeated(row.id, row.unreliable)
+            try:
+                _native.raise_repeated(row.id, row.unreliable)
+            except DataError as error:
+                error.hint = error.hint and error.hint.replace("first, last or best", "best")
+                raise
 
 
 def _decide(keys: DataFrame, reader: _KeyReader) -> tuple[DataFrame, list[str], Summary]:

@@ -20,7 +20,10 @@ mod _native {
     #[pymodule_export]
     use crate::columns::NativeColumn;
     use crate::columns::{Columns, to_frame, to_natives};
-    use crate::run::{from_json, interruptible, raise, to_json};
+    use crate::run::{from_json, interruptible, raise, to_json, usage_error};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
 
     /// Runs the `cutline` command, and returns its exit code.
     #[pyfunction]
@@ -32,23 +35,22 @@ mod _native {
     fn split(
         py: Python<'_>,
         paths: Vec<PathBuf>,
-        mut outputs: HashMap<String, PathBuf>,
-        format: Option<&str>,
+        outputs: HashMap<String, PathBuf>,
         options: &str,
     ) -> PyResult<String> {
         let mut job = Split::new(paths);
-        let setters = [
-            ("output", Split::output as fn(_, PathBuf) -> _),
-            ("rosters", Split::rosters),
-            ("frequencies", Split::frequencies),
-            ("report", Split::report),
-            ("rejects", Split::rejects),
-            ("summary", Split::summary),
-        ];
-        for (name, set) in setters {
-            job = outputs.remove(name).into_iter().fold(job, set);
+        for (name, value) in outputs {
+            job = match name.as_str() {
+                "output" => job.output(value),
+                "output_format" => job.output_format(value.to_string_lossy().parse().map_err(raise)?),
+                "rosters" => job.rosters(value),
+                "frequencies" => job.frequencies(value),
+                "report" => job.report(value),
+                "rejects" => job.rejects(value),
+                "summary" => job.summary(value),
+                _ => return Err(usage_error(format!("unknown output `{name}`"))),
+            };
         }
-        job = format.map(str::parse).transpose().map_err(raise)?.into_iter().fold(job, Split::output_format);
         to_json(&interruptible(py, from_json(options)?, |options| job.options(options).run())?)
     }
 
@@ -59,9 +61,13 @@ mod _native {
         columns: Columns<'_>,
         rows: usize,
         options: &str,
+        report: Option<PathBuf>,
     ) -> PyResult<(Vec<NativeColumn>, String)> {
         let frame = to_frame(columns, rows)?;
-        let (annotated, summary) = interruptible(py, from_json(options)?, |options| cutline::assign(&frame, &options))?;
+        let (annotated, summary) = interruptible(py, from_json(options)?, |options| match report {
+            Some(report) => cutline::assign_with_report(&frame, &options, report),
+            None => cutline::assign(&frame, &options),
+        })?;
         Ok((to_natives(&annotated.columns()[frame.width()..]), to_json(&summary)?))
     }
 

@@ -78,6 +78,7 @@ def test_sliced_chunked_and_categorical_columns():
         assert summary["groups"][0]["values"] == ["x"]
 
 
+@pytest.mark.filterwarnings("ignore::cutline.ResultWarning")
 def test_the_score_is_found_by_content():
     _, summary = cutline.assign(pl.DataFrame({"id": SIX["id"], "result": SIX["score"]}))
     assert summary["key"]["score"] == [{"column": "result", "weight": 1}]
@@ -101,7 +102,7 @@ def test_errors_carry_their_place():
         "score",
         "8O",
     )
-    assert "--absent 8O" in str(error)
+    assert error.hint in str(error)
 
 
 @pytest.mark.parametrize(

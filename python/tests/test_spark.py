@@ -1,11 +1,12 @@
-import json
-from pathlib import Path
+from datetime import datetime, timezone
+from decimal import Decimal
 
 import pyarrow as pa
 import pytest
 
 import cutline
 import cutline.spark
+from cutline import _spark_columns
 
 
 def frame(spark, **columns):
@@ -26,6 +27,33 @@ def test_the_plan_has_a_broadcast_and_no_single_partition(spark):
     assert summary["groups"][0]["runner_up"]["students"] == [{"id": "b", "number": None}]
 
 
+def test_unused_columns_stay_with_spark(spark):
+    rare = ["make_ym_interval(1, 2) as age", "make_interval(1, 2) as wait", "'x' as note", "'y' as note", "3 as unused"]
+    df = frame(spark, id=["a", "b"], score=[2, 1]).selectExpr("*", *rare)
+    annotated, _ = cutline.spark.assign(df)
+    assert annotated.columns == [*df.columns, "placement_class"]
+    assert classes(annotated) == {"a": "special", "b": "regular"}
+    assert [column.position for column in _spark_columns.needed(df, used=[0, 1], has_id=True)] == [0, 1, 4, 5]
+
+
+def test_values_reach_the_engine_unchanged(spark):
+    ids, sat = [2**53, 2**53 + 1, 2**53 + 2], [datetime(2026, 3, 2, tzinfo=timezone.utc)] * 3
+    scores = pa.array([Decimal("1.234"), Decimal(0), None], pa.decimal128(20, 9))
+    df = frame(spark, id=ids, score=scores, sat=sat, age=pa.array([None, 7.6, 1], pa.float32()), room=[None] + [7] * 2)
+    df = df.selectExpr("*", "double('NaN') as wing", "date'2026-03-02' as day")
+    annotated, summary = cutline.spark.assign(df, by=["sat", "wing", "day"], tie_break=["age", "room"], decimal="comma")
+    assert classes(annotated) == dict(zip(ids, ["special", "regular", "unplaced"], strict=True))
+    group = summary["groups"][0]
+    assert (group["values"], group["top"]["score"]) == (["2026-03-02 00:00:00 +00:00", "NaN", "2026-03-02"], 1.234)
+
+
+def test_hints_and_warnings_suit_spark(spark):
+    with pytest.raises(cutline.DataError, match='keep one row with duplicates="best";'):
+        cutline.spark.assign(frame(spark, id=["a", "a"], score=[1, 2]))
+    with pytest.warns(cutline.ResultWarning, match="exclude_mismatch"):
+        cutline.spark.assign(frame(spark, id=["a", "b"], score=[1, 2]), exclude="c")
+
+
 def test_the_whole_column_settles_the_decimal_mark(spark):
     df = frame(spark, id=list("abcd"), score=["1.200", "950,5", "800", "2"])
     assert cutline.spark.assign(df)[1]["groups"][0]["top"]["score"] == 1200
@@ -33,8 +61,7 @@ def test_the_whole_column_settles_the_decimal_mark(spark):
 
 def test_saved_lines_apply(spark):
     _, summary = cutline.assign(pa.table({"id": ["x", "y"], "score": [80, 60]}), weights=2)
-    Path("lines.json").write_text(json.dumps(summary))
-    annotated, _ = cutline.spark.assign(frame(spark, id=["a", "b"], score=[80, 79]), cutoffs_from=Path("lines.json"))
+    annotated, _ = cutline.spark.assign(frame(spark, id=["a", "b"], score=[80, 79]), cutoffs_from=summary)
     assert classes(annotated) == {"a": "special", "b": "regular"}
 
 

@@ -1,17 +1,22 @@
 //! The job on a data frame.
 
+use std::path::Path;
 use std::sync::Mutex;
 
 use polars::frame::DataFrame;
 use polars::prelude::Column;
 
+use super::outputs::Outputs;
 use crate::error::Result;
 use crate::input::{self, Cohort};
+use crate::io::Staging;
 use crate::note::Notes;
 use crate::options::Options;
+use crate::output::AnySink;
 use crate::output::frame::{AddedColumns, FrameSink, frame_error};
 use crate::parallel::into_inner;
 use crate::pipeline::{self, Destination, Plan, Reading, Results, Wants};
+use crate::report::{Borderline, html};
 use crate::summary::{Key, Summary};
 
 /// Places the students of a data frame. Returns it with the placement columns added, and the summary.
@@ -31,20 +36,53 @@ use crate::summary::{Key, Summary};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn assign(frame: &DataFrame, options: &Options) -> Result<(DataFrame, Summary)> {
+    run(frame, options, None)
+}
+
+/// [`assign`], which also writes the HTML page that [`Split::report`](crate::Split::report) does.
+pub fn assign_with_report(
+    frame: &DataFrame,
+    options: &Options,
+    report: impl AsRef<Path>,
+) -> Result<(DataFrame, Summary)> {
+    run(frame, options, Some(report.as_ref()))
+}
+
+fn run(frame: &DataFrame, options: &Options, report: Option<&Path>) -> Result<(DataFrame, Summary)> {
     let plan = Plan::new(options)?;
-    let mut added = NewColumns { plan: &plan, columns: Vec::new() };
+    let protected = plan.protected(&[], &[]);
+    let mut staging = Staging::new(&protected);
+    let target = report.map(|path| staging.file(path)).transpose()?;
+    let outputs = Outputs { report: report.map(Path::to_owned), ..Outputs::default() };
+
+    let mut added = NewColumns { plan: &plan, outputs, columns: Vec::new(), borderline: None };
     let finished = pipeline::run(&plan, input::frame::open(frame)?, &mut added)?;
-    Ok((frame.hstack(&added.columns).map_err(frame_error)?, finished.summary))
+    let annotated = frame.hstack(&added.columns).map_err(frame_error)?;
+    if let (Some(target), Some(borderline)) = (&target, &added.borderline) {
+        // The command that gives the same result from the frame saved as a file.
+        let command = format!("cutline split FILE {}", plan.settings.to_flags().join(" "));
+        html::write(target, &finished.summary, &finished.placement, borderline, command.trim_end())?;
+        staging.publish(None)?;
+    }
+    Ok((annotated, finished.summary))
 }
 
 struct NewColumns<'a> {
     plan: &'a Plan<'a>,
+    outputs: Outputs,
     columns: Vec<Column>,
+    /// Gathered in the second pass, for the report.
+    borderline: Option<Borderline>,
 }
 
 impl Destination for NewColumns<'_> {
     fn wants(&self) -> Wants {
-        Wants { ranks: self.plan.settings.rank, ..Wants::default() }
+        Wants {
+            ranks: self.plan.settings.rank,
+            outputs: self.outputs.paths().map(|path| path.display().to_string()).collect(),
+            notes: self.outputs.misleading_names(None),
+            ..Wants::default()
+        }
     }
 
     fn check(&self, cohort: &Cohort, key: &Key) -> Result<()> {
@@ -55,7 +93,15 @@ impl Destination for NewColumns<'_> {
         let (plan, Some(results)) = (self.plan, results) else { return Ok(Notes::default()) };
         let sink =
             FrameSink(Mutex::new(AddedColumns::new(&plan.added(results.key), plan.prefix(), &plan.rule.classes)));
-        let notes = pipeline::assign(reading, &results.placement.assigner, &[], &[&sink])?;
+        let mut sinks: Vec<&dyn AnySink> = vec![&sink];
+        self.borderline = self
+            .outputs
+            .report
+            .is_some()
+            .then(|| Borderline::new(results.groups, results.placement, Some(reading.roles.id.clone())));
+        let borderline = self.borderline.as_ref().filter(|own| own.needs_rows() && !reading.roles.is_frequency_table());
+        sinks.extend(borderline.map(|borderline| borderline as &dyn AnySink));
+        let notes = pipeline::assign(reading, &results.placement.assigner, &[], &sinks)?;
         self.columns = into_inner(sink.0).finish();
         Ok(notes)
     }

@@ -17,7 +17,7 @@ mod tally;
 pub use batch::{Batch, BatchEntry, FinishedBatch};
 pub use compare::{Change, ChangeKind, Compare, ComparedTable, Comparison};
 #[cfg(feature = "polars")]
-pub use frame::assign;
+pub use frame::{assign, assign_with_report};
 pub use slice::{cutoff, runner_up};
 pub use split::Split;
 pub use tally::{Lines, Tally};

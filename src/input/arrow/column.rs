@@ -24,6 +24,9 @@ pub(crate) enum Column {
     Text(Utf8ViewArray),
     /// An index for each row, and the values that they point to.
     Dictionary(PrimitiveArray<u64>, Box<Column>),
+    /// Each row is in the first, or else in the second.
+    #[cfg(feature = "polars")]
+    Either(Box<[Column; 2]>),
 }
 
 pub(crate) enum Exact {
@@ -111,6 +114,10 @@ impl Column {
         let cell = match self {
             Self::Null => None,
             Self::Dictionary(indexes, values) => indexes.get(row).map(|index| values.looked_up(index)),
+            #[cfg(feature = "polars")]
+            Self::Either(columns) => {
+                columns.iter().map(|own| own.looked_up(row as u64)).find(|cell| *cell != Cell::Empty)
+            }
             Self::Integer(array) => array.get(row).map(Cell::Integer),
             Self::Double(array) => array.get(row).map(Cell::Double),
             Self::Single(array) => array.get(row).map(Cell::Single),

@@ -1,0 +1,95 @@
+"""What every entry point does around the engine: it hands over the options, and reports errors and warnings."""
+
+import os
+import tempfile
+import warnings
+from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
+from pathlib import Path
+from types import TracebackType
+
+from . import _json, _wording
+from ._errors import Error, ResultWarning, UsageError
+from ._json import Summary
+from ._options import TYPES, AssignKeywords, FileOutputs, SavedSummary
+
+# The options whose values mean something by their position.
+_ORDERED = {"weights", "classes", "sizes", "cutoffs", "tie_break"}
+
+
+class Call:
+    """A context for one run. `keywords` is the typed dict of those that apply."""
+
+    def __init__(self, given: Mapping[str, object], keywords: type) -> None:
+        self._applicable = keywords.__annotations__
+        self._given = {name: value for name, value in given.items() if value is not None}
+        self._cleanup = ExitStack()
+        # What to call each temporary file.
+        self._stand_ins: dict[str, str] = {}
+
+    def __enter__(self) -> "Call":
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
+        self._cleanup.close()
+        if isinstance(error, Error):
+            message = _wording.message(self._without_temporary_paths(error.message), self._applicable)
+            hint = error.hint and _wording.hint(error.hint, self._applicable)
+            file = None if error.file in self._stand_ins else error.file
+            reworded = type(error)(message, error.code, file, error.line, error.column, error.value, hint)
+            raise reworded.with_traceback(traceback) from None
+
+    def options(self) -> dict[str, object]:
+        """For the engine, which checks their names and values."""
+        for name in self._given.keys() & TYPES.keys() - self._applicable.keys():
+            is_for_files = name not in AssignKeywords.__annotations__
+            cause = "is about files, and doesn't apply to a data frame" if is_for_files else "doesn't apply on Spark"
+            raise UsageError(f"`{name}` {cause}", "bad_option")
+        names = [name for name in self._given if name not in FileOutputs.__annotations__]
+        return {name: self._value(name, self._given[name]) for name in names}
+
+    def outputs(self) -> dict[str, object]:
+        return {name: value for name, value in self._given.items() if name in FileOutputs.__annotations__}
+
+    def finish(self, summary: Summary) -> Summary:
+        """Issues the summary's warnings, from the line that called the entry point."""
+        for name, value in summary.items():
+            if isinstance(value, str):
+                summary[name] = self._without_temporary_paths(value)
+        for note in summary["notes"]:
+            if note["level"] == "warning":
+                message = _wording.message(note["message"], self._applicable)
+                warnings.warn(ResultWarning(message, note["code"]), stacklevel=3)
+        return summary
+
+    def _value(self, name: str, value: object) -> object:
+        if isinstance(value, Mapping) and TYPES.get(name) == SavedSummary | None:
+            return self._saved(name, value)
+        # Going through these would give their keys alone, or no order.
+        has_keys = isinstance(value, Mapping) or hasattr(value, "columns")
+        is_ordered = name in _ORDERED or (name == "score" and "weights" in self._given)
+        if has_keys or (is_ordered and isinstance(value, set | frozenset) and len(value) > 1):
+            hint = 'give a list, as in score=["maths", "language"], weights=[2, 1]'
+            raise UsageError(f"`{name}` can't be a {type(value).__name__}", "bad_option", hint=hint)
+        return _spelled(value)
+
+    def _saved(self, name: str, summary: Mapping[str, object]) -> str:
+        """The engine reads an earlier summary from a file."""
+        path = Path(self._cleanup.enter_context(tempfile.TemporaryDirectory(prefix="cutline-"))) / "summary.json"
+        path.write_text(_json.encode_summary(summary), encoding="utf-8")
+        self._stand_ins[str(path)] = f"the summary given as {name}"
+        return str(path)
+
+    def _without_temporary_paths(self, text: str) -> str:
+        for path, stand_in in self._stand_ins.items():
+            text = text.replace(path, stand_in)
+        return text
+
+
+def _spelled(value: object) -> object:
+    """Numbers go as text, so that a Decimal keeps every place."""
+    if isinstance(value, bool | str):
+        return value
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    return [_spelled(item) for item in value] if isinstance(value, Iterable) else str(value)

@@ -1,0 +1,104 @@
+"""The keyword options and their types. Each is the command's flag of the same name; None stands for one not given."""
+
+import inspect
+import os
+from collections.abc import Callable, Iterable, Mapping
+from decimal import Decimal
+from typing import Any, Literal, TypedDict, TypeVar
+
+Path = str | os.PathLike[str]
+Number = int | float | Decimal | str
+Texts = str | Iterable[str]
+Numbers = Number | Iterable[Number]
+SavedSummary = Path | Mapping[str, Any]
+
+
+class SparkOptions(TypedDict, total=False):
+    """What applies to any table."""
+
+    score: Texts | None
+    weights: Numbers | None
+    partial_totals: bool | None
+    id: Texts | None
+    tie_break: Texts | None
+    by: Texts | None
+    classes: Texts | None
+    sizes: Numbers | None
+    ties: Literal["nearest", "include", "exclude"] | None
+    cutoffs: Numbers | None
+    cutoffs_from: SavedSummary | None
+    absent: Numbers | None
+    exclude: Numbers | None
+    duplicates: Literal["error", "first", "last", "best", "allow"] | None
+    summary_rows: Literal["auto", "none"] | None
+    fail_on: Texts | None
+    strict: bool | None
+    decimal: Literal["point", "comma"] | None
+    rank: bool | None
+    reason: bool | None
+    prefix: str | None
+
+
+class FrameOptions(SparkOptions, total=False):
+    """What also applies to a table whose rows are in order, on this machine."""
+
+    count: str | None
+    threads: int | None
+
+
+class FileOptions(FrameOptions, total=False):
+    """What also applies to reading and writing files."""
+
+    delimiter: str | None
+    encoding: str | None
+    header_row: int | str | None
+    sheet: Texts | None
+    all_sheets: bool | None
+    roster_by: str | None
+    roster_column: Texts | None
+    roster_order: Literal["input", "rank"] | None
+    output_encoding: Literal["utf-8", "utf-8-bom"] | None
+    formulas: Literal["escape", "keep"] | None
+
+
+class FrameOutputs(TypedDict, total=False):
+    report: Path | None
+
+
+class FileOutputs(FrameOutputs, total=False):
+    output: Path | None
+    output_format: Literal["csv", "tsv", "parquet", "xlsx"] | None
+    rosters: Path | None
+    frequencies: Path | None
+    rejects: Path | None
+    summary: Path | None
+
+
+class AssignKeywords(FrameOptions, FrameOutputs):
+    pass
+
+
+class SplitKeywords(FileOptions, FileOutputs):
+    pass
+
+
+# Every keyword, with its type.
+TYPES: dict[str, Any] = SplitKeywords.__annotations__
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+def takes(keywords: type) -> Callable[[_Function], _Function]:
+    """Lists the keywords in a function's signature, for `help` and for notebooks, which don't follow `Unpack`."""
+
+    def decorate(function: _Function) -> _Function:
+        signature = inspect.signature(function)
+        *own, _ = signature.parameters.values()
+        listed = [
+            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
+            for name, kind in keywords.__annotations__.items()
+        ]
+        vars(function)["__signature__"] = signature.replace(parameters=[*own, *listed])
+        return function
+
+    return decorate

@@ -1,0 +1,122 @@
+"""The keyword options, and how messages name them."""
+
+import inspect
+import re
+import subprocess
+import sys
+import warnings
+from decimal import Decimal
+from pathlib import Path
+from typing import get_args
+
+import pyarrow as pa
+import pytest
+
+import cutline
+from cutline import _options, _wording
+
+TABLE = pa.table({"id": ["a", "b", "c"], "maths": [9, 5, 1], "art": [1, 2, 3], "score": [80, 60, 40]})
+
+
+def command(*arguments):
+    return subprocess.run([sys.executable, "-m", "cutline", *arguments], capture_output=True, text=True).stdout
+
+
+def test_the_version_is_the_commands():
+    assert command("--version").split() == ["cutline", cutline.__version__]
+
+
+def test_the_typed_options_are_the_engines_settings():
+    with pytest.raises(cutline.UsageError) as caught:
+        cutline.split("in.csv", nonsense=1)
+    settings = re.findall(r"`(\w+)`", caught.value.message.partition("expected one of")[2])
+    assert sorted(settings) == sorted(_options.FileOptions.__annotations__)
+
+
+def test_every_flag_is_a_keyword():
+    flags = re.findall(r"^ {2,6}(?:-\w, )?--([a-z-]+)", command("split", "--help"), re.MULTILINE)
+    keywords = inspect.signature(cutline.split).parameters.keys() - {"paths"}
+    assert {flag.replace("-", "_") for flag in flags} - {"help", "json", "quiet"} == keywords
+
+
+@pytest.mark.parametrize("name", _options.FileOutputs.__annotations__.keys() - {"output_format"})
+def test_every_output_is_written(root, name):
+    cutline.split(root / "data/cohort.csv", **{name: "out.csv" if name == "output" else "out"})
+    assert [path.stem for path in Path().iterdir()] == ["out"]
+
+
+def test_the_typed_choices_are_the_engines():
+    for name, kind in _options.TYPES.items():
+        if choices := [word for part in get_args(kind) for word in get_args(part) if isinstance(word, str)]:
+            with pytest.raises(cutline.UsageError, match=", ".join(choices) + "$"):
+                cutline.split("in.csv", **{name: "nonsense"})
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"score": {"maths": 2, "art": 1}}, {"score": {"maths", "art"}, "weights": [2, 1]}, {"classes": {"A", "B"}}],
+)
+def test_what_would_lose_its_values_or_its_order_is_refused(options):
+    with pytest.raises(cutline.UsageError, match="can't be a (dict|set)"):
+        cutline.assign(TABLE, **options)
+
+
+def test_a_set_serves_where_order_does_not_matter():
+    assert cutline.assign(TABLE, score={"maths", "art"}, exclude={"b"})[1]["groups"][0]["top"]["score"] == 10
+
+
+def test_a_returned_summary_gives_its_exact_lines():
+    line = Decimal("8388608.000000002")
+    _, summary = cutline.assign(pa.table({"score": [line, Decimal(1)]}))
+    late = pa.table({"score": [line, Decimal("8388608.000000001")]})
+    annotated, applied = cutline.assign(late, cutoffs_from=summary)
+    assert annotated["placement_class"].to_pylist() == ["special", "regular"]
+    assert applied["cutoffs_from"] == "the summary given as cutoffs_from"
+    with pytest.raises(cutline.DataError, match="^the summary given as cutoffs_from: "):
+        cutline.assign(late, cutoffs_from={"score": 80})
+
+
+def test_a_frame_has_a_report():
+    cutline.assign(TABLE.set_column(0, "id", [["s-101", "s-102", "s-103"]]), report="out/report.html")
+    assert "s-102" in Path("out/report.html").read_text()
+    with pytest.raises(cutline.NoSplitError):
+        cutline.assign(TABLE.slice(0, 1), report="none.html")
+    assert not Path("none.html").exists()
+
+
+def test_warnings_are_python_warnings():
+    table = pa.table({"id": ["1", "2", "3"], "result": [9, 5, None]})
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        _, summary = cutline.assign(table)
+    assert {note["code"] for note in summary["notes"]} == {"guessed_score", "absent"}
+    assert [(own.category, own.message.code, own.filename) for own in caught] == [
+        (cutline.ResultWarning, "guessed_score", __file__)
+    ]
+
+
+def test_hints_offer_only_what_applies():
+    Path("in.csv").write_text("id,score\na,90\nb,8.8.8\nc,70\n")
+    hints = []
+    for call in (lambda: cutline.split("in.csv"), lambda: cutline.assign(pa.table({"score": ["90", "8.8.8", "70"]}))):
+        with pytest.raises(cutline.DataError) as caught:
+            call()
+        hints.append(caught.value.hint)
+    assert hints == ["correct it, or set bad rows aside with rejects=...", "correct it"]
+
+
+@pytest.mark.parametrize(
+    "flags, keywords",
+    [
+        (r"add --absent sick --absent=-1 --absent 'didn'\''t sit'", """add absent=["sick", -1, "didn't sit"]"""),
+        ("best first: --classes A,B,C", 'best first: classes=["A", "B", "C"]'),
+        ("check that --by names the right column", "check that by= names the right column"),
+        ("each with --by term, or a second --id", 'each with by="term", or a second id='),
+        ("its mark: --decimal point or --decimal comma", 'its mark: decimal="point" or decimal="comma"'),
+        ("add --header-row 0; use --score @2", 'add header_row=0; use score="@2"'),
+        ("add --all-sheets if they are parts", "add all_sheets=True if they are parts"),
+        ('"a --score b" is no number', '"a --score b" is no number'),
+    ],
+)
+def test_flags_become_keywords(flags, keywords):
+    assert _wording.hint(flags, _options.TYPES) == keywords
