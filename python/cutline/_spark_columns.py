@@ -8,12 +8,18 @@ import pyarrow as pa
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 from pyspark.sql import types as T
-from pyspark.sql.pandas.types import to_arrow_type
 
 from ._frames import Kind, is_needed
 
-# pandas holds these exactly, nulls and all. It would round a long beside a null, and confuse NaN with null.
-_EXACT_IN_PANDAS = (T.ByteType, T.ShortType, T.IntegerType, T.BinaryType)
+# pandas holds these exactly, nulls and all.
+_EXACT_IN_PANDAS: dict[type, Any] = {
+    T.ByteType: pa.int8(),
+    T.ShortType: pa.int16(),
+    T.IntegerType: pa.int32(),
+    T.BinaryType: pa.binary(),
+}
+# It would round a long beside a null, and confuse NaN with null, so these pass through it as text.
+_PARSED_FROM_TEXT: dict[type, Any] = {T.LongType: pa.int64(), T.FloatType: pa.float32(), T.DoubleType: pa.float64()}
 
 
 @dataclass(frozen=True)
@@ -23,28 +29,24 @@ class Needed:
     position: int
     spark_type: T.DataType
 
-    @property
-    def _is_text(self) -> bool:
-        return not isinstance(self.spark_type, T.NumericType | T.BinaryType | T.TimestampType)
-
     def to_arrow(self, df: DataFrame) -> Column:
-        column = df[self.position]
-        return column.cast("string").alias(df.columns[self.position]) if self._is_text else column
-
-    def from_arrow(self, array: Any) -> Any:
-        return array if self._is_text else array.cast(to_arrow_type(self.spark_type))
+        if isinstance(self.spark_type, T.NumericType | T.BinaryType | T.TimestampType):
+            return df[self.position]
+        return df[self.position].cast("string").alias(df.columns[self.position])
 
     def to_pandas(self, df: DataFrame) -> Column:
         column = df[self.position]
-        if isinstance(self.spark_type, _EXACT_IN_PANDAS):
+        if type(self.spark_type) in _EXACT_IN_PANDAS:
             return column
         return (F.unix_micros(column) if isinstance(self.spark_type, T.TimestampType) else column).cast("string")
 
     def from_pandas(self, series: Any) -> Any:
-        if isinstance(self.spark_type, _EXACT_IN_PANDAS):
-            return pa.array(series, to_arrow_type(self.spark_type), from_pandas=True)
-        texts = pa.array(series, pa.large_string(), from_pandas=True)
-        return self.from_arrow(texts.cast(pa.int64()) if isinstance(self.spark_type, T.TimestampType) else texts)
+        array = pa.array(series, _EXACT_IN_PANDAS.get(type(self.spark_type), pa.large_string()), from_pandas=True)
+        if isinstance(self.spark_type, T.DecimalType):
+            return array.cast(pa.decimal128(self.spark_type.precision, self.spark_type.scale))
+        if isinstance(self.spark_type, T.TimestampType):
+            return array.cast(pa.int64()).cast(pa.timestamp("us", "UTC"))
+        return array.cast(_PARSED_FROM_TEXT.get(type(self.spark_type), array.type))
 
 
 def needed(df: DataFrame, used: Sequence[int], has_id: bool) -> list[Needed]:

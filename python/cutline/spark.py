@@ -114,9 +114,7 @@ class _KeyReader:
         def read(batches: Iterable[Any]) -> Iterator[Any]:
             for batch in batches:
                 try:
-                    found = self._read(
-                        [own.from_arrow(array) for own, array in zip(self.needed, batch.columns, strict=True)]
-                    )
+                    found = self._read(batch.columns)
                 except DataError as error:
                     found = {"error": pa.repeat(json.dumps(error.args), len(batch))}
                 columns = {name: found.get(name, pa.nulls(len(batch))) for name in types}
