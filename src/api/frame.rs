@@ -16,7 +16,7 @@ use crate::output::AnySink;
 use crate::output::frame::{AddedColumns, FrameSink, frame_error};
 use crate::parallel::into_inner;
 use crate::pipeline::{self, Destination, Plan, Reading, Results, Wants};
-use crate::report::{Borderline, html};
+use crate::report::{Borderline, Naming, html};
 use crate::summary::{Key, Summary};
 
 /// Places the students of a data frame. Returns it with the placement columns added, and the summary.
@@ -61,7 +61,7 @@ fn run(frame: &DataFrame, options: &Options, report: Option<&Path>) -> Result<(D
     if let (Some(target), Some(borderline)) = (&target, &added.borderline) {
         // The command that gives the same result from the frame saved as a file.
         let command = format!("cutline split FILE {}", plan.settings.to_flags().join(" "));
-        html::write(target, &finished.summary, &finished.placement, borderline, command.trim_end())?;
+        html::write(target, &finished.summary, &finished.placement, borderline, &finished.labels, command.trim_end())?;
         staging.publish(None)?;
     }
     Ok((annotated, finished.summary))
@@ -94,13 +94,11 @@ impl Destination for NewColumns<'_> {
         let sink =
             FrameSink(Mutex::new(AddedColumns::new(&plan.added(results.key), plan.prefix(), &plan.rule.classes)));
         let mut sinks: Vec<&dyn AnySink> = vec![&sink];
-        self.borderline = self
-            .outputs
-            .report
-            .is_some()
-            .then(|| Borderline::new(results.groups, results.placement, Some(reading.roles.id.clone())));
+        self.borderline = self.outputs.report.is_some().then(|| Borderline::new(results.groups, results.placement));
+        let label = |batch: &input::Batch<'_>, row| reading.label(batch, row);
         let borderline = self.borderline.as_ref().filter(|own| own.needs_rows() && !reading.roles.is_frequency_table());
-        sinks.extend(borderline.map(|borderline| borderline as &dyn AnySink));
+        let naming = borderline.map(|borderline| Naming { borderline, label: &label });
+        sinks.extend(naming.as_ref().map(|naming| naming as &dyn AnySink));
         let notes = pipeline::assign(reading, &results.placement.assigner, &[], &sinks)?;
         self.columns = into_inner(sink.0).finish();
         Ok(notes)
