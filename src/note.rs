@@ -205,6 +205,10 @@ impl Notes {
         }
     }
 
+    pub(crate) fn has(&self, code: NoteCode) -> bool {
+        self.0.contains_key(&code)
+    }
+
     /// The notes of several steps together, the earlier steps' examples first.
     pub(crate) fn merged<'a>(steps: impl IntoIterator<Item = &'a Self>) -> Self {
         let mut all = Self::default();

@@ -112,11 +112,12 @@ fn attempt(plan: &Plan<'_>, cohort: &mut Cohort, destination: &mut impl Destinat
     }
 
     let outliers = Outliers::find(plan.settings, &counts.keys).notes(&reading)?;
+    let doubts = students.notes(&counts.totals.notes);
     let counted = Counted {
         key: chosen.key_with_scales(&pass.notations)?,
         inputs: cohort.describe(&reading.marks),
         counts,
-        notes: Notes::merged([&chosen.notes, &cohort.notes(&chosen.roles), &students.notes, &outliers]),
+        notes: Notes::merged([&chosen.notes, &cohort.notes(&chosen.roles), &doubts, &outliers]),
     };
     finish(plan, &wants, counted, chosen.roles.groups.sorted(), |results| destination.write(&reading, results))
 }

@@ -25,7 +25,9 @@ pub(crate) struct Students {
     findings: Vec<Findings>,
     /// The columns by which a person would know a student who has no ID.
     pub telling_columns: Vec<usize>,
-    pub notes: Notes,
+    notes: Notes,
+    /// The warnings for doubtful rows whose ID has no digit.
+    odd_id_doubts: Notes,
 }
 
 /// Fails if a row with a score is in real doubt.
@@ -47,7 +49,8 @@ pub(super) fn survey(plan: &Plan<'_>, cohort: &Cohort, roles: &ColumnRoles) -> R
         parallel::map(plan.threads, (0..cohort.parts.len()).collect(), examine)?.into_iter().enumerate()
     {
         for row in examined.findings.rows.iter().filter(|row| row.verdict == Verdict::Warn && !row.is_bad) {
-            students.notes.add(NoteCode::DoubtfulRow, || describe(cohort, part, row));
+            let notes = if row.has_odd_id { &mut students.odd_id_doubts } else { &mut students.notes };
+            notes.add(NoteCode::DoubtfulRow, || describe(cohort, part, row));
         }
         students.notes = Notes::merged([&students.notes, &examined.notes]);
         students.findings.push(examined.findings);
@@ -63,6 +66,14 @@ pub(super) fn survey(plan: &Plan<'_>, cohort: &Cohort, roles: &ColumnRoles) -> R
 }
 
 impl Students {
+    /// The warnings, but for rows that an `odd_id` among the `counted` notes already warns of.
+    pub(super) fn notes(&self, counted: &Notes) -> Notes {
+        if counted.has(NoteCode::OddId) {
+            return Notes::merged([&self.notes]);
+        }
+        Notes::merged([&self.notes, &self.odd_id_doubts])
+    }
+
     /// The rows of a batch that are not students, beside those that the parser finds.
     pub(super) fn others(&self, batch: &Batch<'_>) -> Vec<usize> {
         let rows = 0..batch.len();

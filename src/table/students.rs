@@ -37,6 +37,8 @@ pub(crate) struct Finding {
     pub is_bad: bool,
     /// Its score is text, and it is the first row: it may be the header's second.
     pub may_be_header: bool,
+    /// It has an ID, but without a digit.
+    pub has_odd_id: bool,
 }
 
 /// The rows of one table that are unlike a student's, in order.
@@ -98,6 +100,11 @@ fn is_certain(row: &Candidate, found: Option<Match>) -> bool {
     row.is_settled() || row.has_formula || matches!(found, Some(Match::Certain(_)))
 }
 
+/// Whether it looks like the others, and has a score that is no statistic.
+fn is_plain_student(row: &Candidate, found: Option<Match>) -> bool {
+    !row.is_odd() && row.score().is_some() && found.is_none()
+}
+
 /// Candidates that follow one another.
 struct Run<'a> {
     survey: &'a Survey<'a>,
@@ -110,7 +117,20 @@ struct Run<'a> {
 
 impl<'a> Run<'a> {
     fn new(survey: &'a Survey<'a>, rows: &'a [&'a Candidate]) -> Self {
-        let matches: Vec<_> = (0..rows.len()).map(|position| explain(survey, rows, position)).collect();
+        let mut matches = Vec::new();
+        for position in 0..rows.len() {
+            let above = rows.iter().zip(&matches).rev();
+            let footer_rows = above.take_while(|(row, found)| !is_plain_student(row, **found)).count();
+            // Among the many sums that are tried, one often fits by chance. So for a row like the others, only a
+            // certain match may reach back past a student.
+            let found = match explain(survey, &rows[..=position]) {
+                Some(Match::Possible(_)) if !rows[position].is_odd() => {
+                    explain(survey, &rows[position - footer_rows..=position])
+                }
+                found => found,
+            };
+            matches.push(found);
+        }
         let has_odd_rows = rows.iter().any(|row| row.identity.oddness > 0);
         // Rows that look like the others form a footer only at the very end, and only with scores that few students have.
         let counted: Vec<_> = if has_odd_rows {
@@ -147,6 +167,15 @@ impl<'a> Run<'a> {
 
     fn is_above_students(&self, position: usize) -> bool {
         self.is_first() && self.rows[..position].iter().all(|row| row.is_odd())
+    }
+
+    /// Whether the row at `position` looks like the others, and has students both above it and below.
+    fn is_between_students(&self, position: usize) -> bool {
+        let mut below = self.rows.iter().zip(&self.matches).skip(position + 1);
+        !self.rows[position].is_odd()
+            && !self.is_above_students(position)
+            && !self.is_beyond_gap(position)
+            && below.any(|(row, &found)| is_plain_student(row, found))
     }
 
     /// Whether the run stands apart from the students, and isn't just some odd ones among them.
@@ -187,6 +216,7 @@ impl<'a> Run<'a> {
                 why,
                 is_bad: row.is_bad,
                 may_be_header: row.index == 0 && row.mark == Mark::Text,
+                has_odd_id: row.has_odd_id,
             });
         }
         findings
@@ -262,6 +292,7 @@ impl<'a> Run<'a> {
             Match::Certain(_) => SET_ASIDE,
             Match::Possible(Statistic::Sum) if oddness > 0 || self.is_beyond_gap(position) => 2,
             Match::Possible(_) if oddness == 0 && self.survey.all.scored < 10 && !self.is_beyond_gap(position) => 0,
+            Match::Possible(_) if self.is_between_students(position) => 0,
             Match::Possible(_) if is_apart && is_telling => 1 + i32::from(self.is_block),
             Match::Possible(_) => 0,
         };
@@ -285,11 +316,12 @@ fn total(signs: &[(i32, &'static str)]) -> (i32, String) {
     (signs.iter().map(|sign| sign.0).sum(), joined(reasons.take(2), ", and "))
 }
 
-/// The statistic of the students that the row at `position` holds.
-fn explain(survey: &Survey<'_>, rows: &[&Candidate], position: usize) -> Option<Match> {
-    let (row, score) = (rows[position], rows[position].score()?);
+/// The statistic of the students that the last of the `rows` holds.
+fn explain(survey: &Survey<'_>, rows: &[&Candidate]) -> Option<Match> {
+    let row = rows.last()?;
+    let score = row.score()?;
     // Rows above it that look like students may be a part of the footer, so the sums before each are tried too.
-    let earlier = rows[..=position].iter().rev().take(LAST_ROWS).flat_map(|row| [&row.above, &row.section]);
+    let earlier = rows.iter().rev().take(LAST_ROWS).flat_map(|row| [&row.above, &row.section]);
     let whole: Option<&Sums> = match row.index {
         _ if row.is_odd() => Some(&survey.all),
         0 => Some(&survey.after_first),

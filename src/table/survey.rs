@@ -59,6 +59,8 @@ pub(super) struct Candidate {
     /// The parser will reject it, unless it is set aside.
     pub is_bad: bool,
     pub repeats_header: bool,
+    /// It has an ID, but without a digit.
+    pub has_odd_id: bool,
     /// The students above it: all of them, and those since the last odd row or gap.
     pub above: Sums,
     pub section: Sums,
@@ -214,6 +216,7 @@ impl<'a> Survey<'a> {
             is_short: field_count.is_some(),
             is_bad: field_count.is_some() || mark == Mark::Text || (lacks_id && matches!(mark, Mark::Number(_))),
             repeats_header: repeats_header(cells, row, self.roles),
+            has_odd_id: !lacks_id && cells.id(row, &self.roles.id).is_some_and(|id| !id.contains(char::is_numeric)),
             above: self.all,
             section: self.section,
         }

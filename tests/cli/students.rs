@@ -86,6 +86,7 @@ fn students_who_look_like_footers_stay() {
         sheet("", "GUEST,Mo,58\n"),
         sheet("", "\nT1013,Total,65\n"),
         names_only("Max,91\n"),
+        names_only("").replace("Kit,66", "Mean Sok,35\nKit,66"),
         names_only("\nMo,58\n"),
     ] {
         assert_eq!(Scratch::with(&text).split("in.csv --strict").rows.placed, 13, "{text}");
@@ -120,6 +121,8 @@ fn what_may_be_wrong_is_a_warning_that_names_it() {
         (sheet("", "T1013,Mo,0\nT1014,Ni,0\nT1015,Oz,0\n"), "", "many_zeros", "T1013"),
         (sheet("", ",Mo,58\n"), "", "doubtful_row", "line 14"),
         (names_only("\nМаксимум,100\n"), "", "doubtful_row", "line 15"),
+        (names_only("Form mean,65\n"), "", "doubtful_row", "line 14"),
+        (names_only("Best,91\nWorst,35\n"), "", "doubtful_row", "line 15"),
         (sheet("", &students(5..6)), "", "repeated_values", "T1006"),
         (format!("Ticket,Pupil,score,subject\n{by_subject}"), "", "repeated_values", "--by subject"),
         (students(0..12), "--score 63", "header_like_student", "T1001"),
@@ -129,6 +132,15 @@ fn what_may_be_wrong_is_a_warning_that_names_it() {
         let found = warnings(&scratch.split(&format!("in.csv {options}")));
         assert!(found.starts_with(code) && found.contains(named), "{code}: {found}");
         assert_eq!(scratch.refusal(&format!("in.csv {options} --strict")).0, 3);
+    }
+}
+
+#[test]
+fn an_answer_key_has_one_warning() {
+    for (count, code) in [(12, "odd_id"), (5, "doubtful_row")] {
+        let text = format!("id,name,score\nKEY,Answers,100\n{}", students(0..count));
+        let found = warnings(&Scratch::with(text).split("in.csv"));
+        assert!(found.starts_with(code) && found.contains("KEY") && found.lines().count() == 1, "{found}");
     }
 }
 
