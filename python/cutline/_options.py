@@ -30,6 +30,7 @@ class SparkOptions(TypedDict, total=False):
     absent: Numbers | None
     exclude: Numbers | None
     duplicates: Literal["error", "first", "last", "best", "allow"] | None
+    range: Texts | None
     summary_rows: Literal["auto", "none"] | None
     fail_on: Texts | None
     strict: bool | None
@@ -43,6 +44,7 @@ class FrameOptions(SparkOptions, total=False):
     """What also applies to a table whose rows are in order, on this machine."""
 
     count: str | None
+    rows: int | str | Iterable[int | str] | None
     threads: int | None
 
 

@@ -65,6 +65,14 @@ def test_a_set_serves_where_order_does_not_matter():
     assert cutline.assign(TABLE, score={"maths", "art"}, exclude={"b"})[1]["groups"][0]["top"]["score"] == 10
 
 
+def test_rows_and_range_apply_to_a_frame():
+    annotated, _ = cutline.assign(TABLE, rows="2-3")
+    assert annotated["placement_class"].to_pylist() == [None, "special", "regular"]
+    with pytest.raises(cutline.DataError) as caught:
+        cutline.assign(TABLE, range="0..70")
+    assert (caught.value.code, caught.value.value) == ("out_of_range", "80")
+
+
 def test_a_returned_summary_gives_its_exact_lines():
     line = Decimal("8388608.000000002")
     _, summary = cutline.assign(pa.table({"score": [line, Decimal(1)]}))

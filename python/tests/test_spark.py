@@ -77,6 +77,8 @@ def test_saved_lines_apply(spark):
         ("a b c", "1 2 abs", {"fail_on": "absent"}, "failed_on_note"),
         ("a b c", "1 2 3", {"duplicates": "first"}, "bad_option"),
         ("a b c", "1 2 3", {"count": "score"}, "bad_option"),
+        ("a b c", "1 2 3", {"rows": "1-2"}, "bad_option"),
+        ("a b c", "1 2 300", {"range": "0..100"}, "out_of_range"),
     ],
 )
 def test_errors_reach_the_driver_as_themselves(spark, ids, scores, options, code):
