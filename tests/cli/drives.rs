@@ -5,7 +5,6 @@ use crate::scratch::{SIX, Scratch};
 
 /// With `./run`, which runs the command with each call failing with its error, and leaves a file `called-NAME` for each.
 fn drive(failures: &[(&str, &str)]) -> Scratch {
-    let scratch = Scratch::new();
     let mut source = "#include <errno.h>\nint creat(const char *, unsigned); int close(int);\n".to_owned();
     for (call, error) in failures {
         let failure = if *call == "realpath" { 0 } else { -1 };
@@ -13,6 +12,12 @@ fn drive(failures: &[(&str, &str)]) -> Scratch {
             "long {call}(void) {{ close(creat(\"called-{call}\", 0600)); errno = {error}; return {failure}; }}\n"
         );
     }
+    with_library(&source)
+}
+
+/// With `./run`, which runs the command with the C functions in `source` in place of the C library's.
+fn with_library(source: &str) -> Scratch {
+    let scratch = Scratch::new();
     scratch.put("drive.c", source);
     scratch.put("run", "#!/bin/sh\nLD_PRELOAD=./drive.so exec cutline \"$@\"\n");
     scratch.ok("cc -shared -fPIC -o drive.so drive.c && chmod +x run");
@@ -36,6 +41,20 @@ fn a_sync_that_fails_on_a_bad_disk_is_an_error() {
     let scratch = drive(&[("fsync", "EIO")]);
     assert_eq!(scratch.run("./run split in -o out.csv").status.code(), Some(1));
     assert!(!scratch.path("out.csv").exists());
+}
+
+#[test]
+fn the_folder_is_synced_after_the_renaming() {
+    let scratch = with_library(
+        r#"#include <fcntl.h>
+        #include <unistd.h>
+        int fsync(int folder) {
+            if (faccessat(folder, "all.csv", F_OK, 0) == 0) close(creat("synced", 0600));
+            return 0;
+        }"#,
+    );
+    scratch.ok("./run split in -o out/all.csv");
+    assert!(scratch.path("synced").exists());
 }
 
 #[test]

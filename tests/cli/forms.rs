@@ -167,6 +167,16 @@ fn limits_are_refused() {
 }
 
 #[test]
+fn groups_times_classes_has_a_limit() {
+    let groups: String = (0..50_001).map(|group| format!("{group},{group},1\n")).collect();
+    let classes = Vec::from_iter((0..100).map(|class| format!("c{class}"))).join(",");
+    let error = Scratch::with(format!("id,school,score\n{groups}"))
+        .refusal(&format!("in.csv --by school --classes {classes}"))
+        .1;
+    assert!(error["code"] == "past_limit" && error["message"].as_str().unwrap().contains("100 classes"), "{error}");
+}
+
+#[test]
 fn a_cell_that_only_a_note_would_quote_cannot_fail_the_run() {
     let scratch = Scratch::with(b"seat,name,score\n1,\x81,9\n2,x,5\n");
     assert_eq!(codes(&scratch.split("in.csv --encoding shift_jis -o out.csv")), ["no_id"]);

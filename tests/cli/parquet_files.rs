@@ -165,6 +165,16 @@ fn from_csv_scores_are_doubles_and_the_rest_is_text() {
     assert!(read(&scratch, "out.parquet").equals_missing(&expected.unwrap()));
 }
 
+#[test]
+fn an_absence_is_never_written_as_a_number() {
+    let scratch = Scratch::with(scores(["90%", "0%", "50%"]));
+    scratch.split("in.csv --absent 0% -o out.parquet");
+    assert_eq!(
+        Vec::from_iter(read(&scratch, "out.parquet")["score"].f64().unwrap().iter()),
+        [Some(90.0), None, Some(50.0)]
+    );
+}
+
 type Bounds = Option<(Vec<u8>, Vec<u8>)>;
 
 /// The lowest and highest value, as stored, and the number of nulls of a column in each row group.
