@@ -30,7 +30,7 @@
 //!
 //! - `parquet`: Parquet files.
 //! - `polars`: data frames. It includes `parquet`, and is most of the build time.
-//! - `workbook`: xlsx and xls files.
+//! - `workbook`: xlsx, xls and ods files, and the tables of web pages.
 //! - `cli`: the `cutline` command.
 
 mod api;

@@ -39,7 +39,7 @@ pub(crate) fn fold_name(name: &str) -> String {
     folded
 }
 
-/// Spells out the characters that could move a terminal's cursor or reorder its text.
+/// Escapes the characters that could move a terminal's cursor or reorder its text.
 pub(crate) fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {

@@ -71,7 +71,7 @@ class Call:
         if has_keys or (is_ordered and isinstance(value, set | frozenset) and len(value) > 1):
             hint = 'give a list, as in score=["maths", "language"], weights=[2, 1]'
             raise UsageError(f"`{name}` can't be a {type(value).__name__}", "bad_option", hint=hint)
-        return _spelled(value)
+        return _for_engine(value)
 
     def _saved(self, name: str, summary: Mapping[str, object]) -> str:
         """The engine reads an earlier summary from a file."""
@@ -86,10 +86,10 @@ class Call:
         return text
 
 
-def _spelled(value: object) -> object:
+def _for_engine(value: object) -> object:
     """Numbers go as text, so that a Decimal keeps every place."""
     if isinstance(value, bool | str):
         return value
     if isinstance(value, os.PathLike):
         return os.fspath(value)
-    return [_spelled(item) for item in value] if isinstance(value, Iterable) else str(value)
+    return [_for_engine(item) for item in value] if isinstance(value, Iterable) else str(value)

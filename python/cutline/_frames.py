@@ -72,7 +72,7 @@ def _cell(value: object) -> str | float | None:
     if isinstance(value, Decimal) and value.is_finite() and Decimal(repr(float(value))) == value:
         return float(value)
     if isinstance(value, numbers.Real) and not isinstance(value, numbers.Rational):
-        # By its own shortest spelling, so that 7.6 in 32 bits stays 7.6.
+        # By its own shortest decimal form, so that 7.6 in 32 bits stays 7.6.
         return float(str(value))
     return str(value)
 

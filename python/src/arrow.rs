@@ -1,5 +1,5 @@
-//! The Arrow C stream interface. This is the binding's only `unsafe` code; its safe twin is the
-//! exchange of plain lists in `columns`, which the tests hold to the same results.
+//! The Arrow C stream interface. This is the binding's only `unsafe` code. The tests check that it gives
+//! the same results as the exchange of plain lists in `columns`.
 #![allow(unsafe_code)]
 
 use std::ffi::CStr;

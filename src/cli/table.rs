@@ -4,7 +4,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::text::printable;
 
-/// `alignment` has `<` or `>` for each column; the last sign holds for any more. Control characters are spelled out.
+/// `alignment` has `<` or `>` for each column; the last sign holds for any more. Control characters are escaped.
 pub(super) fn aligned(alignment: &str, rows: &[Vec<String>]) -> String {
     let rows: Vec<Vec<_>> = rows.iter().map(|row| row.iter().map(|cell| printable(cell)).collect()).collect();
     let columns = rows.iter().map(Vec::len).max().unwrap_or(0);

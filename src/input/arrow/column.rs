@@ -195,9 +195,9 @@ fn mapped<A: NativeType, B: NativeType>(array: &dyn Array, map: impl Fn(A) -> B)
         .with_validity(array.validity().cloned()))
 }
 
-/// The float whose shortest spelling is that of a 16-bit one.
+/// The float whose shortest decimal form is that of a 16-bit one.
 fn shortest_half(half: pf16) -> f32 {
     let exact = f32::from(half);
-    let mut spellings = (0..5).filter_map(|places| format!("{exact:.places$e}").parse::<f32>().ok());
-    spellings.find(|&short| pf16::from(short) == half).unwrap_or(exact)
+    let mut rounded = (0..5).filter_map(|places| format!("{exact:.places$e}").parse::<f32>().ok());
+    rounded.find(|&short| pf16::from(short) == half).unwrap_or(exact)
 }

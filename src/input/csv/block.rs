@@ -91,16 +91,16 @@ impl Block {
         let mut rows = std::mem::take(&mut self.rows);
         rows.resize(self.index.record_count, Row::default());
         let (mut start, mut first_field, mut may_have_blanks) = (0, 0, false);
-        let (mut fewest_fields, mut most_fields) = (u32::MAX, 0);
+        let (mut min_fields, mut max_fields) = (u32::MAX, 0);
         for (index, (row, &fields_through)) in rows.iter_mut().zip(self.index.records()).enumerate() {
             *row = Row { start, first_field, fields: fields_through - first_field, lines_before: index as u32 };
-            (fewest_fields, most_fields) = (fewest_fields.min(row.fields), most_fields.max(row.fields));
+            (min_fields, max_fields) = (min_fields.min(row.fields), max_fields.max(row.fields));
             may_have_blanks |=
                 !bytes[start as usize].is_ascii_digit() && !starts_with_text(&bytes[start as usize..], delimiter);
             let end = ends[fields_through as usize - 1] as usize;
             (start, first_field) = ((end + line_end_length(bytes, end)) as u32, fields_through);
         }
-        self.uniform_width = (fewest_fields == most_fields).then_some(most_fields as usize);
+        self.uniform_width = (min_fields == max_fields).then_some(max_fields as usize);
 
         let has_multiline = found.lines != rows.len() as u64;
         let breaks = |row: &Row| count_lines(self.record(row)) as u32;

@@ -83,7 +83,7 @@ impl Visitor for Scanner<'_> {
         let (Some(ends), Some(records)) =
             (self.ends[self.fields..].first_chunk_mut(), self.records[self.record_count..].first_chunk_mut::<64>())
         else {
-            // The index always has a window's room to scratch. If it hadn't, the scalar scanner would take over.
+            // The index always has room for one more window. Without it, the scalar scanner would take over.
             return state.irregular = 1;
         };
         window.list(field_ends, self.base, ends);

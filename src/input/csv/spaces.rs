@@ -136,8 +136,8 @@ impl Layout {
                 has_cut_phrase = true;
                 pieces = phrase.to_vec();
             }
-            for (place, piece) in in_characters(line, &pieces)?.iter().zip(pieces) {
-                let columns = self.columns_over(place);
+            for (extent, piece) in in_characters(line, &pieces)?.iter().zip(pieces) {
+                let columns = self.columns_over(extent);
                 let cell = cells.get_mut(columns.start).filter(|cell| columns.len() == 1 && cell.end == 0)?;
                 *cell = piece;
             }

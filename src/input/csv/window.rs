@@ -107,7 +107,7 @@ impl Window for Portable {
                 let difference = u64::from_le_bytes(word) ^ (u64::from(byte) * ONES);
                 found | !(((difference & LOW_SEVEN) + LOW_SEVEN) | difference | LOW_SEVEN)
             });
-            // The product gathers each byte's lowest bit into the top byte.
+            // SWAR: the multiplication gathers each byte's lowest bit into the top byte.
             mask << 8 | (top_bits >> 7).wrapping_mul(0x0102_0408_1020_4080) >> 56
         })
     }

@@ -50,7 +50,7 @@ impl Slices {
         let indexes = Vec::from_iter(columns.iter().map(|column| PageIndex::new(file, column).ok()));
         // A page is unpacked whole, so a slice smaller than its pages would do that work many times over.
         let page_bytes: usize = indexes.iter().flatten().map(|index| index.largest_page).sum();
-        let page_rows = indexes.iter().flatten().map(|index| index.most_rows(rows)).max().unwrap_or(rows);
+        let page_rows = indexes.iter().flatten().map(|index| index.max_rows(rows)).max().unwrap_or(rows);
         let by_size = page_bytes.max(SLICE_BYTES) as u128 * rows as u128 / size as u128;
         let wanted = by_size.min(page_rows.max(BATCH_ROWS) as u128) as usize;
         Self { rows: wanted.max(rows.div_ceil(MAX_SLICES)), indexes }
@@ -126,10 +126,10 @@ impl PageIndex {
     }
 
     /// About how many of the group's `rows` the longest page has.
-    fn most_rows(&self, rows: usize) -> usize {
-        let most_values = self.first_values.windows(2).map(|page| page[1] - page[0]).max().unwrap_or(0);
+    fn max_rows(&self, rows: usize) -> usize {
+        let max_values = self.first_values.windows(2).map(|page| page[1] - page[0]).max().unwrap_or(0);
         let values = self.first_values[self.first_values.len() - 1].max(1);
-        (most_values as u128 * rows as u128 / values as u128) as usize
+        (max_values as u128 * rows as u128 / values as u128) as usize
     }
 }
 

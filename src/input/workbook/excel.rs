@@ -78,7 +78,7 @@ pub(super) fn add(
     copier.add(grid, at, cell, formula)
 }
 
-/// The serial number from 1900, whichever epoch the workbook has, and the ISO spelling.
+/// The serial number from 1900, whichever epoch the workbook has, and the ISO text.
 fn iso(date: &ExcelDateTime) -> (f64, String) {
     let serial = date.as_f64();
     if date.is_duration() || serial < 1.0 {

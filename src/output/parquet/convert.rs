@@ -65,7 +65,7 @@ pub(super) fn convert(values: Values, from: LeafType<'_>, to: LeafType<'_>) -> D
         }
         Values::Fixed(values) => each(&values, |value| big_endian(value.data()))?,
         Values::Bytes(values) => each(&values, |value| big_endian(value.data()))?,
-        // A float counts by its shortest spelling, so 7.6 stays 7.6.
+        // A float counts by its shortest decimal form, so 7.6 stays 7.6.
         Values::Float(values) => return each(&values, |value| Ok(value.to_string().parse()?)).map(Values::Double),
         Values::Bool(_) | Values::Double(_) => return Err("a column's statistics don't match its values".into()),
     };
