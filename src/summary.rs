@@ -322,4 +322,7 @@ pub struct Student {
     pub id: Option<String>,
     /// Their position among the student rows, from 1. `None` where rows have no order, as in Spark.
     pub number: Option<u64>,
+    /// Their name, if [`Options::name`](crate::Options::name) chose its columns. The parts are joined by spaces.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
 }

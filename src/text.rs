@@ -1,5 +1,6 @@
 //! Comparing text as people mean it, and showing it in messages.
 
+use std::cmp::Ordering;
 use std::fmt::Display;
 
 use unicode_normalization::UnicodeNormalization;
@@ -37,6 +38,20 @@ pub(crate) fn fold_name(name: &str) -> String {
     let mut folded = fold(name);
     folded.retain(|c| !c.is_whitespace() && c != '_' && c != '-');
     folded
+}
+
+/// Orders groups by their values as people expect: `2` before `10`, and `a` beside `A`. Only equal values are equal.
+pub(crate) fn natural_order(a: &[String], b: &[String]) -> Ordering {
+    let mut orders = a.iter().zip(b).map(|(a, b)| natural_key(a).cmp(natural_key(b)).then_with(|| a.cmp(b)));
+    orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+}
+
+/// A run of digits sorts as the character `0`, then by its length without leading zeros, and then by those digits.
+fn natural_key(text: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {
+    text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()).map(|run| {
+        let digits = &run[run.iter().take_while(|&&digit| digit == b'0').count()..];
+        if run[0].is_ascii_digit() { (b'0', digits.len(), digits) } else { (run[0].to_ascii_lowercase(), 0, &[][..]) }
+    })
 }
 
 /// Escapes the characters that could move a terminal's cursor or reorder its text.
@@ -122,6 +137,13 @@ mod tests {
     fn shown_values_cannot_drive_a_terminal() {
         assert_eq!(quoted("\x1b[2J\n\u{202e}"), r#""\u{1b}[2J\n\u{202e}""#);
         assert_eq!(shell_word("it's"), r"'it'\''s'");
+    }
+
+    #[test]
+    fn groups_sort_as_people_count() {
+        let mut groups = ["ม.4/10", "b", "10", "7B", "ม.4/2", "C", "", "007a", "2"].map(|value| vec![value.to_owned()]);
+        groups.sort_by(|a, b| natural_order(a, b));
+        assert_eq!(groups.concat(), ["", "2", "007a", "7B", "10", "b", "C", "ม.4/2", "ม.4/10"]);
     }
 
     #[test]

@@ -14,7 +14,7 @@ from ._json import Summary
 from ._options import TYPES, AssignKeywords, FileOutputs, SavedSummary
 
 # The options whose values mean something by their position.
-_ORDERED = {"weights", "classes", "sizes", "cutoffs", "tie_break"}
+_ORDERED = {"weights", "classes", "sizes", "cutoffs", "tie_break", "name"}
 
 
 class Call:

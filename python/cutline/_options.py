@@ -43,6 +43,8 @@ class SparkOptions(TypedDict, total=False):
 class FrameOptions(SparkOptions, total=False):
     """What also applies to a table whose rows are in order, on this machine."""
 
+    name: Texts | None
+    title: str | None
     count: str | None
     rows: int | str | Iterable[int | str] | None
     threads: int | None
@@ -71,6 +73,7 @@ class FileOutputs(FrameOutputs, total=False):
     output: Path | None
     output_format: Literal["csv", "tsv", "parquet", "xlsx"] | None
     rosters: Path | None
+    lists: Path | None
     frequencies: Path | None
     rejects: Path | None
     summary: Path | None

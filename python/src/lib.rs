@@ -44,6 +44,7 @@ mod _native {
                 "output" => job.output(value),
                 "output_format" => job.output_format(value.to_string_lossy().parse().map_err(raise)?),
                 "rosters" => job.rosters(value),
+                "lists" => job.lists(value),
                 "frequencies" => job.frequencies(value),
                 "report" => job.report(value),
                 "rejects" => job.rejects(value),

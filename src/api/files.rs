@@ -4,13 +4,15 @@ use std::path::PathBuf;
 
 use super::outputs::Outputs;
 use crate::control::Stage;
-use crate::error::{Code, Result};
+use crate::error::{Code, Error, Result};
 use crate::input::{self, Cohort, InputFile};
 use crate::io::{Protected, Staging, Target};
 use crate::note::{NoteCode, Notes};
 use crate::options::{Formulas, OutputFormat};
 use crate::output::csv::{Dialect, RecordWriter};
-use crate::output::{Added, AnySink, Field, Layout, RosterFiles, Rosters, Table, write_frequencies};
+use crate::output::{
+    Added, AnySink, Field, Layout, ListFile, ListFormat, Lists, RosterFiles, Rosters, Table, write_frequencies,
+};
 use crate::pipeline::{self, Destination, Finished, Plan, Reading, Results, Wants, no_students};
 use crate::report::{Borderline, Naming, html};
 use crate::rows::IdWork;
@@ -35,6 +37,9 @@ impl FileJob<'_> {
         if plan.settings.count.is_some() && self.outputs.rosters.is_some() {
             return Err(no_students("--rosters"));
         }
+        if plan.settings.count.is_some() && self.outputs.lists.is_some() {
+            return Err(no_students("--lists"));
+        }
         // Outputs are checked before the input is opened, unless the table's format depends on it.
         let open = || pipeline::open(plan, self.files);
         let opened = self.outputs.is_like_input.then(open).transpose()?;
@@ -51,7 +56,7 @@ impl FileJob<'_> {
             outcome => outcome?,
         };
         if let (Some(target), Some(borderline)) = (&files.report, &files.borderline) {
-            html::write(target, &finished.summary, &finished.placement, borderline, &finished.labels, &self.command())?;
+            html::write(target, &finished, borderline, plan.settings.title.as_deref(), &self.command())?;
         }
         if let Some(target) = &files.summary {
             target.append(finished.summary.to_json().as_bytes())?;
@@ -77,6 +82,7 @@ struct Files<'a> {
     outputs: &'a Outputs,
     staging: Staging<'a>,
     table: Option<Table>,
+    lists: Option<ListFile>,
     frequencies: Option<Target>,
     report: Option<Target>,
     rejects: Option<Target>,
@@ -90,7 +96,8 @@ impl Destination for Files<'_> {
     fn wants(&self) -> Wants {
         Wants {
             rejects: self.rejects.is_some(),
-            ranks: self.plan.settings.rank && (self.table.is_some() || self.outputs.rosters.is_some()),
+            ranks: self.plan.settings.rank
+                && (self.table.is_some() || self.outputs.rosters.is_some() || self.lists.is_some()),
             notes: self.notes.clone(),
             outputs: self.outputs.paths().map(|path| path.display().to_string()).collect(),
         }
@@ -105,10 +112,20 @@ impl Destination for Files<'_> {
                 written.extend(self.plan.added(key));
             }
         }
+        if self.lists.is_some() {
+            let has_columns = !self.chosen_roster_fields(cohort, key)?.is_empty();
+            if key.id.is_empty() && self.plan.settings.name.is_empty() && !has_columns {
+                return Err(Error::new(Code::MissingColumn, "--lists needs an ID or a name to show, and has neither")
+                    .with_hint("name a column with --name COL or --id COL"));
+            }
+        }
         self.plan.check_clashes(written, cohort)
     }
 
     fn write(&mut self, reading: &Reading<'_>, results: Option<Results<'_>>) -> Result<Notes> {
+        if let (Some(lists), Some(results)) = (&self.lists, results) {
+            lists.check_size(results.groups)?;
+        }
         let dialect = Dialect::of(reading.cohort, &reading.marks, self.plan.settings.output_encoding);
         let rejects = self.write_records(self.rejects.as_ref(), dialect, |writer| write_rejects(reading, writer))?;
         let Some(results @ Results { key, groups, placement }) = results else { return Ok(rejects) };
@@ -127,6 +144,7 @@ impl<'a> Files<'a> {
     fn stage(plan: &'a Plan<'a>, outputs: &'a Outputs, protected: &'a Protected, notes: &Notes) -> Result<Self> {
         let format_of = |path| outputs.format.map_or_else(|| OutputFormat::of_path(path), Ok);
         let format = outputs.table.as_deref().map(format_of).transpose()?;
+        let list_format = outputs.lists.as_deref().map(ListFormat::of_path).transpose()?;
         let mut staging = Staging::new(protected);
         if let Some(folder) = &outputs.rosters {
             staging.folder(folder)?;
@@ -136,6 +154,7 @@ impl<'a> Files<'a> {
             plan,
             outputs,
             table: stage(&outputs.table)?.zip(format).map(|(target, format)| Table { target, format }),
+            lists: stage(&outputs.lists)?.zip(list_format).map(|(target, format)| ListFile { target, format }),
             frequencies: stage(&outputs.frequencies)?,
             report: stage(&outputs.report)?,
             rejects: stage(&outputs.rejects)?,
@@ -172,8 +191,8 @@ impl<'a> Files<'a> {
         let mut notes = Notes::default();
         let mut sinks: Vec<Box<dyn AnySink>> = Vec::new();
         let mut columns_in_csv = Vec::new();
+        let folders = if settings.roster_by.is_some() { &reading.roles.folders } else { &reading.roles.groups };
         if let Some(root) = &self.outputs.rosters {
-            let folders = if settings.roster_by.is_some() { &reading.roles.folders } else { &reading.roles.groups };
             let files = RosterFiles::stage(root, &folders.sorted(), layout.classes, &mut self.staging)?;
             for stale in RosterFiles::stale(root, &self.staging) {
                 notes.add(NoteCode::StaleFiles, || printable(&stale.to_string_lossy()));
@@ -192,6 +211,10 @@ impl<'a> Files<'a> {
                 escapes,
             )?));
         }
+        if let Some(file) = &self.lists {
+            let chosen = self.chosen_roster_fields(reading.cohort, results.key)?;
+            sinks.push(Box::new(Lists::new(&layout, file, folders, &chosen, settings, dialect.decimal)));
+        }
         if let Some(table) = &self.table {
             let (rows, rejected) = reading.rows();
             sinks.push(table.sink(&layout, dialect, settings.formulas, rows - rejected)?);
@@ -200,7 +223,7 @@ impl<'a> Files<'a> {
             }
         }
         let mut sinks: Vec<&dyn AnySink> = sinks.iter().map(|sink| &**sink).collect();
-        let label = |batch: &input::Batch<'_>, row| reading.label(batch, row);
+        let label = |batch: &input::Batch<'_>, row| reading.label_with_name(batch, row);
         let borderline = self
             .borderline
             .as_ref()

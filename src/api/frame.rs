@@ -61,7 +61,7 @@ fn run(frame: &DataFrame, options: &Options, report: Option<&Path>) -> Result<(D
     if let (Some(target), Some(borderline)) = (&target, &added.borderline) {
         // The command that gives the same result from the frame saved as a file.
         let command = format!("cutline split FILE {}", plan.settings.to_flags().join(" "));
-        html::write(target, &finished.summary, &finished.placement, borderline, &finished.labels, command.trim_end())?;
+        html::write(target, &finished, borderline, plan.settings.title.as_deref(), command.trim_end())?;
         staging.publish(None)?;
     }
     Ok((annotated, finished.summary))
@@ -95,7 +95,7 @@ impl Destination for NewColumns<'_> {
             FrameSink(Mutex::new(AddedColumns::new(&plan.added(results.key), plan.prefix(), &plan.rule.classes)));
         let mut sinks: Vec<&dyn AnySink> = vec![&sink];
         self.borderline = self.outputs.report.is_some().then(|| Borderline::new(results.groups, results.placement));
-        let label = |batch: &input::Batch<'_>, row| reading.label(batch, row);
+        let label = |batch: &input::Batch<'_>, row| reading.label_with_name(batch, row);
         let borderline = self.borderline.as_ref().filter(|own| own.needs_rows() && !reading.roles.is_frequency_table());
         let naming = borderline.map(|borderline| Naming { borderline, label: &label });
         sinks.extend(naming.as_ref().map(|naming| naming as &dyn AnySink));

@@ -20,6 +20,7 @@ pub(super) struct Outputs {
     /// Whether the table takes the input's format, and its path that extension.
     pub is_like_input: bool,
     pub rosters: Option<PathBuf>,
+    pub lists: Option<PathBuf>,
     pub frequencies: Option<PathBuf>,
     pub report: Option<PathBuf>,
     pub rejects: Option<PathBuf>,
@@ -28,7 +29,7 @@ pub(super) struct Outputs {
 
 impl Outputs {
     pub(super) fn paths(&self) -> impl Iterator<Item = &Path> {
-        [&self.table, &self.rosters, &self.frequencies, &self.report, &self.rejects, &self.summary]
+        [&self.table, &self.rosters, &self.lists, &self.frequencies, &self.report, &self.rejects, &self.summary]
             .into_iter()
             .filter_map(Option::as_deref)
     }

@@ -68,6 +68,12 @@ impl Split {
         self
     }
 
+    /// Writes the class lists for printing, as `.html` or `.xlsx`: a page or a sheet for each class.
+    pub fn lists(mut self, path: impl Into<PathBuf>) -> Self {
+        self.outputs.lists = Some(path.into());
+        self
+    }
+
     /// Writes how many students have each key, as CSV.
     pub fn frequencies(mut self, path: impl Into<PathBuf>) -> Self {
         self.outputs.frequencies = Some(path.into());

@@ -192,6 +192,9 @@ pub(super) struct SplitArgs {
     /// A CSV file for each class, in a subfolder for each group
     #[arg(long, value_name = "DIR", help_heading = "Output")]
     pub rosters: Option<PathBuf>,
+    /// Class lists to print and pin up: .html or .xlsx
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    pub lists: Option<PathBuf>,
     /// A printable HTML page that explains the result
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub report: Option<PathBuf>,

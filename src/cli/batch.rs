@@ -14,7 +14,7 @@ use crate::summary::{Note, Summary};
 use crate::text::{counted, joined, printable, thousands};
 use crate::{Batch, BatchEntry, FinishedBatch};
 
-const MAX_ROWS: usize = 12;
+const MAX_ROWS: usize = 100;
 
 /// Returns the exit code, which is that of the first file that failed.
 pub(super) fn run(args: BatchArgs) -> Result<u8> {

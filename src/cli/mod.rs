@@ -68,7 +68,7 @@ fn run(command: Command) -> Result<u8> {
 }
 
 fn split(args: SplitArgs) -> Result<()> {
-    let paths = [&args.output, &args.frequencies, &args.report, &args.rejects, &args.summary];
+    let paths = [&args.output, &args.lists, &args.frequencies, &args.report, &args.rejects, &args.summary];
     let uses_stdout = paths.into_iter().any(|path| path.as_deref().is_some_and(is_standard_output));
     if uses_stdout && args.json {
         return Err(Error::new(Code::BadOutput, "--json and `-` would both write to standard output")
@@ -79,6 +79,7 @@ fn split(args: SplitArgs) -> Result<()> {
     let outputs = [
         (args.output, Split::output as fn(_, std::path::PathBuf) -> _),
         (args.rosters, Split::rosters),
+        (args.lists, Split::lists),
         (args.frequencies, Split::frequencies),
         (args.report, Split::report),
         (args.rejects, Split::rejects),

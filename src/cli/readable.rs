@@ -3,6 +3,7 @@
 use super::table::aligned;
 use crate::engine::UNPLACED;
 use crate::pipeline::Finished;
+use crate::report::html::MAX_LISTED;
 use crate::report::{Histogram, wording};
 use crate::summary::{Admits, Group, Summary};
 use crate::text::{counted, joined, printable, shortened, thousands};
@@ -10,7 +11,7 @@ use crate::text::{counted, joined, printable, shortened, thousands};
 const HISTOGRAM_ROWS: usize = 12;
 const BAR_WIDTH: u64 = 36;
 const MAX_INPUTS: usize = 3;
-const MAX_ROWS: usize = 12;
+const MAX_GROUPS: usize = 100;
 const MAX_NAMED: usize = 5;
 
 macro_rules! row {
@@ -69,11 +70,11 @@ fn heading(summary: &Summary) -> String {
 
 fn classes(group: &Group, summary: &Summary) -> String {
     let mut rows = vec![row!["Class", "Students", "Cutoff", "Scores"]];
-    for class in &group.classes {
+    for (index, class) in group.classes.iter().enumerate() {
         rows.push(row![
             class.name,
             thousands(class.size),
-            wording::cutoff(class, &summary.key),
+            wording::cutoff(&group.classes, index, &summary.key),
             wording::range(class.lowest, class.highest)
         ]);
     }
@@ -85,10 +86,8 @@ fn classes(group: &Group, summary: &Summary) -> String {
 
 /// Who came first and second, and how firm each line is.
 fn findings(group: &Group, summary: &Summary, labels: &wording::Labels) -> String {
-    let mut rows = vec![
-        row!["Top", wording::standing(group.top.as_ref(), &summary.key, labels, MAX_NAMED)],
-        row!["Runner-up", wording::standing(group.runner_up.as_ref(), &summary.key, labels, MAX_NAMED)],
-    ];
+    let [top, runner_up] = wording::top_two(group, &summary.key, labels, MAX_NAMED);
+    let mut rows = vec![row!["Top", top], row!["Runner-up", runner_up]];
     for (index, class) in group.classes.iter().enumerate().filter(|(_, class)| class.admits != Admits::Rest) {
         let (on_line, below) = (class.on_line.unwrap_or(0), class.first_below.unwrap_or(0));
         rows.push(row![
@@ -132,7 +131,7 @@ fn groups(summary: &Summary) -> String {
     let names = &summary.rule.classes;
     let mut rows = vec![row![summary.key.by.join(" / ")]];
     rows[0].extend(names.iter().cloned().chain([UNPLACED, "Cutoff", "On line", "Next up / down"].map(String::from)));
-    for group in summary.groups.iter().take(MAX_ROWS) {
+    for (_, group) in wording::groups_in_order(summary, MAX_GROUPS) {
         let size = |class: usize| group.classes.get(class).map_or("-".into(), |class| thousands(class.size));
         let mut row = row![shortened(&wording::group_name(&group.values), 40)];
         row.extend((0..names.len()).map(size).chain([thousands(group.all_unplaced())]));
@@ -150,8 +149,10 @@ fn groups(summary: &Summary) -> String {
         });
         rows.push(row);
     }
-    if summary.groups.len() > MAX_ROWS {
-        rows.push(row![format!("… {} more, listed by --json", thousands((summary.groups.len() - MAX_ROWS) as u64))]);
+    if summary.groups.len() > MAX_GROUPS {
+        let more = thousands((summary.groups.len() - MAX_GROUPS) as u64);
+        let place = if summary.groups.len() <= MAX_LISTED { "--report" } else { "--summary" };
+        rows.push(row![format!("… {more} more, listed by {place} FILE")]);
     }
     let mut total = row![format!("All {}", counted(summary.groups.len() as u64, "group"))];
     total.extend(

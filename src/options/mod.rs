@@ -90,6 +90,8 @@ impl Options {
         partial_totals(yes: bool) |flag| *flag = yes;
         /// Adds a column to the student ID.
         id(column: impl Into<String>) |list| list.push(column.into());
+        /// Adds a column to the student's name, which is shown beside the ID.
+        name(column: impl Into<String>) |list| list.push(column.into());
         /// Adds a column that orders equal scores. Higher wins, or lower if `:asc` follows the name.
         tie_break(column: impl Into<String>) |list| list.push(column.into());
         /// Adds a column whose groups are each split on their own.
@@ -147,11 +149,13 @@ impl Options {
         reason(yes: bool) |flag| *flag = yes;
         /// Sets the start of the added columns' names. The default is `placement_`.
         prefix(prefix: impl Into<String>) |value| *value = Some(prefix.into());
-        /// Makes roster folders by this column, and leaves the lines alone.
+        /// Sets the heading of the report and the lists.
+        title(text: impl Into<String>) |value| *value = Some(text.into());
+        /// Makes roster folders and lists by this column, and leaves the lines alone.
         roster_by(column: impl Into<String>) |value| *value = Some(column.into());
-        /// Adds a column to rosters, which then show only those added.
+        /// Adds a column to rosters, which then show only those added, and to lists.
         roster_column(column: impl Into<String>) |list| list.push(column.into());
-        /// Sets the order of rosters.
+        /// Sets the order of rosters and lists.
         roster_order(order: RosterOrder) |value| *value = Some(order);
         /// Sets the encoding of CSV output. The default is the input's.
         output_encoding(encoding: OutputEncoding) |value| *value = Some(encoding);

@@ -41,6 +41,10 @@ pub(crate) struct Settings {
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Columns", value_name = "COL"))]
     #[serde(with = "list")]
     pub id: Vec<String>,
+    /// The student's name, shown beside the ID. Repeat it for a name of several columns
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Columns", value_name = "COL"))]
+    #[serde(with = "list", skip_serializing_if = "Vec::is_empty")]
+    pub name: Vec<String>,
     /// A column that orders equal scores: higher wins, or lower with :asc. Repeatable
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Columns", value_name = "COL[:asc]"))]
     #[serde(with = "list")]
@@ -141,15 +145,19 @@ pub(crate) struct Settings {
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Table and rosters", value_name = "TEXT"))]
     #[serde(with = "one")]
     pub prefix: Option<String>,
-    /// Make roster folders by this column, leaving the lines alone
+    /// The heading of the report and the lists
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Table and rosters", value_name = "TEXT"))]
+    #[serde(with = "one", skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    /// Make roster folders and lists by this column, leaving the lines alone
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Table and rosters", value_name = "COL"))]
     #[serde(with = "one")]
     pub roster_by: Option<String>,
-    /// Show only this column in rosters. Repeatable
+    /// Show only this column in rosters, and add it to lists. Repeatable
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Table and rosters", value_name = "COL"))]
     #[serde(with = "list")]
     pub roster_column: Vec<String>,
-    /// The order of rosters [default: input]
+    /// The order of rosters and lists [default: input]
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Table and rosters", value_name = "HOW", value_parser = choice::<RosterOrder>()))]
     #[serde(with = "one")]
     pub roster_order: Option<RosterOrder>,
@@ -157,7 +165,7 @@ pub(crate) struct Settings {
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Table and rosters", value_name = "HOW", value_parser = choice::<OutputEncoding>()))]
     #[serde(with = "one")]
     pub output_encoding: Option<OutputEncoding>,
-    /// What to do in CSV output with text that looks like a formula [default: escape it in rosters and lists]
+    /// What to do in CSV output with text that looks like a formula [default: escape it in files meant for people]
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Table and rosters", value_name = "HOW", value_parser = choice::<Formulas>()))]
     #[serde(with = "one")]
     pub formulas: Option<Formulas>,

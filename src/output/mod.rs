@@ -1,10 +1,11 @@
-//! The sinks, which write placed rows: the annotated table in each format, and rosters.
+//! The sinks, which write placed rows: the annotated table in each format, rosters and lists.
 
 pub(crate) mod csv;
 #[cfg(feature = "polars")]
 pub(crate) mod frame;
 mod frequencies;
 mod layout;
+mod lists;
 #[cfg(feature = "parquet")]
 mod parquet;
 mod rosters;
@@ -16,6 +17,7 @@ mod xlsx;
 
 pub(crate) use frequencies::write_frequencies;
 pub(crate) use layout::{Added, AddedValue, Field, Layout};
+pub(crate) use lists::{ListFile, ListFormat, Lists};
 pub(crate) use rosters::{RosterFiles, Rosters};
 pub(crate) use sink::{AnyPrepared, AnySink, PlacedRows, Sink};
 pub(crate) use table::Table;

@@ -21,6 +21,9 @@ const MAX_TEXT_LENGTH: usize = 32_767;
 const EXACT_BELOW: u128 = 10_u128.pow(15);
 /// The narrowest and the widest column, in characters.
 const WIDTHS: (usize, usize) = (8, 48);
+/// The characters across a sheet of A4: upright at about 70% of their size, and on its side at about 50%.
+const MAX_PORTRAIT_WIDTH: usize = 135;
+const MAX_LANDSCAPE_WIDTH: usize = 280;
 
 pub(super) struct XlsxTable<'a> {
     layout: &'a Layout<'a>,
@@ -58,16 +61,10 @@ impl<'a> XlsxTable<'a> {
                 .in_file(&target.shown)
                 .with_hint("write CSV or Parquet instead"));
         }
-        let table = Self {
-            layout,
-            target,
-            fields,
-            book: Mutex::new(Book { workbook: Workbook::new(), next_row: 1, widths: Vec::new() }),
-        };
+        let workbook = new_workbook().map_err(|error| target.failed(error))?;
+        let table =
+            Self { layout, target, fields, book: Mutex::new(Book { workbook, next_row: 1, widths: Vec::new() }) };
         table.with_book(|book| {
-            // A fixed date, so that the same input gives the same bytes.
-            book.workbook
-                .set_properties(&DocProperties::new().set_creation_datetime(&ExcelDateTime::from_ymd(2000, 1, 1)?));
             let sheet = book
                 .workbook
                 .add_worksheet_with_constant_memory()?
@@ -92,6 +89,25 @@ impl<'a> XlsxTable<'a> {
         guard::catch(|| work(&mut book))
             .map_err(|panic| self.target.failed(panic))?
             .map_err(|error| self.target.failed(error))?
+    }
+
+    /// Keeps a row on one page. If that would be too small to read, every page repeats the ID and the name.
+    fn set_up_printing(&self, sheet: &mut Worksheet, widths: &[usize]) -> Result<(), XlsxError> {
+        let (total, roles) = (widths.iter().sum::<usize>(), self.layout.roles);
+        print_on_a4(sheet).set_print_gridlines(true).set_footer("&C&P / &N");
+        if total > MAX_PORTRAIT_WIDTH {
+            sheet.set_landscape();
+        }
+        sheet.set_print_fit_to_pages(total.div_ceil(MAX_LANDSCAPE_WIDTH) as u16, 0);
+        let tells_who = |field: &Field| {
+            field.input().is_some_and(|column| roles.id.contains(&column) || roles.student_name.contains(&column))
+        };
+        let (first, last) = (self.fields.iter().position(tells_who), self.fields.iter().rposition(tells_who));
+        if let Some((first, last)) = first.zip(last).filter(|_| total > MAX_LANDSCAPE_WIDTH) {
+            let is_narrow = widths[first..=last].iter().sum::<usize>() <= MAX_LANDSCAPE_WIDTH / 3;
+            sheet.set_repeat_columns(first as u16, if is_narrow { last } else { first } as u16)?;
+        }
+        Ok(())
     }
 
     fn input_entry<'s>(
@@ -179,13 +195,27 @@ impl Sink for XlsxTable<'_> {
         self.with_book(|book| {
             let sheet = book.workbook.worksheet_from_index(0)?;
             sheet.autofilter(0, 0, book.next_row - 1, (self.fields.len() - 1) as u16)?;
-            for (column, &width) in (0..).zip(&book.widths) {
-                sheet.set_column_width(column, width.clamp(WIDTHS.0, WIDTHS.1) as f64)?;
+            let widths: Vec<_> = book.widths.iter().map(|&width| width.clamp(WIDTHS.0, WIDTHS.1)).collect();
+            for (column, &width) in (0..).zip(&widths) {
+                sheet.set_column_width(column, width as f64)?;
             }
+            self.set_up_printing(sheet, &widths)?;
             book.workbook.save_to_writer(&mut output)?;
             Ok(output.flush().map_err(|error| self.target.failed(error)))
         })
     }
+}
+
+/// It has a fixed date, so that the same input gives the same bytes.
+pub(super) fn new_workbook() -> Result<Workbook, XlsxError> {
+    let mut workbook = Workbook::new();
+    workbook.set_properties(&DocProperties::new().set_creation_datetime(&ExcelDateTime::from_ymd(2000, 1, 1)?));
+    Ok(workbook)
+}
+
+pub(super) fn print_on_a4(sheet: &mut Worksheet) -> &mut Worksheet {
+    const A4: u8 = 9;
+    sheet.set_paper_size(A4).set_margins(0.5, 0.5, 0.5, 0.6, 0.3, 0.3)
 }
 
 /// Returns about how many characters wide the cell is.

@@ -55,6 +55,7 @@ impl Chooser<'_> {
         let (settings, mut key) = (self.plan.settings, self.plan.key.clone());
         let mut scores = self.find_all(key.score.iter().map(|part| &part.column), "--score");
         let mut id = self.find_all(&key.id, "--id");
+        let student_name = self.find_all(&settings.name, "--name");
         let by = self.find_all(&key.by, "--by");
         let folders = self.find_all(&settings.roster_by, "--roster-by");
         let count = self.find_all(&settings.count, "--count").pop();
@@ -65,7 +66,7 @@ impl Chooser<'_> {
             );
         }
         if key.score.is_empty() {
-            let taken: Vec<_> = [&id[..], &by, &folders, &tie_breaks, count.as_slice()].concat();
+            let taken: Vec<_> = [&id[..], &student_name, &by, &folders, &tie_breaks, count.as_slice()].concat();
             if let Some(score) = self.keep(self.score(&taken, !id.is_empty(), &mut notes)) {
                 scores.push(score);
                 key.score.push(ScorePart {
@@ -108,6 +109,7 @@ impl Chooser<'_> {
         let roles = ColumnRoles {
             names: self.names.to_vec(),
             id,
+            student_name,
             numeric: scores.chain(others.map(|(column, role)| NumericColumn { column, role, range: None })).collect(),
             weights: Weights::new(&key.score.iter().map(|part| part.weight).collect::<Vec<_>>()),
             partial_totals: key.partial_totals,

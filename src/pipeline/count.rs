@@ -51,6 +51,7 @@ pub(crate) struct TopStudent {
     pub number: u32,
     /// Their ID or, if there is no ID column, how to find them again.
     pub label: Box<str>,
+    pub name: Option<Box<str>>,
 }
 
 /// The rows that have no key to count, and the notes on all rows.
@@ -157,6 +158,7 @@ impl Worker {
                 batch: batch.index as u32,
                 number: (row + 1 - others.partition_point(|&other| other < row)) as u32,
                 label: reading.label(batch, row).into(),
+                name: batch.name(row, &reading.roles.student_name).map(Into::into),
             });
         }
         let last_in_use = unnamed.clone().rfind(|&column| holds_anything(batch, column));

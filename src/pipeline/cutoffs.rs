@@ -148,6 +148,7 @@ impl Drawer<'_> {
             .map(|(.., student)| Student {
                 id: self.has_ids.then(|| student.label.to_string()),
                 number: Some(self.counts.number_of(student)),
+                name: student.name.as_deref().map(str::to_owned),
             })
             .collect();
         students.shrink_to_fit();
@@ -231,7 +232,9 @@ fn note_exclusions(key: &Key, matches: &BTreeMap<String, u64>, notes: &mut Notes
     for id in &key.exclude {
         let rows = matches.get(id).copied().unwrap_or(0);
         if rows != 1 {
-            notes.add(NoteCode::ExcludeMismatch, || format!("{} matches {}", quoted(id), counted(rows, "row")));
+            let is_list = rows == 0 && id.contains([',', ';']);
+            let remedy = if is_list { " (repeat --exclude for each ID)" } else { "" };
+            notes.add(NoteCode::ExcludeMismatch, || format!("{} matches {}{remedy}", quoted(id), counted(rows, "row")));
         }
     }
 }

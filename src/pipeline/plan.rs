@@ -52,11 +52,15 @@ impl<'a> Plan<'a> {
             if !settings.id.is_empty() || !settings.exclude.is_empty() {
                 return Err(no_students("--id or --exclude"));
             }
+            if !settings.name.is_empty() {
+                return Err(no_students("--name"));
+            }
             (key.id, key.exclude) = Default::default();
         }
         let column_names: Vec<_> = key.columns().chain(&settings.count).cloned().collect();
         let own_words = column_names.iter().chain(&key.absent).cloned();
-        let all_columns = column_names.iter().chain(&settings.roster_by).chain(&settings.roster_column);
+        let all_columns =
+            column_names.iter().chain(&settings.name).chain(&settings.roster_by).chain(&settings.roster_column);
         let origin_columns = all_columns.filter(|name| ORIGIN_COLUMNS.contains(&name.as_str())).cloned().collect();
         let hints = Hints {
             delimiter: settings.delimiter.as_deref().map(str::parse).transpose()?,

@@ -5,6 +5,7 @@ use crate::control::Stage;
 use crate::error::Result;
 use crate::input::{Batch, Cohort};
 use crate::io::changed;
+use crate::report::wording;
 use crate::rows::{BatchMemo, Cells, ColumnRoles, DecimalMarks, IdWork, ParsedRows, RowParser};
 use crate::text::{quoted, shortened};
 
@@ -96,7 +97,14 @@ impl<'a> Reading<'a> {
             (location.file, location.sheet) = (None, None);
         }
         self.telling_text(batch, row)
+            .filter(|_| self.roles.student_name.is_empty())
             .map_or_else(|| location.to_string(), |text| format!("{location} ({})", shortened(&text, 60)))
+    }
+
+    /// The [`label`](Self::label), and the student's name beside it.
+    pub(crate) fn label_with_name(&self, batch: &Batch<'_>, row: usize) -> String {
+        let name = batch.name(row, &self.roles.student_name);
+        wording::with_name(self.label(batch, row), name.as_deref())
     }
 
     /// How many rows there are, and how many of those are bad.

@@ -34,6 +34,11 @@ impl Neighbours {
             below: std::iter::successors(first_out, |ranked| counts.around(&ranked.key).1).take(DEPTH).collect(),
         }
     }
+
+    /// Whether another of these keys has the same score, so that only tie-breaks part them.
+    pub(super) fn shares_score(&self, ranked: &RankedKey) -> bool {
+        self.above.iter().chain(&self.below).any(|other| other.key[0] == ranked.key[0] && other.key != ranked.key)
+    }
 }
 
 pub(crate) struct Borderline {

@@ -1,26 +1,26 @@
 //! Laying out the chart of scores. The template draws it.
 
 use super::Histogram;
+use super::chart_lines::{self, LabelledLine};
 use crate::engine::Placement;
 use crate::summary::Class;
 use crate::text::thousands;
 
 const MAX_BINS: usize = 60;
 const MAX_SCORE_LABELS: usize = 12;
-/// The plot's edges, in a picture 700 wide.
+const WIDTH: f64 = 700.0;
+/// The plot's edges.
 const LEFT: f64 = 62.0;
 const RIGHT: f64 = 690.0;
 const PLOT_HEIGHT: f64 = 150.0;
 const LABEL_HEIGHT: f64 = 14.0;
-/// Labels take turns among this many rows above the plot, so that near lines don't overprint.
-const LABEL_ROWS: usize = 4;
 
 pub(super) struct Chart {
     pub left: f64,
     pub right: f64,
     pub bottom: f64,
     pub bars: Vec<Bar>,
-    pub lines: Vec<Label>,
+    pub lines: Vec<Line>,
     pub score_labels: Vec<Label>,
     pub count_labels: Vec<Label>,
     pub caption: String,
@@ -38,24 +38,51 @@ pub(super) struct Label {
     pub x: f64,
     pub y: f64,
     pub text: String,
-    /// Whether the text ends at `x`, rather than starting there.
+}
+
+pub(super) struct Line {
+    /// In SVG's notation.
+    pub path: String,
+    pub label: Label,
+    /// Whether the label ends at the line, rather than starting there.
     pub is_flipped: bool,
+}
+
+impl Line {
+    /// `top` is that of the plot.
+    fn new(line: LabelledLine, top: f64) -> Self {
+        let foot = |row: usize| top - row as f64 * LABEL_HEIGHT;
+        let mut path = format!("M{:.1} {}V{top}", line.x, top + PLOT_HEIGHT);
+        for row in 0..=line.row {
+            path += &if line.drawn_rows.contains(&row) {
+                format!("v-{LABEL_HEIGHT}")
+            } else {
+                format!("m0 -{LABEL_HEIGHT}")
+            };
+        }
+        Self { path, is_flipped: line.is_flipped, label: Label { x: line.x, y: foot(line.row) - 4.0, text: line.text } }
+    }
 }
 
 impl Chart {
     /// The scores of `groups` together, with the cutoffs of the `marked` classes. `None` if nobody is placed.
     pub(super) fn new(placement: &Placement, groups: &[usize], classes: usize, marked: &[Class]) -> Option<Self> {
         let histogram = Histogram::new(placement, groups, classes, MAX_BINS)?;
-        let cutoffs: Vec<_> = marked.iter().filter_map(|class| Some((&class.name, class.cutoff?))).collect();
-        let bottom = (cutoffs.len().clamp(1, LABEL_ROWS) as f64 + 0.5) * LABEL_HEIGHT + PLOT_HEIGHT;
         let step = (RIGHT - LEFT) / histogram.bins.len() as f64;
+        let line = |class: &Class| {
+            let (name, cutoff) = (crate::text::shortened(&class.name, 24), class.cutoff?);
+            Some((LEFT + histogram.position(cutoff) * step, format!("{name} from {cutoff}")))
+        };
+        let lines = chart_lines::label(marked.iter().filter_map(line).collect(), WIDTH);
+        let top = (lines.iter().map(|line| line.row).max().unwrap_or(0) as f64 + 1.25) * LABEL_HEIGHT;
+        let bottom = top + PLOT_HEIGHT;
 
         let tallest = histogram.bins.iter().map(|bin| bin.iter().sum::<u64>()).max()?;
         let tick = (0..19)
             .flat_map(|power| [1, 2, 5].map(|digit| digit * 10_u64.pow(power)))
             .find(|tick| tallest.div_ceil(*tick) <= 5)?;
         let scale = PLOT_HEIGHT / (tallest.div_ceil(tick) * tick) as f64;
-        let label = |x, y, text| Label { x, y, text, is_flipped: false };
+        let label = |x, y, text| Label { x, y, text };
 
         let mut bars = Vec::new();
         for (bin, counts) in histogram.bins.iter().enumerate() {
@@ -66,23 +93,13 @@ impl Chart {
                 bars.push(Bar { x: LEFT + (bin as f64 + 0.08) * step, y, width: 0.84 * step, height, class });
             }
         }
-        let lines = cutoffs.iter().enumerate().map(|(index, &(name, cutoff))| {
-            let x = LEFT + histogram.position(cutoff) * step;
-            let y = (index % LABEL_ROWS + 1) as f64 * LABEL_HEIGHT - 3.0;
-            Label {
-                x,
-                y,
-                text: format!("{} from {cutoff}", crate::text::shortened(name, 24)),
-                is_flipped: x > RIGHT - 130.0,
-            }
-        });
         let (score_labels, caption) = score_axis(&histogram, step, bottom);
         Some(Self {
             left: LEFT,
             right: RIGHT,
             bottom,
             bars,
-            lines: lines.collect(),
+            lines: lines.into_iter().map(|line| Line::new(line, top)).collect(),
             score_labels,
             count_labels: (0..=tallest.div_ceil(tick))
                 .map(|index| label(LEFT, bottom - (index * tick) as f64 * scale, thousands(index * tick)))
@@ -104,7 +121,6 @@ fn score_axis(histogram: &Histogram, step: f64, bottom: f64) -> (Vec<Label>, Str
         x: LEFT + (bin as f64 + offset) * step,
         y: bottom,
         text: histogram.range(bin).0.to_string(),
-        is_flipped: false,
     });
     let caption = if lowest == highest {
         "Students with each score".into()

@@ -3,22 +3,24 @@
 use askama::Template;
 
 use super::Borderline;
-use super::borderline::MAX_IN_DETAIL;
+use super::borderline::{MAX_IN_DETAIL, Neighbours};
 use super::chart::{self, Chart};
 use super::wording::{self, Labels};
 use crate::engine::{Outcome, Placement, RankedKey, key};
 use crate::error::Result;
 use crate::io::Target;
+use crate::pipeline::Finished;
 use crate::summary::{Admits, Group, Level, Note, Summary};
 use crate::text::{counted, joined, printable, shortened, thousands};
 
-const MAX_LISTED: usize = 500;
+pub(crate) const MAX_LISTED: usize = 500;
 const MAX_INPUTS: usize = 20;
 
 #[derive(Template)]
 #[template(path = "report.html")]
 struct Page<'a> {
     summary: &'a Summary,
+    title: &'a str,
     subtitle: String,
     warnings: Vec<&'a Note>,
     notes: Vec<&'a Note>,
@@ -69,14 +71,14 @@ struct LineDetail {
 /// `command` would give the same result again.
 pub(crate) fn write(
     target: &Target,
-    summary: &Summary,
-    placement: &Placement,
+    Finished { summary, placement, labels, .. }: &Finished,
     borderline: &Borderline,
-    labels: &Labels,
+    title: Option<&str>,
     command: &str,
 ) -> Result<()> {
     let (classes, groups) = (&summary.rule.classes, &placement.groups);
-    let in_detail = if groups.len() <= MAX_IN_DETAIL { &groups[..] } else { &[] };
+    let in_order = wording::groups_in_order(summary, MAX_LISTED);
+    let in_detail = if groups.len() <= MAX_IN_DETAIL { &in_order[..] } else { &[] };
     let mut inputs: Vec<_> = summary.inputs.iter().take(MAX_INPUTS).map(wording::input).collect();
     inputs.extend(
         summary
@@ -85,12 +87,13 @@ pub(crate) fn write(
             .filter(|more| !more.is_empty())
             .map(|more| format!("and {}", counted(more.len() as u64, "more file"))),
     );
-    let listed = if groups.len() > 1 { &summary.groups[..groups.len().min(MAX_LISTED)] } else { &[] };
+    let listed = if groups.len() > 1 { &in_order[..] } else { &[] };
     let (warnings, notes) = summary.notes.iter().partition(|note| note.level == Level::Warning);
     let page = Page {
         summary,
         warnings,
         notes,
+        title: title.filter(|title| !title.trim().is_empty()).unwrap_or("Class placement"),
         subtitle: subtitle(summary),
         rule: rule(summary),
         legend: classes
@@ -98,13 +101,12 @@ pub(crate) fn write(
             .enumerate()
             .map(|(class, name)| (name.as_str(), chart::colour(class, classes.len())))
             .collect(),
-        listing: listed.iter().map(|group| list(group, summary, labels)).collect(),
+        listing: listed.iter().map(|(_, group)| list(group, summary, labels)).collect(),
         unlisted: groups.len().saturating_sub(MAX_LISTED),
         overall: (groups.len() > MAX_IN_DETAIL).then(|| Chart::new(placement, groups, classes.len(), &[])).flatten(),
         details: in_detail
             .iter()
-            .zip(&summary.groups)
-            .map(|(&number, group)| detail(group, number, placement, summary, borderline, labels))
+            .map(|&(index, group)| detail(group, groups[index], placement, summary, borderline, labels))
             .collect(),
         accounts: accounts(summary),
         inputs,
@@ -144,14 +146,15 @@ fn list(group: &Group, summary: &Summary, labels: &Labels) -> Listed {
     let class = |(index, class): (usize, &crate::summary::Class)| {
         let size_if = |sizes: Option<Vec<u64>>| sizes.map_or("–".into(), |sizes| thousands(sizes[index]));
         let alternatives = joined(wording::next_lines(&group.classes, index).map(size_if), " / ");
-        (class.size, wording::cutoff(class, &summary.key), alternatives)
+        (class.size, wording::cutoff(&group.classes, index, &summary.key), alternatives)
     };
+    let [top, runner_up] = wording::top_two(group, &summary.key, labels, 1).map(|text| printable(&text));
     Listed {
         name: shown(&wording::group_name(&group.values)),
         unplaced: group.all_unplaced(),
         classes: group.classes.iter().enumerate().map(class).collect(),
-        top: shown(&wording::standing(group.top.as_ref(), &summary.key, labels, 1)),
-        runner_up: shown(&wording::standing(group.runner_up.as_ref(), &summary.key, labels, 1)),
+        top,
+        runner_up,
     }
 }
 
@@ -164,10 +167,11 @@ fn detail(
     labels: &Labels,
 ) -> Detail {
     let orders = summary.key.orders();
-    let key_row = |ranked: &RankedKey| {
+    let key_row = |ranked: &RankedKey, near: &Neighbours| {
         let named: Vec<_> = borderline.students(number, &ranked.key).iter().map(|one| shown(one)).collect();
         let Outcome::Placed(class) = placement.assigner.outcome(number, &ranked.key) else { return Default::default() };
-        let key = wording::key_text(key::score(&ranked.key), &key::tie_breaks(&ranked.key, &orders), &summary.key);
+        let tie_breaks = if near.shares_score(ranked) { key::tie_breaks(&ranked.key, &orders) } else { Vec::new() };
+        let key = wording::key_text(key::score(&ranked.key), &tie_breaks, &summary.key);
         [
             thousands(ranked.above + 1),
             key,
@@ -191,30 +195,31 @@ fn detail(
                 );
                 LineDetail {
                     class: class.name.clone(),
-                    cutoff: wording::cutoff(class, &summary.key),
-                    above: near.above.iter().map(key_row).collect(),
-                    below: near.below.iter().map(key_row).collect(),
+                    cutoff: wording::cutoff(&group.classes, index, &summary.key),
+                    above: near.above.iter().map(|ranked| key_row(ranked, near)).collect(),
+                    below: near.below.iter().map(|ranked| key_row(ranked, near)).collect(),
                     what_if: what_if.collect(),
                 }
             },
         );
-    let class_row = |class: &crate::summary::Class| {
+    let class_row = |(index, class): (usize, &crate::summary::Class)| {
         let share = format!("{:.1}%", 100.0 * class.size as f64 / group.scored.max(1) as f64);
         [
             class.name.clone(),
             thousands(class.size),
             share,
-            wording::cutoff(class, &summary.key),
+            wording::cutoff(&group.classes, index, &summary.key),
             wording::range(class.lowest, class.highest),
         ]
     };
+    let [top, runner_up] = wording::top_two(group, &summary.key, labels, usize::MAX);
     Detail {
         name: shown(&wording::group_name(&group.values)),
-        classes: group.classes.iter().map(class_row).collect(),
+        classes: group.classes.iter().enumerate().map(class_row).collect(),
         unplaced: group.all_unplaced(),
         reasons: wording::reasons(&group.unplaced),
-        top: wording::standing(group.top.as_ref(), &summary.key, labels, usize::MAX),
-        runner_up: wording::standing(group.runner_up.as_ref(), &summary.key, labels, usize::MAX),
+        top,
+        runner_up,
         chart: Chart::new(placement, &[number], summary.rule.classes.len(), &group.classes),
         lines: line_details.collect(),
     }

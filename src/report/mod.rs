@@ -2,6 +2,7 @@
 
 mod borderline;
 mod chart;
+mod chart_lines;
 mod histogram;
 pub(crate) mod html;
 pub(crate) mod wording;

@@ -2,8 +2,8 @@
 
 use crate::engine::{Score, Shares, Ties};
 use crate::options::DecimalMark;
-use crate::summary::{Admits, Class, Input, InputFormat, Key, Order, Standing, Student, Summary};
-use crate::text::{counted, joined, shortened, thousands};
+use crate::summary::{Admits, Class, Group, Input, InputFormat, Key, Order, Standing, Student, Summary};
+use crate::text::{counted, joined, natural_order, shortened, thousands};
 
 /// `results.csv (CSV, UTF-8, commas, header on line 1)`
 pub(crate) fn input(input: &Input) -> String {
@@ -71,7 +71,26 @@ pub(crate) fn rule(summary: &Summary) -> Vec<String> {
         Ties::Include => "A tie is never split: one that straddles a size is admitted whole.",
         Ties::Exclude => "A tie is never split: one that straddles a size is left out whole.",
     };
-    [sizes].into_iter().chain((rule.shares() != Shares::Unsized).then(|| ties.to_owned())).collect()
+    let mattered = rule.shares() != Shares::Unsized && has_tie_at_a_line(summary);
+    [sizes].into_iter().chain(mattered.then(|| ties.to_owned())).collect()
+}
+
+/// Whether the students just above any line, or just below it, are tied.
+fn has_tie_at_a_line(summary: &Summary) -> bool {
+    let mut classes = summary.groups.iter().flat_map(|group| &group.classes);
+    classes.any(|class| class.on_line.max(class.first_below) > Some(1))
+}
+
+/// The first `limit` groups in the order that people expect, each with its position in the summary.
+pub(crate) fn groups_in_order(summary: &Summary, limit: usize) -> Vec<(usize, &Group)> {
+    let mut groups: Vec<_> = summary.groups.iter().enumerate().collect();
+    let order = |(_, a): &(_, &Group), (_, b): &(_, &Group)| natural_order(&a.values, &b.values);
+    if groups.len() > limit {
+        groups.select_nth_unstable_by(limit, order);
+        groups.truncate(limit);
+    }
+    groups.sort_by(order);
+    groups
 }
 
 pub(crate) fn group_name(values: &[String]) -> String {
@@ -90,9 +109,12 @@ pub(crate) fn key_text(score: Score, tie_breaks: &[Option<Score>], key: &Key) ->
     }
 }
 
-pub(crate) fn cutoff(class: &Class, key: &Key) -> String {
+/// The line of one of a group's `classes`. It has its tie-breaks only if they left out somebody with its score.
+pub(crate) fn cutoff(classes: &[Class], index: usize, key: &Key) -> String {
+    let class = &classes[index];
+    let parts_a_tie = classes[index + 1..].iter().any(|lower| lower.highest == class.cutoff);
     match (class.admits, class.cutoff) {
-        (_, Some(cutoff)) => key_text(cutoff, &class.tie_break, key),
+        (_, Some(cutoff)) => key_text(cutoff, if parts_a_tie { &class.tie_break } else { &[] }, key),
         (Admits::Nobody, _) => "nobody".into(),
         _ => "the rest".into(),
     }
@@ -111,17 +133,32 @@ pub(crate) type Labels = std::collections::HashMap<u64, String>;
 
 pub(crate) fn student(student: &Student, labels: &Labels) -> String {
     let number = student.number.unwrap_or_default();
-    match student.id.as_deref().filter(|id| !id.is_empty()) {
+    let label = match student.id.as_deref().filter(|id| !id.is_empty()) {
         Some(id) => shortened(id, 60),
         None => labels.get(&number).cloned().unwrap_or_else(|| format!("no. {number}")),
+    };
+    with_name(label, student.name.as_deref())
+}
+
+/// `0006 Mali`
+pub(crate) fn with_name(label: String, name: Option<&str>) -> String {
+    match name.filter(|&name| !name.is_empty() && name != label) {
+        Some(name) => format!("{label} {}", shortened(name, 60)),
+        None => label,
     }
 }
 
-/// `a, b and 7 more with 95`, naming at most `limit`.
-pub(crate) fn standing(standing: Option<&Standing>, key: &Key, labels: &Labels, limit: usize) -> String {
-    let Some(standing) = standing else { return "nobody".into() };
-    let named: Vec<_> = standing.students.iter().take(limit).map(|one| student(one, labels)).collect();
-    format!("{} with {}", names(&named, standing.count), key_text(standing.score, &standing.tie_break, key))
+/// A group's top and runner-up, as `a, b and 7 more with 95`, naming at most `limit` of each.
+/// They have their tie-breaks only if those parted them.
+pub(crate) fn top_two(group: &Group, key: &Key, labels: &Labels, limit: usize) -> [String; 2] {
+    let standings = [group.top.as_ref(), group.runner_up.as_ref()];
+    let [first, second] = standings.map(|standing| standing.map(|standing| standing.score));
+    let describe = |standing: &Standing| {
+        let named: Vec<_> = standing.students.iter().take(limit).map(|one| student(one, labels)).collect();
+        let tie_breaks = if first == second { &standing.tie_break[..] } else { &[] };
+        format!("{} with {}", names(&named, standing.count), key_text(standing.score, tie_breaks, key))
+    };
+    standings.map(|standing| standing.map_or_else(|| "nobody".into(), describe))
 }
 
 /// `a, b and 7 more`: those `named` of `count` students.

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use crate::text::trim_bytes;
+use crate::text::{joined, trim_bytes};
 
 /// One value of a table.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -110,6 +110,12 @@ pub(crate) trait Cells {
     /// A student's ID as it is shown. `None` if there are no ID columns.
     fn id(&self, row: usize, columns: &[usize]) -> Option<String> {
         columns.iter().map(|&column| self.string(row, column)).reduce(|id, part| format!("{id}/{part}"))
+    }
+
+    /// A student's name: the parts that are filled, with spaces between them. `None` if there are no name columns.
+    fn name(&self, row: usize, columns: &[usize]) -> Option<String> {
+        let parts = columns.iter().map(|&column| self.string(row, column)).filter(|part| !part.is_empty());
+        (!columns.is_empty()).then(|| joined(parts, " "))
     }
 }
 

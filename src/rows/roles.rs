@@ -28,6 +28,8 @@ pub(crate) struct ColumnRoles {
     /// Of all the columns.
     pub names: Vec<String>,
     pub id: Vec<usize>,
+    /// The parts of a student's name, which is only ever shown.
+    pub student_name: Vec<usize>,
     /// A column comes once for each role that it has.
     pub numeric: Vec<NumericColumn>,
     /// One for each score column, in their order.

@@ -3,12 +3,13 @@
 use std::borrow::Cow;
 use std::io::{BufWriter, Write};
 
-use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook, XlsxError};
+use rust_xlsxwriter::{Format, Workbook, XlsxError};
 
 use super::{TextColumns, TextWriter};
 use crate::error::{Code, Error, Result};
 use crate::guard;
 use crate::io::Target;
+use crate::output::xlsx::new_workbook;
 use crate::text::thousands;
 
 const MAX_ROWS: u64 = 1_048_576;
@@ -30,10 +31,8 @@ impl<'a> XlsxText<'a> {
                 .in_file(&target.shown)
                 .with_hint("write CSV or Parquet instead"));
         }
-        let mut table = Self { target, workbook: Workbook::new(), next_row: 1 };
+        let mut table = Self { target, workbook: new_workbook().map_err(|error| target.failed(error))?, next_row: 1 };
         table.with_workbook(|workbook| {
-            // A fixed date, so that the same input gives the same bytes.
-            workbook.set_properties(&DocProperties::new().set_creation_datetime(&ExcelDateTime::from_ymd(2000, 1, 1)?));
             let sheet = workbook.add_worksheet_with_constant_memory()?.set_freeze_panes(1, 0)?.set_repeat_rows(0, 0)?;
             for (column, &name) in (0..).zip(&columns.names) {
                 sheet.set_column_width(column, COLUMN_WIDTH)?;

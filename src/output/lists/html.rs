@@ -1,0 +1,60 @@
+//! The lists as one HTML file, with a sheet of A4 for each.
+
+use askama::Template;
+
+use super::{Entry, Page};
+use crate::error::Result;
+use crate::io::Target;
+
+/// The rows that fit on a sheet in large type, and in small. `lists.css` sets the heights.
+const LARGE_ROWS: usize = 30;
+const SMALL_ROWS: usize = 42;
+/// The characters that fit in half a sheet's width, beside the running number.
+const HALF_WIDTH: usize = 40;
+/// The space between two columns, in characters.
+const GAP: usize = 2;
+
+#[derive(Template)]
+#[template(path = "lists.html")]
+struct Document<'a> {
+    title: &'a str,
+    /// For the browser's tab.
+    name: String,
+    sheets: Vec<Sheet<'a>>,
+}
+
+struct Sheet<'a> {
+    page: &'a Page,
+    /// Each column's heading, and whether it holds numbers.
+    columns: Vec<(&'a str, bool)>,
+    is_small: bool,
+    /// The rows, with the running number of the first: all together, or in two halves that stand side by side.
+    parts: Vec<(usize, &'a [Vec<Entry>])>,
+}
+
+impl<'a> Sheet<'a> {
+    /// A list that is too long for one sheet is halved, if that makes it fit.
+    fn new(page: &'a Page) -> Self {
+        let (rows, width) = (page.rows.len(), page.widths().iter().map(|width| width + GAP).sum::<usize>());
+        let is_halved = (SMALL_ROWS + 1..=2 * SMALL_ROWS).contains(&rows) && width <= HALF_WIDTH + GAP;
+        let length = if is_halved { rows.div_ceil(2) } else { rows };
+        Self {
+            page,
+            columns: page
+                .headings
+                .iter()
+                .enumerate()
+                .map(|(column, heading)| (&**heading, page.is_numeric(column)))
+                .collect(),
+            is_small: length > LARGE_ROWS,
+            parts: (1..).step_by(length).zip(page.rows.chunks(length)).collect(),
+        }
+    }
+}
+
+pub(super) fn write(target: &Target, title: &str, pages: &[Page]) -> Result<()> {
+    let file_name = || target.shown.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let name = if title.is_empty() { file_name() } else { title.to_owned() };
+    let document = Document { title, name, sheets: pages.iter().map(Sheet::new).collect() };
+    target.append(document.render().map_err(|error| target.failed(error))?.as_bytes())
+}
