@@ -62,6 +62,9 @@ codes! {
     BadQuote = "bad_quote", Data;
     DuplicateId = "duplicate_id", Data;
     AmbiguousDecimal = "ambiguous_decimal", Data;
+    NotADate = "not_a_date", Data;
+    AmbiguousDate = "ambiguous_date", Data;
+    BadSizes = "bad_sizes", Data;
     MixedForms = "mixed_forms", Data;
     BadEncoding = "bad_encoding", Data;
     EmptyInput = "empty_input", Data;

@@ -58,10 +58,12 @@ pub use api::{Change, ChangeKind, Compare, ComparedTable, Comparison};
 #[cfg(feature = "polars")]
 pub use api::{assign, assign_with_report};
 pub use control::{Progress, Stage};
-pub use engine::{Reason, Score, Size, Ties};
+pub use engine::{Fraction, Reason, Score, Size, Ties};
 pub use error::{Error, ErrorKind, Result};
 pub use note::NoteCode;
-pub use options::{DecimalMark, Duplicates, Formulas, Options, OutputEncoding, OutputFormat, RosterOrder, SummaryRows};
+pub use options::{
+    Condition, DecimalMark, Duplicates, Formulas, Options, OutputEncoding, OutputFormat, RosterOrder, SummaryRows,
+};
 /// The version of polars that [`assign`] takes.
 #[cfg(feature = "polars")]
 pub use polars;

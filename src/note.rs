@@ -46,8 +46,12 @@ named_enum! {
         MisleadingName = "misleading_name",
         /// A row spans several lines.
         MultilineRow = "multiline_row",
+        /// A cell differs from the text of a condition only in letter case, or in how a number is written.
+        NearMatch = "near_match",
         /// There is no ID column.
         NoId = "no_id",
+        /// No sizes were given for a group.
+        NoSeats = "no_seats",
         /// A group can't be split.
         NoSplit = "no_split",
         /// A row is not a student.
@@ -76,6 +80,8 @@ named_enum! {
         UnfilledSeats = "unfilled_seats",
         /// The saved lines don't cover a group.
         UnknownGroup = "unknown_group",
+        /// A row of the table of sizes matches no group.
+        UnusedSizes = "unused_sizes",
     }
 }
 
@@ -96,8 +102,8 @@ impl NoteCode {
         use NoteCode::*;
         match self {
             CaseVariants | DoubtfulRow | ExcludeMismatch | GuessedScore | HeaderLikeStudent | HiddenRows
-            | ManyZeros | MisleadingName | OddId | Outlier | PassedOver | RepeatedValues | SecondBlock
-            | UnknownGroup => Level::Warning,
+            | ManyZeros | MisleadingName | OddId | Outlier | PassedOver | RepeatedValues | SecondBlock | NearMatch
+            | NoSeats | UnusedSizes | UnknownGroup => Level::Warning,
             Absent | Duplicates | EmptyClass | FormattedCell | Formula | GuessedEncoding | LostZeros | MultilineRow
             | NoId | NoSplit | NotStudent | OverSeats | Rejected | Rounded | SkippedSheet | StaleFiles
             | UnfilledSeats => Level::Info,
@@ -133,6 +139,9 @@ impl NoteCode {
             Self::NoId => {
                 return "there is no ID column, so students are known by their number and repeats go unchecked".into();
             }
+            Self::NearMatch => ("cell", "taken to differ from a condition's text, though nearly the same"),
+            Self::NoSeats => ("group", "left unplaced for want of sizes (add it to --sizes-from, or give --sizes)"),
+            Self::UnusedSizes => ("row", "of --sizes-from matching no group"),
             Self::NoSplit => ("group", "left unplaced because no line can be drawn"),
             Self::NotStudent => ("row", "set aside as not a student"),
             Self::OddId => {

@@ -1,6 +1,6 @@
 //! Work on all cores, with results taken in input order.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -101,6 +101,50 @@ fn poll<T>(mut attempt: impl FnMut() -> Option<T>) -> Option<T> {
             return None;
         }
         std::thread::yield_now();
+    }
+}
+
+/// Lets the tasks of [`in_order`] each do one part of their `work` in order.
+#[derive(Default)]
+pub(crate) struct Turns {
+    /// The task whose turn it is, and the later ones that have given theirs up.
+    state: Mutex<(usize, BTreeSet<usize>)>,
+    changed: Condvar,
+}
+
+/// One task's turn. Dropping it gives the turn up, so a task that fails keeps no other waiting.
+pub(crate) struct Turn<'a>(&'a Turns, usize);
+
+impl Turns {
+    pub(crate) fn of(&self, task: usize) -> Turn<'_> {
+        Turn(self, task)
+    }
+}
+
+impl Turn<'_> {
+    /// Runs `work` once every earlier task has had its turn. It must be called at most once.
+    pub(crate) fn take(&self, work: impl FnOnce()) {
+        let Self(Turns { state, changed }, task) = self;
+        if poll(|| (lock(state).0 == *task).then_some(())).is_none() {
+            drop(changed.wait_while(lock(state), |(current, _)| current != task));
+        }
+        work();
+        self.end();
+    }
+
+    fn end(&self) {
+        let (current, given_up) = &mut *lock(&self.0.state);
+        given_up.extend(Some(self.1).filter(|task| task >= current));
+        while given_up.remove(current) {
+            *current += 1;
+        }
+        self.0.changed.notify_all();
+    }
+}
+
+impl Drop for Turn<'_> {
+    fn drop(&mut self) {
+        self.end();
     }
 }
 

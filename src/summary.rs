@@ -9,22 +9,31 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 pub use crate::engine::Rule;
-use crate::engine::Score;
 pub use crate::engine::key::Order;
+use crate::engine::key::Orders;
+use crate::engine::{Fraction, Score};
 use crate::error::{Code, Error, Result};
 use crate::named::named_enum;
 pub use crate::note::{Level, Note};
 use crate::options::DecimalMark;
+pub use crate::options::{Condition, Operator};
+pub use crate::rows::dates::DateFormat;
 
-/// The version of the JSON that this release writes.
-pub(crate) const VERSION: u32 = 1;
+/// The latest version of the JSON.
+const VERSION: u32 = 2;
 
 /// Everything that a run found and decided. With `serde_json` it is the command's JSON summary.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Summary {
-    /// The version of this format.
+    /// The version of this format: 1, or 2 if release 0.1 could not apply its lines.
     pub version: u32,
+    /// The release that wrote it. Release 0.1 left it out.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub cutline_version: String,
+    /// The options that were set, those of a rule file too, as [`Options`](crate::Options) has them in serde.
+    #[serde(default)]
+    pub options: serde_json::Map<String, serde_json::Value>,
     /// The files read, in order, and how each was read.
     pub inputs: Vec<Input>,
     /// The files written, and the roster folder.
@@ -73,6 +82,17 @@ impl Summary {
             .with_hint("upgrade cutline"));
         }
         serde_json::from_str(&text).map_err(malformed)
+    }
+
+    /// The lowest version whose readers apply these lines rightly.
+    pub(crate) fn version_for(key: &Key, rule: &Rule) -> u32 {
+        let is_later = key.lower_is_better
+            || !key.require.is_empty()
+            || key.score.iter().any(|part| part.fraction.is_some())
+            || key.tie_break.iter().any(|tie_break| tie_break.dates.is_some())
+            || rule.lottery.is_some()
+            || rule.has_equal_cutoffs();
+        if is_later { 2 } else { 1 }
     }
 
     /// The JSON, as it is saved.
@@ -172,21 +192,47 @@ pub struct Key {
     pub absent: Vec<String>,
     /// The IDs left out.
     pub exclude: Vec<String>,
+    /// Whether the lowest score is the best.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub lower_is_better: bool,
+    /// What a row had to meet to be in the cohort. Saved lines don't apply these.
+    #[serde(rename = "where", default, skip_serializing_if = "is_default")]
+    pub filter: Vec<Condition>,
+    /// What a student must meet to be in any class but the last.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub require: Vec<Condition>,
 }
 
 impl Key {
     pub(crate) fn columns(&self) -> impl Iterator<Item = &String> {
         let scores = self.score.iter().map(|part| &part.column);
-        self.id.iter().chain(scores).chain(self.tie_break.iter().map(|tie_break| &tie_break.column)).chain(&self.by)
+        let tie_breaks = self.tie_break.iter().map(|tie_break| &tie_break.column);
+        self.id.iter().chain(scores).chain(tie_breaks).chain(&self.by).chain(self.conditions().map(|own| &own.column))
     }
 
-    pub(crate) fn orders(&self) -> Vec<Order> {
-        self.tie_break.iter().map(|tie_break| tie_break.order).collect()
+    /// The filters, then the requirements.
+    pub(crate) fn conditions(&self) -> impl Iterator<Item = &Condition> {
+        self.filter.iter().chain(&self.require)
+    }
+
+    pub(crate) fn conditions_mut(&mut self) -> impl Iterator<Item = &mut Condition> {
+        self.filter.iter_mut().chain(&mut self.require)
+    }
+
+    pub(crate) fn score_order(&self) -> Order {
+        if self.lower_is_better { Order::Ascending } else { Order::Descending }
+    }
+
+    pub(crate) fn orders(&self) -> Orders {
+        Orders {
+            score: self.score_order(),
+            tie_breaks: self.tie_break.iter().map(|tie_break| tie_break.order).collect(),
+        }
     }
 
     /// Whether the score is anything but one column as it stands.
     pub(crate) fn is_total(&self) -> bool {
-        !matches!(&self.score[..], [only] if only.weight == Score::from(1))
+        !matches!(&self.score[..], [only] if only.exact_weight() == Fraction::from(1))
     }
 }
 
@@ -201,6 +247,20 @@ pub struct ScorePart {
     /// What its marks were out of, if they said so: 140 for `55 / 140`, and 100 for `85%`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub out_of: Option<Score>,
+    /// The exact weight, if `weight` had to be rounded.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fraction: Option<Fraction>,
+}
+
+impl ScorePart {
+    pub(crate) fn new(column: String, weight: Fraction) -> Self {
+        let (nearest, is_exact) = weight.to_score().unwrap_or_default();
+        Self { column, weight: nearest, out_of: None, fraction: (!is_exact).then_some(weight) }
+    }
+
+    pub(crate) fn exact_weight(&self) -> Fraction {
+        self.fraction.unwrap_or(self.weight.into())
+    }
 }
 
 /// A column that orders equal scores.
@@ -211,6 +271,16 @@ pub struct TieBreak {
     pub column: String,
     /// Which end wins.
     pub order: Order,
+    /// How it writes dates, if it holds those. Its values are then numbers of the form `YYYYMMDD.hhmmssfff`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dates: Option<DateFormat>,
+}
+
+impl TieBreak {
+    /// One of its values, as a number or a date.
+    pub(crate) fn show(&self, value: Score) -> String {
+        if self.dates.is_some() { crate::rows::dates::show(value) } else { value.to_string() }
+    }
 }
 
 /// Every row is counted once, under one of these. In a frequency table the first two count students.
@@ -225,6 +295,9 @@ pub struct Rows {
     pub not_students: u64,
     /// Bad rows that went to the rejects file.
     pub rejected: u64,
+    /// Rows that a filter left out of the cohort.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub filtered: u64,
 }
 
 named_enum! {
@@ -256,6 +329,12 @@ pub struct Group {
     pub top: Option<Standing>,
     /// Everyone with the next key.
     pub runner_up: Option<Standing>,
+    /// The students with a score who fail a requirement.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ineligible: u64,
+    /// Its own wanted sizes, if a table gave them.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub sizes: Vec<String>,
 }
 
 impl Group {
@@ -298,6 +377,24 @@ pub struct Class {
     pub highest: Option<Score>,
     /// Its lowest score.
     pub lowest: Option<Score>,
+    /// If lots were drawn among those who hold the line's very key, the highest SHA-256 that it admits.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub last_ticket: Option<String>,
+    /// The sections that it is dealt into, from the first.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub sections: Vec<Section>,
+}
+
+/// One of the parallel parts of a class.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Section {
+    /// Its number, from 1.
+    pub number: u64,
+    /// Its number of students.
+    pub size: u64,
+    /// Their mean score.
+    pub mean: Option<Score>,
 }
 
 /// The students who share one key.
@@ -325,4 +422,8 @@ pub struct Student {
     /// Their name, if [`Options::name`](crate::Options::name) chose its columns. The parts are joined by spaces.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }

@@ -14,7 +14,7 @@ from ._json import Summary
 from ._options import TYPES, AssignKeywords, FileOutputs, SavedSummary
 
 # The options whose values mean something by their position.
-_ORDERED = {"weights", "classes", "sizes", "cutoffs", "tie_break", "name"}
+_ORDERED = {"weights", "classes", "sizes", "cutoffs", "ties", "tie_break", "name"}
 
 
 class Call:
@@ -65,6 +65,8 @@ class Call:
     def _value(self, name: str, value: object) -> object:
         if isinstance(value, Mapping) and TYPES.get(name) == SavedSummary | None:
             return self._saved(name, value)
+        if isinstance(value, Mapping) and name == "sections":
+            return [f"{own}={count}" for own, count in value.items()]
         # Going through these would give their keys alone, or no order.
         has_keys = isinstance(value, Mapping) or hasattr(value, "columns")
         is_ordered = name in _ORDERED or (name == "score" and "weights" in self._given)

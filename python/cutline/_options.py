@@ -10,21 +10,27 @@ Path = str | os.PathLike[str]
 Number = int | float | Decimal | str
 Texts = str | Iterable[str]
 Numbers = Number | Iterable[Number]
+Ties = Literal["nearest", "include", "exclude"]
 SavedSummary = Path | Mapping[str, Any]
 
 
 class SparkOptions(TypedDict, total=False):
     """What applies to any table."""
 
+    config: Path | None
     score: Texts | None
     weights: Numbers | None
+    lower_is_better: bool | None
     partial_totals: bool | None
     id: Texts | None
     tie_break: Texts | None
     by: Texts | None
     classes: Texts | None
     sizes: Numbers | None
-    ties: Literal["nearest", "include", "exclude"] | None
+    sizes_from: Path | None
+    ties: Ties | Iterable[Ties] | None
+    require: Texts | None
+    where: Texts | None
     cutoffs: Numbers | None
     cutoffs_from: SavedSummary | None
     absent: Numbers | None
@@ -47,6 +53,9 @@ class FrameOptions(SparkOptions, total=False):
     title: str | None
     count: str | None
     rows: int | str | Iterable[int | str] | None
+    lottery: str | int | None
+    sections: Texts | Mapping[str, int] | None
+    balance: str | None
     threads: int | None
 
 

@@ -34,6 +34,7 @@ _FINDINGS = {
     "unreliable": "boolean",
     "odd": "boolean",
     "rounded": "boolean",
+    "near": "boolean",
     "examples": "string",
 }
 _ARROW_TYPES = {"string": pa.string(), "boolean": pa.bool_(), "long": pa.int64()}
@@ -50,8 +51,10 @@ def assign(df: DataFrame, **options: "Unpack[SparkOptions]") -> tuple[DataFrame,
     `line`, and `duplicates` can't be "first" or "last". Columns are chosen by name alone.
     """
     with Call(options, SparkOptions) as call:
-        _refuse_what_spark_lacks(options)
-        annotated, summary = _assign(df, call.options())
+        resolved = json.loads(_native.resolve(json.dumps(call.options())))
+        given = {name: value for name, value in resolved.items() if value is not None}
+        _refuse_what_spark_lacks(given)
+        annotated, summary = _assign(df, given)
         return annotated, call.finish(summary)
 
 
@@ -105,7 +108,7 @@ class _KeyReader:
 
     @property
     def count_by(self) -> list[str]:
-        return ["status", *self.groups, *self.key_parts]
+        return ["status", "failed", *self.groups, *self.key_parts]
 
     def keys(self, df: DataFrame) -> DataFrame:
         """Each row's key and findings, without the row. A bad row only fills `error`."""
@@ -137,7 +140,7 @@ class _KeyReader:
 
     @property
     def _key_types(self) -> dict[str, str]:
-        return dict.fromkeys(self.groups, "string") | dict.fromkeys(self.key_parts, "long")
+        return dict.fromkeys(self.groups, "string") | dict.fromkeys(["failed", *self.key_parts], "long")
 
     def _read(self, arrays: list[Any]) -> dict[str, Any]:
         streams = pa.table(arrays, names=[""] * len(arrays)).columns
@@ -201,11 +204,12 @@ def _refuse_repeats(keys: DataFrame, reader: _KeyReader) -> None:
 def _decide(keys: DataFrame, reader: _KeyReader) -> tuple[DataFrame, list[str], Summary]:
     """What each distinct key is given, the names of those columns, and the summary."""
     counts = keys.groupBy(reader.count_by).count().toArrow()
-    [(rounded, odd_ids)] = keys.agg(F.count_if("rounded"), F.count_if("odd")).collect()
+    [(rounded, odd_ids, near)] = keys.agg(*map(F.count_if, ["rounded", "odd", "near"])).collect()
     exclusions = keys.where(F.col("status") == "excluded").groupBy("id").count().collect()
     findings = {
         "rounded": rounded,
         "odd_ids": odd_ids,
+        "near_matches": near,
         "exclusions": {row.id: row["count"] for row in exclusions if row.id},
     }
     columns = list(zip(counts.column_names, counts.columns, strict=True))

@@ -72,6 +72,12 @@ mod _native {
         Ok((to_natives(&annotated.columns()[frame.width()..]), to_json(&summary)?))
     }
 
+    /// The options for Spark, with those of their rule file.
+    #[pyfunction]
+    fn resolve(options: &str) -> PyResult<String> {
+        to_json(&spark::resolve(&from_json(options)?).map_err(raise)?)
+    }
+
     /// The key that the options mean among columns of these names, and the positions of the columns that it uses.
     #[pyfunction]
     fn choose_key(columns: Columns<'_>, options: &str) -> PyResult<(String, Vec<usize>)> {

@@ -131,7 +131,7 @@ impl Batch {
                 files,
                 protected: &protected,
                 notes: Notes::default(),
-                outputs: self.outputs(&folder),
+                outputs: self.outputs(&folder, &plan),
             }
             .run();
             let result = match result {
@@ -167,13 +167,13 @@ impl Batch {
         stale
     }
 
-    fn outputs(&self, folder: &Path) -> Outputs {
+    fn outputs(&self, folder: &Path, plan: &Plan<'_>) -> Outputs {
         Outputs {
             table: Some(folder.join(TABLE)),
             is_like_input: true,
             rosters: Some(folder.join("rosters")),
             report: Some(folder.join("report.html")),
-            rejects: self.rejects.then(|| folder.join(REJECTS)),
+            rejects: (self.rejects || plan.config.output("rejects").is_some()).then(|| folder.join(REJECTS)),
             summary: Some(folder.join(SUMMARY)),
             ..Outputs::default()
         }

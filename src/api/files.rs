@@ -128,7 +128,7 @@ impl Destination for Files<'_> {
         }
         let dialect = Dialect::of(reading.cohort, &reading.marks, self.plan.settings.output_encoding);
         let rejects = self.write_records(self.rejects.as_ref(), dialect, |writer| write_rejects(reading, writer))?;
-        let Some(results @ Results { key, groups, placement }) = results else { return Ok(rejects) };
+        let Some(results @ Results { key, groups, placement, .. }) = results else { return Ok(rejects) };
         if self.report.is_some() {
             self.borderline = Some(Borderline::new(groups, placement));
         }
@@ -178,12 +178,13 @@ impl<'a> Files<'a> {
 
     /// Writes everything that needs the second pass.
     fn write_rows(&mut self, reading: &Reading<'_>, results: Results<'_>, dialect: Dialect) -> Result<Notes> {
-        let (plan, settings) = (self.plan, self.plan.settings);
+        let (plan, settings) = (self.plan, &*self.plan.settings);
         let layout = Layout {
             cohort: reading.cohort,
             roles: reading.roles,
             marks: &reading.marks,
             classes: &plan.rule.classes,
+            sections: &plan.sections,
             prefix: plan.prefix(),
             columns: reading.columns_in_use(),
             added: plan.added(results.key),
@@ -193,7 +194,7 @@ impl<'a> Files<'a> {
         let mut columns_in_csv = Vec::new();
         let folders = if settings.roster_by.is_some() { &reading.roles.folders } else { &reading.roles.groups };
         if let Some(root) = &self.outputs.rosters {
-            let files = RosterFiles::stage(root, &folders.sorted(), layout.classes, &mut self.staging)?;
+let files = RosterFiles::stage(root, &folders.sorted(), &layout, &mut self.staging)?;
             for stale in RosterFiles::stale(root, &self.staging) {
                 notes.add(NoteCode::StaleFiles, || printable(&stale.to_string_lossy()));
             }
@@ -230,7 +231,7 @@ impl<'a> Files<'a> {
             .filter(|borderline| borderline.needs_rows() && !reading.roles.is_frequency_table());
         let naming = borderline.map(|borderline| Naming { borderline, label: &label });
         sinks.extend(naming.as_ref().map(|naming| naming as &dyn AnySink));
-        Ok(Notes::merged([&notes, &pipeline::assign(reading, &results.placement.assigner, &columns_in_csv, &sinks)?]))
+        Ok(Notes::merged([&notes, &pipeline::assign(reading, results, &columns_in_csv, &sinks)?]))
     }
 
     /// Writes a CSV file with columns of its own, if it is wanted.

@@ -99,7 +99,7 @@ impl Destination for NewColumns<'_> {
         let borderline = self.borderline.as_ref().filter(|own| own.needs_rows() && !reading.roles.is_frequency_table());
         let naming = borderline.map(|borderline| Naming { borderline, label: &label });
         sinks.extend(naming.as_ref().map(|naming| naming as &dyn AnySink));
-        let notes = pipeline::assign(reading, &results.placement.assigner, &[], &sinks)?;
+        let notes = pipeline::assign(reading, results, &[], &sinks)?;
         self.columns = into_inner(sink.0).finish();
         Ok(notes)
     }

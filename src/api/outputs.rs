@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::error::Result;
 use crate::note::{NoteCode, Notes};
-use crate::options::OutputFormat;
+use crate::options::{Config, OutputFormat};
 use crate::text::printable;
 
 /// Extensions that tell a person or a program which format to expect.
@@ -28,6 +29,25 @@ pub(super) struct Outputs {
 }
 
 impl Outputs {
+    /// With those of a rule file in place of any that are not set.
+    pub(super) fn or(mut self, config: &Config) -> Result<Self> {
+        if self.table.is_none() && self.format.is_none() {
+            self.format = config.output("output_format").map(str::parse).transpose()?;
+        }
+        for (path, key) in [
+            (&mut self.table, "output"),
+            (&mut self.rosters, "rosters"),
+(&mut self.lists, "lists"),
+            (&mut self.frequencies, "frequencies"),
+            (&mut self.report, "report"),
+            (&mut self.rejects, "rejects"),
+            (&mut self.summary, "summary"),
+        ] {
+            *path = path.take().or(config.output(key).map(PathBuf::from));
+        }
+        Ok(self)
+    }
+
     pub(super) fn paths(&self) -> impl Iterator<Item = &Path> {
         [&self.table, &self.rosters, &self.lists, &self.frequencies, &self.report, &self.rejects, &self.summary]
             .into_iter()

@@ -1,6 +1,6 @@
 //! The two founding problems, on a slice.
 
-use crate::engine::{Cutoff, Division, KeyCounts, Rule};
+use crate::engine::{Cutoff, Division, Entrants, KeyCounts, Rule};
 
 /// The lowest score in the special class, when the students are split into two classes as near in
 /// size as their ties allow. Of two equally near splits, it takes the smaller special class.
@@ -13,7 +13,7 @@ use crate::engine::{Cutoff, Division, KeyCounts, Rule};
 /// ```
 pub fn cutoff<T: Copy + Into<i64>>(scores: &[T]) -> Option<T> {
     let counts = KeyCounts::new(1, scores.iter().map(|&score| ([score.into()], 1)));
-    let division = Division::draw(&counts, &Rule::default())?;
+    let division = Division::draw(Entrants::new(&counts), &Rule::default())?;
     let Cutoff::From(key) = &division.classes().next()?.boundary.cutoff else { return None };
     scores.iter().copied().find(|&score| score.into() == key[0])
 }

@@ -10,20 +10,21 @@ use polars::prelude::{Column, DataFrame};
 use serde::{Deserialize, Serialize};
 
 use crate::control::Stage;
-use crate::engine::{Assigned, Counter, GroupCounts, RowKeys, Status, key};
-use crate::error::{Error, Location, Result};
+use crate::engine::{Assigned, Counter, GroupCounts, RowKeys, Status, Ticket, key};
+use crate::error::{Code, Error, Location, Result};
 use crate::input;
 use crate::note::{NoteCode, Notes, Occurrences};
 use crate::options::{DecimalMark, Options};
 use crate::output::frame::{AddedColumns, frame_error};
-use crate::pipeline::count::{Counts, Totals};
+use crate::pipeline::count::{Counts, Totals, caught};
 use crate::pipeline::outliers::Outliers;
 use crate::pipeline::{self, Counted, Plan, Reading, Students, Wants, columns, duplicates};
-use crate::rows::{Cells, DecimalMarks, Evidence, Groups, IdWork, Notations, is_unreliable, number};
+use crate::rows::{Cell, Cells, DecimalMarks, Evidence, Groups, IdWork, Notations, dates, is_unreliable, number};
 use crate::summary::{Input, InputFormat, Key, Standing, Summary};
 use crate::text::normalize;
 
 const SCORED: &str = "scored";
+const FILTERED: &str = "filtered";
 const NOT_STUDENT: &str = "not_student";
 /// Joins the parts of an ID, which `/` couldn't without confusing `a/b`, `c` with `a`, `b/c`.
 const JOINER: &str = "\u{1f}";
@@ -38,8 +39,25 @@ pub struct Findings {
     rounded: u64,
     /// The students whose ID has no digit.
     odd_ids: u64,
+    /// The rows with a cell that is nearly the text of a condition.
+    near_matches: u64,
     /// How many rows each excluded ID matched.
     exclusions: BTreeMap<String, u64>,
+}
+
+/// The options with those of their rule file, which executors may not have. Fails on those that need rows in order.
+pub fn resolve(options: &Options) -> Result<Options> {
+    let plan = Plan::new(options)?;
+    let unsupported = [
+        ("--lottery", plan.rule.lottery.is_some()),
+        ("--sections", !plan.settings.sections.is_empty()),
+        ("--rows", !plan.settings.rows.is_empty()),
+    ];
+    match unsupported.into_iter().find(|&(_, is_given)| is_given) {
+        Some((option, _)) => Err(Error::new(Code::BadOption, format!("{option} doesn't apply on Spark"))
+            .with_hint("write the frame to Parquet, and split that")),
+        None => Ok(Options { settings: plan.settings.into_owned(), ..Options::default() }),
+    }
 }
 
 /// The key that `options` mean in a frame of this schema, and the positions of the columns that it uses.
@@ -48,8 +66,8 @@ pub fn choose_key(schema: &DataFrame, options: &Options) -> Result<(Key, Vec<usi
     let (plan, cohort) = (Plan::new(options)?, input::frame::open(schema)?);
     let columns::Chosen { roles, key, .. } = columns::choose(&plan, &cohort)?;
     plan.check_clashes(plan.added(&key), &cohort)?;
-    let texts = roles.id.iter().chain(&roles.student_name).chain(roles.groups.columns());
-    Ok((key, texts.copied().chain(roles.numeric_columns()).collect()))
+let texts = roles.id.iter().chain(&roles.student_name).copied().chain(roles.category_columns());
+Ok((key, texts.chain(roles.numeric_columns()).collect()))
 }
 
 /// Runs `work` on the reading of `frame` by a `key` that is chosen already. It opens no file, since executors may not have them.
@@ -60,18 +78,19 @@ fn with_reading<T>(
     work: impl FnOnce(Reading<'_>, &columns::Chosen) -> Result<T>,
 ) -> Result<T> {
     let mut options = options.clone();
-    options.settings.cutoffs_from = None;
+    (options.settings.cutoffs_from, options.settings.sizes_from) = (None, None);
+    options.settings.cutoffs.clear();
     let plan = Plan { key: key.clone(), threads: 1, ..Plan::new(&options)? };
     let cohort = input::frame::open(frame)?;
     let chosen = columns::choose(&plan, &cohort)?;
-    work(Reading::new(&plan, &cohort, &chosen.roles, &Students::default()), &chosen)
+    work(Reading::new(&plan, &cohort, &chosen, &Students::default()), &chosen)
 }
 
 /// The decimal marks of a frame's columns.
 #[derive(Serialize, Deserialize)]
 pub struct Marks(DecimalMarks);
 
-/// For each row: `status`, `id`, `unreliable`, `odd`, `rounded` and `examples`, then `group0…` and `key0…`.
+/// For each row: `status`, `id`, `unreliable`, `odd`, `rounded`, `near`, `examples` and `failed`, then `group0…` and `key0…`.
 pub fn read_keys(frame: &DataFrame, options: &Options, key: &Key, marks: Option<Marks>) -> Result<DataFrame> {
     with_reading(frame, options, key, |reading, _| {
         let reading = Reading { marks: marks.map_or(reading.marks, |marks| marks.0), ..reading };
@@ -97,6 +116,8 @@ struct KeyColumns {
     unreliable: Vec<bool>,
     odd: Vec<bool>,
     rounded: Vec<bool>,
+    near: Vec<bool>,
+    failed: Vec<i64>,
     /// JSON, in the first row of each batch.
     examples: Vec<Option<String>>,
     groups: Vec<Vec<String>>,
@@ -112,18 +133,22 @@ impl KeyColumns {
         let examples: Vec<Example> =
             parsed.evidence.iter().map(|&(row, column, _)| (column, batch.string(row, column))).collect();
         let mut examples = serde_json::to_string(&examples).ok();
+        let near: BTreeSet<_> = parsed.near_matches.iter().map(|&(row, _)| row).collect();
         for (row, &status) in parsed.keys.status.iter().enumerate() {
             self.status.push(match status {
                 Status::Scored => SCORED.to_owned(),
                 Status::Unplaced(reason) => reason.to_string(),
+                Status::Filtered => FILTERED.to_owned(),
                 Status::NotStudent | Status::Rejected => NOT_STUDENT.to_owned(),
             });
             let id: Vec<_> = roles.id.iter().map(|&column| batch.string(row, column)).collect();
             self.ids
                 .push((!id.is_empty() && !id.contains(&String::new()) && status.is_student()).then(|| id.join(JOINER)));
             self.unreliable.push(is_unreliable(batch, row, roles));
-            self.odd.push(parsed.odd_ids.binary_search(&row).is_ok());
+            self.odd.push(parsed.odd_ids.binary_search(&row).is_ok() && status.is_student());
             self.rounded.push(parsed.rounded.binary_search_by_key(&row, |&(row, _)| row).is_ok());
+            self.near.push(near.contains(&row) && status != Status::NotStudent);
+            self.failed.push(parsed.keys.failed.get(row).copied().unwrap_or(0).into());
             self.examples.push(examples.take());
             for (values, &column) in self.groups.iter_mut().zip(roles.groups.columns()) {
                 values.push(if status.is_student() { normalize(&batch.string(row, column)) } else { String::new() });
@@ -143,6 +168,8 @@ impl KeyColumns {
             Column::new("unreliable".into(), self.unreliable),
             Column::new("odd".into(), self.odd),
             Column::new("rounded".into(), self.rounded),
+            Column::new("near".into(), self.near),
+            Column::new("failed".into(), self.failed),
             Column::new("examples".into(), self.examples),
         ];
         columns
@@ -163,15 +190,17 @@ pub fn settle_marks(
     with_reading(schema, options, key, |reading, chosen| {
         let mut notations = Notations::default();
         for (column, text) in examples {
-            let Ok(number) = number::parse_text(text.as_bytes(), DecimalMark::Point) else { continue };
-            for evidence in [Evidence::Form(number.form), Evidence::Clue(number.clue)] {
+            let number = number::parse_text(text.as_bytes(), DecimalMark::Point).ok();
+            let date = dates::parse(Cell::Text(text.as_bytes()), None).filter(|_| number.is_none());
+            let of_number =
+                number.into_iter().flat_map(|number| [Evidence::Form(number.form), Evidence::Clue(number.clue)]);
+            for evidence in of_number.chain(date.map(|(_, clue)| Evidence::Date(clue))) {
                 let example = || (Location::default().in_column(&reading.cohort.names[*column]), text.clone());
                 notations.observe((0, *column), evidence, example)?;
             }
         }
-        let settled = chosen.roles.decimal.is_none().then(|| notations.settle(&reading.marks)).transpose()?;
-        let marks = settled.filter(|&(_, was_misread)| was_misread).map(|(marks, _)| Marks(marks));
-        Ok((chosen.key_with_scales(&notations)?, marks))
+        let (marks, was_misread) = reading.settle(&notations)?;
+        Ok((chosen.key_as_read(&notations, &marks)?, was_misread.then_some(Marks(marks))))
     })
 }
 
@@ -180,7 +209,7 @@ pub fn repeated(id: &str, is_unreliable: bool) -> Error {
     duplicates::repeated(&id.replace(JOINER, "/"), is_unreliable, None)
 }
 
-/// Draws the cutoffs from the `count` of each `status`, `group0…` and `key0…`.
+/// Draws the cutoffs from the `count` of each `status`, `failed`, `group0…` and `key0…`.
 ///
 /// Returns, for each of those rows, the placement columns and then `standing`: `top`, `runner_up` or null.
 pub fn decide(counts: &DataFrame, options: &Options, key: &Key, findings: Findings) -> Result<(DataFrame, Summary)> {
@@ -188,7 +217,8 @@ pub fn decide(counts: &DataFrame, options: &Options, key: &Key, findings: Findin
     let groups = Groups::new((0..key.by.len()).collect(), plan.rule.classes.len());
     let rows = read_counts(counts, key, &groups)?;
     let tallied = count(&rows, key, findings);
-    let notes = Outliers::find(plan.settings, &tallied.keys).notes_without_rows(&tallied.keys);
+    let notes = Outliers::find(&plan.settings, &tallied.keys, rows.score_order)
+        .notes_without_rows(&tallied.keys, rows.score_order);
     let counted = Counted {
         key: key.clone(),
         inputs: vec![Input::new("data frame", InputFormat::Frame)],
@@ -196,10 +226,10 @@ pub fn decide(counts: &DataFrame, options: &Options, key: &Key, findings: Findin
         notes,
     };
     let wants = Wants { ranks: plan.settings.rank, ..Wants::default() };
-    let finished = pipeline::finish(&plan, &wants, counted, groups.sorted(), |_| Ok(Notes::default()))?;
+    let finished = pipeline::finish(&plan, &wants, counted, groups.sorted(), None, |_| Ok(Notes::default()))?;
 
     let mut assigned = Assigned::default();
-    finished.placement.assigner.assign(&rows, &mut assigned);
+    finished.placement.assigner.assign(&rows, |_| Ticket::default(), &mut assigned);
     let mut added = AddedColumns::new(&plan.added(key), plan.prefix(), &plan.rule.classes);
     added.add(&rows, &assigned)?;
     let mut columns = added.finish();
@@ -212,7 +242,7 @@ fn standings(rows: &RowKeys, finished: &pipeline::Finished) -> Column {
     let by_number: BTreeMap<_, _> = finished.placement.groups.iter().zip(&finished.summary.groups).collect();
     let standing = |row: usize| {
         let group = (rows.status[row] == Status::Scored).then(|| by_number[&rows.group(row)])?;
-        let holds = |standing: &Standing| key::encode(standing.score, &standing.tie_break, &orders) == rows.key(row);
+        let holds = |standing: &Standing| orders.encode(standing.score, &standing.tie_break) == rows.key(row);
         let standings = [("top", &group.top), ("runner_up", &group.runner_up)];
         standings.into_iter().find(|(_, standing)| standing.as_ref().is_some_and(holds)).map(|(name, _)| name)
     };
@@ -237,6 +267,8 @@ fn read_counts(counts: &DataFrame, key: &Key, registry: &Groups) -> Result<RowKe
     let keys = (0..key_width).map(|index| integers(format!("key{index}"))).collect::<Result<Vec<_>>>()?;
     let mut rows = RowKeys {
         width: key_width,
+        score_order: key.score_order(),
+        failed: integers("failed".into())?.into_iter().map(|failed| failed as u32).collect(),
         counts: integers("count".into())?.into_iter().map(i64::unsigned_abs).collect(),
         ..RowKeys::default()
     };
@@ -244,6 +276,7 @@ fn read_counts(counts: &DataFrame, key: &Key, registry: &Groups) -> Result<RowKe
         let status = match status {
             SCORED => Status::Scored,
             NOT_STUDENT => Status::NotStudent,
+            FILTERED => Status::Filtered,
             reason => Status::Unplaced(reason.parse()?),
         };
         let values = groups.iter().map(|values| values[row].to_owned());
@@ -255,16 +288,18 @@ fn read_counts(counts: &DataFrame, key: &Key, registry: &Groups) -> Result<RowKe
 }
 
 fn count(rows: &RowKeys, key: &Key, findings: Findings) -> Counts {
-    let mut counter = Counter::new(rows.width);
+    let mut counter = Counter::new(rows.width, !key.require.is_empty());
     counter.add(rows);
     let exclusions = findings.exclusions.into_iter().map(|(id, rows)| (id.replace(JOINER, "/"), rows)).collect();
     let mut totals = Totals { exclusions, ..Totals::default() };
     rows.unscored_rows().into_iter().for_each(|row| totals.add_unscored(rows, row, rows.count(row), String::new));
+    totals.add_caught(&caught(rows, key.conditions().count()));
+    totals.notes.add_many(NoteCode::NearMatch, findings.near_matches, String::new);
     totals.notes.add_many(NoteCode::Rounded, findings.rounded, String::new);
     totals.notes.add_many(NoteCode::NoId, key.id.is_empty().into(), String::new);
     let mut odd_ids = Occurrences::default();
     odd_ids.add(findings.odd_ids, String::new);
-    totals.note_odd_ids(odd_ids, rows.counts.iter().sum::<u64>() - totals.not_students);
+    totals.note_odd_ids(odd_ids, rows.counts.iter().sum::<u64>() - totals.not_students - totals.filtered);
     Counts {
         keys: GroupCounts::new(rows.width, vec![counter]),
         top_students: Vec::new(),

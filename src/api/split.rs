@@ -114,7 +114,7 @@ impl Split {
             files: &files,
             protected: &protected,
             notes,
-            outputs: self.outputs.clone(),
+            outputs: self.outputs.clone().or(&plan.config)?,
         }
         .run()
     }

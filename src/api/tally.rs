@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::{KeyCounts, Score, Thresholds};
+use crate::engine::key::Order;
+use crate::engine::{Entrants, KeyCounts, Score, Thresholds};
 use crate::error::{Code, Error, Result};
 use crate::options::Options;
-use crate::pipeline::{Plan, describe_classes};
+use crate::pipeline::{Plan, describe_classes, divide};
 use crate::summary::Class;
 
 /// How many students have each score, in one group.
@@ -36,6 +37,7 @@ pub struct Tally {
 pub struct Lines {
     classes: Vec<Class>,
     thresholds: Thresholds,
+    score_order: Order,
 }
 
 impl Tally {
@@ -73,18 +75,24 @@ impl Tally {
 
     /// Draws the lines, in O(N), by the classes, sizes, ties and cutoffs of `options`, or takes them from its saved summary.
     ///
-    /// A tally has scores only, so tie-breaks and groups are errors. For those, give a table of counts to [`Options::count`].
+    /// A tally has scores only, so tie-breaks, groups, conditions, lotteries and sections are errors. For those, give a table of counts to [`Options::count`].
     pub fn lines(&self, options: &Options) -> Result<Lines> {
         let plan = Plan::new(options)?;
         if !plan.key.tie_break.is_empty() || !plan.key.by.is_empty() {
             return Err(Error::new(Code::BadRule, "a tally has no tie-breaks or groups")
                 .with_hint("read a table of counts with --count"));
         }
-        let counts = KeyCounts::new(1, self.counts.iter().map(|(score, &count)| ([score.billionths()], count)));
-        let division = plan
-            .divide(&[], &counts)
+        if plan.key.conditions().next().is_some() || plan.rule.lottery.is_some() || !plan.settings.sections.is_empty() {
+            return Err(Error::new(Code::BadRule, "a tally has no rows for conditions, a lottery or sections")
+                .with_hint("split the students' rows instead"));
+        }
+        let (orders, score_order) = (plan.key.orders(), plan.key.score_order());
+        let counts =
+            KeyCounts::new(1, self.counts.iter().map(|(&score, &count)| ([score_order.encode(Some(score))], count)));
+        let division = divide(&plan, None, &[], Entrants { score_order, ..Entrants::new(&counts) })
             .map_err(|_| Error::new(Code::NoSplit, "there are no two different scores to draw a line between"))?;
-        Ok(Lines { classes: describe_classes(&division, &plan.rule, &[]), thresholds: division.thresholds(1) })
+        let classes = describe_classes(&division, &KeyCounts::empty(1), &plan.rule, &orders);
+        Ok(Lines { classes, thresholds: division.thresholds(1), score_order })
     }
 }
 
@@ -96,7 +104,7 @@ impl Lines {
 
     /// The class that a score falls in.
     pub fn class_of(&self, score: impl Into<Score>) -> &Class {
-        &self.classes[self.thresholds.class_of(&[score.into().billionths()])]
+        &self.classes[self.thresholds.class_of(&[self.score_order.encode(Some(score.into()))])]
     }
 }
 

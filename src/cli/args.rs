@@ -223,8 +223,8 @@ pub(super) struct BatchArgs {
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// Where to put index.csv and a folder for each file
-    #[arg(long, value_name = "DIR", help_heading = "Output")]
-    pub output_dir: PathBuf,
+    #[arg(long, value_name = "DIR", help_heading = "Output", required_unless_present = "config")]
+    pub output_dir: Option<PathBuf>,
     /// Set each file's bad rows aside in its rejects.csv, and go on without them
     #[arg(long, help_heading = "Output")]
     pub rejects: bool,

@@ -1,7 +1,7 @@
 //! The `batch` command.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
@@ -9,7 +9,8 @@ use super::args::BatchArgs;
 use super::bars::Bars;
 use super::table::aligned;
 use super::{eprint, exit_code, options, print, print_error, print_note};
-use crate::error::{Error, Result};
+use crate::error::{Code, Error, Result};
+use crate::options::Config;
 use crate::summary::{Note, Summary};
 use crate::text::{counted, joined, printable, thousands};
 use crate::{Batch, BatchEntry, FinishedBatch};
@@ -18,8 +19,12 @@ const MAX_ROWS: usize = 100;
 
 /// Returns the exit code, which is that of the first file that failed.
 pub(super) fn run(args: BatchArgs) -> Result<u8> {
+    let config = args.settings.config.as_deref().map(Config::read).transpose()?.unwrap_or_default();
+    let output_dir = args.output_dir.or(config.output("output_dir").map(PathBuf::from)).ok_or_else(|| {
+        Error::new(Code::BadOption, "a batch needs a folder for its outputs").with_hint("add --output-dir DIR")
+    })?;
     let bars = Bars::new(args.quiet);
-    let job = Batch::new(super::paths::expand(args.files)?, &args.output_dir)
+    let job = Batch::new(super::paths::expand(args.files)?, &output_dir)
         .options(options(args.settings, &bars))
         .rejects(args.rejects);
     let finished = job.run_with_notes();
@@ -28,7 +33,7 @@ pub(super) fn run(args: BatchArgs) -> Result<u8> {
     if args.json {
         print(&json(&finished))?;
     } else if !args.quiet {
-        print(&readable(&finished.entries, &args.output_dir))?;
+        print(&readable(&finished.entries, &output_dir))?;
     }
     if !args.quiet {
         print_warnings(&finished.entries);

@@ -4,7 +4,7 @@ use super::table::aligned;
 use crate::engine::UNPLACED;
 use crate::pipeline::Finished;
 use crate::report::html::MAX_LISTED;
-use crate::report::{Histogram, wording};
+use crate::report::{Histogram, rules, wording};
 use crate::summary::{Admits, Group, Summary};
 use crate::text::{counted, joined, printable, shortened, thousands};
 
@@ -45,6 +45,7 @@ fn heading(summary: &Summary) -> String {
         (rows.unplaced, "unplaced"),
         (rows.not_students, if rows.not_students == 1 { "not a student" } else { "not students" }),
         (rows.rejected, "rejected"),
+        (rows.filtered, "filtered out"),
     ];
     let counts = joined(
         counts.into_iter().filter(|&(count, _)| count > 0).map(|(count, what)| format!("{} {what}", thousands(count))),
@@ -53,9 +54,9 @@ fn heading(summary: &Summary) -> String {
     let facts = [
         ("Input", inputs),
         ("ID", vec![key.id.join(" / ")]),
-        ("Score", vec![wording::score(key)]),
+        ("Score", vec![wording::score(key) + if key.lower_is_better { ", lowest first" } else { "" }]),
         ("Tie-break", vec![wording::tie_breaks(key)]),
-        ("Rule", wording::rule(summary)),
+        ("Rule", rules::sentences(summary)),
         ("Rows", vec![counts]),
     ];
     let lines = facts.into_iter().flat_map(|(label, texts)| {
@@ -105,23 +106,27 @@ fn findings(group: &Group, summary: &Summary, labels: &wording::Labels) -> Strin
     aligned("<", &rows)
 }
 
-/// Highest scores first. A bin that a line runs through is shown as two.
+/// Best scores first. A bin that a line runs through is shown as two.
 fn chart(histogram: &Histogram, group: &Group) -> String {
     let tallest = histogram.bins.iter().flatten().copied().max().unwrap_or(1);
-    let mut rows = Vec::new();
+    let (mut rows, side) = (Vec::new(), if histogram.lower_is_better { "up to" } else { "from" });
     for (index, class) in group.classes.iter().enumerate() {
         let Some((lowest, highest)) = class.lowest.zip(class.highest) else { continue };
         let mut filled = (0..histogram.bins.len()).filter(|&bin| histogram.bins[bin][index] > 0);
         let Some(first) = filled.next() else { continue };
-        for bin in (first..=filled.next_back().unwrap_or(first)).rev() {
+        let mut bins = Vec::from_iter(first..=filled.next_back().unwrap_or(first));
+        if !histogram.lower_is_better {
+            bins.reverse();
+        }
+        for bin in bins {
             let ((low, high), count) = (histogram.range(bin), histogram.bins[bin][index]);
             let bar = "█".repeat((u128::from(count) * u128::from(BAR_WIDTH)).div_ceil(tallest.into()) as usize);
             rows.push(row![wording::range(Some(low.max(lowest)), Some(high.min(highest))), thousands(count), bar]);
         }
         rows.extend(
-            class
-                .cutoff
-                .map(|cutoff| row!["", "", format!("{} {} from {cutoff}", "┄".repeat(BAR_WIDTH as usize), class.name)]),
+            class.cutoff.map(|cutoff| {
+                row!["", "", format!("{} {} {side} {cutoff}", "┄".repeat(BAR_WIDTH as usize), class.name)]
+            }),
         );
     }
     aligned(">><", &rows)

@@ -1,6 +1,9 @@
-//! Giving each row of a batch its class and rank.
+//! Telling which side of the cutoffs a key falls on, and so giving each row of a batch its class and rank.
 
-use super::{GroupCounts, Outcome, RankTable, Reason, RowKeys, Thresholds};
+use foldhash::HashMap;
+
+use super::key::ABSENT;
+use super::{Cutoff, Outcome, RankTable, Reason, RowKeys, Ticket};
 
 /// What became of each row of a batch.
 #[derive(Default)]
@@ -8,14 +11,55 @@ pub(crate) struct Assigned {
     pub outcomes: Vec<Outcome>,
     /// Empty unless ranks are wanted.
     pub ranks: Vec<u64>,
+    /// From 1, and 0 for a row in none. Empty unless a class has sections.
+    pub sections: Vec<u8>,
 }
 
-/// The result of drawing the cutoffs.
-pub(crate) struct Placement {
-    /// The number of each group, in the summary's order.
-    pub groups: Vec<usize>,
-    pub counts: GroupCounts,
-    pub assigner: Assigner,
+/// One group's cutoffs as full keys that never rise, so that a class is just a count of the cutoffs missed.
+#[derive(Clone, Debug)]
+pub(crate) struct Thresholds {
+    keys: Vec<i64>,
+    /// For each cutoff, the last ticket that it admits of those who hold its very key, if they drew lots.
+    tickets: Vec<Option<Ticket>>,
+}
+
+impl Thresholds {
+    pub(super) fn new<'a>(cutoffs: impl Iterator<Item = &'a Cutoff>, width: usize) -> Self {
+        let mut thresholds = Self { keys: Vec::new(), tickets: Vec::new() };
+        // Holding a key is enough where no ticket is asked for, so `None` is the easiest.
+        let mut easiest: (&[i64], _) = (&[i64::MAX], None);
+        for cutoff in cutoffs {
+            easiest = easiest.min(match cutoff {
+                Cutoff::Nobody => easiest,
+                Cutoff::From(key) => (key, None),
+                Cutoff::Drawn(key, last) => (key, Some(std::cmp::Reverse(*last))),
+                Cutoff::Rest => (&[], None),
+            });
+            thresholds.keys.extend(easiest.0.iter().copied().chain(std::iter::repeat(ABSENT)).take(width));
+            thresholds.tickets.push(easiest.1.map(|last| last.0));
+        }
+        thresholds
+    }
+
+    /// For a rule without a lottery.
+    pub(crate) fn class_of(&self, key: &[i64]) -> usize {
+        class_among(&self.keys, key).into()
+    }
+}
+
+#[inline(always)]
+fn class_among(thresholds: &[i64], key: &[i64]) -> u8 {
+    match (key, thresholds) {
+        ([score], [cutoff]) => u8::from(score < cutoff),
+        ([score], cutoffs) => cutoffs.iter().filter(|&cutoff| score < cutoff).count() as u8,
+        // Comparing these as one number takes no branch.
+        (&[score, tie_break], cutoffs) => {
+            let packed = |high: i64, low: i64| i128::from(high) << 64 | i128::from(low.abs_diff(i64::MIN));
+            let is_missed = |cutoff: &&[i64; 2]| packed(score, tie_break) < packed(cutoff[0], cutoff[1]);
+            cutoffs.as_chunks().0.iter().filter(is_missed).count() as u8
+        }
+        (_, cutoffs) => cutoffs.chunks_exact(key.len()).filter(|&cutoff| key < cutoff).count() as u8,
+    }
 }
 
 /// The cutoffs of every group, by its number. They lie in one array, so that rows which jump between
@@ -26,6 +70,9 @@ pub(crate) struct Assigner {
     /// `stride` integers for each group.
     thresholds: Vec<i64>,
     stride: usize,
+    last_class: u8,
+    /// Those of the groups that drew lots.
+    tickets: HashMap<usize, Vec<Option<Ticket>>>,
     /// Empty unless ranks are wanted.
     ranks: Vec<RankTable>,
 }
@@ -33,12 +80,24 @@ pub(crate) struct Assigner {
 impl Assigner {
     pub(crate) fn new(groups: usize, classes: usize, key_width: usize) -> Self {
         let stride = (classes - 1) * key_width;
-        Self { unsplit: vec![None; groups], thresholds: vec![0; groups * stride], stride, ranks: Vec::new() }
+        Self {
+            unsplit: vec![None; groups],
+            thresholds: vec![0; groups * stride],
+            stride,
+            last_class: classes as u8 - 1,
+            tickets: HashMap::default(),
+            ranks: Vec::new(),
+        }
     }
 
     pub(crate) fn set(&mut self, group: usize, thresholds: Result<Thresholds, Reason>, ranks: Option<RankTable>) {
         match thresholds {
-            Ok(own) => self.thresholds[group * self.stride..][..self.stride].copy_from_slice(own.keys()),
+            Ok(Thresholds { keys, tickets }) => {
+                self.thresholds[group * self.stride..][..self.stride].copy_from_slice(&keys);
+                if tickets.iter().any(Option::is_some) {
+                    self.tickets.insert(group, tickets);
+                }
+            }
             Err(reason) => self.unsplit[group] = Some(reason),
         }
         if let Some(ranks) = ranks {
@@ -51,41 +110,58 @@ impl Assigner {
         self.unsplit[group].is_none()
     }
 
-    /// The group's ranks, if they were wanted and it is split.
-    pub(crate) fn ranks_of(&self, group: usize) -> Option<&RankTable> {
-        self.ranks.get(group).filter(|_| self.is_split(group))
+    pub(super) fn last_class(&self) -> u8 {
+        self.last_class
     }
 
+    /// What becomes of an eligible student with this key, if they win any draw.
     #[inline(always)]
     pub(crate) fn outcome(&self, group: usize, key: &[i64]) -> Outcome {
         match self.unsplit[group] {
             Some(reason) => Outcome::Unplaced(reason),
-            None => class(&self.thresholds[group * self.stride..][..self.stride], key),
+            None => Outcome::Placed(class_among(&self.thresholds[group * self.stride..][..self.stride], key)),
         }
     }
 
-    pub(crate) fn assign(&self, rows: &RowKeys, Assigned { outcomes, ranks }: &mut Assigned) {
-        let status = rows.status.iter().copied();
+    /// The class of an eligible student whose key alone would give them `class`.
+    pub(crate) fn after_draws(&self, group: usize, key: &[i64], class: u8, ticket: impl Fn() -> Ticket) -> u8 {
+        let Some(tickets) = self.tickets.get(&group) else { return class };
+        let cutoffs = self.thresholds[group * self.stride..].chunks_exact(key.len()).zip(tickets);
+        let is_lost =
+            |&(cutoff, last): &(&[i64], &Option<Ticket>)| last.is_some_and(|last| cutoff == key && ticket() > last);
+        class + cutoffs.skip(class.into()).take_while(is_lost).count() as u8
+    }
+
+    /// `ticket` gives that of a row, and is called only for those in a draw.
+    pub(crate) fn assign(&self, rows: &RowKeys, ticket: impl Fn(usize) -> Ticket, assigned: &mut Assigned) {
+        let (status, outcomes) = (rows.status.iter().copied(), &mut assigned.outcomes);
         outcomes.clear();
         // The first arm is the usual rule, which the compiler can vectorize.
         if let ([None], &[cutoff]) = (&self.unsplit[..], &self.thresholds[..]) {
-            let assign = |(status, &score)| Outcome::of(status, || class(&[cutoff], &[score]));
+            let assign = |(status, &score)| Outcome::of(status, || Outcome::Placed(class_among(&[cutoff], &[score])));
             outcomes.extend(status.zip(&rows.parts).map(assign));
         } else {
             let assign = |(row, status)| Outcome::of(status, || self.outcome(rows.group(row), rows.key(row)));
             outcomes.extend(status.enumerate().map(assign));
         }
-        ranks.clear();
+        for (outcome, &failed) in outcomes.iter_mut().zip(&rows.failed) {
+            if let Outcome::Placed(class) = outcome {
+                *class = std::hint::select_unpredictable(failed != 0, self.last_class, *class);
+            }
+        }
+        if !self.tickets.is_empty() {
+            for (row, outcome) in outcomes.iter_mut().enumerate() {
+                if let Outcome::Placed(class) = outcome {
+                    *class = self.after_draws(rows.group(row), rows.key(row), *class, || ticket(row));
+                }
+            }
+        }
+        assigned.ranks.clear();
         if !self.ranks.is_empty() {
-            ranks.extend(outcomes.iter().enumerate().map(|(row, outcome)| match outcome {
+            assigned.ranks.extend(outcomes.iter().enumerate().map(|(row, outcome)| match outcome {
                 Outcome::Placed(_) => self.ranks[rows.group(row)].rank(rows.key(row)),
                 _ => 0,
             }));
         }
     }
-}
-
-#[inline(always)]
-fn class(thresholds: &[i64], key: &[i64]) -> Outcome {
-    Outcome::Placed(Thresholds::class_among(thresholds, key) as u8)
 }

@@ -1,6 +1,7 @@
 //! Counting keys by group: each worker on its own, and merged a group at a time afterwards.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use super::counts::KeyList;
 use super::dictionary::Dictionary;
@@ -9,13 +10,15 @@ use super::{KeyCounts, RowKeys};
 /// One worker's counts. Memory follows the distinct keys while they are few, and the students otherwise.
 pub(crate) struct Counter {
     dictionary: Dictionary,
-    /// By group.
+    /// 2 if each group's ineligible students are counted in a slot after its others, and otherwise 1.
+    slots_per_group: usize,
+    /// By slot.
     indexed: Vec<IndexCounts>,
-    /// By group: the keys that came after the dictionary was full, or with counts of their own.
+    /// By slot: the keys that came after the dictionary was full, or with counts of their own.
     listed: Vec<KeyList>,
 }
 
-/// How often each dictionary index came in one group.
+/// How often each dictionary index came in one slot.
 #[derive(Clone, Default)]
 struct IndexCounts {
     /// A count for each of the first indexes.
@@ -25,28 +28,31 @@ struct IndexCounts {
 }
 
 impl Counter {
-    pub(crate) fn new(width: usize) -> Self {
-        Self { dictionary: Dictionary::new(width), indexed: Vec::new(), listed: Vec::new() }
+    pub(crate) fn new(width: usize, has_requirements: bool) -> Self {
+        let slots_per_group = 1 + usize::from(has_requirements);
+        Self { dictionary: Dictionary::new(width), slots_per_group, indexed: Vec::new(), listed: Vec::new() }
     }
 
     /// Counts the rows that have a score.
     pub(crate) fn add(&mut self, rows: &RowKeys) {
-        let groups = rows.group_limit();
+        let slots_per_group = self.slots_per_group;
+        let slots = rows.group_limit() * slots_per_group;
+        let slot = |row, group| group * slots_per_group + usize::from(rows.is_ineligible(row));
         if self.dictionary.is_full() || !rows.counts.is_empty() {
-            self.listed.resize(self.listed.len().max(groups), KeyList::default());
+            self.listed.resize(self.listed.len().max(slots), KeyList::default());
             return rows.each_scored(
                 #[inline(always)]
-                |row, group, key| self.listed[group].push(key, rows.count(row)),
+                |row, group, key| self.listed[slot(row, group)].push(key, rows.count(row)),
             );
         }
-        self.indexed.resize(self.indexed.len().max(groups), IndexCounts::default());
+        self.indexed.resize(self.indexed.len().max(slots), IndexCounts::default());
         rows.each_scored(
             #[inline(always)]
-            |_, group, key| self.indexed[group].add(self.dictionary.index_of(key), self.dictionary.len()),
+            |row, group, key| self.indexed[slot(row, group)].add(self.dictionary.index_of(key), self.dictionary.len()),
         );
     }
 
-    /// Adds the indexed keys of one group to `list`.
+    /// Adds the indexed keys of one slot to `list`.
     fn unpack(&self, counts: &IndexCounts, list: &mut KeyList) {
         counts.dense.iter().enumerate().for_each(|(index, &count)| list.push(self.dictionary.key(index), count));
         counts.sparse.iter().for_each(|&index| list.push(self.dictionary.key(index as usize), 1));
@@ -105,14 +111,28 @@ impl GroupCounts {
 
     /// The keys of one group, merged anew on each call.
     pub(crate) fn of(&self, group: usize) -> KeyCounts<'_> {
-        let mut unpacked = KeyList::default();
+        self.of_slots(group, 0..2)
+    }
+
+    pub(crate) fn eligible(&self, group: usize) -> KeyCounts<'_> {
+        self.of_slots(group, 0..1)
+    }
+
+    pub(crate) fn ineligible(&self, group: usize) -> KeyCounts<'_> {
+        self.of_slots(group, 1..2)
+    }
+
+    fn of_slots(&self, group: usize, wanted: Range<usize>) -> KeyCounts<'_> {
+        let (mut unpacked, mut lists) = (KeyList::default(), Vec::new());
         for counter in &self.counters {
-            if let Some(counts) = counter.indexed.get(group) {
-                counter.unpack(counts, &mut unpacked);
+            for own in wanted.start..wanted.end.min(counter.slots_per_group) {
+                let slot = group * counter.slots_per_group + own;
+                counter.indexed.get(slot).into_iter().for_each(|counts| counter.unpack(counts, &mut unpacked));
+                lists.extend(counter.listed.get(slot).map(Cow::Borrowed));
             }
         }
-        let listed = self.counters.iter().filter_map(|counter| counter.listed.get(group)).map(Cow::Borrowed);
-        KeyCounts::of_lists(self.width, listed.chain([Cow::Owned(unpacked)]).collect())
+        lists.push(Cow::Owned(unpacked));
+        KeyCounts::of_lists(self.width, lists)
     }
 }
 
@@ -124,7 +144,7 @@ mod tests {
     use crate::engine::Status;
 
     fn count(students: i64, key: impl Fn(i64) -> [i64; 2]) -> GroupCounts {
-        let mut counters = vec![Counter::new(2), Counter::new(2)];
+        let mut counters = vec![Counter::new(2, false), Counter::new(2, false)];
         for (batch, students) in Vec::from_iter(0..students).chunks(999).enumerate() {
             counters[batch % 2].add(&RowKeys {
                 status: vec![Status::Scored; students.len()],

@@ -57,6 +57,16 @@ impl<'a> KeyCounts<'a> {
         Self::of_lists(width, vec![Cow::Owned(list)])
     }
 
+    /// Counts more students.
+    pub(crate) fn push(&mut self, key: &[i64], count: u64) {
+        self.students += count;
+        self.lists[0].to_mut().push(key, count);
+    }
+
+    pub(crate) fn empty(width: usize) -> Self {
+        Self::of_lists(width, vec![Cow::default()])
+    }
+
     pub(crate) fn width(&self) -> usize {
         self.width
     }

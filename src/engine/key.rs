@@ -10,9 +10,11 @@ use crate::named::named_enum;
 pub(crate) const ABSENT: i64 = i64::MIN;
 
 named_enum! {
-    /// Which end of a tie-break column wins.
+    /// Which end of a column wins.
+    #[derive(Default)]
     pub enum Order {
         /// Higher wins.
+        #[default]
         Descending = "desc",
         /// Lower wins.
         Ascending = "asc",
@@ -20,28 +22,43 @@ named_enum! {
 }
 
 impl Order {
-    fn sign(self) -> i64 {
-        if self == Self::Ascending { -1 } else { 1 }
+    /// Turns billionths into a part of a key, or back.
+    #[inline(always)]
+    pub(crate) fn flip(self, value: i64) -> i64 {
+        // `ABSENT` wraps to itself.
+        if self == Self::Ascending { value.wrapping_neg() } else { value }
     }
 
     pub(crate) fn encode(self, value: Option<Score>) -> i64 {
-        value.map_or(ABSENT, |value| value.billionths() * self.sign())
+        self.flip(value.map_or(ABSENT, Score::billionths))
     }
 
-    fn decode(self, part: i64) -> Option<Score> {
-        (part != ABSENT).then(|| Score::from_billionths(part * self.sign()))
+    /// The score of a key.
+    #[inline(always)]
+    pub(crate) fn score(self, key: &[i64]) -> Score {
+        Score::from_billionths(self.flip(key[0]))
     }
 }
 
-pub(crate) fn score(key: &[i64]) -> Score {
-    Score::from_billionths(key[0])
+/// Which end wins in each part of a key.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Orders {
+    pub score: Order,
+    pub tie_breaks: Vec<Order>,
 }
 
-pub(crate) fn tie_breaks(key: &[i64], orders: &[Order]) -> Vec<Option<Score>> {
-    key[1..].iter().zip(orders).map(|(&part, order)| order.decode(part)).collect()
-}
+impl Orders {
+    pub(crate) fn score(&self, key: &[i64]) -> Score {
+        self.score.score(key)
+    }
 
-pub(crate) fn encode(score: Score, tie_breaks: &[Option<Score>], orders: &[Order]) -> Vec<i64> {
-    let parts = tie_breaks.iter().zip(orders).map(|(&value, order)| order.encode(value));
-    std::iter::once(score.billionths()).chain(parts).collect()
+    pub(crate) fn tie_breaks(&self, key: &[i64]) -> Vec<Option<Score>> {
+        let decode = |(&part, order): (&i64, &Order)| (part != ABSENT).then(|| order.score(&[part]));
+        key[1..].iter().zip(&self.tie_breaks).map(decode).collect()
+    }
+
+    pub(crate) fn encode(&self, score: Score, tie_breaks: &[Option<Score>]) -> Vec<i64> {
+        let parts = tie_breaks.iter().zip(&self.tie_breaks).map(|(&value, order)| order.encode(value));
+        std::iter::once(self.score.encode(Some(score))).chain(parts).collect()
+    }
 }

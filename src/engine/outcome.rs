@@ -1,9 +1,11 @@
 //! What is known of a row before the cutoffs are drawn, and what becomes of it.
 
-use crate::named::{Named, named_enum};
+use super::Score;
+use super::key::{ABSENT, Order};
+use crate::named::named_enum;
 
 named_enum! {
-    /// Why a student has no class.
+    /// Why a student has no class, or could have only the last.
     pub enum Reason {
         /// They have no score.
         Absent = "absent",
@@ -17,6 +19,10 @@ named_enum! {
         NoSplit = "no_split",
         /// The saved lines don't cover their group.
         UnknownGroup = "unknown_group",
+        /// No sizes were given for their group.
+        NoSeats = "no_seats",
+        /// They fail a requirement, and so are in the last class whatever their score.
+        Ineligible = "ineligible",
     }
 }
 
@@ -26,6 +32,7 @@ pub(crate) enum Status {
     Scored,
     Unplaced(Reason),
     NotStudent,
+    Filtered,
     Rejected,
 }
 
@@ -42,6 +49,7 @@ pub(crate) enum Outcome {
     Placed(u8),
     Unplaced(Reason),
     NotStudent,
+    Filtered,
     Rejected,
 }
 
@@ -53,22 +61,18 @@ impl Outcome {
             Status::Scored => assign(),
             Status::Unplaced(reason) => Self::Unplaced(reason),
             Status::NotStudent => Self::NotStudent,
+            Status::Filtered => Self::Filtered,
             Status::Rejected => Self::Rejected,
         }
     }
 
-    /// Every outcome that a written row can have, in order of [`index`](Self::index).
-    pub(crate) fn all(classes: usize) -> impl Iterator<Item = Self> {
-        let unplaced = Reason::ALL.iter().copied().map(Self::Unplaced);
-        (0..classes as u8).map(Self::Placed).chain(unplaced).chain([Self::NotStudent])
-    }
-
+    /// The index of a row's class among `classes`, which are followed by the unplaced and then by all other rows.
     #[inline(always)]
     pub(crate) fn index(self, classes: usize) -> usize {
         match self {
             Self::Placed(class) => class.into(),
-            Self::Unplaced(reason) => classes + reason as usize,
-            Self::NotStudent | Self::Rejected => classes + Reason::ALL.len(),
+            Self::Unplaced(_) => classes,
+            Self::NotStudent | Self::Filtered | Self::Rejected => classes + 1,
         }
     }
 }
@@ -79,12 +83,15 @@ pub(crate) struct RowKeys {
     pub status: Vec<Status>,
     /// The parts in each key.
     pub width: usize,
-    /// `width` parts for each row. The first is [`ABSENT`](super::key::ABSENT) where the row has no score.
+    /// `width` parts for each row. The first is [`ABSENT`] where the row has no score.
     pub parts: Vec<i64>,
     /// Each student's group. Empty if there are no groups.
     pub groups: Vec<u32>,
     /// The students that each row stands for. Empty unless the input is a frequency table.
     pub counts: Vec<u64>,
+    /// The conditions that each row fails, a bit for each: the filters, then the requirements. Empty if there are none.
+    pub failed: Vec<u32>,
+    pub score_order: Order,
 }
 
 impl RowKeys {
@@ -106,6 +113,16 @@ impl RowKeys {
     #[inline(always)]
     pub(crate) fn count(&self, row: usize) -> u64 {
         self.counts.get(row).copied().unwrap_or(1)
+    }
+
+    pub(crate) fn score(&self, row: usize) -> Option<Score> {
+        (self.key(row)[0] != ABSENT).then(|| self.score_order.score(self.key(row)))
+    }
+
+    /// For a student's row, whether they fail a requirement.
+    #[inline(always)]
+    pub(crate) fn is_ineligible(&self, row: usize) -> bool {
+        self.failed.get(row).is_some_and(|&failed| failed != 0)
     }
 
     /// One more than the highest group number.

@@ -36,15 +36,24 @@ impl RankTable {
 
     /// One more than the students with a better key: 1, 2, 2, 4.
     pub(crate) fn rank(&self, key: &[i64]) -> u64 {
+        self.above[self.better_keys(key)] + 1
+    }
+
+    /// The position of a key among the [`entries`](Self::entries), unless it is below them all.
+    pub(crate) fn index_of(&self, key: &[i64]) -> Option<usize> {
+        Some(self.better_keys(key)).filter(|index| index + 1 < self.above.len())
+    }
+
+    fn better_keys(&self, key: &[i64]) -> usize {
         if let [score] = key {
-            return self.above[self.keys.partition_point(|other| other > score)] + 1;
+            return self.keys.partition_point(|other| other > score);
         }
         let (mut low, mut high) = (0, self.above.len() - 1);
         while low < high {
             let middle = low.midpoint(high);
             if &self.keys[middle * self.width..][..self.width] > key { low = middle + 1 } else { high = middle }
         }
-        self.above[low] + 1
+        low
     }
 
     /// Each key, best first, with the students who hold it and those who reach it.

@@ -5,7 +5,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::Score;
+use super::key::Order;
+use super::{Fraction, Score};
 use crate::error::{Code, Error, Result};
 use crate::named::named_enum;
 use crate::text::{counted, fold, quoted};
@@ -13,7 +14,6 @@ use crate::text::{counted, fold, quoted};
 /// The name that stands in for a class where a student has none.
 pub(crate) const UNPLACED: &str = "unplaced";
 const MAX_CLASSES: usize = 100;
-const HUNDRED: i64 = 100 * Score::UNIT;
 
 named_enum! {
     /// What to do when a tie straddles a wanted size.
@@ -29,7 +29,7 @@ named_enum! {
     }
 }
 
-/// The wanted size of a class. It parses from `40` or `12.5%`.
+/// The wanted size of a class. It parses from `40`, `12.5%` or `1/12`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Size {
@@ -37,6 +37,8 @@ pub enum Size {
     Seats(u64),
     /// A percentage of the students who have a score.
     Percent(Score),
+    /// A fraction of the students who have a score.
+    Fraction(Fraction),
 }
 
 impl FromStr for Size {
@@ -45,9 +47,10 @@ impl FromStr for Size {
     fn from_str(text: &str) -> Result<Self> {
         let size = match text.trim().strip_suffix('%') {
             Some(percent) => percent.parse().ok().map(Self::Percent),
+            None if text.contains('/') => text.parse().ok().map(Self::Fraction),
             None => text.trim().parse().ok().map(Self::Seats),
         };
-        size.ok_or_else(|| bad_rule(format!("{} is neither a number of seats nor a percentage", quoted(text))))
+        size.ok_or_else(|| bad_rule(format!("{} is not a number of seats, a percentage or a fraction", quoted(text))))
     }
 }
 
@@ -56,6 +59,7 @@ impl fmt::Display for Size {
         match self {
             Self::Seats(seats) => write!(f, "{seats}"),
             Self::Percent(percent) => write!(f, "{percent}%"),
+            Self::Fraction(fraction) => write!(f, "{fraction}"),
         }
     }
 }
@@ -72,16 +76,29 @@ pub struct Rule {
     pub percent: Option<Vec<Score>>,
     /// The fixed lines, if any.
     pub cutoffs: Option<Vec<Score>>,
-    /// What was done with a tie that straddled a wanted size.
+    /// What was done with a tie that straddled a wanted size: at the first line, if the lines differ.
     pub ties: Ties,
+    /// The wanted sizes, if any was given as a fraction.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fractions: Option<Vec<Fraction>>,
+    /// What was done with a tie at each line, if they differ.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ties_by_line: Option<Vec<Ties>>,
+    /// The seed, if ties on a line were settled by lot and not by `ties`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lottery: Option<String>,
+    /// The file that gave groups their own sizes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sizes_from: Option<String>,
 }
 
 /// How a rule sizes its classes.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(PartialEq)]
 pub(crate) enum Shares<'a> {
     Equal,
     Seats(&'a [u64]),
-    Percent(&'a [Score]),
+    /// Each class's part of a whole.
+    Parts(Vec<i128>, i128),
     /// Fixed cutoffs alone.
     Unsized,
 }
@@ -90,53 +107,108 @@ impl Default for Rule {
     /// The founding rule: two classes, as even as ties allow.
     fn default() -> Self {
         let classes = vec!["special".into(), "regular".into()];
-        Self { classes, seats: None, percent: None, cutoffs: None, ties: Ties::default() }
+        Self {
+            classes,
+            seats: None,
+            percent: None,
+            cutoffs: None,
+            ties: Ties::default(),
+            fractions: None,
+            ties_by_line: None,
+            lottery: None,
+            sizes_from: None,
+        }
     }
 }
 
 impl Rule {
-    /// An empty list means that the option was not given.
-    pub(crate) fn new(classes: &[String], sizes: &[Size], cutoffs: &[Score], ties: Option<Ties>) -> Result<Self> {
-        let mut rule = Self { ties: ties.unwrap_or_default(), ..Self::default() };
-        if !classes.is_empty() {
-            rule.classes = classes.iter().map(|name| name.trim().to_owned()).collect();
-        }
+    /// The same rule with other sizes, unchecked. With none, it has none.
+    pub(crate) fn with_sizes(&self, sizes: &[Size]) -> Self {
+        let mut rule = Self { seats: None, percent: None, fractions: None, ..self.clone() };
+        let has_fractions = sizes.iter().any(|size| matches!(size, Size::Fraction(_)));
         for size in sizes {
             match *size {
                 Size::Seats(seats) => rule.seats.get_or_insert_default().push(seats),
-                Size::Percent(percent) => rule.percent.get_or_insert_default().push(percent),
+                Size::Percent(percent) if !has_fractions => rule.percent.get_or_insert_default().push(percent),
+                Size::Percent(percent) => rule.fractions.get_or_insert_default().push(Fraction::of_percent(percent)),
+                Size::Fraction(fraction) => rule.fractions.get_or_insert_default().push(fraction),
             }
         }
-        rule.cutoffs = (!cutoffs.is_empty()).then(|| cutoffs.to_vec());
-        rule.check()?;
-        Ok(rule)
+        rule
+    }
+
+    /// The wanted sizes. There are none for equal shares or fixed lines alone.
+    pub(crate) fn sizes(&self) -> Vec<Size> {
+        let seats = self.seats.iter().flatten().copied().map(Size::Seats);
+        let percent = self.percent.iter().flatten().copied().map(Size::Percent);
+        seats.chain(percent).chain(self.fractions.iter().flatten().copied().map(Size::Fraction)).collect()
     }
 
     pub(crate) fn shares(&self) -> Shares<'_> {
-        match (&self.seats, &self.percent, &self.cutoffs) {
+        match (&self.seats, self.parts(), &self.cutoffs) {
             (Some(seats), _, _) => Shares::Seats(seats),
-            (_, Some(percent), _) => Shares::Percent(percent),
+            (_, Some((parts, whole)), _) if !parts.is_empty() => Shares::Parts(parts, whole),
             (_, _, Some(_)) => Shares::Unsized,
             _ => Shares::Equal,
         }
     }
 
-    pub(crate) fn check(&self) -> Result<()> {
+    /// The percentages or fractions over one denominator. `None` if that is too large.
+    fn parts(&self) -> Option<(Vec<i128>, i128)> {
+        let percent = self.percent.iter().flatten().copied().map(Fraction::of_percent);
+        Fraction::over_common_denominator(&Vec::from_iter(percent.chain(self.fractions.iter().flatten().copied())))
+    }
+
+    /// What is done with a tie at the line below `class`.
+    pub(crate) fn ties_at(&self, class: usize) -> Ties {
+        self.ties_by_line.as_ref().map_or(self.ties, |ties| ties[class])
+    }
+
+    pub(crate) fn has_equal_cutoffs(&self) -> bool {
+        self.cutoffs.as_ref().is_some_and(|cutoffs| cutoffs.windows(2).any(|pair| pair[0] == pair[1]))
+    }
+
+    pub(crate) fn check(&self, score_order: Order) -> Result<()> {
         self.check_classes()?;
-        if self.seats.is_some() && self.percent.is_some() {
-            return Err(bad_rule("--sizes mixes seats and percentages").with_hint("give all as seats, or all with %"));
-        }
-        self.check_length("--sizes", self.seats.as_deref())?;
-        self.check_length("--sizes", self.percent.as_deref())?;
+        self.check_sizes()?;
+        self.check_length("--ties", self.ties_by_line.as_deref())?;
         self.check_length("--cutoffs", self.cutoffs.as_deref())?;
-        let shares = || self.percent.iter().flatten().map(|percent| i128::from(percent.billionths()));
-        if shares().any(|share| share < 0) || shares().sum::<i128>() > i128::from(HUNDRED) {
-            return Err(bad_rule("the percentages in --sizes must be from 0 and add up to at most 100")
-                .with_hint("give each class's own share, not the running total"));
+        let is_sized = self.sizes_from.is_some() || self.shares() != Shares::Unsized;
+        let are_in_order =
+            |cutoffs: &Vec<Score>| cutoffs.iter().rev().is_sorted_by_key(|&own| score_order.encode(Some(own)));
+        if !self.cutoffs.as_ref().is_none_or(are_in_order) || (self.has_equal_cutoffs() && !is_sized) {
+            let side = if score_order == Order::Ascending { "above" } else { "below" };
+            let hint = if self.has_equal_cutoffs() {
+                "part classes that share a line with --sizes"
+            } else {
+                "give the best class's line first"
+            };
+            return Err(bad_rule(format!("each of --cutoffs must be {side} the one before")).with_hint(hint));
         }
-        if self.cutoffs.as_ref().is_some_and(|cutoffs| !cutoffs.is_sorted_by(|higher, lower| higher > lower)) {
-            return Err(bad_rule("each of --cutoffs must be below the one before")
-                .with_hint("give the best class's line first"));
+        if self.lottery.is_some() && !is_sized {
+            return Err(
+                bad_rule("--lottery fills a wanted size, and fixed lines alone have none").with_hint("add --sizes")
+            );
+        }
+        Ok(())
+    }
+
+    pub(crate) fn check_sizes(&self) -> Result<()> {
+        let shares = if self.fractions.is_some() { "fractions" } else { "percentages" };
+        if self.seats.is_some() && (self.percent.is_some() || self.fractions.is_some()) {
+            return Err(bad_rule(format!("--sizes mixes seats and {shares}"))
+                .with_hint("give all as seats, or all with % or /"));
+        }
+        let sizes = self.sizes();
+        self.check_length("--sizes", Some(&sizes[..]).filter(|_| self.seats.is_some() || !sizes.is_empty()))?;
+        let Some((parts, whole)) = self.parts() else {
+            return Err(bad_rule("the fractions in --sizes have too many digits between them to be summed exactly")
+                .with_hint("write them with smaller denominators"));
+        };
+        if parts.iter().any(|part| !(0..=whole).contains(part)) || parts.iter().sum::<i128>() > whole {
+            let most = if self.fractions.is_some() { 1 } else { 100 };
+            return Err(bad_rule(format!("the {shares} in --sizes must be from 0 and add up to at most {most}"))
+                .with_hint("give each class's own share, not the running total"));
         }
         Ok(())
     }

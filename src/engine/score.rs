@@ -68,6 +68,20 @@ impl Score {
         (billionths.unsigned_abs() <= Self::LIMIT as u128).then_some(Self(billionths as i64))
     }
 
+    /// `billionths / divisor`, rounded half away from zero. `None` if out of range.
+    #[inline(always)]
+    pub(crate) fn from_quotient(billionths: i128, divisor: i128) -> Option<Self> {
+        if divisor == 1 {
+            return Self::in_range(billionths);
+        }
+        let rounded = billionths.checked_add(billionths.signum() * (divisor / 2))?;
+        // Dividing 64 bits is several times faster.
+        match (i64::try_from(rounded), i64::try_from(divisor)) {
+            (Ok(rounded), Ok(divisor)) => Self::in_range((rounded / divisor).into()),
+            _ => Self::in_range(rounded / divisor),
+        }
+    }
+
     #[inline]
     pub(crate) fn from_whole(whole: i64) -> Option<Self> {
         (whole.unsigned_abs() <= (Self::LIMIT / Self::UNIT) as u64).then(|| Self(whole * Self::UNIT))
@@ -145,41 +159,6 @@ impl Score {
             // The leading 1 keeps the zeros that follow the mark.
             out.extend_from_slice(&digits.format(Self::UNIT as u64 + fraction).trim_end_matches('0').as_bytes()[1..]);
         }
-    }
-}
-
-/// The weights of a total, ready to sum without rounding.
-#[derive(Clone, Debug)]
-pub(crate) struct Weights {
-    factors: Vec<i128>,
-    /// 1 when the weights are whole, which spares each row a 128-bit division.
-    divisor: i128,
-}
-
-impl Weights {
-    pub(crate) fn new(weights: &[Score]) -> Self {
-        let whole: Option<Vec<_>> = weights.iter().map(|weight| weight.to_whole().map(i128::from)).collect();
-        match whole {
-            Some(factors) => Self { factors, divisor: 1 },
-            None => {
-                Self { factors: weights.iter().map(|weight| weight.0.into()).collect(), divisor: Score::UNIT.into() }
-            }
-        }
-    }
-
-    /// Whether the total is one column as it stands.
-    pub(crate) fn is_identity(&self) -> bool {
-        self.factors == [1] && self.divisor == 1
-    }
-
-    /// The exact weighted sum, rounded once. `None` if it is out of range.
-    pub(crate) fn total(&self, parts: impl Iterator<Item = Score>) -> Option<Score> {
-        let mut terms = parts.zip(&self.factors).map(|(part, factor)| i128::from(part.0) * factor);
-        let sum = terms.try_fold(0, i128::checked_add)?;
-        Score::in_range(match self.divisor {
-            1 => sum,
-            divisor => sum.checked_add(sum.signum() * divisor / 2)? / divisor,
-        })
     }
 }
 
@@ -293,14 +272,6 @@ mod tests {
             assert_eq!(Score::from_f64(value), Score::from_shortest(value), "{value}");
         });
         assert_eq!(Score::from_shortest(7.6_f32).unwrap().score, score("7.6"));
-    }
-
-    #[test]
-    fn a_total_is_rounded_once() {
-        let halves = Weights::new(&[score("0.5"), score("0.5")]);
-        assert_eq!(halves.total([score("1e-9"); 2].into_iter()), Some(score("1e-9")));
-        assert_eq!(halves.total([score("-1e-9"), score("0")].into_iter()), Some(score("-1e-9")));
-        assert_eq!(Weights::new(&[score("9e9"); 3]).total([score("9e9"); 3].into_iter()), None);
     }
 
     #[test]

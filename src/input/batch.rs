@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use super::csv::CsvReader;
 use super::{Chunk, Cohort, ColumnView, Origin, Part, Reader};
 use crate::error::{Error, Location, Result};
+use crate::parallel::Turn;
 use crate::rows::{Cell, Cells, FieldCount};
 
 pub(crate) struct Batch<'a> {
@@ -14,6 +15,7 @@ pub(crate) struct Batch<'a> {
     pub part: &'a Part,
     pub part_index: usize,
     reader: &'a dyn Reader,
+    pub(super) turn: Option<&'a Turn<'a>>,
     /// Cells are decoded when first asked for. One that can't be reads as empty, and leaves its error here.
     failure: OnceCell<Error>,
 }
@@ -26,7 +28,15 @@ impl<'a> Batch<'a> {
         chunk: &'a Chunk,
         reader: &'a dyn Reader,
     ) -> Self {
-        Self { index, chunk, part: &cohort.parts[part_index], part_index, reader, failure: OnceCell::new() }
+        Self { index, chunk, part: &cohort.parts[part_index], part_index, reader, turn: None, failure: OnceCell::new() }
+    }
+
+    /// Runs `work` after that of all earlier batches of the pass. It must be called at most once for each.
+    pub(crate) fn in_turn(&self, work: impl FnOnce()) {
+        match self.turn {
+            Some(turn) => turn.take(work),
+            None => work(),
+        }
     }
 
     /// See [`Reader::summarizes_rows`].

@@ -81,7 +81,7 @@ impl Part {
         UsedFields {
             id: fields(&roles.id),
             numeric: fields(&Vec::from_iter(roles.numeric_columns())),
-            groups: fields(&[roles.groups.columns(), roles.folders.columns()].concat()),
+            groups: fields(&roles.category_columns()),
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::{Batch, Chunk, Cohort, Reader};
 use crate::control::{Control, Stage};
 use crate::error::Result;
-use crate::parallel;
+use crate::parallel::{self, Turn, Turns};
 
 /// Small enough that a block, its index and its output stay in a core's cache; large enough that scheduling it is cheap.
 const BLOCK_SIZE: usize = 256 << 10;
@@ -35,9 +35,15 @@ impl<'a, T> Task<'a, T> {
         &mut **self.reader.get_or_insert_with(|| cohort.parts[part].source.reader())
     }
 
-    fn visit(&mut self, cohort: &Cohort, visit: impl FnOnce(&Batch<'_>, &mut T) -> Result<()>) -> Result<()> {
+    fn visit(
+        &mut self,
+        cohort: &Cohort,
+        turn: Option<&Turn<'_>>,
+        visit: impl FnOnce(&Batch<'_>, &mut T) -> Result<()>,
+    ) -> Result<()> {
         let Some(reader) = self.reader.as_deref_mut() else { return Ok(()) };
-        let batch = Batch::new(cohort, self.part, self.index, &self.chunk, reader);
+        let mut batch = Batch::new(cohort, self.part, self.index, &self.chunk, reader);
+        batch.turn = turn;
         let outcome = visit(&batch, &mut self.product);
         batch.check().and(outcome)
     }
@@ -56,16 +62,16 @@ impl Cohort {
         let block_size = pass.block_size.unwrap_or(BLOCK_SIZE);
         let total = self.parts.iter().map(|part| part.source.size()).sum();
         let mut chunks = Chunks { cohort: self, block_size, found: Vec::new(), part: 0, fetched: 0 };
-        let mut done = 0;
+        let (mut done, turns) = (0, Turns::default());
         pass.control.report(pass.stage, 0, total)?;
         let states = parallel::in_order(
             pass.threads.min(1 + total as usize / block_size),
             |task| chunks.fetch(task),
             new_state,
             |state, task: &mut Task<'_, T>| {
-                let (part, chunk) = (task.part, task.chunk);
+                let (part, chunk, turn) = (task.part, task.chunk, turns.of(task.index));
                 task.reader_of(self, part).load(&chunk)?;
-                task.visit(self, |batch, product| work(state, batch, product))?;
+                task.visit(self, Some(&turn), |batch, product| work(state, batch, product))?;
                 // A writer may have decoded every column, and seldom looks at one when it commits.
                 if pass.stage == Stage::Writing {
                     task.reader_of(self, part).release();
@@ -73,7 +79,7 @@ impl Cohort {
                 Ok(())
             },
             |task| {
-                task.visit(self, &mut commit)?;
+                task.visit(self, None, &mut commit)?;
                 let reader = task.reader_of(self, task.part);
                 reader.release();
                 reader.check_complete()?;

@@ -78,3 +78,9 @@ pub(super) mod comma_list {
         texts.iter().flat_map(|text| text.split(',')).map(|item| item.trim().parse().map_err(Error::custom)).collect()
     }
 }
+
+/// A [`comma_list`] that is written as [`one_or_list`] is.
+pub(super) mod one_or_comma_list {
+    pub(crate) use super::comma_list::deserialize;
+    pub(crate) use super::one_or_list::serialize;
+}

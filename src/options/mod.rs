@@ -2,8 +2,11 @@
 
 mod as_text;
 mod choices;
+mod condition;
+mod config;
 mod header_row;
 mod ranges;
+mod sections;
 mod settings;
 
 use std::num::NonZeroUsize;
@@ -13,13 +16,17 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 pub use choices::{DecimalMark, Duplicates, Formulas, OutputEncoding, OutputFormat, RosterOrder, SummaryRows};
+pub(crate) use condition::Bound;
+pub use condition::{Condition, Operator};
+pub(crate) use config::Config;
 pub(crate) use header_row::HeaderRow;
 pub(crate) use ranges::{LineRange, MarkRange};
+pub(crate) use sections::SectionCount;
 use serde::{Deserialize, Serialize};
 pub(crate) use settings::Settings;
 
 use crate::control::{Control, Progress};
-use crate::engine::{Score, Size, Ties};
+use crate::engine::{Fraction, Score, Size, Ties};
 use crate::note::NoteCode;
 
 /// How to read results, draw the lines and shape the table. The default is the founding rule, with
@@ -85,14 +92,16 @@ impl Options {
         /// Adds a column to the score.
         score(column: impl Into<String>) |list| list.push(column.into());
         /// Sets one weight for each score column.
-        weights(weights: impl IntoIterator<Item = impl Into<Score>>) |list| *list = collect(weights);
+        weights(weights: impl IntoIterator<Item = impl Into<Fraction>>) |list| *list = collect(weights);
+        /// Makes the lowest score the best. Cutoffs then rise.
+        lower_is_better(yes: bool) |flag| *flag = yes;
         /// Adds up the parts of a total that are present, rather than leave the student unplaced.
         partial_totals(yes: bool) |flag| *flag = yes;
         /// Adds a column to the student ID.
         id(column: impl Into<String>) |list| list.push(column.into());
         /// Adds a column to the student's name, which is shown beside the ID.
         name(column: impl Into<String>) |list| list.push(column.into());
-        /// Adds a column that orders equal scores. Higher wins, or lower if `:asc` follows the name.
+        /// Adds a column of numbers or dates that orders equal scores. Higher wins, or lower if `:asc` follows the name.
         tie_break(column: impl Into<String>) |list| list.push(column.into());
         /// Adds a column whose groups are each split on their own.
         by(column: impl Into<String>) |list| list.push(column.into());
@@ -104,12 +113,24 @@ impl Options {
         /// Sets the wanted size of each class but the last. The default is equal shares.
         sizes(sizes: impl IntoIterator<Item = Size>) |list| *list = collect(sizes);
         /// Says what to do when a tie straddles a wanted size.
-        ties(ties: Ties) |value| *value = Some(ties);
+        ties(ties: Ties) |list| *list = vec![ties];
+        /// Takes each group's own sizes from a table.
+        sizes_from(table: impl Into<PathBuf>) |value| *value = Some(table.into());
+        /// Settles a tie on a line by lot: the lowest SHA-256 of `SEED:ID` wins.
+        lottery(seed: impl Into<String>) |value| *value = Some(seed.into());
+        /// Adds a condition, such as `"maths>=50".parse()?`. A student who fails it goes to the last class.
+        require(condition: Condition) |list| list.push(condition);
+        /// Spreads each value of this column evenly over the [`sections`](Self::sections).
+        balance(column: impl Into<String>) |value| *value = Some(column.into());
+        /// Takes the options that are not set here, and the outputs likewise, from a TOML file.
+        config(file: impl Into<PathBuf>) |value| *value = Some(file.into());
         /// Fixes a line for each class but the last. With sizes too, the stricter line holds.
         cutoffs(cutoffs: impl IntoIterator<Item = impl Into<Score>>) |list| *list = collect(cutoffs);
         /// Applies the classes, lines and key of a saved JSON summary.
         cutoffs_from(summary: impl Into<PathBuf>) |value| *value = Some(summary.into());
 
+        /// Adds a condition that a row must meet to be in the cohort, as `--where` does.
+        filter(condition: Condition) |list| list.push(condition);
         /// Adds a marker of absence. A number matches by value.
         absent(marker: impl Into<String>) |list| list.push(marker.into());
         /// Leaves the student with this ID unplaced.
@@ -163,6 +184,18 @@ impl Options {
         formulas(policy: Formulas) |value| *value = Some(policy);
         /// Sets the number of threads. With 0, the default, there is one for each core.
         threads(threads: usize) |value| *value = NonZeroUsize::new(threads);
+    }
+
+    /// Says what to do with a tie at each line, as a list in `--ties` does.
+    pub fn ties_by_line(mut self, ties: impl IntoIterator<Item = Ties>) -> Self {
+        self.settings.ties = collect(ties);
+        self
+    }
+
+    /// Deals a class into so many parallel sections of even strength.
+    pub fn sections(mut self, class: impl Into<String>, count: usize) -> Self {
+        self.settings.sections.push(SectionCount { class: class.into(), count });
+        self
     }
 
     /// Takes these sheets of a workbook as parts of one cohort, as a repeated `--sheet` does.

@@ -4,36 +4,45 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
-use super::as_text::{comma_list, is_off, list, one, one_or_list};
+use super::as_text::{comma_list, is_off, list, one, one_or_comma_list, one_or_list};
 use super::{
-    DecimalMark, Duplicates, Formulas, HeaderRow, LineRange, MarkRange, OutputEncoding, RosterOrder, SummaryRows,
+    Condition, DecimalMark, Duplicates, Formulas, HeaderRow, LineRange, MarkRange, OutputEncoding, RosterOrder,
+    SectionCount, SummaryRows,
 };
-use crate::engine::{Score, Size, Ties};
+use crate::engine::{Fraction, Score, Size, Ties};
 #[cfg(feature = "cli")]
 use crate::named::choice;
 use crate::note::NoteCode;
 use crate::text::shell_word;
 
 /// The options whose values are parted by commas. The other lists repeat their flag.
-const COMMA_LISTS: &[&str] = &["weights", "classes", "sizes", "cutoffs", "rows"];
+const COMMA_LISTS: &[&str] = &["weights", "classes", "sizes", "ties", "cutoffs", "rows"];
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Settings {
+    /// A TOML file of options and outputs. Flags override it, and its paths are relative to it
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Rule", value_name = "FILE"))]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub config: Option<PathBuf>,
     /// The score. Repeat it to add columns up [default: the one with a usual name]
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Columns", value_name = "COL"))]
     #[serde(with = "list")]
     pub score: Vec<String>,
-    /// One weight for each --score
+    /// One weight for each --score: a number, or a fraction such as 300/65
     #[cfg_attr(
         feature = "cli",
         arg(long, help_heading = "Columns", value_name = "2,1", value_delimiter = ',', allow_hyphen_values = true)
     )]
     #[serde(with = "list")]
-    pub weights: Vec<Score>,
+    pub weights: Vec<Fraction>,
+    /// The lowest score is the best. Cutoffs then rise
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Columns"))]
+    #[serde(skip_serializing_if = "is_off")]
+    pub lower_is_better: bool,
     /// Add up the parts that are present, rather than leave the student unplaced
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Columns"))]
     pub partial_totals: bool,
@@ -45,7 +54,7 @@ pub(crate) struct Settings {
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Columns", value_name = "COL"))]
     #[serde(with = "list", skip_serializing_if = "Vec::is_empty")]
     pub name: Vec<String>,
-    /// A column that orders equal scores: higher wins, or lower with :asc. Repeatable
+    /// Numbers or dates that order equal scores: higher wins, or lower with :asc. Repeatable
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Columns", value_name = "COL[:asc]"))]
     #[serde(with = "list")]
     pub tie_break: Vec<String>,
@@ -61,14 +70,22 @@ pub(crate) struct Settings {
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Rule", value_name = "A,B,C", value_delimiter = ','))]
     #[serde(with = "list")]
     pub classes: Vec<String>,
-    /// Seats or percentages for each class but the last [default: equal shares]
+    /// Seats, percentages or fractions for each class but the last [default: equal shares]
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Rule", value_name = "40,40|10%,25%", value_delimiter = ','))]
-    #[serde(with = "list")]
+    #[serde(with = "comma_list")]
     pub sizes: Vec<Size>,
-    /// What to do when a tie straddles a wanted size [default: nearest]
-    #[cfg_attr(feature = "cli", arg(long, help_heading = "Rule", value_name = "HOW", value_parser = choice::<Ties>()))]
-    #[serde(with = "one")]
-    pub ties: Option<Ties>,
+    /// A table of each group's own sizes: the --by columns, and one for each class but the last
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Rule", value_name = "FILE"))]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sizes_from: Option<PathBuf>,
+    /// What to do when a tie straddles a wanted size: once, or for each line [default: nearest]
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Rule", value_name = "HOW", value_delimiter = ',', value_parser = choice::<Ties>()))]
+    #[serde(with = "one_or_comma_list")]
+    pub ties: Vec<Ties>,
+    /// Settle a tie on a line by lot, in place of --ties: the lowest SHA-256 of SEED:ID wins
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Rule", value_name = "SEED"))]
+    #[serde(with = "one", skip_serializing_if = "Option::is_none")]
+    pub lottery: Option<String>,
     /// A fixed line for each class but the last. With --sizes, the stricter holds
     #[cfg_attr(
         feature = "cli",
@@ -76,9 +93,25 @@ pub(crate) struct Settings {
     )]
     #[serde(with = "list")]
     pub cutoffs: Vec<Score>,
+    /// A student who fails this, as in "maths>=50", takes no seat and goes to the last class. Repeatable
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Rule", value_name = "COND"))]
+    #[serde(with = "list", skip_serializing_if = "Vec::is_empty")]
+    pub require: Vec<Condition>,
+    /// Deal a class into parallel sections of even strength. Repeatable
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Rule", value_name = "CLASS=N"))]
+    #[serde(with = "list", skip_serializing_if = "Vec::is_empty")]
+    pub sections: Vec<SectionCount>,
+    /// Spread each value of this column evenly over the sections too
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Rule", value_name = "COL"))]
+    #[serde(with = "one", skip_serializing_if = "Option::is_none")]
+    pub balance: Option<String>,
     /// Apply the lines of an earlier JSON summary
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Rule", value_name = "SUMMARY"))]
     pub cutoffs_from: Option<PathBuf>,
+    /// Take only the rows that meet this: COL=TEXT or !=, or < <= > >= with a number or date. Repeatable
+    #[cfg_attr(feature = "cli", arg(long = "where", help_heading = "Rows", value_name = "COND"))]
+    #[serde(rename = "where", with = "list", skip_serializing_if = "Vec::is_empty")]
+    pub filter: Vec<Condition>,
     /// Another marker of an absence. Repeatable
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Rows", value_name = "TEXT", allow_negative_numbers = true))]
     #[serde(with = "list")]
@@ -176,13 +209,22 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
-    /// The flags that give these settings, less those that can't change a result.
+    /// Those that are set, under their names in serde. It fails only on a path that is not Unicode.
+    pub(super) fn given(&self) -> serde_json::Result<Map<String, Value>> {
+        let mut fields: Map<_, _> = serde_json::from_value(serde_json::to_value(self)?)?;
+        fields.retain(|_, value| !(value.is_null() || *value == false || value.as_array().is_some_and(Vec::is_empty)));
+        Ok(fields)
+    }
+
+    /// Those that are set, less those that can't change a result.
+    pub(crate) fn used(&self) -> Map<String, Value> {
+        Self { threads: None, ..self.clone() }.given().unwrap_or_default()
+    }
+
+    /// The flags that give the settings [`used`](Self::used).
     pub(crate) fn to_flags(&self) -> Vec<String> {
-        let Ok(Value::Object(fields)) = serde_json::to_value(Self { threads: None, ..self.clone() }) else {
-            return Vec::new();
-        };
         let mut flags = Vec::new();
-        for (name, value) in fields {
+        for (name, value) in self.used() {
             let flag = format!("--{}", name.replace('_', "-"));
             let mut values: Vec<_> = match &value {
                 Value::Bool(true) => {

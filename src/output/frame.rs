@@ -43,7 +43,7 @@ fn column(added: Added, keys: &RowKeys, assigned: &Assigned, classes: &[String])
     let labels = added.labels(classes);
     match added {
         Added::Score => Column::new("".into(), values.map(AddedValue::to_f64).collect::<Vec<_>>()),
-        Added::Rank => Column::new("".into(), values.map(AddedValue::to_i64).collect::<Vec<_>>()),
+        Added::Rank | Added::Section => Column::new("".into(), values.map(AddedValue::to_i64).collect::<Vec<_>>()),
         Added::Class | Added::Reason => {
             StringChunked::from_iter_options("".into(), values.map(|value| Some(labels[value.to_label()?])))
                 .into_column()

@@ -1,7 +1,7 @@
 //! The table of how many students have each key.
 
 use super::csv::RecordWriter;
-use crate::engine::{Outcome, Placement, RankTable, UNPLACED, key};
+use crate::engine::{KeyCounts, Placement, RankTable, UNPLACED};
 use crate::error::Result;
 use crate::input::ORIGIN_COLUMNS;
 use crate::summary::{Group, Key};
@@ -28,18 +28,30 @@ pub(crate) fn write_frequencies(
     writer.push([&by[..], &[own("score")], &tie_breaks, &["count", "cumulative", "class"].map(own)].concat())?;
 
     for (group, &number) in groups.iter().zip(&placement.groups) {
-        let mut sorted = None;
-        let ranks = placement.assigner.ranks_of(number);
-        let ranks = ranks.unwrap_or_else(|| sorted.insert(RankTable::new(&placement.counts.of(number))));
-        for (parts, count, cumulative) in ranks.entries() {
-            let class = match placement.assigner.outcome(number, parts) {
-                Outcome::Placed(class) => &group.classes[usize::from(class)].name,
-                _ => UNPLACED,
-            };
-            let numbers = [Some(key::score(parts))].into_iter().chain(key::tie_breaks(parts, &orders));
-            let numbers = numbers.map(|number| number.map_or_else(String::new, |number| number.to_string()));
+        let (mut cumulative, width) = (0, 1 + tie_breaks.len());
+        let mut push = |parts: &[i64], count: u64, class: &str| {
+            cumulative += count;
+            let values = orders.tie_breaks(parts).into_iter().zip(&key.tie_break);
+            let values = values.map(|(value, tie_break)| value.map_or_else(String::new, |value| tie_break.show(value)));
             let totals = [count.to_string(), cumulative.to_string(), class.to_owned()];
-            writer.push(group.values.iter().cloned().chain(numbers).chain(totals))?;
+            writer
+                .push(group.values.iter().cloned().chain([orders.score(parts).to_string()]).chain(values).chain(totals))
+        };
+        if group.classes.is_empty() {
+            RankTable::new(&placement.counts.of(number))
+                .entries()
+                .try_for_each(|(parts, count, _)| push(parts, count, UNPLACED))?;
+            continue;
+        }
+        // A requirement or a draw may put one key in several classes, so the class is sorted as a last part.
+        let (mut with_classes, mut extended) = (KeyCounts::empty(width + 1), Vec::new());
+        placement.each_placed(number, |parts, class, count| {
+            parts.clone_into(&mut extended);
+            extended.push(-i64::from(class));
+            with_classes.push(&extended, count);
+        });
+        for (parts, count, _) in RankTable::new(&with_classes).entries() {
+            push(&parts[..width], count, &group.classes[-parts[width] as usize].name)?;
         }
     }
     Ok(())

@@ -1,6 +1,6 @@
 //! The columns of the annotated table, whatever its format.
 
-use crate::engine::{Assigned, Outcome, Reason, RowKeys, Score, UNPLACED, key};
+use crate::engine::{Assigned, Outcome, Reason, RowKeys, Score, UNPLACED};
 use crate::input::Cohort;
 use crate::named::Named;
 use crate::options::HeaderRow;
@@ -12,6 +12,7 @@ pub(crate) enum Added {
     Score,
     Rank,
     Class,
+    Section,
     Reason,
 }
 
@@ -32,7 +33,8 @@ impl Field {
 pub(crate) enum AddedValue {
     None,
     Score(Score),
-    Rank(u64),
+    /// A rank or a section.
+    Integer(u64),
     /// An index into the column's [`labels`](Added::labels).
     Label(usize),
 }
@@ -44,10 +46,9 @@ impl AddedValue {
     }
 
     pub(crate) fn to_i64(self) -> Option<i64> {
-        if let Self::Rank(rank) = self { Some(rank as i64) } else { None }
+        if let Self::Integer(integer) = self { Some(integer as i64) } else { None }
     }
 
-    #[cfg(feature = "polars")]
     pub(crate) fn to_label(self) -> Option<usize> {
         if let Self::Label(label) = self { Some(label) } else { None }
     }
@@ -59,6 +60,7 @@ impl Added {
             Self::Score => "score",
             Self::Rank => "rank",
             Self::Class => "class",
+            Self::Section => "section",
             Self::Reason => "reason",
         };
         format!("{prefix}{suffix}")
@@ -69,28 +71,25 @@ impl Added {
         match self {
             Self::Class => classes.iter().map(String::as_str).chain([UNPLACED]).collect(),
             Self::Reason => Reason::ALL.iter().map(|reason| reason.name()).collect(),
-            Self::Score | Self::Rank => Vec::new(),
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) fn label(self, outcome: Outcome, classes: usize) -> Option<usize> {
-        match (self, outcome) {
-            (Self::Class, Outcome::Placed(class)) => Some(class.into()),
-            (Self::Class, Outcome::Unplaced(_)) => Some(classes),
-            (Self::Reason, Outcome::Unplaced(reason)) => Some(reason as usize),
-            _ => None,
+            Self::Score | Self::Rank | Self::Section => Vec::new(),
         }
     }
 
     #[inline(always)]
     pub(crate) fn value(self, keys: &RowKeys, assigned: &Assigned, row: usize, classes: usize) -> AddedValue {
         match (self, assigned.outcomes[row]) {
-            (Self::Score, Outcome::Placed(_) | Outcome::Unplaced(_)) if keys.key(row)[0] != key::ABSENT => {
-                AddedValue::Score(key::score(keys.key(row)))
+            (Self::Score, Outcome::Placed(_) | Outcome::Unplaced(_)) => {
+                keys.score(row).map_or(AddedValue::None, AddedValue::Score)
             }
-            (Self::Rank, Outcome::Placed(_)) => AddedValue::Rank(assigned.ranks[row]),
-            (_, outcome) => self.label(outcome, classes).map_or(AddedValue::None, AddedValue::Label),
+            (Self::Rank, Outcome::Placed(_)) => AddedValue::Integer(assigned.ranks[row]),
+            (Self::Class, Outcome::Placed(class)) => AddedValue::Label(class.into()),
+            (Self::Class, Outcome::Unplaced(_)) => AddedValue::Label(classes),
+            (Self::Section, _) if assigned.sections[row] > 0 => AddedValue::Integer(assigned.sections[row].into()),
+            (Self::Reason, Outcome::Unplaced(reason)) => AddedValue::Label(reason as usize),
+            (Self::Reason, Outcome::Placed(_)) if keys.is_ineligible(row) => {
+                AddedValue::Label(Reason::Ineligible as usize)
+            }
+            _ => AddedValue::None,
         }
     }
 }
@@ -100,6 +99,8 @@ pub(crate) struct Layout<'a> {
     pub roles: &'a ColumnRoles,
     pub marks: &'a DecimalMarks,
     pub classes: &'a [String],
+    /// For each class, how many sections it has, or 0.
+    pub sections: &'a [u8],
     pub prefix: &'a str,
     /// The input's columns, less the unnamed ones at the end that hold nothing.
     pub columns: Vec<usize>,
@@ -122,11 +123,10 @@ impl Layout<'_> {
         self.cohort.parts[0].header().row != Some(HeaderRow::None)
     }
 
-    /// What a cell holds, if its column is a score or a tie-break.
+    /// What a cell holds, if its column is a score or a tie-break of numbers.
     #[cfg(any(feature = "parquet", feature = "workbook"))]
     pub(super) fn value(&self, part: usize, column: usize, cell: crate::rows::Cell<'_>) -> Option<crate::rows::Value> {
-        self.roles
-            .is_in_key(column)
+        (self.roles.is_in_key(column) && self.marks.dates_of(column).is_none())
             .then(|| crate::rows::Value::of(cell, self.marks.of(part, column), &self.roles.absent))
     }
 }

@@ -18,7 +18,7 @@ const MAX_FILES: usize = 100_000;
 const BUFFER_PER_FILE: usize = 16 << 10;
 const BUFFER_BOUNDS: (usize, usize) = (512 << 10, 24 << 20);
 
-/// The staged files: for each folder in turn, its classes and then its unplaced students.
+/// The staged files: for each folder in turn, its classes or their sections, and then its unplaced students.
 pub(crate) struct RosterFiles {
     targets: Vec<Target>,
     /// The first file of each folder, by the folder's number.
@@ -30,10 +30,14 @@ impl RosterFiles {
     pub(crate) fn stage(
         root: &Path,
         folders: &[(Vec<String>, usize)],
-        classes: &[String],
+        layout: &Layout<'_>,
         staging: &mut Staging<'_>,
     ) -> Result<Self> {
-        let mut files = file_names(classes, &[UNPLACED]);
+        let names = layout.classes.iter().zip(layout.sections).flat_map(|(class, &sections)| {
+            (sections.min(1)..=sections)
+                .map(move |section| if section == 0 { class.clone() } else { format!("{class}-{section}") })
+        });
+        let mut files = file_names(&Vec::from_iter(names), &[UNPLACED]);
         files.push(UNPLACED.into());
         let count = folders.len() * files.len();
         if count > MAX_FILES {
@@ -79,7 +83,8 @@ impl RosterFiles {
 pub(crate) struct Rosters<'a> {
     placed_rows: RowFormat<'a>,
     unplaced_rows: RowFormat<'a>,
-    classes: usize,
+    /// Within a folder, the first file of each class, and then that of the unplaced.
+    class_starts: Vec<usize>,
     files: usize,
     order: RosterOrder,
     first_file: Vec<usize>,
@@ -101,10 +106,15 @@ impl<'a> Rosters<'a> {
         }
         let placed_rows = RowFormat::new(layout, dialect, fields, escapes)?;
         let unplaced_rows = RowFormat::new(layout, dialect, with_reason, escapes)?;
-        let classes = layout.classes.len();
+        let mut class_starts = vec![0];
+        layout
+            .sections
+            .iter()
+            .for_each(|&count| class_starts.push(class_starts[class_starts.len() - 1] + usize::from(count.max(1))));
+        let unplaced = class_starts[layout.classes.len()];
         let headers = [placed_rows.header()?, unplaced_rows.header()?];
         let waiting = (0..files.targets.len())
-            .map(|file| headers[usize::from(file % (classes + 1) == classes)].clone())
+            .map(|file| headers[usize::from(file % (unplaced + 1) == unplaced)].clone())
             .collect();
         let limit = (files.targets.len() * BUFFER_PER_FILE).clamp(BUFFER_BOUNDS.0, BUFFER_BOUNDS.1);
         let buffers = Buffers { targets: files.targets, waiting, size: 0, limit };
@@ -112,7 +122,7 @@ impl<'a> Rosters<'a> {
         Ok(Self {
             placed_rows,
             unplaced_rows,
-            classes,
+            class_starts,
             files: buffers.targets.len(),
             order,
             first_file: files.first_file,
@@ -134,16 +144,20 @@ impl Rosters<'_> {
     #[inline(always)]
     fn file_of(&self, rows: &PlacedRows<'_>, row: usize) -> Option<usize> {
         let within_folder = match rows.assigned.outcomes[row] {
-            Outcome::Placed(class) => class.into(),
-            Outcome::Unplaced(_) => self.classes,
-            Outcome::NotStudent | Outcome::Rejected => return None,
+            Outcome::Placed(class) => {
+                let section = rows.assigned.sections.get(row).map_or(0, |section| section.saturating_sub(1));
+                self.class_starts[usize::from(class)] + usize::from(section)
+            }
+            Outcome::Unplaced(_) => self.class_starts[self.class_starts.len() - 1],
+            Outcome::NotStudent | Outcome::Filtered | Outcome::Rejected => return None,
         };
         let folder = rows.parsed.folders.get(row).map_or(rows.parsed.keys.group(row), |&folder| folder as usize);
         Some(self.first_file[folder] + within_folder)
     }
 
     fn is_unplaced(&self, file: usize) -> bool {
-        file % (self.classes + 1) == self.classes
+        let unplaced = self.class_starts[self.class_starts.len() - 1];
+        file % (unplaced + 1) == unplaced
     }
 
     /// A counting sort of the students by file. Returns where each file's rows end in `sorted`.

@@ -165,7 +165,7 @@ impl Sink for XlsxTable<'_> {
                             match added.value(&rows.parsed.keys, rows.assigned, row, classes.len()) {
                                 AddedValue::None => continue,
                                 AddedValue::Score(score) => Entry::Number(score.to_f64()),
-                                AddedValue::Rank(rank) => Entry::Number(rank as f64),
+                                AddedValue::Integer(integer) => Entry::Number(integer as f64),
                                 AddedValue::Label(label) => Entry::Text(labels[index][label].as_bytes()),
                             }
                         }

@@ -1,12 +1,15 @@
 //! The second pass: reading the rows again, and handing them with their classes to the sinks.
 
-use super::Reading;
+use std::sync::Mutex;
+
+use super::{Reading, Results, lottery};
 use crate::control::Stage;
-use crate::engine::{Assigned, Assigner, Outcome};
+use crate::engine::{Assigned, Outcome};
 use crate::error::Result;
 use crate::note::{NoteCode, Notes};
 use crate::output::csv::find_formulas;
 use crate::output::{AnyPrepared, AnySink, PlacedRows};
+use crate::parallel::lock;
 use crate::rows::IdWork;
 
 #[derive(Default)]
@@ -20,7 +23,7 @@ struct Product {
 /// `columns_in_csv` are those in which text that looks like a formula matters. Returns the notes that writing gave rise to.
 pub(crate) fn assign(
     reading: &Reading<'_>,
-    assigner: &Assigner,
+    results: Results<'_>,
     columns_in_csv: &[usize],
     sinks: &[&dyn AnySink],
 ) -> Result<Notes> {
@@ -28,11 +31,15 @@ pub(crate) fn assign(
     if sinks.is_empty() {
         return Ok(notes);
     }
+    let dealing = results.sections.map(|sections| (sections, Mutex::new(sections.start())));
     reading.scan(
         (Stage::Writing, IdWork::Skip),
         || (),
         |(), batch, parsed, Product { assigned, formula_rows, prepared }| {
-            assigner.assign(&parsed.keys, assigned);
+            results.placement.assigner.assign(&parsed.keys, |row| lottery::ticket(reading, batch, row), assigned);
+            if let Some((sections, deal)) = &dealing {
+                sections.assign(parsed, assigned, |take| batch.in_turn(|| take(&mut lock(deal))));
+            }
             *formula_rows = find_formulas(batch, columns_in_csv);
             prepared.resize_with(sinks.len(), AnyPrepared::default);
             let rows = PlacedRows { batch, parsed, assigned, formula_rows };

@@ -7,9 +7,12 @@ use crate::engine::Weights;
 use crate::error::{Code, Error, ErrorKind, Result};
 use crate::input::Cohort;
 use crate::note::{NoteCode, Notes};
-use crate::options::SummaryRows;
-use crate::rows::{AbsentMarkers, Cell, ColumnRoles, Groups, Notations, NumericColumn, Role, number, words};
-use crate::summary::{Key, ScorePart};
+use crate::options::{Bound, Operator, SummaryRows};
+use crate::rows::{
+    AbsentMarkers, Cell, ColumnRoles, DecimalMarks, Groups, Holds, Notations, NumericColumn, Role, Test, TextTest,
+    dates, number, words,
+};
+use crate::summary::{DateFormat, Key, ScorePart, TieBreak};
 use crate::table::{Columns, SampleRow};
 use crate::text::{fold_name, quoted, shell_word};
 
@@ -21,14 +24,37 @@ pub(crate) struct Chosen {
 }
 
 impl Chosen {
-    /// The key, with what each score column's marks say that they are out of.
-    pub(crate) fn key_with_scales(&self, notations: &Notations) -> Result<Key> {
+    /// The key, with what each score column's marks say that they are out of, and how columns write dates.
+    pub(crate) fn key_as_read(&self, notations: &Notations, marks: &DecimalMarks) -> Result<Key> {
         let mut key = self.key.clone();
         for (part, column) in key.score.iter_mut().zip(self.roles.score_columns()) {
             part.out_of = notations.out_of(column, part.out_of)?;
         }
+        let formats = date_formats(&self.roles, &mut key);
+        formats.into_iter().for_each(|(column, format)| *format = marks.dates_of(column));
         Ok(key)
     }
+
+    /// The formats of dates that saved lines were drawn with, by column.
+    pub(crate) fn saved_dates(&self) -> Vec<(usize, DateFormat)> {
+        let mut key = self.key.clone();
+        date_formats(&self.roles, &mut key)
+            .into_iter()
+            .filter_map(|(column, format)| Some((column, (*format)?)))
+            .collect()
+    }
+}
+
+/// Each column that could hold dates, and where the `key` has its format.
+fn date_formats<'k>(roles: &ColumnRoles, key: &'k mut Key) -> Vec<(usize, &'k mut Option<DateFormat>)> {
+    let tie_breaks = roles.numeric.iter().filter(|numeric| matches!(numeric.role, Role::TieBreak(_)));
+    let tie_breaks = tie_breaks.zip(&mut key.tie_break).map(|(numeric, own)| (numeric.column, &mut own.dates));
+    let conditions = roles.tests.iter().zip(key.filter.iter_mut().chain(&mut key.require));
+    let conditions = conditions.filter_map(|(test, own)| match *test {
+        Test::Between(numeric, ..) => Some((roles.numeric[numeric].column, &mut own.dates)),
+        Test::Text(_) => None,
+    });
+    tie_breaks.chain(conditions).collect()
 }
 
 pub(crate) fn choose(plan: &Plan<'_>, cohort: &Cohort) -> Result<Chosen> {
@@ -37,6 +63,25 @@ pub(crate) fn choose(plan: &Plan<'_>, cohort: &Cohort) -> Result<Chosen> {
         Some(file) if error.kind() == ErrorKind::Usage => error.in_file(file).in_sheet(cohort.parts[0].sheet.clone()),
         _ => error,
     })
+}
+
+/// The key's conditions on their `columns`. Those that must be parsed are added to `numeric`.
+fn tests(key: &Key, columns: &[usize], numeric: &mut Vec<NumericColumn>) -> Result<Vec<Test>> {
+    let mut tests = Vec::new();
+    for (condition, &column) in key.conditions().zip(columns) {
+        let (holds, bound, is_day) = match condition.bound()? {
+            Bound::Text => {
+                tests.push(Test::Text(TextTest::new(column, condition.operator == Operator::Equal, &condition.value)));
+                continue;
+            }
+            Bound::Number(number) => (Holds::Numbers, number, false),
+            Bound::Date(date) => (Holds::Dates, date, !condition.value.contains(':')),
+        };
+        let role = if tests.len() < key.filter.len() { Role::Filter } else { Role::Requirement };
+        tests.push(Test::between(numeric.len(), condition.operator, bound, is_day));
+        numeric.push(NumericColumn::new(column, role, holds));
+    }
+    Ok(tests)
 }
 
 struct Chooser<'a> {
@@ -52,7 +97,7 @@ struct Chooser<'a> {
 impl Chooser<'_> {
     fn choose(&self) -> Result<Chosen> {
         let mut notes = Notes::default();
-        let (settings, mut key) = (self.plan.settings, self.plan.key.clone());
+        let (settings, mut key) = (&*self.plan.settings, self.plan.key.clone());
         let mut scores = self.find_all(key.score.iter().map(|part| &part.column), "--score");
         let mut id = self.find_all(&key.id, "--id");
         let student_name = self.find_all(&settings.name, "--name");
@@ -60,27 +105,27 @@ impl Chooser<'_> {
         let folders = self.find_all(&settings.roster_by, "--roster-by");
         let count = self.find_all(&settings.count, "--count").pop();
         let tie_breaks = self.find_all(key.tie_break.iter().map(|tie_break| &tie_break.column), "--tie-break");
+        let balance = self.find_all(&settings.balance, "--balance");
+        let mut tested = self.find_all(key.filter.iter().map(|condition| &condition.column), "--where");
+        let filtered = tested.clone();
+        tested.extend(self.find_all(key.require.iter().map(|condition| &condition.column), "--require"));
         if key.id.is_empty() && settings.count.is_none() {
             id.extend(
                 self.keep(self.usual(words::ID_NAMES, &[&scores[..], &by].concat(), "student ID", "--id")).flatten(),
             );
         }
         if key.score.is_empty() {
-            let taken: Vec<_> = [&id[..], &student_name, &by, &folders, &tie_breaks, count.as_slice()].concat();
-            if let Some(score) = self.keep(self.score(&taken, !id.is_empty(), &mut notes)) {
+            let taken: Vec<_> = [&id[..], &student_name, &by, &folders, &tie_breaks, &balance, count.as_slice()].concat();
+            if let Some(score) = self.keep(self.score(&taken, &filtered, !id.is_empty(), &mut notes)) {
                 scores.push(score);
-                key.score.push(ScorePart {
-                    column: format!("@{}", score + 1),
-                    weight: self.plan.lone_weight,
-                    out_of: None,
-                });
+                key.score.push(ScorePart::new(format!("@{}", score + 1), self.plan.lone_weight));
             }
         }
         self.faults.take().into_iter().reduce(|all, fault| all.and(&fault)).map_or(Ok(()), Err)?;
         for (part, &column) in key.score.iter().zip(&scores) {
             self.check_is_a_name(column, &part.column)?;
         }
-        [&id[..], &scores, &tie_breaks, &by, &folders, count.as_slice()]
+        [&id[..], &scores, &tie_breaks, &by, &folders, &balance, &tested, count.as_slice()]
             .concat()
             .into_iter()
             .try_for_each(|column| self.check_unmerged(column))?;
@@ -92,26 +137,40 @@ impl Chooser<'_> {
             )
             .with_hint("name it once; to make it count double, use --weights"));
         }
-        if id.is_empty() && !key.exclude.is_empty() {
-            return Err(Error::new(Code::MissingColumn, "--exclude needs an ID column, and none has a usual name")
-                .with_hint("name it with --id"));
+        let needs_id = [("--exclude", !key.exclude.is_empty()), ("--lottery", self.plan.rule.lottery.is_some())];
+        if let Some((option, _)) = needs_id.into_iter().find(|&(_, is_given)| is_given && id.is_empty()) {
+            return Err(Error::new(
+                Code::MissingColumn,
+                format!("{option} needs an ID column, and none has a usual name"),
+            )
+            .with_hint("name it with --id"));
         }
 
         key.id = id.iter().map(|&column| self.name(column)).collect();
         key.by = by.iter().map(|&column| self.name(column)).collect();
         key.score.iter_mut().zip(&scores).for_each(|(part, &column)| part.column = self.name(column));
         key.tie_break.iter_mut().zip(&tie_breaks).for_each(|(part, &column)| part.column = self.name(column));
+        key.conditions_mut().zip(&tested).for_each(|(condition, &column)| condition.column = self.name(column));
         let ranges = settings.range.iter().copied().cycle().map(Some).chain(std::iter::repeat(None));
-        let scores =
-            scores.into_iter().zip(ranges).map(|(column, range)| NumericColumn { column, role: Role::Score, range });
-        let tie_breaks = tie_breaks.into_iter().zip(key.orders().into_iter().map(Role::TieBreak));
-        let others = tie_breaks.chain(count.map(|column| (column, Role::Count)));
+        let score = |(column, range)| NumericColumn { column, role: Role::Score, holds: Holds::Numbers, range };
+        let mut numeric: Vec<_> = scores.into_iter().zip(ranges).map(score).collect();
+        numeric.extend(tie_breaks.into_iter().zip(&key.tie_break).map(|(column, own)| self.tie_break(column, own)));
+        numeric.extend(count.map(|column| NumericColumn::new(column, Role::Count, Holds::Numbers)));
+        let tests = tests(&key, &tested, &mut numeric)?;
+        let strata = if balance.is_empty() { Vec::new() } else { [by.clone(), balance].concat() };
         let roles = ColumnRoles {
             names: self.names.to_vec(),
             id,
-            student_name,
-            numeric: scores.chain(others.map(|(column, role)| NumericColumn { column, role, range: None })).collect(),
-            weights: Weights::new(&key.score.iter().map(|part| part.weight).collect::<Vec<_>>()),
+student_name,
+numeric,
+weights: Weights::new(&Vec::from_iter(key.score.iter().map(ScorePart::exact_weight)))?,
+            score_order: key.score_order(),
+            tests,
+            filters: key.filter.len(),
+            strata: Groups::new(
+                strata,
+                self.plan.sections.iter().map(|&count| usize::from(count)).sum::<usize>().max(1),
+            ),
             partial_totals: key.partial_totals,
             groups: Groups::new(by, self.plan.rule.classes.len()),
             folders: Groups::new(folders, 1),
@@ -122,6 +181,22 @@ impl Chooser<'_> {
             decimal: settings.decimal,
         };
         Ok(Chosen { roles, key, notes })
+    }
+
+    /// A stray date among numbers is a bad row. If the first rows don't show numbers, the whole column decides.
+    fn tie_break(&self, column: usize, tie_break: &TieBreak) -> NumericColumn {
+        let has_numbers = || {
+            let sample = self.cohort.sample(0, &[column]);
+            let cells = || sample.iter().map(|row| Cell::Text(row.cell(column).as_bytes()));
+            let dates = cells().filter(|&cell| dates::parse(cell, None).is_some()).count();
+            cells().filter(|&cell| number::is_number(cell)).count() >= dates.max(1)
+        };
+        let holds = match tie_break.dates {
+            Some(_) => Holds::Dates,
+            None if self.plan.saved.is_some() || has_numbers() => Holds::Numbers,
+            None => Holds::NumbersOrDates,
+        };
+        NumericColumn::new(column, Role::TieBreak(tie_break.order), holds)
     }
 
     /// The value, unless it is an error, which is kept for later.
@@ -172,11 +247,14 @@ impl Chooser<'_> {
         Err(Error::new(Code::AmbiguousColumn, cause).with_hint(format!("choose one with {option} COL")))
     }
 
-    fn score(&self, taken: &[usize], has_id: bool, notes: &mut Notes) -> Result<usize> {
+    /// A column that `filters` test is the score only if it has a usual name.
+    fn score(&self, taken: &[usize], filters: &[usize], has_id: bool, notes: &mut Notes) -> Result<usize> {
         if let Some(column) = self.usual(words::SCORE_NAMES, taken, "score", "--score")? {
             return Ok(column);
         }
-        let is_free = |column: &usize| !taken.contains(column) && !self.cohort.origin_columns.contains(column);
+        let is_free = |column: &usize| {
+            !taken.contains(column) && !filters.contains(column) && !self.cohort.origin_columns.contains(column)
+        };
         let free: Vec<_> = (0..self.names.len()).filter(is_free).collect();
         let found = score_column::guess(self.plan, self.cohort, self.with_values(), &free, has_id)?;
         notes.add_many(NoteCode::GuessedScore, found.is_guessed.into(), || quoted(&self.names[found.column]));

@@ -12,7 +12,7 @@ use crate::io::TempFile;
 use crate::note::{NoteCode, Notes, Occurrences};
 use crate::report::wording::Labels;
 use crate::rows::{BatchMemo, Cells, IdWork, Notations, ParsedRows};
-use crate::text::quoted_list;
+use crate::text::{quoted, quoted_list};
 
 /// What one pass found.
 pub(super) struct Pass {
@@ -61,6 +61,9 @@ pub(crate) struct Totals {
     pub unplaced: BTreeMap<(usize, Reason), u64>,
     pub not_students: u64,
     pub rejected: u64,
+    pub filtered: u64,
+    /// How many failed each condition.
+    pub caught: Vec<u64>,
     /// How many rows each excluded ID matched.
     pub exclusions: BTreeMap<String, u64>,
     pub notes: Notes,
@@ -73,12 +76,18 @@ impl Totals {
             Status::Scored => return,
             Status::NotStudent => (&mut self.not_students, Some(NoteCode::NotStudent)),
             Status::Rejected => (&mut self.rejected, Some(NoteCode::Rejected)),
+            Status::Filtered => (&mut self.filtered, None),
             Status::Unplaced(reason) => (self.unplaced.entry((rows.group(row), reason)).or_default(), note_for(reason)),
         };
         *total += count;
         if let Some(code) = code {
             self.notes.add_many(code, count, example);
         }
+    }
+
+    pub(crate) fn add_caught(&mut self, caught: &[u64]) {
+        self.caught.resize(caught.len(), 0);
+        self.caught.iter_mut().zip(caught).for_each(|(total, more)| *total += more);
     }
 
     /// IDs without a digit are odd only where nine in ten have one.
@@ -89,11 +98,23 @@ impl Totals {
     }
 }
 
+/// For each of so many `conditions`, how many filtered rows, or students with a score, fail it.
+pub(crate) fn caught(rows: &RowKeys, conditions: usize) -> Vec<u64> {
+    let count = |condition: usize| {
+        let weight = |(row, (&failed, status)): (usize, (&u32, &Status))| {
+            let counts = matches!(status, Status::Scored | Status::Filtered);
+            u64::from(failed >> condition & u32::from(counts)) * rows.count(row)
+        };
+        rows.failed.iter().zip(&rows.status).enumerate().map(weight).sum()
+    };
+    (0..conditions).map(count).collect()
+}
+
 fn note_for(reason: Reason) -> Option<NoteCode> {
     match reason {
         Reason::Absent | Reason::Incomplete => Some(NoteCode::Absent),
         Reason::Duplicate => Some(NoteCode::Duplicates),
-        Reason::Excluded | Reason::NoSplit | Reason::UnknownGroup => None,
+        Reason::Excluded | Reason::NoSplit | Reason::UnknownGroup | Reason::NoSeats | Reason::Ineligible => None,
     }
 }
 
@@ -104,7 +125,7 @@ pub(super) fn run(reading: &Reading<'_>, id_work: IdWork, sets_aside: bool) -> R
     let workers = reading.scan(
         (Stage::Counting, id_work),
         || Worker {
-            counter: Counter::new(width),
+            counter: Counter::new(width, reading.roles.has_requirements()),
             top_two: TopTwo::new(width),
             fingerprints: FingerprintWriter::new(reading.plan.threads),
         },
@@ -142,7 +163,10 @@ struct Worker {
 /// What a worker hands on to the [`Log`].
 #[derive(Default)]
 struct Found {
+    /// Those that are filtered out may be most of the rows, so they are only counted.
     unscored: Vec<usize>,
+    filtered: u64,
+    caught: Vec<u64>,
     unnamed_in_use: usize,
 }
 
@@ -150,10 +174,13 @@ impl Worker {
     fn add(&mut self, reading: &Reading<'_>, batch: &Batch<'_>, parsed: &ParsedRows) -> Found {
         let (keys, unnamed) = (&parsed.keys, &reading.cohort.unnamed);
         self.counter.add(keys);
-        let unscored = keys.unscored_rows();
+        let mut unscored = keys.unscored_rows();
         if !reading.roles.is_frequency_table() {
-            let others: Vec<_> =
-                unscored.iter().copied().filter(|&row| keys.status[row] == Status::NotStudent).collect();
+            let others: Vec<_> = unscored
+                .iter()
+                .copied()
+                .filter(|&row| matches!(keys.status[row], Status::NotStudent | Status::Filtered))
+                .collect();
             self.top_two.add(keys, |row| TopStudent {
                 batch: batch.index as u32,
                 number: (row + 1 - others.partition_point(|&other| other < row)) as u32,
@@ -162,7 +189,14 @@ impl Worker {
             });
         }
         let last_in_use = unnamed.clone().rfind(|&column| holds_anything(batch, column));
-        Found { unscored, unnamed_in_use: last_in_use.map_or(0, |last| last + 1 - unnamed.start) }
+        let all_unscored = unscored.len();
+        unscored.retain(|&row| !matches!(keys.status[row], Status::Filtered));
+        Found {
+            filtered: (all_unscored - unscored.len()) as u64,
+            unscored,
+            caught: caught(keys, reading.roles.tests.len()),
+            unnamed_in_use: last_in_use.map_or(0, |last| last + 1 - unnamed.start),
+        }
     }
 }
 
@@ -204,10 +238,16 @@ impl Log {
         for &(row, column) in &parsed.rounded {
             notes.add(NoteCode::Rounded, || format!("{} ({})", batch.location(row), batch.string(row, column)));
         }
+        for &(row, column) in parsed.near_matches.iter().filter(|&&(row, _)| status[row] != Status::NotStudent) {
+            notes.add(NoteCode::NearMatch, || {
+                format!("{} ({})", batch.location(row), quoted(&batch.string(row, column)))
+            });
+        }
         for &row in parsed.odd_ids.iter().filter(|&&row| status[row].is_student()) {
             self.odd_ids.add(1, || reading.example(batch, row));
         }
-        let has_first_student = self.student_rows == 0 && status.iter().any(|&status| status != Status::NotStudent);
+        let has_first_student = self.student_rows == 0
+            && status.iter().any(|status| !matches!(status, Status::NotStudent | Status::Filtered));
         if has_first_student && roles.id.is_empty() && !roles.is_frequency_table() {
             notes.add(NoteCode::NoId, || suggest_ids(reading, &batch.for_quoting(), parsed));
         }
@@ -223,7 +263,9 @@ impl Log {
             }
         }
         self.students_before.push(self.student_rows);
-        self.student_rows += batch.len() as u64 - (self.totals.not_students - not_students_before);
+        self.totals.filtered += found.filtered;
+        self.totals.add_caught(&found.caught);
+        self.student_rows += batch.len() as u64 - found.filtered - (self.totals.not_students - not_students_before);
         self.memos.push(BatchMemo {
             rows: batch.len(),
             rejected: parsed.faults.len(),

@@ -2,18 +2,20 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::Plan;
-use super::count::{Counts, TopStudent};
-use crate::engine::key::{self, Order};
+use super::count::{Counts, TopStudent, Totals};
+use super::sizes::GroupSizes;
+use super::{Plan, Reading, divide, lottery};
+use crate::engine::key::Orders;
 use crate::engine::{
-    Assigner, Cutoff, Division, KeyCounts, MAX_NAMED, RankTable, RankedKey, Reason, Rule, Shares, Thresholds,
+    Assigner, Cutoff, Division, Draws, Entrants, KeyCounts, MAX_NAMED, RankTable, RankedKey, Reason, Rule, Size,
+    Thresholds,
 };
 use crate::error::{Code, Error, Result};
 use crate::note::{NoteCode, Notes};
 use crate::parallel;
 use crate::report::wording;
 use crate::summary::{Admits, Class, Group, GroupStatus, Input, InputFormat, Key, Standing, Student};
-use crate::text::{counted, fold, printable, quoted, shortened, thousands};
+use crate::text::{counted, fold, joined, printable, quoted, shortened, thousands};
 
 /// Groups are drawn this many at a time, so that only so many are held twice.
 const GROUPS_AT_ONCE: usize = 4096;
@@ -24,24 +26,40 @@ pub(super) struct Drawn {
     /// The number of each.
     pub numbers: Vec<usize>,
     pub assigner: Assigner,
+    pub draws: foldhash::HashMap<usize, Draws>,
     pub notes: Notes,
 }
 
-/// `groups` has the values and number of each, in order.
+/// `groups` has the values and number of each, in order. A lottery needs the `reading`.
 pub(super) fn draw(
     plan: &Plan<'_>,
     key: &Key,
     groups: Vec<(Vec<String>, usize)>,
     counts: &Counts,
+    reading: Option<&Reading<'_>>,
     ranks: bool,
 ) -> Result<Drawn> {
+    let sizes = plan.settings.sizes_from.as_deref().map(|path| GroupSizes::read(plan, key, path)).transpose()?;
     let mut top_students: Vec<_> = counts.top_students.iter().flat_map(|worker| worker.students()).collect();
     top_students.sort_unstable_by_key(|&(group, _, student)| (group, student.batch, student.number));
-    let drawer = Drawer { plan, has_ids: !key.id.is_empty(), orders: key.orders(), counts, top_students, ranks };
+    let mut drawer = Drawer {
+        plan,
+        sizes,
+        has_ids: !key.id.is_empty(),
+        orders: key.orders(),
+        counts,
+        top_students,
+        ranks,
+        draws: Default::default(),
+    };
+    if let Some(reading) = reading.filter(|_| plan.rule.lottery.is_some()) {
+        drawer.draws = lottery::hold(reading, drawer.ties_on_lines(&groups))?;
+    }
     let mut drawn = Drawn {
         groups: Vec::with_capacity(groups.len()),
         numbers: groups.iter().map(|&(_, number)| number).collect(),
         assigner: Assigner::new(groups.len(), plan.rule.classes.len(), 1 + key.tie_break.len()),
+        draws: Default::default(),
         notes: Notes::default(),
     };
     // A cohort of one batch is drawn sooner than a thread starts.
@@ -52,22 +70,37 @@ pub(super) fn draw(
         for one in
             parallel::map(threads, some, |(values, number)| plan.control.check().map(|()| drawer.draw(values, number)))?
         {
-            note_group(plan, &one, &mut drawn.notes);
+            note_group(&one, &mut drawn.notes);
             drawn.assigner.set(one.number, one.thresholds, one.ranks);
             drawn.groups.push(one.group);
         }
     }
     note_case_variants(&drawn.groups, &mut drawn.notes);
     note_exclusions(key, &counts.totals.exclusions, &mut drawn.notes);
-    Ok(drawn)
+    if let Some(sizes) = &drawer.sizes {
+        sizes.note_unused(drawn.groups.iter().map(|group| &group.values), &mut drawn.notes);
+    }
+    Ok(Drawn { draws: drawer.draws, ..drawn })
 }
 
 /// Fails if cutoffs were to be drawn and no group has any.
-pub(super) fn require_a_split(plan: &Plan<'_>, groups: &[Group], inputs: &[Input]) -> Result<()> {
-    if plan.saved.is_some() || groups.iter().any(|group| group.status == GroupStatus::Split) {
+pub(super) fn require_a_split(plan: &Plan<'_>, groups: &[Group], totals: &Totals, inputs: &[Input]) -> Result<()> {
+    let is_all_filtered = totals.filtered > 0 && groups.iter().all(|group| group.scored + group.all_unplaced() == 0);
+    if (plan.saved.is_some() && !is_all_filtered) || groups.iter().any(|group| group.status == GroupStatus::Split) {
         return Ok(());
     }
-    let error = if groups.iter().all(|group| group.scored == 0) {
+    let error = if is_all_filtered {
+        let conditions = plan.key.filter.iter().zip(&totals.caught).filter(|&(_, &caught)| caught > 0);
+        let conditions = joined(conditions.map(|(condition, _)| quoted(&condition.to_string())), " and ");
+        Error::new(Code::NoSplit, format!("no row meets --where {conditions}"))
+            .with_hint("text must match whole, letter case too, and every --where must hold")
+    } else if let Some(group) = groups.iter().find(|group| group.unplaced.contains_key(&Reason::NoSeats.to_string())) {
+        Error::new(
+            Code::NoSplit,
+            format!("--sizes-from has sizes for no group that has scores, such as {}", group_name(group)),
+        )
+        .with_hint("write each group there as it is written here")
+    } else if groups.iter().all(|group| group.scored == 0) {
         Error::new(Code::NoSplit, "no student has a score").with_hint("check that --score names the right column")
     } else {
         let everywhere = if groups.len() > 1 { "in every group, " } else { "" };
@@ -82,8 +115,10 @@ pub(super) fn require_a_split(plan: &Plan<'_>, groups: &[Group], inputs: &[Input
 
 struct Drawer<'a> {
     plan: &'a Plan<'a>,
+    sizes: Option<GroupSizes>,
+    draws: foldhash::HashMap<usize, Draws>,
     has_ids: bool,
-    orders: Vec<Order>,
+    orders: Orders,
     counts: &'a Counts,
     /// Each with their group and key, in order of group and then of input.
     top_students: Vec<(usize, &'a [i64], &'a TopStudent)>,
@@ -96,14 +131,41 @@ struct DrawnGroup {
     thresholds: Result<Thresholds, Reason>,
     ranks: Option<RankTable>,
     zeros: u64,
+    /// The sizes that it wanted.
+    sizes: Vec<Size>,
     /// For each class, whether a tie kept it below its wanted size.
     held_back_by_tie: Vec<bool>,
 }
 
 impl Drawer<'_> {
+    fn divide(
+        &self,
+        values: &[String],
+        number: usize,
+        eligible: &KeyCounts<'_>,
+        ineligible: u64,
+    ) -> Result<Division, Reason> {
+        let entrants =
+            Entrants { eligible, ineligible, score_order: self.orders.score, draws: self.draws.get(&number) };
+        divide(self.plan, self.sizes.as_ref(), values, entrants)
+    }
+
+    /// The draws that must be held, as yet without lots.
+    fn ties_on_lines(&self, groups: &[(Vec<String>, usize)]) -> foldhash::HashMap<usize, Draws> {
+        let ties = groups.iter().filter_map(|&(ref values, number)| {
+            let keys = &self.counts.keys;
+            let division =
+                self.divide(values, number, &keys.eligible(number), keys.ineligible(number).students()).ok()?;
+            Some((number, Draws::from_iter(division.drawn_keys().map(|key| (key.clone(), Vec::new())))))
+        });
+        ties.filter(|(_, draws)| !draws.is_empty()).collect()
+    }
+
     fn draw(&self, values: Vec<String>, number: usize) -> DrawnGroup {
-        let keys = self.counts.keys.of(number);
-        let division = self.plan.divide(&values, &keys);
+        let (keys, ineligible) = (self.counts.keys.of(number), self.counts.keys.ineligible(number));
+        let eligible = (ineligible.students() > 0).then(|| self.counts.keys.eligible(number));
+        let division = self.divide(&values, number, eligible.as_ref().unwrap_or(&keys), ineligible.students());
+        let own_sizes = self.sizes.as_ref().and_then(|sizes| sizes.of(&values));
         let [top, runner_up] = keys.top_two().map(|ranked| Some(self.standing(number, ranked?)));
         let group = Group {
             values,
@@ -112,15 +174,18 @@ impl Drawer<'_> {
             unplaced: self.unplaced(number, &keys, division.as_ref().err().copied()),
             classes: division
                 .as_ref()
-                .map_or(Vec::new(), |division| describe_classes(division, &self.plan.rule, &self.orders)),
+                .map_or(Vec::new(), |division| describe_classes(division, &ineligible, &self.plan.rule, &self.orders)),
             top,
             runner_up,
+            ineligible: ineligible.students(),
+            sizes: own_sizes.into_iter().flatten().map(Size::to_string).collect(),
         };
         DrawnGroup {
             number,
             group,
             ranks: (self.ranks && division.is_ok()).then(|| RankTable::new(&keys)),
             zeros: keys.zeros(),
+            sizes: own_sizes.unwrap_or(&self.plan.settings.sizes).to_vec(),
             held_back_by_tie: division
                 .iter()
                 .flat_map(Division::classes)
@@ -153,42 +218,53 @@ impl Drawer<'_> {
             .collect();
         students.shrink_to_fit();
         Standing {
-            score: key::score(&ranked.key),
-            tie_break: key::tie_breaks(&ranked.key, &self.orders),
+            score: self.orders.score(&ranked.key),
+            tie_break: self.orders.tie_breaks(&ranked.key),
             count: ranked.tied,
             students,
         }
     }
 }
 
-pub(crate) fn describe_classes(division: &Division, rule: &Rule, orders: &[Order]) -> Vec<Class> {
-    let describe = |(name, class): (&String, crate::engine::Class<'_>)| {
-        let boundary = class.boundary;
-        let (admits, cutoff) = match &boundary.cutoff {
-            Cutoff::From(cutoff) => (Admits::FromLine, Some(cutoff)),
-            Cutoff::Rest => (Admits::Rest, None),
-            Cutoff::Nobody => (Admits::Nobody, None),
-        };
+/// The `ineligible` are added to the last class.
+pub(crate) fn describe_classes(
+    division: &Division,
+    ineligible: &KeyCounts<'_>,
+    rule: &Rule,
+    orders: &Orders,
+) -> Vec<Class> {
+    let describe = |(index, class): (usize, crate::engine::Class<'_>)| {
+        let (boundary, cutoff) = (class.boundary, class.boundary.cutoff.key());
+        let others = (index + 1 == rule.classes.len()).then_some(ineligible);
+        let their_extremes = others.and_then(KeyCounts::extremes);
+        let their_extremes = their_extremes.iter().flat_map(|(best, worst)| [&best.key[..], &worst.key[..]]);
+        let scores = class.extremes.into_iter().flatten().chain(their_extremes).map(|key| orders.score(key));
         Class {
-            name: name.clone(),
-            size: class.size,
-            admits,
-            cutoff: cutoff.map(|cutoff| key::score(cutoff)),
-            tie_break: cutoff.map_or_else(Vec::new, |cutoff| key::tie_breaks(cutoff, orders)),
+            name: rule.classes[index].clone(),
+            size: class.size + others.map_or(0, KeyCounts::students),
+            admits: match boundary.cutoff {
+                Cutoff::From(_) | Cutoff::Drawn(..) => Admits::FromLine,
+                Cutoff::Rest => Admits::Rest,
+                Cutoff::Nobody => Admits::Nobody,
+            },
+            cutoff: cutoff.map(|cutoff| orders.score(cutoff)),
+            tie_break: cutoff.map_or_else(Vec::new, |cutoff| orders.tie_breaks(cutoff)),
             on_line: cutoff.and(boundary.last_in.as_ref()).map(|ranked| ranked.tied),
             first_below: boundary.first_out.as_ref().map(|ranked| ranked.tied),
-            highest: class.highest,
-            lowest: class.lowest,
+            highest: scores.clone().max(),
+            lowest: scores.min(),
+            last_ticket: if let Cutoff::Drawn(_, ticket) = boundary.cutoff { Some(ticket.to_string()) } else { None },
+            sections: Vec::new(),
         }
     };
-    rule.classes.iter().zip(division.classes()).map(describe).collect()
+    division.classes().enumerate().map(describe).collect()
 }
 
 fn group_name(group: &Group) -> String {
     if group.values.is_empty() { String::new() } else { quoted(&wording::group_name(&group.values)) }
 }
 
-fn note_group(plan: &Plan<'_>, drawn: &DrawnGroup, notes: &mut Notes) {
+fn note_group(drawn: &DrawnGroup, notes: &mut Notes) {
     let group = &drawn.group;
     if drawn.zeros * 2 > group.scored {
         notes.add(NoteCode::ManyZeros, || group_name(group));
@@ -196,6 +272,7 @@ fn note_group(plan: &Plan<'_>, drawn: &DrawnGroup, notes: &mut Notes) {
     match drawn.thresholds {
         Ok(_) => {}
         Err(Reason::UnknownGroup) => notes.add(NoteCode::UnknownGroup, || group_name(group)),
+        Err(Reason::NoSeats) => notes.add(NoteCode::NoSeats, || group_name(group)),
         Err(_) => notes.add(NoteCode::NoSplit, || group_name(group)),
     }
     for (index, class) in group.classes.iter().enumerate() {
@@ -206,8 +283,7 @@ fn note_group(plan: &Plan<'_>, drawn: &DrawnGroup, notes: &mut Notes) {
         if class.size == 0 {
             notes.add(NoteCode::EmptyClass, name);
         }
-        let (Shares::Seats(seats), None) = (plan.rule.shares(), &plan.saved) else { continue };
-        let Some(&seats) = seats.get(index) else { continue };
+        let Some(&Size::Seats(seats)) = drawn.sizes.get(index) else { continue };
         let example = || format!("{} has {} for {}", name(), thousands(class.size), counted(seats, "seat"));
         if class.size > seats {
             notes.add(NoteCode::OverSeats, example);

@@ -7,18 +7,24 @@ pub(crate) mod count;
 mod cutoffs;
 pub(crate) mod duplicates;
 mod fingerprints;
+mod lines;
+mod lottery;
 mod open;
 pub(crate) mod outliers;
 mod plan;
 mod reading;
 mod remedies;
+mod requested;
 mod saved;
 mod score_column;
+mod sections;
+mod sizes;
 mod students;
 mod summarize;
 
 pub(crate) use assign::assign;
 pub(crate) use cutoffs::describe_classes;
+pub(crate) use lines::divide;
 pub(crate) use open::open;
 pub(crate) use plan::{Plan, no_students};
 pub(crate) use reading::Reading;
@@ -26,6 +32,7 @@ pub(crate) use students::Students;
 
 use self::count::{Counts, Pass};
 use self::outliers::Outliers;
+use self::sections::Sections;
 use crate::engine::Placement;
 use crate::error::{Code, Result};
 use crate::input::Cohort;
@@ -63,6 +70,7 @@ pub(crate) struct Results<'a> {
     pub key: &'a Key,
     pub groups: &'a [Group],
     pub placement: &'a Placement,
+    pub sections: Option<&'a Sections>,
 }
 
 /// A cohort whose counts are final.
@@ -98,7 +106,7 @@ fn attempt(plan: &Plan<'_>, cohort: &mut Cohort, destination: &mut impl Destinat
 
     let students = students::find(plan, cohort, &chosen.roles)?;
 
-    let mut reading = Reading::new(plan, cohort, &chosen.roles, &students);
+    let mut reading = Reading::new(plan, cohort, &chosen, &students);
     let (pass, marks) =
         count_with_true_marks(&reading, wants.rejects).map_err(|error| remedies::improve(&reading, error))?;
     reading = Reading { marks, memos: pass.memos, ..reading };
@@ -111,68 +119,82 @@ fn attempt(plan: &Plan<'_>, cohort: &mut Cohort, destination: &mut impl Destinat
         counts = count::run(&reading, IdWork::Check, wants.rejects)?.counts;
     }
 
-    let outliers = Outliers::find(plan.settings, &counts.keys).notes(&reading)?;
+    let outliers = Outliers::find(&plan.settings, &counts.keys, chosen.roles.score_order).notes(&reading)?;
     let doubts = students.notes(&counts.totals.notes);
     let counted = Counted {
-        key: chosen.key_with_scales(&pass.notations)?,
+        key: chosen.key_as_read(&pass.notations, &reading.marks)?,
         inputs: cohort.describe(&reading.marks),
         counts,
         notes: Notes::merged([&chosen.notes, &cohort.notes(&chosen.roles), &doubts, &outliers]),
     };
-    finish(plan, &wants, counted, chosen.roles.groups.sorted(), |results| destination.write(&reading, results))
+    finish(plan, &wants, counted, chosen.roles.groups.sorted(), Some(&reading), |results| {
+        destination.write(&reading, results)
+    })
 }
 
 /// Counts with the decimal marks that are usual for each file, and again if the columns prove others.
 fn count_with_true_marks(reading: &Reading<'_>, sets_aside: bool) -> Result<(Pass, DecimalMarks)> {
     let id_work = reading.plan.id_work(reading.roles);
-    if reading.roles.decimal.is_some() {
-        return Ok((count::run(reading, id_work, sets_aside)?, reading.marks.clone()));
-    }
     let marks = match count::run(reading, id_work, sets_aside) {
-        Ok(pass) => match pass.notations.settle(&reading.marks)? {
+        Ok(pass) => match reading.settle(&pass.notations)? {
             (marks, false) => return Ok((pass, marks)),
             (marks, true) => marks,
         },
         // A count of `1.200`, or a mark of `1,200`, may be bad only by the mark that was assumed.
         Err(error) if error.is(Code::BadCount) || error.is(Code::OutOfRange) => {
             let lenient = count::run(reading, IdWork::Check, true);
-            match lenient.and_then(|pass| pass.notations.settle(&reading.marks)) {
+            match lenient.and_then(|pass| reading.settle(&pass.notations)) {
                 Ok((marks, true)) => marks,
                 _ => return Err(error),
             }
         }
         Err(error) => return Err(error),
     };
+    reading.roles.forget_groups();
     let again = Reading { marks: marks.clone(), memos: Vec::new(), ..*reading };
     Ok((count::run(&again, id_work, sets_aside)?, marks))
 }
 
-/// The steps after counting. Spark counts by itself, and joins here. `groups` has the values and number of each, in order.
+/// The steps after counting. Spark counts by itself, and joins here without a `reading`. `groups` has the values and number of each, in order.
 pub(crate) fn finish(
     plan: &Plan<'_>,
     wants: &Wants,
     counted: Counted,
     groups: Vec<(Vec<String>, usize)>,
+    reading: Option<&Reading<'_>>,
     write: impl FnOnce(Option<Results<'_>>) -> Result<Notes>,
 ) -> Result<Finished> {
     let Counted { key, inputs, counts, notes } = counted;
-    let drawn = cutoffs::draw(plan, &key, groups, &counts, wants.ranks)?;
+    let drawn = cutoffs::draw(plan, &key, groups, &counts, reading, wants.ranks)?;
     let notes = Notes::merged([&wants.notes, &notes, &counts.totals.notes, &drawn.notes]);
     let labels = if key.id.is_empty() { counts.labels() } else { Labels::new() };
     let Counts { keys, totals, .. } = counts;
-    let placement = Placement { groups: drawn.numbers, counts: keys, assigner: drawn.assigner };
+    let placement = Placement {
+        groups: drawn.numbers,
+        counts: keys,
+        assigner: drawn.assigner,
+        score_order: key.score_order(),
+        draws: drawn.draws,
+    };
 
-    if let Err(no_split) = cutoffs::require_a_split(plan, &drawn.groups, &inputs) {
+    if let Err(no_split) = cutoffs::require_a_split(plan, &drawn.groups, &totals, &inputs) {
         if totals.rejected > 0 && plan.settings.fail_on.contains(&NoteCode::Rejected) {
             plan.check_notes(&notes)?;
         }
         return write(None).and(Err(no_split));
     }
     plan.check_notes(&notes)?;
-    let written = write(Some(Results { key: &key, groups: &drawn.groups, placement: &placement }))?;
+    let (sections, groups) = match reading.filter(|_| !plan.settings.sections.is_empty()) {
+        Some(reading) => {
+            sections::plan(reading, &placement, drawn.groups).map(|(sections, groups)| (Some(sections), groups))?
+        }
+        None => (None, drawn.groups),
+    };
+    let written =
+        write(Some(Results { key: &key, groups: &groups, placement: &placement, sections: sections.as_ref() }))?;
     let notes = Notes::merged([&notes, &written]);
     plan.check_notes(&notes)?;
 
-    let summary = summarize::summarize(plan, key, inputs, drawn.groups, &totals, &notes, wants.outputs.clone());
+    let summary = summarize::summarize(plan, key, inputs, groups, &totals, &notes, wants.outputs.clone());
     Ok(Finished { summary, placement, labels })
 }

@@ -2,6 +2,7 @@
 
 use super::Reading;
 use crate::control::Stage;
+use crate::engine::key::Order;
 use crate::engine::{GroupCounts, Score, Tails};
 use crate::error::Result;
 use crate::note::{NoteCode, Notes};
@@ -16,12 +17,14 @@ pub(crate) struct Outliers {
 }
 
 impl Outliers {
-    pub(crate) fn find(settings: &Settings, counts: &GroupCounts) -> Self {
+    pub(crate) fn find(settings: &Settings, counts: &GroupCounts, order: Order) -> Self {
         let mut tails = Tails::default();
-        counts.each_score(|score, count| tails.add(score, count));
+        counts.each_score(|score, count| tails.add(order.flip(score), count));
         let has_heap_of_zeros = tails.zeros().is_some_and(|(zeros, low_marks)| {
             let mut near_zero = 0;
-            counts.each_score(|score, count| near_zero += count * u64::from(0 < score && score <= low_marks));
+            counts.each_score(|score, count| {
+                near_zero += count * u64::from((1..=low_marks).contains(&order.flip(score)))
+            });
             zeros > 2 * near_zero
         });
         // Whoever gave the possible marks has said that all within them are.
@@ -50,7 +53,7 @@ impl Outliers {
             |(), _, _, ()| Ok(()),
             |batch, parsed, ()| {
                 parsed.keys.each_scored(|row, _, key| {
-                    let (score, count) = (Score::from_billionths(key[0]), parsed.keys.count(row));
+                    let (score, count) = (parsed.keys.score_order.score(key), parsed.keys.count(row));
                     if self.is_outlier(score) {
                         notes.add_many(NoteCode::Outlier, count, || {
                             format!("{} has {score}", reading.example(batch, row))
@@ -70,10 +73,10 @@ impl Outliers {
 
     /// The warnings, where there are no rows to read again.
     #[cfg(feature = "polars")]
-    pub(crate) fn notes_without_rows(&self, counts: &GroupCounts) -> Notes {
+    pub(crate) fn notes_without_rows(&self, counts: &GroupCounts, order: Order) -> Notes {
         let mut notes = Notes::default();
         counts.each_score(|score, count| {
-            let score = Score::from_billionths(score);
+            let score = order.score(&[score]);
             notes.add_many(NoteCode::Outlier, count * u64::from(self.is_outlier(score)), || score);
         });
         notes.add_many(NoteCode::ManyZeros, self.has_heap_of_zeros.into(), String::new);

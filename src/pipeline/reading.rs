@@ -1,12 +1,13 @@
 //! Passes over a cohort's parsed rows.
 
+use super::columns::Chosen;
 use super::{Plan, Students};
 use crate::control::Stage;
 use crate::error::Result;
 use crate::input::{Batch, Cohort};
 use crate::io::changed;
 use crate::report::wording;
-use crate::rows::{BatchMemo, Cells, ColumnRoles, DecimalMarks, IdWork, ParsedRows, RowParser};
+use crate::rows::{BatchMemo, Cells, ColumnRoles, DecimalMarks, Groups, IdWork, Notations, ParsedRows, RowParser};
 use crate::text::{quoted, shortened};
 
 /// A cohort, and all that is known of how to read it. Every pass with the same reading gives the same rows.
@@ -22,16 +23,26 @@ pub(crate) struct Reading<'a> {
 
 impl<'a> Reading<'a> {
     /// With the decimal marks that the user set, or else those usual for each file.
-    pub(crate) fn new(plan: &'a Plan<'a>, cohort: &'a Cohort, roles: &'a ColumnRoles, students: &'a Students) -> Self {
+    pub(crate) fn new(plan: &'a Plan<'a>, cohort: &'a Cohort, chosen: &'a Chosen, students: &'a Students) -> Self {
+        let roles = &chosen.roles;
         let marks = cohort.parts.iter().map(|part| roles.decimal.unwrap_or(part.usual_mark()));
         Self {
             plan,
             cohort,
             roles,
             students,
-            marks: DecimalMarks::assumed(roles.numeric_columns(), marks),
+            marks: DecimalMarks::assumed(roles.numeric_columns(), marks).with_dates(chosen.saved_dates()),
             memos: Vec::new(),
         }
+    }
+
+    /// The true decimal marks and formats of dates, and whether any value was misread with those of this reading.
+    pub(crate) fn settle(&self, notations: &Notations) -> Result<(DecimalMarks, bool)> {
+        let (marks, were_dates_misread) = notations.settle_dates(&self.marks)?;
+        if self.roles.decimal.is_some() {
+            return Ok((marks, were_dates_misread));
+        }
+        notations.settle(&marks).map(|(marks, was_misread)| (marks, was_misread || were_dates_misread))
     }
 
     /// [`Cohort::scan`], with each batch parsed.
@@ -42,7 +53,8 @@ impl<'a> Reading<'a> {
         work: impl Fn(&mut S, &Batch<'_>, &ParsedRows, &mut T) -> Result<()> + Sync,
         mut commit: impl FnMut(&Batch<'_>, &ParsedRows, &mut T) -> Result<()> + Send,
     ) -> Result<Vec<S>> {
-        let known_groups = [self.roles.groups.len(), self.roles.folders.len()];
+        let groups_met = || [&self.roles.groups, &self.roles.folders, &self.roles.strata].map(Groups::len);
+        let known_groups = groups_met();
         let states = self.cohort.scan(
             self.plan.pass(stage),
             || (RowParser::new(self.roles, id_work), new_state()),
@@ -53,13 +65,13 @@ impl<'a> Reading<'a> {
                 }
                 parser.parse(
                     batch,
-                    |column| self.marks.of(batch.part_index, column),
+                    |column| (self.marks.of(batch.part_index, column), self.marks.dates_of(column)),
                     &self.students.others(batch),
                     memo,
                     parsed,
                 )?;
                 // Later steps index by group and by folder, so they must not meet a new one.
-                if memo.is_some() && known_groups != [self.roles.groups.len(), self.roles.folders.len()] {
+                if memo.is_some() && known_groups != groups_met() {
                     return Err(changed(&batch.part.name));
                 }
                 work(state, batch, parsed, product)

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::plan::parse_tie_break;
-use crate::engine::{Cutoff, Reason, Rule, key};
+use super::requested::parse_tie_break;
+use crate::engine::{Cutoff, Reason, Rule, Ticket};
 use crate::error::{Code, Error, Result};
 use crate::options::Settings;
-use crate::summary::{Admits, Class, Group, GroupStatus, Key, Summary};
+use crate::summary::{Admits, Class, Condition, Group, GroupStatus, Key, Summary};
 use crate::text::counted;
 
 pub(crate) struct SavedCutoffs {
@@ -22,7 +22,9 @@ impl SavedCutoffs {
         let rule_options = [
             ("--classes", !settings.classes.is_empty()),
             ("--sizes", !settings.sizes.is_empty()),
-            ("--ties", settings.ties.is_some()),
+            ("--sizes-from", settings.sizes_from.is_some()),
+            ("--ties", !settings.ties.is_empty()),
+            ("--lottery", settings.lottery.is_some()),
             ("--cutoffs", !settings.cutoffs.is_empty()),
             ("--weights", !settings.weights.is_empty()),
         ];
@@ -30,7 +32,9 @@ impl SavedCutoffs {
             return Err(conflict(option));
         }
         let summary = Summary::read(path)?;
-        summary.rule.check().map_err(|error| Summary::malformed(path, error.cause()))?;
+        let conditions = summary.key.require.iter().try_for_each(|condition| condition.bound().map(drop));
+        let checked = conditions.and_then(|()| summary.rule.check(summary.key.score_order()));
+        checked.map_err(|error| Summary::malformed(path, error.cause()))?;
         if summary.key.score.is_empty() {
             return Err(Summary::malformed(path, "it names no score column"));
         }
@@ -38,8 +42,9 @@ impl SavedCutoffs {
         let cutoffs = cutoffs
             .collect::<Option<_>>()
             .ok_or_else(|| Summary::malformed(path, "a group's lines don't fit the classes and the key"))?;
-        let columns = summary.key.columns().cloned().collect();
-        *key = merge(summary.key, key, settings)?;
+        let saved = Key { filter: Vec::new(), ..summary.key };
+        let columns = saved.columns().cloned().collect();
+        *key = merge(saved, key, settings)?;
         Ok((summary.rule, Self { by_group: cutoffs, columns }))
     }
 
@@ -64,8 +69,13 @@ fn cutoffs_of(group: &Group, summary: &Summary) -> Option<Option<Vec<Cutoff>>> {
     let cutoff = |class: &Class| match class.admits {
         Admits::Nobody => Some(Cutoff::Nobody),
         Admits::Rest => Some(Cutoff::Rest),
-        Admits::FromLine if ![0, orders.len()].contains(&class.tie_break.len()) => None,
-        Admits::FromLine => Some(Cutoff::From(key::encode(class.cutoff?, &class.tie_break, &orders))),
+        Admits::FromLine if ![0, orders.tie_breaks.len()].contains(&class.tie_break.len()) => None,
+        Admits::FromLine => {
+            let key = orders.encode(class.cutoff?, &class.tie_break);
+            let Some(ticket) = &class.last_ticket else { return Some(Cutoff::From(key)) };
+            let is_drawn = summary.rule.lottery.is_some() && class.tie_break.len() == orders.tie_breaks.len();
+            Some(Cutoff::Drawn(key, Ticket::parse(ticket).filter(|_| is_drawn)?))
+        }
     };
     let cutoffs: Vec<_> = group.classes.iter().map(cutoff).collect::<Option<_>>()?;
     (group.classes.iter().map(|class| &class.name).eq(&summary.rule.classes) && cutoffs.last() == Some(&Cutoff::Rest))
@@ -76,6 +86,19 @@ fn merge(mut saved: Key, given: &Key, settings: &Settings) -> Result<Key> {
     if given.partial_totals && !saved.partial_totals {
         return Err(conflict("--partial-totals"));
     }
+    if given.lower_is_better && !saved.lower_is_better {
+        return Err(conflict("--lower-is-better"));
+    }
+    // The same requirements may name this year's columns.
+    let is_alike =
+        |(given, saved): (&Condition, &Condition)| (given.operator, &given.value) == (saved.operator, &saved.value);
+    if !given.require.is_empty()
+        && (given.require.len() != saved.require.len() || !given.require.iter().zip(&saved.require).all(is_alike))
+    {
+        return Err(conflict("another --require"));
+    }
+    saved.require.iter_mut().zip(&given.require).for_each(|(saved, given)| saved.column.clone_from(&given.column));
+    saved.filter.clone_from(&given.filter);
     let given_orders = settings.tie_break.iter().map(|text| parse_tie_break(text).1);
     if given_orders.zip(&saved.tie_break).any(|(given, saved)| given.is_some_and(|order| order != saved.order)) {
         return Err(conflict("another order for --tie-break"));

@@ -6,7 +6,7 @@ use crate::input::{Batch, Cohort};
 use crate::note::{NoteCode, Notes};
 use crate::options::{HeaderRow, LineRange};
 use crate::parallel;
-use crate::rows::{Cells, ColumnRoles};
+use crate::rows::{Cells, ColumnRoles, RowParser};
 use crate::table::students::{self, Finding, Findings, Verdict};
 use crate::table::{COLUMNS_PROFILED, LAST_ROWS, Profile, RowFacts, SampleRow, Survey, layout, repeats};
 use crate::text::{joined, quoted};
@@ -148,7 +148,8 @@ impl Students {
         let (columns, mut rows) = (profiled_columns(roles), Vec::new());
         let mut add = |batch: &Batch<'_>| {
             let others = self.others(batch);
-            let students = (0..batch.len()).filter(|row| others.binary_search(row).is_err());
+            let filtered = filtered(roles, batch);
+let students = (0..batch.len()).filter(|row| others.binary_search(row).is_err() && !filtered[*row]);
             rows.extend(students.take(MAX_SEARCHED - rows.len()).map(|row| batch.sample_row(row, &columns)));
         };
         if is_small {
@@ -159,6 +160,10 @@ impl Students {
         }
         rows
     }
+}
+
+fn filtered(roles: &ColumnRoles, batch: &Batch<'_>) -> Vec<bool> {
+    RowParser::filtered(roles, batch, roles.decimal.unwrap_or(batch.part.usual_mark()))
 }
 
 fn describe(cohort: &Cohort, part: usize, row: &Finding) -> String {
@@ -244,6 +249,7 @@ impl Examiner<'_> {
         let mut survey = self.new_survey(profile);
         let mut next_line = None;
         self.cohort.visit_part(self.part, &self.plan.control, |batch| {
+            let filtered = filtered(self.roles, batch);
             let multiline = batch.csv().map_or(&[][..], |csv| &csv.block.multiline);
             for row in 0..batch.len() {
                 let line = batch.line(row);
@@ -252,6 +258,7 @@ impl Examiner<'_> {
                     follows_gap: next_line.is_some_and(|next| line > next),
                     has_formula: self.roles.score_columns().any(|column| batch.summarizes_rows(row, column)),
                     is_near_end: row + LAST_ROWS >= batch.len(),
+is_filtered: filtered[row],
                 };
                 survey.add(batch, row, facts);
                 next_line = multiline.binary_search(&row).is_err().then_some(line + 1);

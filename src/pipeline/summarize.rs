@@ -3,11 +3,11 @@
 use super::Plan;
 use super::count::Totals;
 use crate::note::Notes;
-use crate::summary::{self, Group, Input, Key, Rows, Summary};
+use crate::summary::{Group, Input, Key, Rows, Summary};
 
 pub(super) fn summarize(
     plan: &Plan<'_>,
-    key: Key,
+    mut key: Key,
     inputs: Vec<Input>,
     groups: Vec<Group>,
     totals: &Totals,
@@ -19,9 +19,13 @@ pub(super) fn summarize(
         unplaced: groups.iter().map(Group::all_unplaced).sum(),
         not_students: totals.not_students,
         rejected: totals.rejected,
+        filtered: totals.filtered,
     };
+    key.conditions_mut().zip(&totals.caught).for_each(|(condition, &caught)| condition.caught = caught);
     Summary {
-        version: summary::VERSION,
+        version: Summary::version_for(&key, &plan.rule),
+        cutline_version: env!("CARGO_PKG_VERSION").into(),
+        options: plan.settings.used(),
         inputs,
         outputs,
         key,

@@ -61,12 +61,21 @@ impl Borderline {
         let in_detail = if groups.len() <= MAX_IN_DETAIL { groups } else { &[] };
         for (group, &number) in in_detail.iter().zip(&placement.groups) {
             let Some((_, with_cutoffs)) = group.classes.split_last() else { continue };
-            let counts = placement.counts.of(number);
+            let (counts, all) = (placement.counts.eligible(number), placement.counts.of(number));
             let mut admitted = 0;
             let mut near = Vec::new();
             for class in with_cutoffs {
                 admitted += class.size;
-                near.push(Neighbours::new(&counts, admitted));
+                let mut neighbours = Neighbours::new(&counts, admitted);
+                for side in [&mut neighbours.above, &mut neighbours.below] {
+                    // Those who drew lots are listed with the draw, and ranks count the ineligible too.
+                    side.retain(|ranked| {
+                        placement.draws.get(&number).is_none_or(|draws| !draws.contains_key(&ranked.key))
+                    });
+                    side.iter_mut()
+                        .for_each(|ranked| ranked.above = all.next_above(ranked).map_or(0, |next| next.through()));
+                }
+                near.push(neighbours);
             }
             let keys = near.iter().flat_map(|near| near.above.iter().chain(&near.below));
             named.insert(number, keys.map(|ranked| (ranked.key.clone(), Vec::new())).collect());
@@ -92,6 +101,7 @@ impl Sink for Naming<'_> {
         let (named, keys) = (&mut *lock(&self.borderline.named), &rows.parsed.keys);
         for (row, outcome) in rows.assigned.outcomes.iter().enumerate() {
             if let Outcome::Placed(_) = outcome
+                && !keys.is_ineligible(row)
                 && let Some(students) = named.get_mut(&keys.group(row)).and_then(|named| named.get_mut(keys.key(row)))
                 && students.len() < MAX_NAMED
             {

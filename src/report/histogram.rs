@@ -1,6 +1,7 @@
 //! The spread of scores, by class, in bins of a round width.
 
-use crate::engine::{Outcome, Placement, Score};
+use crate::engine::key::Order;
+use crate::engine::{Placement, Score, common_divisor};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Histogram {
@@ -8,6 +9,8 @@ pub(crate) struct Histogram {
     width: i128,
     /// The scores all lie a whole number of these apart.
     grid: i128,
+    /// Whether a class takes the scores up to its line, and not those from it.
+    pub lower_is_better: bool,
     /// For each bin, lowest first, the students of each class.
     pub bins: Vec<Vec<u64>>,
 }
@@ -15,13 +18,14 @@ pub(crate) struct Histogram {
 impl Histogram {
     /// The placed students of the `groups` with these numbers, together. `None` if there are none.
     pub(crate) fn new(placement: &Placement, groups: &[usize], classes: usize, max_bins: usize) -> Option<Self> {
-        let split = || groups.iter().copied().filter(|&group| placement.assigner.is_split(group));
         let (mut lowest, mut highest, mut grid) = (i64::MAX, i64::MIN, 0);
-        for group in split() {
-            placement.counts.of(group).each(
+        let score = |key: &[i64]| placement.score_order.score(key).billionths();
+        for &group in groups {
+            placement.each_placed(
+                group,
                 #[inline(always)]
-                |key, _| {
-                    (lowest, highest) = (lowest.min(key[0]), highest.max(key[0]));
+                |key, _, _| {
+                    (lowest, highest) = (lowest.min(score(key)), highest.max(score(key)));
                     grid = common_divisor(key[0].unsigned_abs(), grid);
                 },
             );
@@ -37,17 +41,16 @@ impl Histogram {
         let start = lowest.div_euclid(width) * width;
 
         let mut bins = vec![vec![0; classes]; bins_of(width)];
-        for group in split() {
-            placement.counts.of(group).each(
+        for &group in groups {
+            placement.each_placed(
+                group,
                 #[inline(always)]
-                |key, count| {
-                    if let Outcome::Placed(class) = placement.assigner.outcome(group, key) {
-                        bins[((i128::from(key[0]) - start) / width) as usize][usize::from(class)] += count;
-                    }
+                |key, class, count| {
+                    bins[((i128::from(score(key)) - start) / width) as usize][usize::from(class)] += count
                 },
             );
         }
-        Some(Self { start, width, grid, bins })
+        Some(Self { start, width, grid, lower_is_better: placement.score_order == Order::Ascending, bins })
     }
 
     /// The lowest and the highest score that a bin could hold.
@@ -67,7 +70,8 @@ impl Histogram {
 
     /// Where a line at `score` crosses the chart, in bins from its left edge.
     pub(crate) fn position(&self, score: Score) -> f64 {
-        let steps = (i128::from(score.billionths()) - self.start + self.grid - 1).div_euclid(self.grid);
+        let steps = (i128::from(score.billionths()) - self.start + self.grid - i128::from(!self.lower_is_better))
+            .div_euclid(self.grid);
         ((steps * self.grid) as f64 / self.width as f64).clamp(0.0, self.bins.len() as f64)
     }
 }
@@ -77,25 +81,28 @@ fn score(billionths: i128) -> Score {
     Score::from_billionths(billionths.clamp(i64::MIN.into(), i64::MAX.into()) as i64)
 }
 
-fn common_divisor(mut a: u64, mut b: u64) -> u64 {
-    while b != 0 {
-        (a, b) = (b, a % b);
-    }
-    a
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::{Assigner, Counter, Division, GroupCounts, RowKeys, Rule, Status};
+    use crate::engine::{Assigner, Counter, Division, Entrants, GroupCounts, RowKeys, Rule, Status};
 
     fn histogram(scores: &[i32], max_bins: usize) -> Histogram {
         let parts = scores.iter().map(|&score| Score::from(score).billionths()).collect();
-        let mut counter = Counter::new(1);
+        let mut counter = Counter::new(1, false);
         counter.add(&RowKeys { status: vec![Status::Scored; scores.len()], width: 1, parts, ..RowKeys::default() });
         let (counts, mut assigner) = (GroupCounts::new(1, vec![counter]), Assigner::new(1, 2, 1));
-        assigner.set(0, Ok(Division::draw(&counts.of(0), &Rule::default()).unwrap().thresholds(1)), None);
-        Histogram::new(&Placement { groups: vec![0], counts, assigner }, &[0], 2, max_bins).unwrap()
+        assigner.set(
+            0,
+            Ok(Division::draw(Entrants::new(&counts.of(0)), &Rule::default()).unwrap().thresholds(1)),
+            None,
+        );
+        Histogram::new(
+            &Placement { groups: vec![0], counts, assigner, score_order: Order::Descending, draws: Default::default() },
+            &[0],
+            2,
+            max_bins,
+        )
+        .unwrap()
     }
 
     #[test]

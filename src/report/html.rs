@@ -6,7 +6,7 @@ use super::Borderline;
 use super::borderline::{MAX_IN_DETAIL, Neighbours};
 use super::chart::{self, Chart};
 use super::wording::{self, Labels};
-use crate::engine::{Outcome, Placement, RankedKey, key};
+use crate::engine::{Outcome, Placement, RankedKey};
 use crate::error::Result;
 use crate::io::Target;
 use crate::pipeline::Finished;
@@ -134,12 +134,13 @@ fn subtitle(summary: &Summary) -> String {
 }
 
 fn rule(summary: &Summary) -> Vec<String> {
-    let mut order = format!("Students are ordered by {}, highest first.", wording::score(&summary.key));
+    let best = if summary.key.lower_is_better { "lowest" } else { "highest" };
+    let mut order = format!("Students are ordered by {}, {best} first.", wording::score(&summary.key));
     if !summary.key.tie_break.is_empty() {
         order += &format!(" Between equal scores, {} wins.", wording::tie_breaks(&summary.key));
     }
     let absence = "A student without a score is left unplaced, and is never counted as 0.".to_owned();
-    [order].into_iter().chain(wording::rule(summary)).chain([absence]).collect()
+    [order].into_iter().chain(super::rules::sentences(summary)).chain([absence]).collect()
 }
 
 fn list(group: &Group, summary: &Summary, labels: &Labels) -> Listed {
@@ -170,8 +171,8 @@ fn detail(
     let key_row = |ranked: &RankedKey, near: &Neighbours| {
         let named: Vec<_> = borderline.students(number, &ranked.key).iter().map(|one| shown(one)).collect();
         let Outcome::Placed(class) = placement.assigner.outcome(number, &ranked.key) else { return Default::default() };
-        let tie_breaks = if near.shares_score(ranked) { key::tie_breaks(&ranked.key, &orders) } else { Vec::new() };
-        let key = wording::key_text(key::score(&ranked.key), &tie_breaks, &summary.key);
+let tie_breaks = if near.shares_score(ranked) { orders.tie_breaks(&ranked.key) } else { Vec::new() };
+let key = wording::key_text(orders.score(&ranked.key), &tie_breaks, &summary.key);
         [
             thousands(ranked.above + 1),
             key,
@@ -235,6 +236,9 @@ fn accounts(summary: &Summary) -> Vec<(String, u64)> {
         [("Not students, such as a total", summary.rows.not_students), ("Rejected as bad", summary.rows.rejected)];
     let mut accounts: Vec<_> =
         placed.chain(unplaced).chain(others.map(|(heading, count)| (heading.to_owned(), count))).collect();
+    if !summary.key.filter.is_empty() {
+        accounts.push(("Left out by a condition".into(), summary.rows.filtered));
+    }
     accounts.push(("All".into(), accounts.iter().map(|(_, count)| count).sum()));
     accounts
 }

@@ -5,6 +5,7 @@ mod chart;
 mod chart_lines;
 mod histogram;
 pub(crate) mod html;
+pub(crate) mod rules;
 pub(crate) mod wording;
 
 pub(crate) use borderline::{Borderline, Naming};

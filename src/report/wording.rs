@@ -1,6 +1,6 @@
 //! A summary in plain words, for the terminal and the report alike.
 
-use crate::engine::{Score, Shares, Ties};
+use crate::engine::{Fraction, Score};
 use crate::options::DecimalMark;
 use crate::summary::{Admits, Class, Group, Input, InputFormat, Key, Order, Standing, Student, Summary};
 use crate::text::{counted, joined, natural_order, shortened, thousands};
@@ -32,53 +32,21 @@ pub(crate) fn input(input: &Input) -> String {
 /// `2 × maths + language`
 pub(crate) fn score(key: &Key) -> String {
     let parts = key.score.iter().map(|part| {
-        if part.weight == Score::from(1) { part.column.clone() } else { format!("{} × {}", part.weight, part.column) }
+        let weight = part.exact_weight();
+        if weight == Fraction::from(1) { part.column.clone() } else { format!("{weight} × {}", part.column) }
     });
     joined(parts, " + ") + if key.partial_totals { " (of the parts present)" } else { "" }
 }
 
 /// `higher maths, then lower age`
 pub(crate) fn tie_breaks(key: &Key) -> String {
-    let end = |order| if order == Order::Ascending { "lower" } else { "higher" };
-    joined(key.tie_break.iter().map(|tie_break| format!("{} {}", end(tie_break.order), tie_break.column)), ", then ")
-}
-
-/// How the lines were drawn, as sentences.
-pub(crate) fn rule(summary: &Summary) -> Vec<String> {
-    let rule = &summary.rule;
-    if let Some(path) = &summary.cutoffs_from {
-        return vec![format!("The lines are those saved in {path}; these students did not move them.")];
-    }
-    let Some((last, better)) = rule.classes.split_last() else { return Vec::new() };
-    let within =
-        if summary.key.by.is_empty() { String::new() } else { format!("In each {}: ", summary.key.by.join(" and ")) };
-    let share = |(class, name): (usize, &String)| {
-        let which = if class == 0 { "best" } else { "next" };
-        let minimum = rule.cutoffs.as_ref().map(|cutoffs| format!("with at least {}", cutoffs[class]));
-        let size = match rule.shares() {
-            Shares::Seats(seats) => format!("the {which} {}", thousands(seats[class])),
-            Shares::Percent(percent) => format!("the {which} {}%", percent[class]),
-            Shares::Equal | Shares::Unsized => "those".into(),
-        };
-        format!("{name} takes {}", joined([size].into_iter().chain(minimum), " "))
+    let end = |tie_break: &crate::summary::TieBreak| match (tie_break.order, tie_break.dates) {
+        (Order::Ascending, None) => "lower",
+        (Order::Ascending, _) => "earlier",
+        (_, None) => "higher",
+        _ => "later",
     };
-    let sizes = match rule.shares() {
-        Shares::Equal => format!("{within}{} and {last} get equal shares, best first.", better.join(", ")),
-        _ => format!("{within}{}; {last} takes the rest.", joined(better.iter().enumerate().map(share), "; ")),
-    };
-    let ties = match rule.ties {
-        Ties::Nearest => "A tie is never split: the line goes where the size comes nearest, the smaller on a draw.",
-        Ties::Include => "A tie is never split: one that straddles a size is admitted whole.",
-        Ties::Exclude => "A tie is never split: one that straddles a size is left out whole.",
-    };
-    let mattered = rule.shares() != Shares::Unsized && has_tie_at_a_line(summary);
-    [sizes].into_iter().chain(mattered.then(|| ties.to_owned())).collect()
-}
-
-/// Whether the students just above any line, or just below it, are tied.
-fn has_tie_at_a_line(summary: &Summary) -> bool {
-    let mut classes = summary.groups.iter().flat_map(|group| &group.classes);
-    classes.any(|class| class.on_line.max(class.first_below) > Some(1))
+    joined(key.tie_break.iter().map(|tie_break| format!("{} {}", end(tie_break), tie_break.column)), ", then ")
 }
 
 /// The first `limit` groups in the order that people expect, each with its position in the summary.
@@ -100,7 +68,7 @@ pub(crate) fn group_name(values: &[String]) -> String {
 /// `75`, or `75 (maths 40)`
 pub(crate) fn key_text(score: Score, tie_breaks: &[Option<Score>], key: &Key) -> String {
     let part = |(value, tie_break): (&Option<Score>, &crate::summary::TieBreak)| match value {
-        Some(value) => format!("{} {value}", tie_break.column),
+        Some(value) => format!("{} {}", tie_break.column, tie_break.show(*value)),
         None => format!("no {}", tie_break.column),
     };
     match tie_breaks {
@@ -114,7 +82,8 @@ pub(crate) fn cutoff(classes: &[Class], index: usize, key: &Key) -> String {
     let class = &classes[index];
     let parts_a_tie = classes[index + 1..].iter().any(|lower| lower.highest == class.cutoff);
     match (class.admits, class.cutoff) {
-        (_, Some(cutoff)) => key_text(cutoff, if parts_a_tie { &class.tie_break } else { &[] }, key),
+(_, Some(cutoff)) if class.last_ticket.is_some() => key_text(cutoff, &class.tie_break, key) + ", by lot",
+(_, Some(cutoff)) => key_text(cutoff, if parts_a_tie { &class.tie_break } else { &[] }, key),
         (Admits::Nobody, _) => "nobody".into(),
         _ => "the rest".into(),
     }

@@ -35,6 +35,10 @@ impl Groups {
         &self.columns
     }
 
+    pub(super) fn clear(&self) {
+        lock(&self.numbers).clear();
+    }
+
     /// How many groups have been met. Without columns there is one.
     pub(crate) fn len(&self) -> usize {
         if self.columns.is_empty() { 1 } else { lock(&self.numbers).len() }

@@ -69,6 +69,8 @@ fn check_unusual(cells: &impl Cells, row: usize, id: &[u8], roles: &ColumnRoles,
 
     if is_summary {
         parsed.keys.status[row] = Status::NotStudent;
+    } else if parsed.keys.status[row] == Status::Filtered {
+        return false;
     } else if !roles.excluded.is_empty() && is_excluded() {
         parsed.keys.status[row] = Status::Unplaced(Reason::Excluded);
     } else if let Some(empty_part) = empty_part {

@@ -1,6 +1,9 @@
 //! The only place where a cell gets a meaning: a number, an absence, an ID, a group. It serves every format. No I/O.
 
 mod cell;
+mod column_parser;
+mod conditions;
+pub(crate) mod dates;
 mod group_cache;
 mod groups;
 mod ids;
@@ -15,6 +18,7 @@ mod value;
 pub(crate) mod words;
 
 pub(crate) use cell::{Cell, Cells, FieldCount};
+pub(crate) use conditions::{Test, TextTest};
 pub(crate) use groups::Groups;
 pub(crate) use ids::{has_summary_label, is_unreliable, repeats_header, write_id};
 pub(crate) use interner::Interner;
@@ -22,5 +26,5 @@ pub(crate) use non_numbers::ColumnContents;
 pub(crate) use notation::{DecimalMarks, Evidence, Notations};
 pub(crate) use parsed::{Fault, ParsedRows};
 pub(crate) use parser::{BatchMemo, IdWork, RowParser};
-pub(crate) use roles::{ColumnRoles, NumericColumn, Role};
+pub(crate) use roles::{ColumnRoles, Holds, NumericColumn, Role};
 pub(crate) use value::{AbsentMarkers, Value};

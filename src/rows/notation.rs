@@ -1,7 +1,8 @@
-//! What a whole column says of how its numbers are written: their decimal mark, and their scale.
+//! What a whole column says of how its values are written: their decimal mark, their scale, and the format of dates.
 
 use std::collections::BTreeMap;
 
+use super::dates::{DateClue, DateFormat, DateNotation};
 use super::number::{Clue, Form};
 use crate::engine::Score;
 use crate::error::{Code, Error, Location, Result};
@@ -13,6 +14,7 @@ use crate::text::quoted;
 pub(crate) enum Evidence {
     Clue(Clue),
     Form(Form),
+    Date(DateClue),
 }
 
 #[derive(Clone, Debug)]
@@ -23,9 +25,9 @@ struct Example {
     text: String,
 }
 
-/// The decimal mark with which each part's numeric columns are read.
+/// The decimal mark with which each part's numeric columns are read, and the format of each column of dates.
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
-pub(crate) struct DecimalMarks(Vec<Vec<(usize, DecimalMark)>>);
+pub(crate) struct DecimalMarks(Vec<Vec<(usize, DecimalMark)>>, Vec<(usize, DateFormat)>);
 
 impl DecimalMarks {
     /// Gives all `columns` of each part that part's mark.
@@ -33,7 +35,16 @@ impl DecimalMarks {
         columns: impl Iterator<Item = usize> + Clone,
         marks: impl Iterator<Item = DecimalMark>,
     ) -> Self {
-        Self(marks.map(|mark| columns.clone().map(|column| (column, mark)).collect()).collect())
+        Self(marks.map(|mark| columns.clone().map(|column| (column, mark)).collect()).collect(), Vec::new())
+    }
+
+    /// With the formats that are known for some columns of dates.
+    pub(crate) fn with_dates(self, formats: Vec<(usize, DateFormat)>) -> Self {
+        Self(self.0, formats)
+    }
+
+    pub(crate) fn dates_of(&self, column: usize) -> Option<DateFormat> {
+        self.1.iter().find(|(own, _)| *own == column).map(|&(_, format)| format)
     }
 
     pub(crate) fn of(&self, part: usize, column: usize) -> DecimalMark {
@@ -66,6 +77,24 @@ impl Notations {
         self.0.get(&column).map_or(Ok(saved), |notation| notation.out_of(saved))
     }
 
+    /// The `assumed` marks with the true formats of dates, and whether any date was misread.
+    pub(crate) fn settle_dates(&self, assumed: &DecimalMarks) -> Result<(DecimalMarks, bool)> {
+        let (mut formats, mut was_misread) = (Vec::new(), false);
+        for (&column, notation) in &self.0 {
+            if let Some((number, (location, text))) = notation.first_form.as_ref().zip(notation.dates.first()) {
+                let cause =
+                    format!("{} is a number, but {} ({location}) is a date", quoted(&number.text), quoted(text));
+                let error = Error::new(Code::MixedForms, cause).at(number.location.clone()).with_value(&number.text);
+                return Err(error.with_hint("write the whole column one way"));
+            }
+            let (format, is_misread) = notation.dates.settle(assumed.dates_of(column))?;
+            formats.extend(format.map(|format| (column, format)));
+            was_misread |= is_misread;
+        }
+        formats.extend(assumed.1.iter().filter(|(column, _)| !self.0.contains_key(column)));
+        Ok((assumed.clone().with_dates(formats), was_misread))
+    }
+
     /// The true marks, and whether any value was misread with the `assumed` ones, which are those usual for each part.
     pub(crate) fn settle(&self, assumed: &DecimalMarks) -> Result<(DecimalMarks, bool)> {
         let mut marks = assumed.clone();
@@ -89,6 +118,7 @@ impl Notations {
 struct ColumnNotation {
     first_form: Option<Example>,
     clues: Vec<Example>,
+    dates: DateNotation,
 }
 
 impl ColumnNotation {
@@ -104,6 +134,7 @@ impl ColumnNotation {
         let (location, text) = source();
         let example = Example { evidence, part, location, text };
         match (evidence, &self.first_form) {
+            (Evidence::Date(clue), _) => self.dates.observe(clue, || (example.location, example.text)),
             (Evidence::Form(_), None) => self.first_form = Some(example),
             (Evidence::Form(_), Some(first)) => {
                 return Err(conflict(Code::MixedForms, &example, "is not on the same scale as", first).with_hint(

@@ -2,7 +2,7 @@
 
 use super::non_numbers::{NonNumber, absence_hint};
 use super::number::Unreadable;
-use super::{Cells, Evidence, FieldCount};
+use super::{Cells, ColumnRoles, Evidence, FieldCount};
 use crate::engine::{RowKeys, Status};
 use crate::error::{Code, Error, Location};
 use crate::options::{DecimalMark, MarkRange};
@@ -27,6 +27,9 @@ pub(crate) enum Fault {
         expected: DecimalMark,
     },
     Count {
+        column: usize,
+    },
+    Date {
         column: usize,
     },
     OutsideRange {
@@ -56,6 +59,11 @@ impl Fault {
             Self::TotalOutOfRange => Error::new(Code::OutOfRange, format!("the total {RANGE}")).at(location),
             Self::Count { column } => {
                 in_cell(Code::BadCount, column, "is not a whole number of students from 0 to 9000000000")
+            }
+            Self::Date { column } => {
+                return in_cell(Code::NotADate, column, "is not a date that can be read").with_hint(
+                    "write it as 2012-02-14, with four digits in the year; if it stands for none, name it with --absent",
+                );
             }
             Self::WrongMark { column, expected } => {
                 in_cell(Code::NotANumber, column, &format!("is not a number with --decimal {expected}"))
@@ -89,6 +97,8 @@ pub(crate) struct ParsedRows {
     pub keys: RowKeys,
     /// Each student's roster folder. Empty unless those differ from the groups.
     pub folders: Vec<u32>,
+    /// Each student's stratum. Empty unless sections are balanced.
+    pub strata: Vec<u32>,
     /// A hash of each row's ID, or 0 for none. Empty unless repeats are being looked for.
     pub id_hashes: Vec<u64>,
     /// The rejected rows, in order.
@@ -97,6 +107,8 @@ pub(crate) struct ParsedRows {
     pub evidence: Vec<(usize, usize, Evidence)>,
     /// The row and column of each number that lost places.
     pub rounded: Vec<(usize, usize)>,
+    /// The row and column of each cell that is nearly the text of a condition.
+    pub near_matches: Vec<(usize, usize)>,
     /// The students whose ID has no digit.
     pub odd_ids: Vec<usize>,
     /// Whether any row's ID, or its lack, bears on its status. If not, later passes needn't read IDs.
@@ -106,11 +118,15 @@ pub(crate) struct ParsedRows {
 }
 
 impl ParsedRows {
-    pub(super) fn reset(&mut self, rows: usize, key_width: usize) {
+    pub(super) fn reset(&mut self, rows: usize, roles: &ColumnRoles) {
         self.keys.status.clear();
         self.keys.status.resize(rows, Status::Scored);
-        self.keys.width = key_width;
-        self.keys.parts.resize(rows * key_width, 0);
+        self.keys.width = roles.key_width();
+        self.keys.score_order = roles.score_order;
+        self.keys.parts.resize(rows * self.keys.width, 0);
+        self.keys.failed.clear();
+        self.keys.failed.resize(if roles.tests.is_empty() { 0 } else { rows }, 0);
+        self.near_matches.clear();
         self.keys.counts.clear();
         self.id_hashes.clear();
         self.faults.clear();

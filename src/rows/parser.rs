@@ -1,10 +1,12 @@
 //! Parsing a batch of rows, a column at a time.
 
+use super::column_parser::ColumnParser;
+use super::conditions::Compared;
+use super::dates::DateFormat;
 use super::group_cache::GroupCache;
-use super::number::{self, Clue, Form, Number};
-use super::{AbsentMarkers, Cell, Cells, ColumnRoles, Evidence, Fault, NumericColumn, ParsedRows, Role, Value, ids};
-use crate::engine::key::ABSENT;
-use crate::engine::{Reason, Score, Status};
+use super::{Cells, ColumnRoles, Fault, ParsedRows, Role, Test, ids};
+use crate::engine::key::{ABSENT, Order};
+use crate::engine::{Reason, Score, Status, Sum};
 use crate::error::Result;
 use crate::options::DecimalMark;
 
@@ -36,6 +38,10 @@ pub(crate) struct RowParser<'a> {
     id_work: IdWork,
     groups: GroupCache,
     folders: GroupCache,
+    strata: GroupCache,
+    /// For each condition.
+    compared: Vec<Compared>,
+    sums: Vec<Sum>,
     /// The values of each numeric column in billionths, and [`ABSENT`] where there is none.
     values: Vec<Vec<i64>>,
 }
@@ -43,27 +49,44 @@ pub(crate) struct RowParser<'a> {
 impl<'a> RowParser<'a> {
     pub(crate) fn new(roles: &'a ColumnRoles, id_work: IdWork) -> Self {
         let values = vec![Vec::new(); roles.numeric.len()];
-        Self { roles, id_work, groups: GroupCache::default(), folders: GroupCache::default(), values }
+        Self {
+            roles,
+            id_work,
+            groups: GroupCache::default(),
+            folders: GroupCache::default(),
+            strata: GroupCache::default(),
+            compared: vec![Compared::default(); roles.tests.len()],
+            sums: Vec::new(),
+            values,
+        }
     }
 
-    /// `mark_of` gives the decimal mark to assume for a column. `not_students` are the rows known to be none.
+    /// `notation_of` gives the decimal mark and the format of dates to assume for a column. `not_students` are the rows known to be none.
     pub(crate) fn parse(
         &mut self,
         cells: &impl Cells,
-        mark_of: impl Fn(usize) -> DecimalMark,
+        notation_of: impl Fn(usize) -> (DecimalMark, Option<DateFormat>),
         not_students: &[usize],
         memo: Option<&BatchMemo>,
         parsed: &mut ParsedRows,
     ) -> Result<()> {
         let roles = self.roles;
-        parsed.reset(cells.len(), roles.key_width());
+        parsed.reset(cells.len(), roles);
+        if roles.filters > 0 {
+            self.filter(cells, &notation_of, parsed);
+        }
         if self.id_work != IdWork::Skip || memo.is_none_or(|memo| memo.ids_matter) {
             ids::identify(cells, roles, self.id_work == IdWork::Hash, parsed);
         }
         reject_wrong_field_counts(cells, parsed);
         set_aside(not_students, parsed);
+        if roles.filters > 0 {
+            parsed.forgive_outsiders();
+        }
         for (&numeric, values) in roles.numeric.iter().zip(&mut self.values) {
-            ColumnParser::new(roles, numeric, mark_of(numeric.column), parsed).parse(cells, values);
+            if numeric.role != Role::Filter {
+                ColumnParser::new(roles, numeric, notation_of(numeric.column), parsed).parse(cells, values);
+            }
         }
         if roles.finds_summary_rows {
             let bad_rows = parsed.faults.iter().map(|&(row, _)| row);
@@ -73,49 +96,129 @@ impl<'a> RowParser<'a> {
         for &row in memo.iter().flat_map(|memo| &memo.duplicates) {
             parsed.keys.status[row as usize] = Status::Unplaced(Reason::Duplicate);
         }
+        if roles.has_requirements() {
+            self.require(cells, parsed);
+        }
         parsed.faults.sort_by_key(|&(row, _)| row);
         parsed.faults.dedup_by_key(|&mut (row, _)| row);
         parsed.evidence.sort_by_key(|&(row, ..)| row);
         parsed.rounded.sort_unstable();
+        parsed.rounded.dedup();
         roles.groups.number_rows(cells, &parsed.keys.status, &mut self.groups, &mut parsed.keys.groups)?;
+        roles.strata.number_rows(cells, &parsed.keys.status, &mut self.strata, &mut parsed.strata)?;
         roles.folders.number_rows(cells, &parsed.keys.status, &mut self.folders, &mut parsed.folders)
+    }
+
+    /// Whether each row fails a filter, for the checks that come before any pass.
+    pub(crate) fn filtered(roles: &ColumnRoles, cells: &impl Cells, mark: DecimalMark) -> Vec<bool> {
+        let mut parsed = ParsedRows::default();
+        parsed.reset(cells.len(), roles);
+        RowParser::new(roles, IdWork::Skip).filter(cells, |_| (mark, None), &mut parsed);
+        parsed.keys.status.iter().map(|&status| status == Status::Filtered).collect()
+    }
+
+    /// Leaves out the rows that fail a filter. A bad cell in a filter's column matters only if the row fails no other.
+    fn filter(
+        &mut self,
+        cells: &impl Cells,
+        notation_of: impl Fn(usize) -> (DecimalMark, Option<DateFormat>),
+        parsed: &mut ParsedRows,
+    ) {
+        let mut faults = Vec::new();
+        for (index, test) in self.roles.tests[..self.roles.filters].iter().enumerate() {
+            if let Test::Between(numeric, ..) = *test {
+                let (numeric, values) = (self.roles.numeric[numeric], &mut self.values[numeric]);
+                ColumnParser::new(self.roles, numeric, notation_of(numeric.column), parsed).parse(cells, values);
+            }
+            self.test(index, cells, parsed);
+            for (row, fault) in parsed.faults.drain(..) {
+                parsed.keys.status[row] = Status::Scored;
+                parsed.keys.failed[row] &= !(1 << index);
+                faults.push((row, fault));
+            }
+        }
+        faults.into_iter().for_each(|(row, fault)| parsed.reject(row, fault));
+        for (status, &failed) in parsed.keys.status.iter_mut().zip(&parsed.keys.failed) {
+            *status = std::hint::select_unpredictable(failed != 0, Status::Filtered, *status);
+        }
+    }
+
+    fn require(&mut self, cells: &impl Cells, parsed: &mut ParsedRows) {
+        let near_filters = parsed.near_matches.len();
+        (self.roles.filters..self.roles.tests.len()).for_each(|index| self.test(index, cells, parsed));
+        // Requirements are only of those who have a score.
+        let of_filters = ((1_u64 << self.roles.filters) - 1) as u32;
+        for (failed, status) in parsed.keys.failed.iter_mut().zip(&parsed.keys.status) {
+            *failed &= if matches!(status, Status::Scored) { u32::MAX } else { of_filters };
+        }
+        let near = parsed.near_matches.split_off(near_filters);
+        parsed.near_matches.extend(near.into_iter().filter(|&(row, _)| parsed.keys.status[row] == Status::Scored));
+    }
+
+    /// Marks the rows that fail one condition. Its column is parsed already, unless it is compared as text.
+    fn test(&mut self, index: usize, cells: &impl Cells, parsed: &mut ParsedRows) {
+        let failed = &mut parsed.keys.failed;
+        match &self.roles.tests[index] {
+            Test::Text(test) => {
+                test.apply(cells, 1 << index, failed, &mut parsed.near_matches, &mut self.compared[index])
+            }
+            &Test::Between(numeric, lowest, highest) => {
+                for (failed, &value) in failed.iter_mut().zip(&self.values[numeric]) {
+                    *failed |= u32::from((value < lowest) | (value > highest)) << index;
+                }
+            }
+        }
     }
 
     fn make_keys(&mut self, parsed: &mut ParsedRows) {
         let (roles, width) = (self.roles, parsed.keys.width);
-        let mut scores = Vec::new();
         let mut next_part = 1;
-        for (numeric, values) in roles.numeric.iter().zip(&mut self.values) {
+        for (numeric, values) in roles.numeric.iter().zip(&self.values) {
             match numeric.role {
-                Role::Score => scores.push(values),
+                Role::Score | Role::Filter | Role::Requirement => {}
                 Role::Count => take_counts(numeric.column, values, parsed),
                 Role::TieBreak(order) => {
-                    for (key, &value) in parsed.keys.parts.chunks_exact_mut(width).zip(&*values) {
-                        key[next_part] = order.encode(present(value));
-                    }
+                    let keys = parsed.keys.parts.chunks_exact_mut(width);
+                    keys.zip(values).for_each(|(key, &value)| key[next_part] = order.flip(value));
                     next_part += 1;
                 }
             }
         }
-        if width == 1 && roles.weights.is_identity() {
-            std::mem::swap(&mut parsed.keys.parts, scores[0]);
-            return mark_absent(parsed);
+        if !roles.weights.is_identity() {
+            self.add_up(parsed);
         }
-        for row in 0..parsed.keys.len() {
-            parsed.keys.parts[row * width] = ABSENT;
-            if parsed.keys.status[row] != Status::Scored {
+        let scores = &mut self.values[0];
+        if scores.contains(&ABSENT) {
+            for (status, &score) in parsed.keys.status.iter_mut().zip(&*scores) {
+                let is_absent = (score == ABSENT) & matches!(status, Status::Scored);
+                *status = std::hint::select_unpredictable(is_absent, Status::Unplaced(Reason::Absent), *status);
+            }
+        }
+        if width == 1 && roles.score_order == Order::Descending {
+            std::mem::swap(&mut parsed.keys.parts, scores);
+        } else {
+            let keys = parsed.keys.parts.chunks_exact_mut(width);
+            keys.zip(&*scores).for_each(|(key, &score)| key[0] = roles.score_order.flip(score));
+        }
+    }
+
+    /// Replaces the values of the first score column by the totals.
+    fn add_up(&mut self, parsed: &mut ParsedRows) {
+        let (roles, parts) = (self.roles, self.roles.score_columns().count());
+        self.sums.clear();
+        self.sums.resize(parsed.keys.len(), Sum::default());
+        (0..parts).for_each(|part| roles.weights.add(part, &self.values[part], &mut self.sums));
+        for (row, (total, &sum)) in self.values[0].iter_mut().zip(&self.sums).enumerate() {
+            *total = ABSENT;
+            if sum.absent_parts == parts || !matches!(parsed.keys.status[row], Status::Scored) {
                 continue;
             }
-            let parts = scores.iter().map(|values| present(values[row]));
-            let missing = parts.clone().filter(Option::is_none).count();
-            if missing == scores.len() {
-                parsed.keys.status[row] = Status::Unplaced(Reason::Absent);
-            } else if missing > 0 && !roles.partial_totals {
-                parsed.keys.status[row] = Status::Unplaced(Reason::Incomplete);
-            } else if let Some(total) = roles.weights.total(parts.map(Option::unwrap_or_default)) {
-                parsed.keys.parts[row * width] = total.billionths();
-            } else {
-                parsed.reject(row, Fault::TotalOutOfRange);
+            match roles.weights.total(sum) {
+                _ if sum.absent_parts > 0 && !roles.partial_totals => {
+                    parsed.keys.status[row] = Status::Unplaced(Reason::Incomplete);
+                }
+                Some(exact) => *total = exact.billionths(),
+                None => parsed.reject(row, Fault::TotalOutOfRange),
             }
         }
     }
@@ -128,25 +231,10 @@ fn set_aside(not_students: &[usize], parsed: &mut ParsedRows) {
     }
 }
 
-#[inline(always)]
-fn present(value: i64) -> Option<Score> {
-    (value != ABSENT).then_some(Score::from_billionths(value))
-}
-
-/// For keys of one part.
-fn mark_absent(parsed: &mut ParsedRows) {
-    if parsed.keys.parts.contains(&ABSENT) {
-        for (status, &score) in parsed.keys.status.iter_mut().zip(&parsed.keys.parts) {
-            if score == ABSENT && *status == Status::Scored {
-                *status = Status::Unplaced(Reason::Absent);
-            }
-        }
-    }
-}
-
 fn take_counts(column: usize, values: &[i64], parsed: &mut ParsedRows) {
     for (row, &value) in values.iter().enumerate() {
         let count = Score::from_billionths(value).to_whole().and_then(|whole| u64::try_from(whole).ok());
+        // Only students' rows have a value, so any other counts as one row.
         parsed.keys.counts.push(count.unwrap_or(1));
         if count.is_none() && parsed.keys.status[row] == Status::Scored {
             parsed.reject(row, Fault::Count { column });
@@ -164,104 +252,4 @@ fn reject_wrong_field_counts(cells: &impl Cells, parsed: &mut ParsedRows) {
         }
     }
     parsed.faults.extend(earlier);
-}
-
-/// Parses one numeric column of a batch.
-struct ColumnParser<'a> {
-    roles: &'a ColumnRoles,
-    numeric: NumericColumn,
-    mark: DecimalMark,
-    parsed: &'a mut ParsedRows,
-    /// The clues seen so far, a [`bit`] each.
-    clues: u8,
-    last_form: Option<Form>,
-}
-
-impl<'a> ColumnParser<'a> {
-    fn new(roles: &'a ColumnRoles, numeric: NumericColumn, mark: DecimalMark, parsed: &'a mut ParsedRows) -> Self {
-        Self { roles, numeric, mark, parsed, clues: bit(Clue::None), last_form: None }
-    }
-
-    fn parse(mut self, cells: &impl Cells, values: &mut Vec<i64>) {
-        values.resize(cells.len(), 0);
-        let values = &mut values[..];
-        // The clues that are on record already. A plain number with one of them can take the fast path.
-        let mut recorded = 0;
-        cells.each_cell(
-            self.numeric.column,
-            #[inline(always)]
-            |row, cell| match number::parse_fast(cell) {
-                Some((score, clue)) if recorded & bit(clue) != 0 => values[row] = score.billionths(),
-                _ => {
-                    values[row] = self.slow_path(row, cell);
-                    recorded = if self.last_form == Some(Form::Plain) { self.clues } else { 0 };
-                }
-            },
-        );
-        // The fast path looked neither for numbers that mark an absence nor at the row's status.
-        let absent = &self.roles.absent;
-        if absent.has_values() && self.numeric.role != Role::Count {
-            for value in values.iter_mut().filter(|value| absent.has_value(Score::from_billionths(**value))) {
-                *value = ABSENT;
-            }
-        }
-        if self.parsed.ids_matter || self.parsed.has_outsiders || !self.parsed.faults.is_empty() {
-            for (value, status) in values.iter_mut().zip(&self.parsed.keys.status) {
-                *value = if matches!(status, Status::Scored) { *value } else { ABSENT };
-            }
-        }
-        if let Some(range) = self.numeric.range {
-            for (row, value) in values.iter_mut().enumerate() {
-                if present(*value).is_some_and(|mark| mark < range.lowest || mark > range.highest) {
-                    self.parsed.reject(row, Fault::OutsideRange { column: self.numeric.column, range });
-                    *value = ABSENT;
-                }
-            }
-        }
-    }
-
-    #[inline(never)]
-    fn slow_path(&mut self, row: usize, cell: Cell<'_>) -> i64 {
-        if self.parsed.keys.status[row] != Status::Scored {
-            return ABSENT;
-        }
-        let (column, is_count) = (self.numeric.column, self.numeric.role == Role::Count);
-        let no_markers = AbsentMarkers::default();
-        let value = Value::of(cell, self.mark, if is_count { &no_markers } else { &self.roles.absent });
-        let fault = match (value, self.roles.decimal) {
-            (Value::Absent, _) => return ABSENT,
-            (Value::Number(number), Some(expected)) if number.clue == Clue::Proves(expected.other()) => {
-                Fault::WrongMark { column, expected }
-            }
-            (Value::Number(number), _) => return self.record(row, number),
-            (Value::Invalid(_), _) if is_count => Fault::Count { column },
-            (Value::Invalid(why), _) => Fault::Number { column, why },
-        };
-        self.parsed.reject(row, fault);
-        ABSENT
-    }
-
-    fn record(&mut self, row: usize, number: Number) -> i64 {
-        let column = self.numeric.column;
-        if self.clues & bit(number.clue) == 0 {
-            self.clues |= bit(number.clue);
-            self.parsed.evidence.push((row, column, Evidence::Clue(number.clue)));
-        }
-        if self.last_form.replace(number.form) != Some(number.form) {
-            self.parsed.evidence.push((row, column, Evidence::Form(number.form)));
-        }
-        if number.value.lost_places {
-            self.parsed.rounded.push((row, column));
-        }
-        number.value.score.billionths()
-    }
-}
-
-#[inline(always)]
-fn bit(clue: Clue) -> u8 {
-    match clue {
-        Clue::None => 1,
-        Clue::Proves(mark) => 2 << mark as u8,
-        Clue::Ambiguous(mark) => 8 << mark as u8,
-    }
 }

@@ -2,24 +2,48 @@
 
 use foldhash::HashSet;
 
-use super::{AbsentMarkers, Groups};
+use super::{AbsentMarkers, Groups, Test};
 use crate::engine::Weights;
 use crate::engine::key::Order;
 use crate::options::{DecimalMark, MarkRange};
 
-/// What a column of numbers is for.
+/// What a column of numbers or dates is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
     Score,
     TieBreak(Order),
     Count,
+    Filter,
+    Requirement,
+}
+
+impl Role {
+    pub(crate) fn is_condition(self) -> bool {
+        matches!(self, Self::Filter | Self::Requirement)
+    }
+}
+
+/// What a cell must be, unless it is absent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Holds {
+    Numbers,
+    Dates,
+    /// Either, as long as the whole column agrees.
+    NumbersOrDates,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct NumericColumn {
     pub column: usize,
     pub role: Role,
+    pub holds: Holds,
     pub range: Option<MarkRange>,
+}
+
+impl NumericColumn {
+    pub(crate) fn new(column: usize, role: Role, holds: Holds) -> Self {
+        Self { column, role, holds, range: None }
+    }
 }
 
 /// The columns that the rule uses, and how to read them.
@@ -30,14 +54,20 @@ pub(crate) struct ColumnRoles {
     pub id: Vec<usize>,
     /// The parts of a student's name, which is only ever shown.
     pub student_name: Vec<usize>,
-    /// A column comes once for each role that it has.
+    /// The scores come first. A column comes once for each role that it has.
     pub numeric: Vec<NumericColumn>,
     /// One for each score column, in their order.
     pub weights: Weights,
     pub partial_totals: bool,
+    pub score_order: Order,
+    /// The conditions: so many `filters`, and then the requirements.
+    pub tests: Vec<Test>,
+    pub filters: usize,
     pub groups: Groups,
     /// The roster folders, if they differ from the groups.
     pub folders: Groups,
+    /// The groups, each parted by the column that sections are balanced by, if there is one.
+    pub strata: Groups,
     pub absent: AbsentMarkers,
     pub excluded: HashSet<Vec<u8>>,
     /// Whether totals, repeated headers and the like are set aside.
@@ -61,7 +91,26 @@ impl ColumnRoles {
 
     /// Whether `column` is a score or a tie-break.
     pub(crate) fn is_in_key(&self, column: usize) -> bool {
-        self.numeric.iter().any(|numeric| numeric.column == column && numeric.role != Role::Count)
+        self.numeric
+            .iter()
+            .any(|numeric| numeric.column == column && matches!(numeric.role, Role::Score | Role::TieBreak(_)))
+    }
+
+    /// The columns whose text sorts rows in some way.
+    pub(crate) fn category_columns(&self) -> Vec<usize> {
+        let tested =
+            self.tests.iter().filter_map(|test| if let Test::Text(test) = test { Some(test.column) } else { None });
+        let groups = [&self.groups, &self.folders, &self.strata].into_iter().flat_map(|groups| groups.columns());
+        groups.copied().chain(tested).collect()
+    }
+
+    pub(crate) fn has_requirements(&self) -> bool {
+        self.tests.len() > self.filters
+    }
+
+    /// Another reading of the same rows may filter out all of a group.
+    pub(crate) fn forget_groups(&self) {
+        [&self.groups, &self.folders, &self.strata].into_iter().for_each(Groups::clear);
     }
 
     pub(crate) fn is_frequency_table(&self) -> bool {

@@ -202,6 +202,7 @@ impl<'a> Run<'a> {
             let verdict = match points {
                 _ if row.label == Label::Settled => Verdict::Settled,
                 _ if row.repeats_header || points >= SET_ASIDE => Verdict::SetAside,
+                _ if row.is_filtered => continue,
                 STOP if is_scored => Verdict::Stop,
                 WARN if is_scored => Verdict::Warn,
                 WARN | STOP if row.is_bad => Verdict::Odd,

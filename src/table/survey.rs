@@ -42,6 +42,8 @@ pub(crate) struct RowFacts {
     /// Its score is a formula over other rows.
     pub has_formula: bool,
     pub is_near_end: bool,
+    /// It fails a filter, so no doubt about it matters.
+    pub is_filtered: bool,
 }
 
 /// A row that may be no student's.
@@ -55,6 +57,7 @@ pub(super) struct Candidate {
     pub label: Label,
     pub has_formula: bool,
     pub is_sparse: bool,
+    pub is_filtered: bool,
     pub is_short: bool,
     /// The parser will reject it, unless it is set aside.
     pub is_bad: bool,
@@ -212,7 +215,8 @@ impl<'a> Survey<'a> {
             mark,
             label,
             has_formula: facts.has_formula,
-            is_sparse: self.profile.is_sparse(cells, row),
+            is_filtered: facts.is_filtered,
+is_sparse: self.profile.is_sparse(cells, row),
             is_short: field_count.is_some(),
             is_bad: field_count.is_some() || mark == Mark::Text || (lacks_id && matches!(mark, Mark::Number(_))),
             repeats_header: repeats_header(cells, row, self.roles),

@@ -16,6 +16,7 @@ mod parquet_files;
 mod parquet_parts;
 mod parquet_types;
 mod readable;
+mod rules;
 mod safety;
 mod scratch;
 mod sheets;

@@ -3,6 +3,7 @@
 mod csv;
 mod reference;
 mod rules;
+mod sections;
 mod sheets;
 
 use std::path::Path;

@@ -1,11 +1,13 @@
 //! Random rules and cohorts, and their placement by sorting and trying every count. It uses nothing of the engine.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use proptest::collection::vec;
 use proptest::option;
 use proptest::prelude::*;
 use proptest::sample::select;
+use sha2::{Digest, Sha256};
 
 use crate::{Options, Score, Size, Ties};
 
@@ -15,23 +17,41 @@ pub(super) struct Row {
     pub group: u8,
     /// In tenths.
     pub parts: [Option<i64>; 2],
+    /// Written as a number, and as the day of a date.
     pub age: Option<i64>,
+    /// 0 has left the school.
+    pub house: u8,
+}
+
+#[derive(Clone, Debug)]
+enum Sizes {
+    None,
+    Seats(Vec<u64>),
+    Percent(Vec<u64>),
+    Twelfths(Vec<u64>),
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Case {
     classes: usize,
-    seats: Option<Vec<u64>>,
-    percent: Option<Vec<u64>>,
-    /// In tenths, falling.
+    sizes: Sizes,
+    /// The seats of group 0, from a table.
+    own_seats: Option<Vec<u64>>,
+    /// In tenths, best first.
     cutoffs: Option<Vec<i64>>,
-    ties: Ties,
-    is_total: bool,
+    /// For each line. With none, there is a lottery.
+    ties: Option<Vec<Ties>>,
+    /// In thirds, for a total.
+    weights: Option<[i64; 2]>,
     pub by_group: bool,
-    breaks_ties: bool,
+    /// The column.
+    tie_break: Option<&'static str>,
+    pub lower_is_better: bool,
+    filters: bool,
+    requires: bool,
 }
 
-/// A score in tenths, and a tie-break in which higher is better and `None` is worst.
+/// A score in thirtieths and a tie-break, in both of which higher is better. `None` is worst.
 pub(super) type Key = (i64, Option<i64>);
 
 /// Each row's class and rank, by its ID.
@@ -42,18 +62,28 @@ pub(super) fn tenths(value: i64) -> String {
 }
 
 pub(super) fn case() -> impl Strategy<Value = Case> {
-    let ties = select(vec![Ties::Nearest, Ties::Include, Ties::Exclude]);
-    let lists = (vec(0..=15_u64, 3), vec(0..=33_u64, 3), option::weighted(0.33, vec(0..12_i64, 3)));
-    (2..=4_usize, 0..3, lists, ties, any::<[bool; 3]>()).prop_map(
-        |(classes, kind, (seats, percent, gaps), ties, flags)| Case {
-            classes,
-            seats: (kind == 1).then(|| seats[..classes - 1].to_vec()),
-            percent: (kind == 2).then(|| percent[..classes - 1].to_vec()),
-            cutoffs: gaps.map(|gaps| (1..classes as i64).zip(gaps).map(|(class, gap)| 40 - 12 * class - gap).collect()),
-            ties,
-            is_total: flags[0],
-            by_group: flags[1],
-            breaks_ties: flags[2],
+    let ties = option::weighted(0.75, vec(select(vec![Ties::Nearest, Ties::Include, Ties::Exclude]), 3));
+    let sizes = prop_oneof![
+        Just(Sizes::None),
+        vec(0..=15_u64, 3).prop_map(Sizes::Seats),
+        vec(0..=33_u64, 3).prop_map(Sizes::Percent),
+        vec(0..=4_u64, 3).prop_map(Sizes::Twelfths),
+    ];
+    let lists = (option::weighted(0.3, vec(0..=8_u64, 3)), option::weighted(0.33, vec(0..12_i64, 3)));
+    let columns = (option::of(select(vec![[6, 3], [1, 5]])), option::of(select(vec!["age", "born"])));
+    let flags = [0.5, 0.3, 0.3, 0.4].map(proptest::bool::weighted);
+    (2..=4_usize, sizes, lists, ties, columns, flags).prop_map(
+        |(classes, sizes, (own_seats, gaps), ties, (weights, tie_break), [by_group, lower_is_better, filters, requires])| {
+            let is_sized = !matches!(sizes, Sizes::None);
+            // Only sized classes may share a line.
+            let step = |gap: &i64| if is_sized && gap % 3 == 0 { 0 } else { gap + 1 };
+            let cutoff = |gaps: &[i64]| gaps.iter().map(step).sum::<i64>();
+            let cutoffs = gaps.map(|gaps| {
+                (1..classes).map(|class| if lower_is_better { cutoff(&gaps[..class]) } else { 28 - cutoff(&gaps[..class]) }).collect()
+            });
+            let ties = ties.or((!is_sized && cutoffs.is_some()).then(|| vec![Ties::Nearest; 3]));
+            let own_seats = own_seats.filter(|_| by_group);
+            Case { classes, sizes, own_seats, cutoffs, ties, weights, by_group, tie_break, lower_is_better, filters, requires }
         },
     )
 }
@@ -61,76 +91,117 @@ pub(super) fn case() -> impl Strategy<Value = Case> {
 pub(super) fn cohort() -> impl Strategy<Value = Vec<Row>> {
     (select(vec![2, 12, 60]), select(vec![1, 4, 12, 50])).prop_flat_map(|(spread, size)| {
         let value = |limit: i64| option::weighted(0.92, -1..limit);
-        let row = |(id, (a, b, age, group))| Row { id, parts: [a, b], age, group };
-        vec((value(spread), value(spread), value(2), 0..3_u8), 1..=size)
+        let row = |(id, (a, b, age, group, house))| Row { id, parts: [a, b], age, group, house };
+        vec((value(spread), value(spread), value(2), 0..3_u8, 0..5_u8), 1..=size)
             .prop_map(move |rows| rows.into_iter().enumerate().map(row).collect())
     })
 }
 
 impl Case {
-    pub(super) fn options(&self) -> Options {
-        let seats = self.seats.iter().flatten().map(|&seats| Size::Seats(seats));
-        let percent = self.percent.iter().flatten().map(|&percent| Size::Percent((percent as i32).into()));
+    /// A table of sizes is written into `folder`.
+    pub(super) fn options(&self, folder: &Path) -> Options {
+        let lines = self.classes - 1;
+        let size = |line: usize| match &self.sizes {
+            Sizes::None => None,
+            Sizes::Seats(seats) => Some(Size::Seats(seats[line])),
+            Sizes::Percent(percent) => format!("{}%", percent[line]).parse().ok(),
+            Sizes::Twelfths(twelfths) => format!("{}/12", twelfths[line]).parse().ok(),
+        };
         let cutoffs = self.cutoffs.iter().flatten().map(|&cutoff| tenths(cutoff).parse::<Score>().unwrap());
         let classes = (0..self.classes).map(|class| format!("c{class}"));
-        let mut options =
-            Options::new().score("a").classes(classes).sizes(seats.chain(percent)).cutoffs(cutoffs).ties(self.ties);
-        if self.is_total {
-            options = options.score("b").weights([2, 1]);
+        let mut options = Options::new().score("a").classes(classes).sizes((0..lines).filter_map(size)).cutoffs(cutoffs);
+        options = match &self.ties {
+            Some(ties) => options.ties_by_line(ties[..lines].iter().copied()),
+            None => options.lottery("seed"),
+        };
+        if let Some(thirds) = self.weights {
+            options = options.score("b").weights(thirds.map(|own| format!("{own}/3").parse::<crate::Fraction>().unwrap()));
         }
-        if self.breaks_ties {
-            options = options.tie_break("age:asc");
+        if let Some(seats) = &self.own_seats {
+            std::fs::write(folder.join("seats.csv"), format!("group,c0,c1,c2\ng0,{},{},{}\n", seats[0], seats[1], seats[2])).unwrap();
+            options = options.sizes_from(folder.join("seats.csv"));
         }
-        if self.by_group { options.by("group") } else { options }
+        options = self.tie_break.into_iter().fold(options, |options, column| options.tie_break(format!("{column}:asc")));
+        options = if self.requires { options.require("b>=0.1".parse().unwrap()) } else { options };
+        options = if self.by_group { options.by("group") } else { options };
+        self.with_filter(options.lower_is_better(self.lower_is_better))
+    }
+
+    pub(super) fn with_filter(&self, options: Options) -> Options {
+        if self.filters { options.filter("house!=h0".parse().unwrap()) } else { options }
+    }
+
+    pub(super) fn is_filtered(&self, row: &Row) -> bool {
+        self.filters && row.house == 0
     }
 
     pub(super) fn key(&self, row: &Row) -> Option<Key> {
-        let score = if self.is_total { 2 * row.parts[0]? + row.parts[1]? } else { row.parts[0]? };
-        Some((score, row.age.filter(|_| self.breaks_ties).map(|age| -age)))
+        let score = match self.weights {
+            _ if self.is_filtered(row) => return None,
+            Some([first, second]) => first * row.parts[0]? + second * row.parts[1]?,
+            None => 3 * row.parts[0]?,
+        };
+        Some((self.signed(score), row.age.filter(|_| self.tie_break.is_some()).map(|age| -age)))
     }
 
-    /// How many of the sorted `keys` are above each cutoff, by trying every possible count. `None` if there is no split.
-    fn admitted(&self, keys: &[Key]) -> Option<Vec<usize>> {
-        let (n, is_equal_shares) =
-            (keys.len(), self.seats.is_none() && self.percent.is_none() && self.cutoffs.is_none());
-        if n == 0 || (is_equal_shares && keys[0] == keys[n - 1]) {
+    pub(super) fn score(&self, row: &Row) -> Score {
+        Score::try_from(self.signed(self.key(row).unwrap().0) as f64 / 30.0).unwrap()
+    }
+
+    fn signed(&self, score: i64) -> i64 {
+        if self.lower_is_better { -score } else { score }
+    }
+
+    fn is_eligible(&self, row: &Row) -> bool {
+        !self.requires || row.parts[1] >= Some(1)
+    }
+
+    /// How many of the sorted, eligible `keys` of so many `students` are above each cutoff. `None` if there is no split.
+    fn admitted(&self, keys: &[Key], students: usize, group: u8) -> Option<Vec<usize>> {
+        let own_seats = self.own_seats.clone().filter(|_| group == 0).map(Sizes::Seats);
+        let (sizes, n) = (own_seats.as_ref().unwrap_or(&self.sizes), keys.len());
+        let is_equal_shares = matches!(sizes, Sizes::None) && self.cutoffs.is_none();
+        let is_all_tied = self.ties.is_some() && n == students && keys[0] == keys[n - 1];
+        if (matches!(sizes, Sizes::None) && self.own_seats.is_some()) || (is_equal_shares && is_all_tied) {
             return None;
         }
-        let possible = || (0..=n).filter(|&count| count == 0 || count == n || keys[count - 1] != keys[count]);
+        let possible = || (0..=n).filter(|&count| self.ties.is_none() || count == 0 || count == n || keys[count - 1] != keys[count]);
         let mut counts: Vec<usize> = Vec::new();
         for class in 0..self.classes - 1 {
-            // In 1200ths of a student, which both percentages and shares of up to four divide.
-            let target = match (&self.seats, &self.percent) {
-                (Some(seats), _) => 1200 * n.min(counts.last().unwrap_or(&0) + seats[class] as usize),
-                (_, Some(percent)) => 12 * n * percent[..=class].iter().sum::<u64>() as usize,
-                _ if is_equal_shares => 1200 * n * (class + 1) / self.classes,
-                _ => 1200 * n,
-            };
-            let by_size = match self.ties {
+            // In 1200ths of a student, which percentages, twelfths and equal shares all divide.
+            let target = (1200 * n).min(match sizes {
+                Sizes::Seats(seats) => 1200 * (counts.last().unwrap_or(&0) + seats[class] as usize),
+                Sizes::Percent(percent) => 12 * students * percent[..=class].iter().sum::<u64>() as usize,
+                Sizes::Twelfths(twelfths) => 100 * students * twelfths[..=class].iter().sum::<u64>() as usize,
+                Sizes::None if is_equal_shares => 1200 * students * (class + 1) / self.classes,
+                Sizes::None => 1200 * n,
+            });
+            let by_size = match self.ties.as_ref().map_or(Ties::Nearest, |ties| ties[class]) {
                 Ties::Nearest => possible().min_by_key(|count| (1200 * count).abs_diff(target)),
                 Ties::Include => possible().find(|count| 1200 * count >= target),
                 Ties::Exclude => possible().rfind(|count| 1200 * count <= target),
             };
-            let by_mark =
-                self.cutoffs.as_ref().map_or(n, |cutoffs| keys.iter().filter(|key| key.0 >= cutoffs[class]).count());
-            counts.push(by_size?.min(by_mark));
+            let reach = |cutoffs: &Vec<i64>| keys.iter().filter(|key| key.0 >= self.signed(3 * cutoffs[class])).count();
+            counts.push(by_size?.min(self.cutoffs.as_ref().map_or(n, reach)));
         }
         Some(counts)
     }
 
     pub(super) fn reference(&self, rows: &[Row]) -> Placements {
+        let ticket = |row: &Row| Sha256::digest(format!("seed:{}", row.id));
         let place = |row: &Row| {
             let key = self.key(row)?;
-            let mut keys: Vec<_> = rows
-                .iter()
-                .filter(|other| !self.by_group || other.group == row.group)
-                .filter_map(|other| self.key(other))
-                .collect();
-            keys.sort_by(|a, b| b.cmp(a));
-            let above = keys.iter().position(|other| *other == key)?;
-            let class = self.admitted(&keys)?.iter().position(|&count| above < count).unwrap_or(self.classes - 1);
+            let mut peers: Vec<_> = rows.iter().filter(|other| !self.by_group || other.group == row.group).collect();
+            peers.retain(|other| self.key(other).is_some());
+            let (students, above) = (peers.len(), peers.iter().filter(|other| self.key(other) > Some(key)).count());
+            peers.retain(|other| self.is_eligible(other));
+            peers.sort_by_cached_key(|other| (std::cmp::Reverse(self.key(other)), ticket(other)));
+            let admitted = self.admitted(&Vec::from_iter(peers.iter().filter_map(|other| self.key(other))), students, row.group)?;
+            let position = peers.iter().position(|other| other.id == row.id).unwrap_or(usize::MAX);
+            let class = admitted.iter().position(|&count| position < count).unwrap_or(self.classes - 1);
             Some((format!("c{class}"), (above + 1).to_string()))
         };
-        rows.iter().map(|row| (row.id, place(row).unwrap_or(("unplaced".into(), String::new())))).collect()
+        let without_class = |row: &Row| (if self.is_filtered(row) { "" } else { "unplaced" }.into(), String::new());
+        rows.iter().map(|row| (row.id, place(row).unwrap_or_else(|| without_class(row)))).collect()
     }
 }

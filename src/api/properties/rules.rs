@@ -11,12 +11,14 @@ use super::reference::{Placements, Row, case, cohort, tenths};
 use super::{records, schedule};
 use crate::{Duplicates, ErrorKind, Options, Score, Split, Summary};
 
-fn write(path: &Path, rows: &[Row]) -> PathBuf {
+pub(super) fn write(path: &Path, rows: &[Row]) -> PathBuf {
     let cell = |value: Option<i64>| value.map_or(String::new(), tenths);
     let lines = rows.iter().map(|row| {
-        format!("{},g{},{},{},{}\n", row.id, row.group, cell(row.parts[0]), cell(row.parts[1]), cell(row.age))
+        let born = row.age.map_or(String::new(), |age| format!("{}/{}/2012", 3 + age, 20 - age));
+        let [a, b] = row.parts.map(cell);
+        format!("{},g{},{a},{b},{},{born},h{}\n", row.id, row.group, cell(row.age), row.house)
     });
-    fs::write(path, format!("id,group,a,b,age\n{}", String::from_iter(lines))).unwrap();
+    fs::write(path, format!("id,group,a,b,age,born,house\n{}", String::from_iter(lines))).unwrap();
     path.to_owned()
 }
 
@@ -43,26 +45,26 @@ fn placements(rows: &[Vec<String>]) -> Placements {
 fn check(found: Option<&(Vec<Vec<String>>, Summary)>, expected: &Placements) {
     match found {
         Some((rows, _)) => assert_eq!(&placements(rows), expected),
-        None => assert!(expected.values().all(|(class, _)| class == "unplaced")),
+        None => assert!(expected.values().all(|(class, _)| class == "unplaced" || class.is_empty())),
     }
 }
 
 proptest! {
-    #![proptest_config(crate::seeded(600))]
+    #![proptest_config(crate::seeded(1500))]
 
     #[test]
     fn random_rules_agree_with_sorting(case in case(), rows in cohort(), schedule in schedule()) {
         let (folder, expected) = (tempfile::tempdir().unwrap(), case.reference(&rows));
-        let found = run(&[write(&folder.path().join("in.csv"), &rows)], schedule.apply(case.options()), folder.path());
+        let found = run(&[write(&folder.path().join("in.csv"), &rows)], schedule.apply(case.options(folder.path())), folder.path());
         check(found.as_ref(), &expected);
         let Some((_, summary)) = found else { return Ok(()) };
 
-        assert_eq!(summary.rows.placed + summary.rows.unplaced, rows.len() as u64);
+        assert_eq!(summary.rows.placed + summary.rows.unplaced + summary.rows.filtered, rows.len() as u64);
         for group in &summary.groups {
             let members = rows.iter().filter(|row| group.values.iter().all(|value| *value == format!("g{}", row.group)));
             for class in &group.classes {
                 let in_class = members.clone().filter(|row| expected[&row.id].0 == class.name);
-                let scores: Vec<Score> = in_class.map(|row| tenths(case.key(row).unwrap().0).parse().unwrap()).collect();
+                let scores: Vec<Score> = in_class.map(|row| case.score(row)).collect();
                 let (highest, lowest) = (scores.iter().max().copied(), scores.iter().min().copied());
                 assert_eq!((class.size, class.highest, class.lowest), (scores.len() as u64, highest, lowest));
             }
@@ -71,8 +73,12 @@ proptest! {
             keys.dedup();
             for (position, standing) in [&group.top, &group.runner_up].into_iter().enumerate() {
                 let holders = members.clone().filter(|row| case.key(row).is_some_and(|key| keys.get(position) == Some(&key)));
-                let named = standing.iter().flat_map(|standing| &standing.students).map(|student| student.number.unwrap() as usize - 1);
+                let named = standing.iter().flat_map(|standing| &standing.students).map(|student| student.id.as_ref().unwrap().parse::<usize>().unwrap());
                 assert!(named.eq(holders.take(10).map(|row| row.id)));
+                for student in standing.iter().flat_map(|standing| &standing.students) {
+                    let through = &rows[..=student.id.as_ref().unwrap().parse().unwrap()];
+                    assert_eq!(student.number, Some(through.iter().filter(|row| !case.is_filtered(row)).count() as u64));
+                }
             }
         }
     }
@@ -87,14 +93,17 @@ proptest! {
         let folder = folder.path();
         let shards = (0..).zip(rows.chunks(rows.len().div_ceil(3)));
         let shards: Vec<_> = shards.map(|(shard, rows)| write(&folder.join(format!("{shard}.csv")), rows)).collect();
-        let found = run(&shards, schedule.apply(case.options()), folder);
+        let found = run(&shards, schedule.apply(case.options(folder)), folder);
         check(found.as_ref(), &expected);
 
         let Some((_, summary)) = found else { return Ok(()) };
         fs::write(folder.join("saved.json"), summary.to_json()).unwrap();
+        let (_, again) = run(&shards, case.with_filter(Options::new().cutoffs_from(folder.join("saved.json"))), folder).unwrap();
+        assert!(again.groups.iter().map(|group| &group.classes).eq(summary.groups.iter().map(|group| &group.classes)));
         for shard in shards {
             let (alone, _) = run(&[shard], Options::new().cutoffs_from(folder.join("saved.json")), folder).unwrap();
-            assert!(placements(&alone).iter().all(|(id, (class, _))| *class == expected[id].0));
+            // The filter is not saved, so those whom it left out now have a class.
+            assert!(placements(&alone).iter().all(|(id, (class, _))| !class.is_empty() && [class.as_str(), ""].contains(&&*expected[id].0)));
         }
     }
 
@@ -106,13 +115,13 @@ proptest! {
         policy in select(vec![Duplicates::First, Duplicates::Last, Duplicates::Best]),
         schedule in schedule(),
     ) {
-        let resits: Vec<_> = resits.into_iter().zip(&rows).map(|(resit, row)| Row { group: row.group, ..resit }).collect();
+        let resits: Vec<_> = resits.into_iter().zip(&rows).map(|(resit, row)| Row { group: row.group, house: row.house, ..resit }).collect();
         let wins = |resit: &&Row| policy == Duplicates::Last || (policy == Duplicates::Best && case.key(resit) > case.key(&rows[resit.id]));
         let kept: Vec<_> = rows.iter().map(|row| resits.get(row.id).filter(wins).unwrap_or(row).clone()).collect();
 
         let folder = tempfile::tempdir().unwrap();
         let inputs = [write(&folder.path().join("in.csv"), &rows), write(&folder.path().join("resits.csv"), &resits)];
-        let found = run(&inputs, schedule.apply(case.options().duplicates(policy)), folder.path());
+        let found = run(&inputs, schedule.apply(case.options(folder.path()).duplicates(policy)), folder.path());
         check(found.as_ref(), &case.reference(&kept));
     }
 }
@@ -125,7 +134,7 @@ proptest! {
         students in select(vec![30, 1_000_000_i64]).prop_flat_map(|spread| vec((prop_oneof![Just(0), any::<u8>()], 0..spread), 20_000)),
         schedule in schedule(),
     ) {
-        let rows = students.iter().enumerate().map(|(id, &(group, score))| Row { id, group, parts: [Some(score), None], age: None });
+        let rows = students.iter().enumerate().map(|(id, &(group, score))| Row { id, group, parts: [Some(score), None], age: None, house: 0 });
         let folder = tempfile::tempdir().unwrap();
         let job = Split::new([write(&folder.path().join("in.csv"), &Vec::from_iter(rows))]);
         for group in job.options(schedule.apply(Options::new().score("a").by("group"))).run().unwrap().groups {

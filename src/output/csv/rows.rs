@@ -3,7 +3,6 @@
 use super::buffer::SLOT;
 use super::formulas::is_formula;
 use super::{Buffer, Dialect};
-use crate::engine::Outcome;
 use crate::error::Result;
 use crate::input::csv::CsvReader;
 use crate::input::{ColumnView, Part};
@@ -20,7 +19,7 @@ pub(crate) struct RowFormat<'a> {
     dialect: Dialect,
     escapes: bool,
     fields: Vec<Field>,
-    /// For each field that is a class or a reason, its text for each outcome, by the outcome's index.
+    /// For each added field, the texts that it can hold, and then an empty one.
     labels: Vec<Vec<Label>>,
     /// How many fields at the start are input columns.
     leading: usize,
@@ -35,8 +34,8 @@ struct Label {
 /// How to write one field of each row of a batch.
 #[derive(Clone, Copy)]
 enum Step<'a> {
-    Label(&'a [Label]),
-    Number(Added),
+    Class(&'a [Label]),
+    Added(Added, &'a [Label]),
     #[cfg(feature = "parquet")]
     Integers(&'a [i64]),
     #[cfg(feature = "parquet")]
@@ -49,16 +48,13 @@ enum Step<'a> {
 impl<'a> RowFormat<'a> {
     pub(crate) fn new(layout: &'a Layout<'a>, dialect: Dialect, fields: Vec<Field>, escapes: bool) -> Result<Self> {
         let classes = layout.classes;
-        let label = |added: Added, outcome| {
-            let text = added.label(outcome, classes.len()).map_or("", |index| added.labels(classes)[index]);
+        let label = |text: &str| {
             let mut field = Buffer::default();
             dialect.push_field(text.as_bytes(), escapes, &mut field)?;
             Ok(Label { padded: [&field[..], &[0; SLOT]].concat(), len: field.len() })
         };
         let labels = fields.iter().map(|field| match *field {
-            Field::Added(added @ (Added::Class | Added::Reason)) => {
-                Outcome::all(classes.len()).map(|outcome| label(added, outcome)).collect()
-            }
+            Field::Added(added) => added.labels(classes).into_iter().chain([""]).map(label).collect(),
             _ => Ok(Vec::new()),
         });
         let labels = labels.collect::<Result<_>>()?;
@@ -119,8 +115,8 @@ impl<'a> RowFormat<'a> {
 
     fn step(&self, index: usize, rows: &PlacedRows<'_>) -> Step<'_> {
         let column = match self.fields[index] {
-            Field::Added(Added::Class | Added::Reason) => return Step::Label(&self.labels[index]),
-            Field::Added(added) => return Step::Number(added),
+            Field::Added(Added::Class) => return Step::Class(&self.labels[index]),
+            Field::Added(added) => return Step::Added(added, &self.labels[index]),
             Field::Input(column) => column,
         };
         let Layout { cohort, marks, .. } = self.layout;
@@ -201,12 +197,13 @@ impl RowWriter<'_> {
     fn push_field(&self, step: Step<'_>, row: usize, scratch: &mut Scratch, out: &mut Buffer) -> Result<()> {
         let (PlacedRows { parsed, assigned, .. }, classes) = (self.rows, self.format.layout.classes.len());
         match step {
-            Step::Label(labels) => {
+            Step::Class(labels) => {
                 let label = &labels[assigned.outcomes[row].index(classes)];
                 out.push_start_of::<SLOT>(&label.padded, label.len);
             }
-            Step::Number(added) => match added.value(&parsed.keys, assigned, row, classes) {
-                AddedValue::Rank(rank) => out.push_integer(rank as i64),
+            Step::Added(added, labels) => match added.value(&parsed.keys, assigned, row, classes) {
+                AddedValue::Integer(integer) => out.push_integer(integer as i64),
+                AddedValue::Label(index) => out.push_start_of::<SLOT>(&labels[index].padded, labels[index].len),
                 AddedValue::Score(score) => match score.to_whole() {
                     Some(whole @ 0..) => out.push_integer(whole),
                     _ => {
@@ -215,7 +212,7 @@ impl RowWriter<'_> {
                         self.push_text(&scratch.formatted, out)?;
                     }
                 },
-                AddedValue::None | AddedValue::Label(_) => {}
+                AddedValue::None => {}
             },
             #[cfg(feature = "parquet")]
             Step::Integers(values) => out.push_integer(values[row]),

@@ -28,9 +28,11 @@ pub(super) enum Kind {
 impl NewColumn {
     pub(super) fn new(name: String, field: Field, layout: &Layout<'_>) -> Self {
         let kind = match field {
-            Field::Input(column) if !layout.roles.is_in_key(column) => Kind::Text,
+            Field::Input(column) if !layout.roles.is_in_key(column) || layout.marks.dates_of(column).is_some() => {
+                Kind::Text
+            }
             Field::Input(_) | Field::Added(Added::Score) => Kind::Double,
-            Field::Added(Added::Rank) => Kind::Integer,
+            Field::Added(Added::Rank | Added::Section) => Kind::Integer,
             Field::Added(_) => Kind::Text,
         };
         Self { name, kind, field }
@@ -57,7 +59,7 @@ impl NewColumn {
             (Field::Added(added), Kind::Double) => doubles(rows.iter().map(|&row| added_value(added, row).to_f64())),
             (Field::Added(added), Kind::Integer) => integers(rows.iter().map(|&row| added_value(added, row).to_i64())),
             (Field::Added(added), Kind::Text) => {
-                let indexes = rows.iter().map(|&row| added.label(placed.assigned.outcomes[row], classes));
+                let indexes = rows.iter().map(|&row| added_value(added, row).to_label());
                 labels(indexes, &added.labels(layout.classes))
             }
             (Field::Input(column), Kind::Text) => {

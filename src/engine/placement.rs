@@ -1,0 +1,42 @@
+//! The result of drawing the cutoffs: who is in which class, by their keys.
+
+use foldhash::HashMap;
+
+use super::key::Order;
+use super::{Assigner, Draws, GroupCounts, Outcome};
+
+pub(crate) struct Placement {
+    /// The number of each group, in the summary's order.
+    pub groups: Vec<usize>,
+    pub counts: GroupCounts,
+    pub assigner: Assigner,
+    pub score_order: Order,
+    /// By the number of each group that drew lots.
+    pub draws: HashMap<usize, Draws>,
+}
+
+impl Placement {
+    /// Visits the keys of a group's placed students, with a class and a count. A key may come more than once.
+    #[inline(always)]
+    pub(crate) fn each_placed(&self, group: usize, mut visit: impl FnMut(&[i64], u8, u64)) {
+        if !self.assigner.is_split(group) {
+            return;
+        }
+        let draws = self.draws.get(&group);
+        self.counts.eligible(group).each(
+            #[inline(always)]
+            |key, count| {
+                if let Outcome::Placed(class) = self.assigner.outcome(group, key)
+                    && draws.is_none_or(|draws| !draws.contains_key(key))
+                {
+                    visit(key, class, count);
+                }
+            },
+        );
+        for (key, lots) in draws.into_iter().flatten() {
+            let Outcome::Placed(class) = self.assigner.outcome(group, key) else { continue };
+            lots.iter().for_each(|lot| visit(key, self.assigner.after_draws(group, key, class, || lot.ticket), 1));
+        }
+        self.counts.ineligible(group).each(|key, count| visit(key, self.assigner.last_class(), count));
+    }
+}

@@ -1,0 +1,75 @@
+//! Weighted totals, summed exactly and rounded once.
+
+use super::key::ABSENT;
+use super::{Fraction, Score};
+use crate::error::{Code, Error, Result};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Weights {
+    /// Their sizes add up to at most `u64::MAX`, so no sum overflows 128 bits.
+    factors: Vec<i128>,
+    divisor: i128,
+}
+
+/// The running total of one row.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Sum {
+    value: i128,
+    pub absent_parts: usize,
+}
+
+impl Weights {
+    pub(crate) fn new(weights: &[Fraction]) -> Result<Self> {
+        let fits = |factors: &[i128]| {
+            factors.iter().try_fold(0, |sum: u64, factor| sum.checked_add(factor.unsigned_abs().try_into().ok()?))
+        };
+        match Fraction::over_common_denominator(weights) {
+            Some((factors, divisor)) if fits(&factors).is_some() => Ok(Self { factors, divisor }),
+            _ => Err(Error::new(Code::BadRule, "--weights have too many digits between them to be summed exactly")
+                .with_hint("write them with smaller denominators")),
+        }
+    }
+
+    /// Whether the total is one column as it stands.
+    pub(crate) fn is_identity(&self) -> bool {
+        self.factors == [1] && self.divisor == 1
+    }
+
+    /// Adds the column of one `part`, in billionths, to the sums of its rows.
+    pub(crate) fn add(&self, part: usize, values: &[i64], sums: &mut [Sum]) {
+        let factor = self.factors[part];
+        for (sum, &value) in sums.iter_mut().zip(values) {
+            sum.absent_parts += usize::from(value == ABSENT);
+            sum.value += i128::from(if value == ABSENT { 0 } else { value }) * factor;
+        }
+    }
+
+    /// `None` if it is out of range.
+    #[inline(always)]
+    pub(crate) fn total(&self, sum: Sum) -> Option<Score> {
+        Score::from_quotient(sum.value, self.divisor)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn total(weights: &[&str], parts: &[&str]) -> Option<String> {
+        let weights = Weights::new(&Vec::from_iter(weights.iter().map(|weight| weight.parse().unwrap()))).unwrap();
+        let mut sums = [Sum::default()];
+        for (part, value) in parts.iter().enumerate() {
+            weights.add(part, &[value.parse::<Score>().unwrap().billionths()], &mut sums);
+        }
+        weights.total(sums[0]).map(|total| total.to_string())
+    }
+
+    #[test]
+    fn a_total_is_rounded_once() {
+        assert_eq!(total(&["0.5", "0.5"], &["1e-9", "1e-9"]).unwrap(), "0.000000001");
+        assert_eq!(total(&["0.5", "0.5"], &["-1e-9", "0"]).unwrap(), "-0.000000001");
+        assert_eq!(total(&["7/5", "300/65"], &["300", "65"]).unwrap(), "720");
+        assert_eq!(total(&["1/3", "1/3", "1/3"], &["1", "1", "0"]).unwrap(), "0.666666667");
+        assert_eq!(total(&["9e9"; 3], &["9e9"; 3]), None);
+    }
+}

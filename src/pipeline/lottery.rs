@@ -1,0 +1,45 @@
+//! Gathering the tickets of the students who are tied on a line.
+
+use foldhash::HashMap;
+
+use super::Reading;
+use crate::control::Stage;
+use crate::engine::{Draws, Lot, Ticket};
+use crate::error::Result;
+use crate::input::Batch;
+use crate::rows::{Cells, IdWork};
+
+/// Fills the `draws`, which have a key for each tie and no lots yet. That takes a pass, if there are any.
+pub(super) fn hold(reading: &Reading<'_>, mut draws: HashMap<usize, Draws>) -> Result<HashMap<usize, Draws>> {
+    if draws.is_empty() {
+        return Ok(draws);
+    }
+    let ties = draws.clone();
+    reading.scan(
+        (Stage::Checking, IdWork::Skip),
+        || (),
+        |(), batch, parsed, lots: &mut Vec<(usize, Lot)>| {
+            parsed.keys.each_scored(|row, group, key| {
+                if ties.get(&group).is_some_and(|ties| ties.contains_key(key)) && !parsed.keys.is_ineligible(row) {
+                    let id = batch.id(row, &reading.roles.id).unwrap_or_default().into();
+                    lots.push((row, Lot { ticket: ticket(reading, batch, row), id }));
+                }
+            });
+            Ok(())
+        },
+        |_, parsed, lots| {
+            for (row, lot) in lots.drain(..) {
+                let own = draws.get_mut(&parsed.keys.group(row)).and_then(|draws| draws.get_mut(parsed.keys.key(row)));
+                own.into_iter().for_each(|own| own.push(lot.clone()));
+            }
+            Ok(())
+        },
+    )?;
+    draws.values_mut().flat_map(Draws::values_mut).for_each(|lots| lots.sort_unstable());
+    Ok(draws)
+}
+
+pub(super) fn ticket(reading: &Reading<'_>, batch: &Batch<'_>, row: usize) -> Ticket {
+    let seed = reading.plan.rule.lottery.as_deref().unwrap_or_default();
+    Ticket::new(seed, &batch.id(row, &reading.roles.id).unwrap_or_default())
+}

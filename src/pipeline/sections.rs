@@ -1,0 +1,112 @@
+//! Dealing classes into sections.
+
+use std::collections::BTreeMap;
+
+use super::{Reading, lottery};
+use crate::control::Stage;
+use crate::engine::sections::{Deal, Dealer, Hand, deal};
+use crate::engine::{Assigned, Counter, GroupCounts, KeyCounts, Outcome, Placement, RowKeys, Status};
+use crate::error::Result;
+use crate::rows::{IdWork, ParsedRows};
+use crate::summary::{Group, Section};
+
+/// How every student of a class with sections finds theirs.
+pub(crate) struct Sections {
+    /// For each class, its position among those that have sections, if it has any.
+    positions: Vec<Option<usize>>,
+    /// How many classes have sections. Each stratum has a pile for each of them.
+    piles_per_stratum: usize,
+    dealer: Dealer,
+}
+
+/// Returns the `groups` with their sections described. Balanced sections take a pass.
+pub(super) fn plan(
+    reading: &Reading<'_>,
+    placement: &Placement,
+    mut groups: Vec<Group>,
+) -> Result<(Sections, Vec<Group>)> {
+    let (counts, width) = (&reading.plan.sections, reading.roles.key_width());
+    let dealt: Vec<_> = (0..counts.len()).filter(|&class| counts[class] > 0).collect();
+    let positions = (0..counts.len()).map(|class| dealt.iter().position(|&own| own == class)).collect();
+    let mut sections = Sections { positions, piles_per_stratum: dealt.len(), dealer: Dealer::default() };
+
+    let is_balanced = reading.plan.settings.balance.is_some();
+    let balanced = is_balanced.then(|| sections.count_piles(reading, placement)).transpose()?;
+    let mut strata_of = BTreeMap::<_, Vec<_>>::new();
+    for (mut values, stratum) in reading.roles.strata.sorted() {
+        values.pop();
+        strata_of.entry(values).or_default().push(stratum);
+    }
+    for (group, &number) in groups.iter_mut().zip(&placement.groups) {
+        reading.plan.control.check()?;
+        let is_split = placement.assigner.is_split(number);
+        for (position, &class) in dealt.iter().enumerate().filter(|_| is_split) {
+            let strata =
+                if is_balanced { strata_of.get(&group.values).cloned().unwrap_or_default() } else { vec![number] };
+            let pile_numbers = strata.iter().map(|stratum| stratum * dealt.len() + position);
+            let keys: Vec<_> = match &balanced {
+                Some(counts) => pile_numbers.clone().map(|pile| counts.of(pile)).collect(),
+                None => vec![whole_class(placement, number, class, width)],
+            };
+            let (piles, hands) = deal(&keys, counts[class]);
+            pile_numbers.zip(piles).for_each(|(number, pile)| sections.dealer.add(number, pile));
+            let mean = |hand: Hand| hand.mean().map(|mean| placement.score_order.score(&[mean.billionths()]));
+            group.classes[class].sections =
+                (1..).zip(hands).map(|(number, hand)| Section { number, size: hand.size, mean: mean(hand) }).collect();
+        }
+    }
+    Ok((sections, groups))
+}
+
+fn whole_class(placement: &Placement, group: usize, class: usize, width: usize) -> KeyCounts<'_> {
+    let mut keys = KeyCounts::empty(width);
+    placement.each_placed(group, |key, own, count| keys.push(key, count * u64::from(usize::from(own) == class)));
+    keys
+}
+
+impl Sections {
+    #[inline(always)]
+    fn pile_of(&self, parsed: &ParsedRows, row: usize, outcome: Outcome) -> Option<usize> {
+        let Outcome::Placed(class) = outcome else { return None };
+        let stratum = parsed.strata.get(row).map_or(parsed.keys.group(row), |&stratum| stratum as usize);
+        Some(stratum * self.piles_per_stratum + self.positions[usize::from(class)]?)
+    }
+
+    /// The keys of each pile, as if that were a group.
+    fn count_piles(&self, reading: &Reading<'_>, placement: &Placement) -> Result<GroupCounts> {
+        let width = reading.roles.key_width();
+        let counters = reading.scan(
+            (Stage::Checking, IdWork::Skip),
+            || Counter::new(width, false),
+            |counter, batch, parsed, assigned: &mut Assigned| {
+                placement.assigner.assign(&parsed.keys, |row| lottery::ticket(reading, batch, row), assigned);
+                let piles = (0..parsed.keys.len()).map(|row| self.pile_of(parsed, row, assigned.outcomes[row]));
+                let (status, groups) =
+                    piles.map(|pile| pile.map_or((Status::Filtered, 0), |pile| (Status::Scored, pile as u32))).unzip();
+                counter.add(&RowKeys { status, groups, width, parts: parsed.keys.parts.clone(), ..RowKeys::default() });
+                Ok(())
+            },
+            |_, _, _| Ok(()),
+        )?;
+        Ok(GroupCounts::new(width, counters))
+    }
+
+    pub(super) fn start(&self) -> Deal {
+        self.dealer.start()
+    }
+
+    /// Gives a batch its sections. `in_turn` must run its argument on one batch after another, in input order.
+    pub(super) fn assign(
+        &self,
+        parsed: &ParsedRows,
+        assigned: &mut Assigned,
+        in_turn: impl FnOnce(&mut dyn FnMut(&mut Deal)),
+    ) {
+        let card =
+            |(row, &outcome)| Some((row, self.dealer.card(self.pile_of(parsed, row, outcome)?, parsed.keys.key(row))?));
+        let cards: Vec<_> = assigned.outcomes.iter().enumerate().filter_map(card).collect();
+        assigned.sections.clear();
+        assigned.sections.resize(parsed.keys.len(), 0);
+        in_turn(&mut |deal| cards.iter().for_each(|&(row, card)| assigned.sections[row] = deal.section(card)));
+    }
+}

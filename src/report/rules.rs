@@ -1,0 +1,112 @@
+//! A rule in plain words, for the terminal and the report alike.
+
+use crate::engine::{Shares, Size, Ties};
+use crate::summary::{Condition, Key, Operator, Rule, Summary};
+use crate::text::{counted, joined, thousands};
+
+/// Who is in the cohort, how the lines were drawn, and who can't take a seat, as sentences.
+pub(crate) fn sentences(summary: &Summary) -> Vec<String> {
+    let (key, rule) = (&summary.key, &summary.rule);
+    let last = rule.classes.last().map_or("", String::as_str);
+    let filters = key.filter.iter().map(|own| {
+        format!("Only rows where {} count; that leaves out {}.", condition(own), counted(own.caught, "row"))
+    });
+    let requirements = key.require.iter().map(|own| {
+        format!(
+            "Only a student whose {} takes a seat; that sends {} to {last}.",
+            condition(own),
+            counted(own.caught, "student")
+        )
+    });
+    let lines = match &summary.cutoffs_from {
+        Some(path) => format!("The lines are those saved in {path}; these students did not move them."),
+        None => sizes(rule, key),
+    };
+    filters.chain([lines]).chain(ties(summary)).chain(requirements).chain(sections(summary)).collect()
+}
+
+/// `maths is at least 50`
+pub(crate) fn condition(Condition { column, operator, value, dates, .. }: &Condition) -> String {
+    let relation = match (operator, dates.is_some()) {
+        (Operator::Equal, _) => "is",
+        (Operator::NotEqual, _) => "is not",
+        (Operator::Below, false) => "is below",
+        (Operator::AtMost, false) => "is at most",
+        (Operator::AtLeast, false) => "is at least",
+        (Operator::Above, false) => "is above",
+        (Operator::Below, true) => "is before",
+        (Operator::AtMost, true) => "is no later than",
+        (Operator::AtLeast, true) => "is no earlier than",
+        (Operator::Above, true) => "is after",
+    };
+    format!("{column} {relation} {}", if value.is_empty() { "empty" } else { value })
+}
+
+fn sizes(rule: &Rule, key: &Key) -> String {
+    let Some((last, better)) = rule.classes.split_last() else { return String::new() };
+    let within = if key.by.is_empty() { String::new() } else { format!("In each {}: ", key.by.join(" and ")) };
+    if rule.shares() == Shares::Equal && rule.sizes_from.is_none() {
+        return format!("{within}{} and {last} get equal shares, best first.", better.join(", "));
+    }
+    let sizes = rule.sizes();
+    let share = |(class, name): (usize, &String)| {
+        let which = if class == 0 { "best" } else { "next" };
+        let common = sizes
+            .get(class)
+            .map(|size| if let Size::Seats(seats) = size { thousands(*seats) } else { size.to_string() });
+        let size = match (&rule.sizes_from, common) {
+            (Some(file), Some(common)) => format!("the {which}, as many as {file} says or else {common},"),
+            (Some(file), None) => format!("the {which}, as many as {file} says,"),
+            (None, Some(common)) => format!("the {which} {common}"),
+            (None, None) => "those".into(),
+        };
+        let bound = if key.lower_is_better { "at most" } else { "at least" };
+        match &rule.cutoffs {
+            Some(cutoffs) => format!("{name} takes {size} with {bound} {}", cutoffs[class]),
+            None => format!("{name} takes {}", size.trim_end_matches(',')),
+        }
+    };
+    format!("{within}{}; {last} takes the rest.", joined(better.iter().enumerate().map(share), "; "))
+}
+
+fn ties(summary: &Summary) -> Option<String> {
+    let rule = &summary.rule;
+    if let Some(seed) = &rule.lottery {
+        return Some(format!("A tie on a line is settled by lot: the lowest SHA-256 of \"{seed}:ID\" wins."));
+    }
+    let is_sized = rule.shares() != Shares::Unsized || rule.sizes_from.is_some();
+    if summary.cutoffs_from.is_some() || !is_sized || !(rule.ties_by_line.is_some() || has_tie_at_a_line(summary)) {
+        return None;
+    }
+    let policy = |ties| match ties {
+        Ties::Nearest => "the line goes where the size comes nearest, the smaller on a draw",
+        Ties::Include => "one that straddles a size is admitted whole",
+        Ties::Exclude => "one that straddles a size is left out whole",
+    };
+    let policies = match &rule.ties_by_line {
+        Some(lines) => {
+            joined(rule.classes.iter().zip(lines).map(|(class, &ties)| format!("for {class}, {}", policy(ties))), "; ")
+        }
+        None => policy(rule.ties).into(),
+    };
+    Some(format!("A tie is never split: {policies}."))
+}
+
+/// Whether the students just above any line, or just below it, are tied.
+fn has_tie_at_a_line(summary: &Summary) -> bool {
+    let mut classes = summary.groups.iter().flat_map(|group| &group.classes);
+    classes.any(|class| class.on_line.max(class.first_below) > Some(1))
+}
+
+fn sections(summary: &Summary) -> impl Iterator<Item = String> {
+    let classes = summary.groups.iter().map(|group| &group.classes[..]).find(|classes| !classes.is_empty());
+    let balance = summary.options.get("balance").and_then(|column| column.as_str());
+    let balance = balance.map_or_else(String::new, |column| format!(", with each {column} spread evenly"));
+    classes.into_iter().flatten().filter(|class| !class.sections.is_empty()).map(move |class| {
+        format!(
+            "{} is dealt into {} of even strength{balance}.",
+            class.name,
+            counted(class.sections.len() as u64, "section")
+        )
+    })
+}

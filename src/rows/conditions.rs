@@ -1,0 +1,112 @@
+//! Testing the cells of a column against a condition.
+
+use foldhash::HashMap;
+
+use super::{Cell, Cells, number};
+use crate::engine::Score;
+use crate::engine::key::ABSENT;
+use crate::options::{DecimalMark, Operator};
+use crate::text::{fold, normalize, trim_bytes};
+
+/// A worker forgets the texts that it has compared once they are this many.
+const MAX_REMEMBERED: usize = 4096;
+
+/// A condition on a column of the cohort.
+#[derive(Clone, Debug)]
+pub(crate) enum Test {
+    Text(TextTest),
+    /// The column at this index of the numeric ones must lie between the two, in billionths and with both included.
+    Between(usize, i64, i64),
+}
+
+impl Test {
+    /// With `is_day`, the bound stands for every moment of its day.
+    pub(crate) fn between(numeric: usize, operator: Operator, bound: Score, is_day: bool) -> Self {
+        let (first, last) = (bound.billionths(), bound.billionths() + if is_day { Score::UNIT - 1 } else { 0 });
+        match operator {
+            Operator::Below => Self::Between(numeric, ABSENT + 1, first - 1),
+            Operator::AtMost => Self::Between(numeric, ABSENT + 1, last),
+            Operator::Above => Self::Between(numeric, last + 1, i64::MAX),
+            _ => Self::Between(numeric, first, i64::MAX),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct TextTest {
+    pub column: usize,
+    wants_equal: bool,
+    text: String,
+    /// The text without its letter case, or any quotes around it.
+    folded: String,
+    number: Option<Score>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Likeness {
+    Same,
+    /// It differs, though the user may well have meant it.
+    Near,
+    Different,
+}
+
+/// One worker's memory of the texts that are slow to compare.
+pub(super) type Compared = HashMap<Box<[u8]>, Likeness>;
+
+impl TextTest {
+    /// `text` is normalized.
+    pub(crate) fn new(column: usize, wants_equal: bool, text: &str) -> Self {
+        let folded = fold(text.trim_matches(['"', '\'']));
+        Self { column, wants_equal, text: text.to_owned(), number: folded.parse().ok(), folded }
+    }
+
+    /// Sets `bit` for the rows that fail, and adds those that nearly match to `near`, each with the column.
+    pub(super) fn apply(
+        &self,
+        cells: &impl Cells,
+        bit: u32,
+        failed: &mut [u32],
+        near: &mut Vec<(usize, usize)>,
+        compared: &mut Compared,
+    ) {
+        let mut scratch = Vec::new();
+        cells.each_cell(
+            self.column,
+            #[inline(always)]
+            |row, cell| {
+                let likeness = self.likeness(trim_bytes(cell.text(&mut scratch)), compared);
+                failed[row] |= if (likeness == Likeness::Same) == self.wants_equal { 0 } else { bit };
+                if likeness == Likeness::Near {
+                    near.push((row, self.column));
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn likeness(&self, text: &[u8], compared: &mut Compared) -> Likeness {
+        if text == self.text.as_bytes() {
+            Likeness::Same
+        } else if self.number.is_none() && text.is_ascii() {
+            if text.eq_ignore_ascii_case(self.folded.as_bytes()) { Likeness::Near } else { Likeness::Different }
+        } else {
+            compared.get(text).copied().unwrap_or_else(|| self.compare(text, compared))
+        }
+    }
+
+    #[cold]
+    fn compare(&self, text: &[u8], compared: &mut Compared) -> Likeness {
+        let is_equal_number =
+            |wanted| number::parse(Cell::Text(text), DecimalMark::Point).is_ok_and(|own| own.value.score == wanted);
+        let likeness = match normalize(&String::from_utf8_lossy(text)) {
+            own if own == self.text => Likeness::Same,
+            own if fold(&own) == self.folded || self.number.is_some_and(is_equal_number) => Likeness::Near,
+            _ => Likeness::Different,
+        };
+        if compared.len() == MAX_REMEMBERED {
+            compared.clear();
+        }
+        compared.insert(text.into(), likeness);
+        likeness
+    }
+}
