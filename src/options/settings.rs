@@ -24,10 +24,6 @@ const COMMA_LISTS: &[&str] = &["weights", "classes", "sizes", "ties", "cutoffs",
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Settings {
-    /// A TOML file of options and outputs. Flags override it, and its paths are relative to it
-    #[cfg_attr(feature = "cli", arg(long, help_heading = "Rule", value_name = "FILE"))]
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub config: Option<PathBuf>,
     /// The score. Repeat it to add columns up [default: the one with a usual name]
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Columns", value_name = "COL"))]
     #[serde(with = "list")]
@@ -66,6 +62,10 @@ pub(crate) struct Settings {
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Columns", value_name = "COL"))]
     #[serde(with = "one")]
     pub count: Option<String>,
+    /// A TOML file of options and outputs. Flags override it, and its paths are relative to it
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Rule", value_name = "FILE"))]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub config: Option<PathBuf>,
     /// The classes, best first [default: special,regular]
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Rule", value_name = "A,B,C", value_delimiter = ','))]
     #[serde(with = "list")]

@@ -149,7 +149,7 @@ impl Students {
         let mut add = |batch: &Batch<'_>| {
             let others = self.others(batch);
             let filtered = filtered(roles, batch);
-let students = (0..batch.len()).filter(|row| others.binary_search(row).is_err() && !filtered[*row]);
+            let students = (0..batch.len()).filter(|row| others.binary_search(row).is_err() && !filtered[*row]);
             rows.extend(students.take(MAX_SEARCHED - rows.len()).map(|row| batch.sample_row(row, &columns)));
         };
         if is_small {
@@ -258,7 +258,7 @@ impl Examiner<'_> {
                     follows_gap: next_line.is_some_and(|next| line > next),
                     has_formula: self.roles.score_columns().any(|column| batch.summarizes_rows(row, column)),
                     is_near_end: row + LAST_ROWS >= batch.len(),
-is_filtered: filtered[row],
+                    is_filtered: filtered[row],
                 };
                 survey.add(batch, row, facts);
                 next_line = multiline.binary_search(&row).is_err().then_some(line + 1);

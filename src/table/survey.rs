@@ -216,7 +216,7 @@ impl<'a> Survey<'a> {
             label,
             has_formula: facts.has_formula,
             is_filtered: facts.is_filtered,
-is_sparse: self.profile.is_sparse(cells, row),
+            is_sparse: self.profile.is_sparse(cells, row),
             is_short: field_count.is_some(),
             is_bad: field_count.is_some() || mark == Mark::Text || (lacks_id && matches!(mark, Mark::Number(_))),
             repeats_header: repeats_header(cells, row, self.roles),

@@ -73,17 +73,38 @@ pub(super) fn case() -> impl Strategy<Value = Case> {
     let columns = (option::of(select(vec![[6, 3], [1, 5]])), option::of(select(vec!["age", "born"])));
     let flags = [0.5, 0.3, 0.3, 0.4].map(proptest::bool::weighted);
     (2..=4_usize, sizes, lists, ties, columns, flags).prop_map(
-        |(classes, sizes, (own_seats, gaps), ties, (weights, tie_break), [by_group, lower_is_better, filters, requires])| {
+        |(
+            classes,
+            sizes,
+            (own_seats, gaps),
+            ties,
+            (weights, tie_break),
+            [by_group, lower_is_better, filters, requires],
+        )| {
             let is_sized = !matches!(sizes, Sizes::None);
             // Only sized classes may share a line.
             let step = |gap: &i64| if is_sized && gap % 3 == 0 { 0 } else { gap + 1 };
             let cutoff = |gaps: &[i64]| gaps.iter().map(step).sum::<i64>();
             let cutoffs = gaps.map(|gaps| {
-                (1..classes).map(|class| if lower_is_better { cutoff(&gaps[..class]) } else { 28 - cutoff(&gaps[..class]) }).collect()
+                (1..classes)
+                    .map(|class| if lower_is_better { cutoff(&gaps[..class]) } else { 28 - cutoff(&gaps[..class]) })
+                    .collect()
             });
             let ties = ties.or((!is_sized && cutoffs.is_some()).then(|| vec![Ties::Nearest; 3]));
             let own_seats = own_seats.filter(|_| by_group);
-            Case { classes, sizes, own_seats, cutoffs, ties, weights, by_group, tie_break, lower_is_better, filters, requires }
+            Case {
+                classes,
+                sizes,
+                own_seats,
+                cutoffs,
+                ties,
+                weights,
+                by_group,
+                tie_break,
+                lower_is_better,
+                filters,
+                requires,
+            }
         },
     )
 }
@@ -109,19 +130,26 @@ impl Case {
         };
         let cutoffs = self.cutoffs.iter().flatten().map(|&cutoff| tenths(cutoff).parse::<Score>().unwrap());
         let classes = (0..self.classes).map(|class| format!("c{class}"));
-        let mut options = Options::new().score("a").classes(classes).sizes((0..lines).filter_map(size)).cutoffs(cutoffs);
+        let mut options =
+            Options::new().score("a").classes(classes).sizes((0..lines).filter_map(size)).cutoffs(cutoffs);
         options = match &self.ties {
             Some(ties) => options.ties_by_line(ties[..lines].iter().copied()),
             None => options.lottery("seed"),
         };
         if let Some(thirds) = self.weights {
-            options = options.score("b").weights(thirds.map(|own| format!("{own}/3").parse::<crate::Fraction>().unwrap()));
+            options =
+                options.score("b").weights(thirds.map(|own| format!("{own}/3").parse::<crate::Fraction>().unwrap()));
         }
         if let Some(seats) = &self.own_seats {
-            std::fs::write(folder.join("seats.csv"), format!("group,c0,c1,c2\ng0,{},{},{}\n", seats[0], seats[1], seats[2])).unwrap();
+            std::fs::write(
+                folder.join("seats.csv"),
+                format!("group,c0,c1,c2\ng0,{},{},{}\n", seats[0], seats[1], seats[2]),
+            )
+            .unwrap();
             options = options.sizes_from(folder.join("seats.csv"));
         }
-        options = self.tie_break.into_iter().fold(options, |options, column| options.tie_break(format!("{column}:asc")));
+        options =
+            self.tie_break.into_iter().fold(options, |options, column| options.tie_break(format!("{column}:asc")));
         options = if self.requires { options.require("b>=0.1".parse().unwrap()) } else { options };
         options = if self.by_group { options.by("group") } else { options };
         self.with_filter(options.lower_is_better(self.lower_is_better))
@@ -165,7 +193,9 @@ impl Case {
         if (matches!(sizes, Sizes::None) && self.own_seats.is_some()) || (is_equal_shares && is_all_tied) {
             return None;
         }
-        let possible = || (0..=n).filter(|&count| self.ties.is_none() || count == 0 || count == n || keys[count - 1] != keys[count]);
+        let possible = || {
+            (0..=n).filter(|&count| self.ties.is_none() || count == 0 || count == n || keys[count - 1] != keys[count])
+        };
         let mut counts: Vec<usize> = Vec::new();
         for class in 0..self.classes - 1 {
             // In 1200ths of a student, which percentages, twelfths and equal shares all divide.
@@ -196,7 +226,8 @@ impl Case {
             let (students, above) = (peers.len(), peers.iter().filter(|other| self.key(other) > Some(key)).count());
             peers.retain(|other| self.is_eligible(other));
             peers.sort_by_cached_key(|other| (std::cmp::Reverse(self.key(other)), ticket(other)));
-            let admitted = self.admitted(&Vec::from_iter(peers.iter().filter_map(|other| self.key(other))), students, row.group)?;
+            let admitted =
+                self.admitted(&Vec::from_iter(peers.iter().filter_map(|other| self.key(other))), students, row.group)?;
             let position = peers.iter().position(|other| other.id == row.id).unwrap_or(usize::MAX);
             let class = admitted.iter().position(|&count| position < count).unwrap_or(self.classes - 1);
             Some((format!("c{class}"), (above + 1).to_string()))
