@@ -194,7 +194,7 @@ impl<'a> Files<'a> {
         let mut columns_in_csv = Vec::new();
         let folders = if settings.roster_by.is_some() { &reading.roles.folders } else { &reading.roles.groups };
         if let Some(root) = &self.outputs.rosters {
-let files = RosterFiles::stage(root, &folders.sorted(), &layout, &mut self.staging)?;
+            let files = RosterFiles::stage(root, &folders.sorted(), &layout, &mut self.staging)?;
             for stale in RosterFiles::stale(root, &self.staging) {
                 notes.add(NoteCode::StaleFiles, || printable(&stale.to_string_lossy()));
             }

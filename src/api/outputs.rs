@@ -37,7 +37,7 @@ impl Outputs {
         for (path, key) in [
             (&mut self.table, "output"),
             (&mut self.rosters, "rosters"),
-(&mut self.lists, "lists"),
+            (&mut self.lists, "lists"),
             (&mut self.frequencies, "frequencies"),
             (&mut self.report, "report"),
             (&mut self.rejects, "rejects"),

@@ -66,8 +66,8 @@ pub fn choose_key(schema: &DataFrame, options: &Options) -> Result<(Key, Vec<usi
     let (plan, cohort) = (Plan::new(options)?, input::frame::open(schema)?);
     let columns::Chosen { roles, key, .. } = columns::choose(&plan, &cohort)?;
     plan.check_clashes(plan.added(&key), &cohort)?;
-let texts = roles.id.iter().chain(&roles.student_name).copied().chain(roles.category_columns());
-Ok((key, texts.chain(roles.numeric_columns()).collect()))
+    let texts = roles.id.iter().chain(&roles.student_name).copied().chain(roles.category_columns());
+    Ok((key, texts.chain(roles.numeric_columns()).collect()))
 }
 
 /// Runs `work` on the reading of `frame` by a `key` that is chosen already. It opens no file, since executors may not have them.

@@ -115,7 +115,8 @@ impl Chooser<'_> {
             );
         }
         if key.score.is_empty() {
-            let taken: Vec<_> = [&id[..], &student_name, &by, &folders, &tie_breaks, &balance, count.as_slice()].concat();
+            let taken: Vec<_> =
+                [&id[..], &student_name, &by, &folders, &tie_breaks, &balance, count.as_slice()].concat();
             if let Some(score) = self.keep(self.score(&taken, &filtered, !id.is_empty(), &mut notes)) {
                 scores.push(score);
                 key.score.push(ScorePart::new(format!("@{}", score + 1), self.plan.lone_weight));
@@ -161,9 +162,9 @@ impl Chooser<'_> {
         let roles = ColumnRoles {
             names: self.names.to_vec(),
             id,
-student_name,
-numeric,
-weights: Weights::new(&Vec::from_iter(key.score.iter().map(ScorePart::exact_weight)))?,
+            student_name,
+            numeric,
+            weights: Weights::new(&Vec::from_iter(key.score.iter().map(ScorePart::exact_weight)))?,
             score_order: key.score_order(),
             tests,
             filters: key.filter.len(),

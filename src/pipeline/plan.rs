@@ -66,8 +66,8 @@ impl<'a> Plan<'a> {
             if !settings.id.is_empty() || !settings.exclude.is_empty() {
                 return Err(no_students("--id or --exclude"));
             }
-if !settings.name.is_empty() || rule.lottery.is_some() || !settings.sections.is_empty() {
-return Err(no_students("--name, --lottery or --sections"));
+            if !settings.name.is_empty() || rule.lottery.is_some() || !settings.sections.is_empty() {
+                return Err(no_students("--name, --lottery or --sections"));
             }
             (key.id, key.exclude) = Default::default();
         }

@@ -69,9 +69,10 @@ impl Chart {
     pub(super) fn new(placement: &Placement, groups: &[usize], classes: usize, marked: &[Class]) -> Option<Self> {
         let histogram = Histogram::new(placement, groups, classes, MAX_BINS)?;
         let step = (RIGHT - LEFT) / histogram.bins.len() as f64;
+        let side = if histogram.lower_is_better { "up to" } else { "from" };
         let line = |class: &Class| {
             let (name, cutoff) = (crate::text::shortened(&class.name, 24), class.cutoff?);
-            Some((LEFT + histogram.position(cutoff) * step, format!("{name} from {cutoff}")))
+            Some((LEFT + histogram.position(cutoff) * step, format!("{name} {side} {cutoff}")))
         };
         let lines = chart_lines::label(marked.iter().filter_map(line).collect(), WIDTH);
         let top = (lines.iter().map(|line| line.row).max().unwrap_or(0) as f64 + 1.25) * LABEL_HEIGHT;

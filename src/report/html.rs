@@ -171,8 +171,8 @@ fn detail(
     let key_row = |ranked: &RankedKey, near: &Neighbours| {
         let named: Vec<_> = borderline.students(number, &ranked.key).iter().map(|one| shown(one)).collect();
         let Outcome::Placed(class) = placement.assigner.outcome(number, &ranked.key) else { return Default::default() };
-let tie_breaks = if near.shares_score(ranked) { orders.tie_breaks(&ranked.key) } else { Vec::new() };
-let key = wording::key_text(orders.score(&ranked.key), &tie_breaks, &summary.key);
+        let tie_breaks = if near.shares_score(ranked) { orders.tie_breaks(&ranked.key) } else { Vec::new() };
+        let key = wording::key_text(orders.score(&ranked.key), &tie_breaks, &summary.key);
         [
             thousands(ranked.above + 1),
             key,

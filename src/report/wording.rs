@@ -82,8 +82,8 @@ pub(crate) fn cutoff(classes: &[Class], index: usize, key: &Key) -> String {
     let class = &classes[index];
     let parts_a_tie = classes[index + 1..].iter().any(|lower| lower.highest == class.cutoff);
     match (class.admits, class.cutoff) {
-(_, Some(cutoff)) if class.last_ticket.is_some() => key_text(cutoff, &class.tie_break, key) + ", by lot",
-(_, Some(cutoff)) => key_text(cutoff, if parts_a_tie { &class.tie_break } else { &[] }, key),
+        (_, Some(cutoff)) if class.last_ticket.is_some() => key_text(cutoff, &class.tie_break, key) + ", by lot",
+        (_, Some(cutoff)) => key_text(cutoff, if parts_a_tie { &class.tie_break } else { &[] }, key),
         (Admits::Nobody, _) => "nobody".into(),
         _ => "the rest".into(),
     }

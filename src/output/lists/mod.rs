@@ -224,7 +224,7 @@ impl<'a> Lists<'a> {
                         let point = if self.decimal == DecimalMark::Comma { "," } else { "." };
                         Entry { text: score.to_string().replace('.', point), number: Some(score.to_f64()) }
                     }
-                    AddedValue::Rank(rank) => Entry { text: rank.to_string(), number: Some(rank as f64) },
+                    AddedValue::Integer(rank) => Entry { text: rank.to_string(), number: Some(rank as f64) },
                     AddedValue::Label(label) => Entry::text(added.labels(classes)[label]),
                 }
             }
