@@ -241,6 +241,8 @@ fn write(sheet: &mut Worksheet, row: u32, column: u16, entry: Entry<'_>) -> Resu
     }
 }
 
+/// Other scripts come in a substitute font, which runs wider.
 fn width(text: &str) -> usize {
-    unicode_width::UnicodeWidthStr::width(text)
+    let width = unicode_width::UnicodeWidthStr::width(text);
+    if text.is_ascii() { width } else { width + width.div_ceil(5) }
 }

@@ -15,6 +15,7 @@ use crate::output::xlsx::{new_workbook, print_on_a4};
 const MAX_SHEET_NAME: usize = 31;
 /// A list of up to this many students is shrunk to one sheet of paper.
 const MAX_ON_ONE_PAGE: usize = 60;
+const ROWS_AT_FULL_SIZE: f64 = 42.0;
 /// Widths are in characters of the workbook's default font, which is of 11 points.
 const PAGE_WIDTH: f64 = 88.0;
 const NUMBER_WIDTH: f64 = 7.0;
@@ -95,7 +96,10 @@ fn fill(sheet: &mut Worksheet, title: &str, page: &Page) -> Result<(), XlsxError
 fn column_widths(page: &Page) -> Vec<f64> {
     let fitted = page.widths().into_iter().map(|width| (width as f64 * FONT_SIZE / 11.0 + 4.0).min(MAX_COLUMN_WIDTH));
     let mut widths: Vec<_> = std::iter::once(NUMBER_WIDTH).chain(fitted).collect();
-    let spare = (PAGE_WIDTH - widths.iter().sum::<f64>()).max(0.0);
+    // A page that is shrunk to fit has that much more room across.
+    let rows = page.rows.len();
+    let shrinking = if rows <= MAX_ON_ONE_PAGE { (rows as f64 / ROWS_AT_FULL_SIZE).max(1.0) } else { 1.0 };
+    let spare = (PAGE_WIDTH * shrinking - widths.iter().sum::<f64>()).max(0.0);
     // That is the name's column, as a rule, and not the ID's unless it stands alone.
     let first = widths.len().min(3) - 1;
     if let Some(widest) = widths[first..].iter_mut().max_by(|a, b| a.total_cmp(b)) {
