@@ -110,7 +110,7 @@ impl NoteCode {
         }
     }
 
-    fn headline(self, count: u64) -> String {
+    pub(crate) fn headline(self, count: u64) -> String {
         let (noun, statement) = match self {
             Self::Absent => ("student", "left unplaced for want of a score"),
             Self::CaseVariants => ("group", "kept apart from another that differs only in letter case"),

@@ -51,6 +51,9 @@ pub struct Summary {
     pub groups: Vec<Group>,
     /// What the run went on past.
     pub notes: Vec<Note>,
+    /// One student's result in words, if [`Options::explain`](crate::Options::explain) asked for it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub explanation: Option<String>,
 }
 
 impl Summary {

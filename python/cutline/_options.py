@@ -51,6 +51,7 @@ class FrameOptions(SparkOptions, total=False):
 
     name: Texts | None
     title: str | None
+    explain: str | int | None
     count: str | None
     rows: int | str | Iterable[int | str] | None
     lottery: str | int | None

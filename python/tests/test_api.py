@@ -162,3 +162,11 @@ def test_parquet_keeps_what_pandas_stored():
     cutline.split("in.parquet", output="out.parquet", rank=True)
     expected = frame.assign(placement_rank=pd.array([1, 3, 5, 3, 6, 2], dtype="Int64"), placement_class=SIX_CLASSES)
     pd.testing.assert_frame_equal(pd.read_parquet("out.parquet"), expected.set_index("id"))
+
+
+def test_a_frame_has_names_and_an_explanation():
+    table = pa.table({"id": [1, 2], "score": [9, 5], "first": ["Aoi", "Wei"], "last": ["Ito", None]})
+    _, summary = cutline.assign(table, name=["first", "last"], explain=2, report="letter.html")
+    assert summary["groups"][0]["top"]["students"][0]["name"] == "Aoi Ito"
+    for text in (summary["explanation"], Path("letter.html").read_text(encoding="utf-8")):
+        assert "Wei" in text and "missed it by 4" in text and "Aoi" not in text

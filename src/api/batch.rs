@@ -8,7 +8,7 @@ use super::files::FileJob;
 use super::outputs::Outputs;
 use crate::control::{Control, Stage};
 use crate::engine::Score;
-use crate::error::{ErrorKind, Result};
+use crate::error::{Code, Error, ErrorKind, Result};
 use crate::input::{InputFile, discover};
 use crate::io::encoding::Encoder;
 use crate::io::{FileId, Staging, Target, entries, file_names};
@@ -103,6 +103,10 @@ impl Batch {
         let plan = Plan::new(&self.options)?;
         if plan.settings.count.is_some() {
             return Err(no_students("a batch"));
+        }
+        if plan.settings.explain.is_some() {
+            return Err(Error::new(Code::BadOption, "--explain is about one student, and a batch about many files")
+                .with_hint("give it to `cutline split`, with the student's own file"));
         }
         let (files, notes) = discover(&self.inputs)?;
         plan.check_notes(&notes)?;

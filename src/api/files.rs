@@ -14,7 +14,7 @@ use crate::output::{
     Added, AnySink, Field, Layout, ListFile, ListFormat, Lists, RosterFiles, Rosters, Table, write_frequencies,
 };
 use crate::pipeline::{self, Destination, Finished, Plan, Reading, Results, Wants, no_students};
-use crate::report::{Borderline, Naming, html};
+use crate::report::Gathered;
 use crate::rows::IdWork;
 use crate::summary::Key;
 use crate::table::find_column;
@@ -55,9 +55,7 @@ impl FileJob<'_> {
             }
             outcome => outcome?,
         };
-        if let (Some(target), Some(borderline)) = (&files.report, &files.borderline) {
-            html::write(target, &finished, borderline, plan.settings.title.as_deref(), &self.command())?;
-        }
+        let finished = files.gathered.finish(finished, &plan.settings, files.report.as_ref(), &self.command())?;
         if let Some(target) = &files.summary {
             target.append(finished.summary.to_json().as_bytes())?;
         }
@@ -88,8 +86,7 @@ struct Files<'a> {
     rejects: Option<Target>,
     summary: Option<Target>,
     notes: Notes,
-    /// Gathered in the second pass, for the report.
-    borderline: Option<Borderline>,
+    gathered: Gathered,
 }
 
 impl Destination for Files<'_> {
@@ -129,9 +126,7 @@ impl Destination for Files<'_> {
         let dialect = Dialect::of(reading.cohort, &reading.marks, self.plan.settings.output_encoding);
         let rejects = self.write_records(self.rejects.as_ref(), dialect, |writer| write_rejects(reading, writer))?;
         let Some(results @ Results { key, groups, placement, .. }) = results else { return Ok(rejects) };
-        if self.report.is_some() {
-            self.borderline = Some(Borderline::new(groups, placement));
-        }
+        self.gathered = Gathered::new(&self.plan.settings, results, self.report.is_some());
         let rows = self.write_rows(reading, results, dialect)?;
         let frequencies = self.write_records(self.frequencies.as_ref(), dialect, |writer| {
             write_frequencies(writer, key, groups, placement, self.plan.prefix())
@@ -160,7 +155,7 @@ impl<'a> Files<'a> {
             rejects: stage(&outputs.rejects)?,
             summary: stage(&outputs.summary)?,
             notes: Notes::merged([notes, &outputs.misleading_names(format)]),
-            borderline: None,
+            gathered: Gathered::Nothing,
             staging,
         })
     }
@@ -224,13 +219,8 @@ impl<'a> Files<'a> {
             }
         }
         let mut sinks: Vec<&dyn AnySink> = sinks.iter().map(|sink| &**sink).collect();
-        let label = |batch: &input::Batch<'_>, row| reading.label_with_name(batch, row);
-        let borderline = self
-            .borderline
-            .as_ref()
-            .filter(|borderline| borderline.needs_rows() && !reading.roles.is_frequency_table());
-        let naming = borderline.map(|borderline| Naming { borderline, label: &label });
-        sinks.extend(naming.as_ref().map(|naming| naming as &dyn AnySink));
+        let gathering = self.gathered.sink(reading);
+        sinks.extend(gathering.as_ref().map(|sink| sink as &dyn AnySink));
         Ok(Notes::merged([&notes, &pipeline::assign(reading, results, &columns_in_csv, &sinks)?]))
     }
 

@@ -16,7 +16,7 @@ use crate::output::AnySink;
 use crate::output::frame::{AddedColumns, FrameSink, frame_error};
 use crate::parallel::into_inner;
 use crate::pipeline::{self, Destination, Plan, Reading, Results, Wants};
-use crate::report::{Borderline, Naming, html};
+use crate::report::Gathered;
 use crate::summary::{Key, Summary};
 
 /// Places the students of a data frame. Returns it with the placement columns added, and the summary.
@@ -55,13 +55,13 @@ fn run(frame: &DataFrame, options: &Options, report: Option<&Path>) -> Result<(D
     let target = report.map(|path| staging.file(path)).transpose()?;
     let outputs = Outputs { report: report.map(Path::to_owned), ..Outputs::default() };
 
-    let mut added = NewColumns { plan: &plan, outputs, columns: Vec::new(), borderline: None };
+    let mut added = NewColumns { plan: &plan, outputs, columns: Vec::new(), gathered: Gathered::Nothing };
     let finished = pipeline::run(&plan, input::frame::open(frame)?, &mut added)?;
     let annotated = frame.hstack(&added.columns).map_err(frame_error)?;
-    if let (Some(target), Some(borderline)) = (&target, &added.borderline) {
-        // The command that gives the same result from the frame saved as a file.
-        let command = format!("cutline split FILE {}", plan.settings.to_flags().join(" "));
-        html::write(target, &finished, borderline, plan.settings.title.as_deref(), command.trim_end())?;
+    // The command that gives the same result from the frame saved as a file.
+    let command = format!("cutline split FILE {}", plan.settings.to_flags().join(" "));
+    let finished = added.gathered.finish(finished, &plan.settings, target.as_ref(), command.trim_end())?;
+    if target.is_some() {
         staging.publish(None)?;
     }
     Ok((annotated, finished.summary))
@@ -71,8 +71,7 @@ struct NewColumns<'a> {
     plan: &'a Plan<'a>,
     outputs: Outputs,
     columns: Vec<Column>,
-    /// Gathered in the second pass, for the report.
-    borderline: Option<Borderline>,
+    gathered: Gathered,
 }
 
 impl Destination for NewColumns<'_> {
@@ -94,11 +93,9 @@ impl Destination for NewColumns<'_> {
         let sink =
             FrameSink(Mutex::new(AddedColumns::new(&plan.added(results.key), plan.prefix(), &plan.rule.classes)));
         let mut sinks: Vec<&dyn AnySink> = vec![&sink];
-        self.borderline = self.outputs.report.is_some().then(|| Borderline::new(results.groups, results.placement));
-        let label = |batch: &input::Batch<'_>, row| reading.label_with_name(batch, row);
-        let borderline = self.borderline.as_ref().filter(|own| own.needs_rows() && !reading.roles.is_frequency_table());
-        let naming = borderline.map(|borderline| Naming { borderline, label: &label });
-        sinks.extend(naming.as_ref().map(|naming| naming as &dyn AnySink));
+        self.gathered = Gathered::new(&plan.settings, results, self.outputs.report.is_some());
+        let gathering = self.gathered.sink(reading);
+        sinks.extend(gathering.as_ref().map(|sink| sink as &dyn AnySink));
         let notes = pipeline::assign(reading, results, &[], &sinks)?;
         self.columns = into_inner(sink.0).finish();
         Ok(notes)

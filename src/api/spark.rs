@@ -52,6 +52,7 @@ pub fn resolve(options: &Options) -> Result<Options> {
         ("--lottery", plan.rule.lottery.is_some()),
         ("--sections", !plan.settings.sections.is_empty()),
         ("--rows", !plan.settings.rows.is_empty()),
+        ("--explain", plan.settings.explain.is_some()),
     ];
     match unsupported.into_iter().find(|&(_, is_given)| is_given) {
         Some((option, _)) => Err(Error::new(Code::BadOption, format!("{option} doesn't apply on Spark"))

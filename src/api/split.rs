@@ -80,7 +80,7 @@ impl Split {
         self
     }
 
-    /// Writes a printable HTML report.
+    /// Writes a printable HTML report for staff or, with [`Options::explain`], a letter for a parent.
     pub fn report(mut self, path: impl Into<PathBuf>) -> Self {
         self.outputs.report = Some(path.into());
         self
@@ -108,13 +108,15 @@ impl Split {
         let plan = Plan::new(&self.options)?;
         let (files, notes) = discover(&self.inputs)?;
         let protected = plan.protected(&self.inputs, &files);
+        let config =
+            if plan.settings.explain.is_some() { plan.config.clone().for_appeal() } else { plan.config.clone() };
         FileJob {
             plan: &plan,
             given: &self.inputs,
             files: &files,
             protected: &protected,
             notes,
-            outputs: self.outputs.clone().or(&plan.config)?,
+            outputs: self.outputs.clone().or(&config)?,
         }
         .run()
     }

@@ -137,7 +137,7 @@ pub(super) enum Command {
     Split(Box<SplitArgs>),
     #[command(about = "Split each of many files on its own", long_about = BATCH_ABOUT)]
     #[command(after_help = BATCH_MORE, after_long_help = EXIT_CODES, mut_args(shorten_help))]
-    #[command(mut_arg("count", |count| count.hide(true)))]
+    #[command(mut_arg("count", |count| count.hide(true)), mut_arg("explain", |explain| explain.hide(true)))]
     Batch(Box<BatchArgs>),
     #[command(about = "Say who moved between two annotated tables", long_about = COMPARE_ABOUT, after_help = EXIT_CODES)]
     Compare(CompareArgs),
@@ -195,7 +195,7 @@ pub(super) struct SplitArgs {
     /// Class lists to print and pin up: .html or .xlsx
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub lists: Option<PathBuf>,
-    /// A printable HTML page that explains the result
+    /// A printable HTML page that explains the result to staff
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub report: Option<PathBuf>,
     /// How many students have each score, as CSV

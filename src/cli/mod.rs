@@ -97,9 +97,10 @@ fn split(args: SplitArgs) -> Result<()> {
     if args.json {
         print(&summary.to_json())?;
     } else if !args.quiet {
-        let text = readable::summary(&finished);
+        let text = summary.explanation.clone().unwrap_or_else(|| readable::summary(&finished));
         if uses_stdout { eprint(&text) } else { print(&text)? }
     }
+    let print_note = if summary.explanation.is_some() { print_bare_warning } else { print_note };
     summary.notes.iter().filter(|_| !args.quiet).for_each(print_note);
     Ok(())
 }
@@ -134,6 +135,14 @@ fn print_error(error: &Error) {
 fn print_note(note: &Note) {
     let label = if note.level == Level::Warning { "warning" } else { "note" };
     eprint(&format!("{label}[{}]: {}\n", note.code, printable(&note.message)));
+}
+
+/// Prints a warning without its examples, which are other students, and no lesser note.
+fn print_bare_warning(note: &Note) {
+    if let (Level::Warning, Ok(code)) = (note.level, note.code.parse::<crate::NoteCode>()) {
+        let message = format!("{}; run without --explain to see where", code.headline(note.count));
+        print_note(&Note { message, ..note.clone() });
+    }
 }
 
 /// Writes to standard error, where a failure has nobody left to be told.

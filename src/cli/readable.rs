@@ -19,19 +19,22 @@ macro_rules! row {
 }
 
 pub(super) fn summary(Finished { summary, placement, labels }: &Finished) -> String {
-    let mut sections = vec![heading(summary)];
+    let shown = wording::groups_in_order(summary, MAX_GROUPS);
+    let dealt = wording::sections(summary, &shown);
+    let mut parts = vec![heading(summary)];
     match &summary.groups[..] {
         [only] => {
-            sections.extend([classes(only, summary), findings(only, summary, labels)]);
+            parts.extend([classes(only, summary), aligned("<>", &dealt), findings(only, summary, labels)]);
             let histogram = Histogram::new(placement, &placement.groups, summary.rule.classes.len(), HISTOGRAM_ROWS);
-            sections.extend(histogram.map(|histogram| chart(&histogram, only)));
+            parts.extend(histogram.map(|histogram| chart(&histogram, only)));
         }
-        _ => sections.push(groups(summary)),
+        _ => parts.extend([groups(summary, &shown), aligned("<", &dealt)]),
     }
     if !summary.outputs.is_empty() {
-        sections.push(format!("Wrote {}\n", printable(&summary.outputs.join(", "))));
+        parts.push(format!("Wrote {}\n", printable(&summary.outputs.join(", "))));
     }
-    sections.join("\n")
+    parts.retain(|text| !text.is_empty());
+    parts.join("\n")
 }
 
 fn heading(summary: &Summary) -> String {
@@ -132,11 +135,11 @@ fn chart(histogram: &Histogram, group: &Group) -> String {
     aligned(">><", &rows)
 }
 
-fn groups(summary: &Summary) -> String {
+fn groups(summary: &Summary, shown: &[(usize, &Group)]) -> String {
     let names = &summary.rule.classes;
     let mut rows = vec![row![summary.key.by.join(" / ")]];
     rows[0].extend(names.iter().cloned().chain([UNPLACED, "Cutoff", "On line", "Next up / down"].map(String::from)));
-    for (_, group) in wording::groups_in_order(summary, MAX_GROUPS) {
+    for (_, group) in shown {
         let size = |class: usize| group.classes.get(class).map_or("-".into(), |class| thousands(class.size));
         let mut row = row![shortened(&wording::group_name(&group.values), 40)];
         row.extend((0..names.len()).map(size).chain([thousands(group.all_unplaced())]));

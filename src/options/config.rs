@@ -98,6 +98,13 @@ impl Config {
         serde_json::from_value(merged.into()).map_err(failed)
     }
 
+    /// Drops the outputs, so that an appeal doesn't replace what was published, unless the file is itself for an appeal.
+    /// The rejects stay, since the result depends on them.
+    pub(crate) fn for_appeal(mut self) -> Self {
+        self.outputs.retain(|key, _| key == "rejects" || self.settings.contains_key("explain"));
+        self
+    }
+
     /// The value of one of the [`OUTPUTS`].
     pub(crate) fn output(&self, key: &str) -> Option<&str> {
         self.outputs.get(key).map(String::as_str)

@@ -170,7 +170,7 @@ impl Options {
         reason(yes: bool) |flag| *flag = yes;
         /// Sets the start of the added columns' names. The default is `placement_`.
         prefix(prefix: impl Into<String>) |value| *value = Some(prefix.into());
-        /// Sets the heading of the report and the lists.
+        /// Sets the heading of the report, the lists and the letter.
         title(text: impl Into<String>) |value| *value = Some(text.into());
         /// Makes roster folders and lists by this column, and leaves the lines alone.
         roster_by(column: impl Into<String>) |value| *value = Some(column.into());
@@ -182,6 +182,9 @@ impl Options {
         output_encoding(encoding: OutputEncoding) |value| *value = Some(encoding);
         /// Treats text that looks like a formula in one way in all CSV output.
         formulas(policy: Formulas) |value| *value = Some(policy);
+        /// Tells this student's result in [`Summary::explanation`](crate::Summary::explanation), and makes the report
+        /// a letter that shows nothing of any other. Where groups share IDs, `GROUP/ID` chooses one.
+        explain(id: impl Into<String>) |value| *value = Some(id.into());
         /// Sets the number of threads. With 0, the default, there is one for each core.
         threads(threads: usize) |value| *value = NonZeroUsize::new(threads);
     }

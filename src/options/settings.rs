@@ -178,7 +178,7 @@ pub(crate) struct Settings {
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Table and rosters", value_name = "TEXT"))]
     #[serde(with = "one")]
     pub prefix: Option<String>,
-    /// The heading of the report and the lists
+    /// The heading of the report, the lists and the letter
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Table and rosters", value_name = "TEXT"))]
     #[serde(with = "one", skip_serializing_if = "Option::is_none")]
     pub title: Option<String>,
@@ -202,6 +202,10 @@ pub(crate) struct Settings {
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Table and rosters", value_name = "HOW", value_parser = choice::<Formulas>()))]
     #[serde(with = "one")]
     pub formulas: Option<Formulas>,
+    /// Tell one student's result in place of the summary. --report is then a letter for a parent
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Output", value_name = "ID"))]
+    #[serde(with = "one", skip_serializing_if = "Option::is_none")]
+    pub explain: Option<String>,
     /// How many threads to use [default: all cores]
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Running", value_name = "N"))]
     #[serde(with = "one")]

@@ -21,8 +21,8 @@ const MAX_TEXT_LENGTH: usize = 32_767;
 const EXACT_BELOW: u128 = 10_u128.pow(15);
 /// The narrowest and the widest column, in characters.
 const WIDTHS: (usize, usize) = (8, 48);
-/// The characters across a sheet of A4: upright at about 70% of their size, and on its side at about 50%.
-const MAX_PORTRAIT_WIDTH: usize = 135;
+/// The characters across a sheet of A4: upright at about 65% of their size, and on its side at about 50%.
+const MAX_PORTRAIT_WIDTH: usize = 150;
 const MAX_LANDSCAPE_WIDTH: usize = 280;
 
 pub(super) struct XlsxTable<'a> {

@@ -138,7 +138,11 @@ impl Chooser<'_> {
             )
             .with_hint("name it once; to make it count double, use --weights"));
         }
-        let needs_id = [("--exclude", !key.exclude.is_empty()), ("--lottery", self.plan.rule.lottery.is_some())];
+        let needs_id = [
+            ("--exclude", !key.exclude.is_empty()),
+            ("--lottery", self.plan.rule.lottery.is_some()),
+            ("--explain", self.plan.settings.explain.is_some()),
+        ];
         if let Some((option, _)) = needs_id.into_iter().find(|&(_, is_given)| is_given && id.is_empty()) {
             return Err(Error::new(
                 Code::MissingColumn,

@@ -66,6 +66,9 @@ impl<'a> Plan<'a> {
             if !settings.id.is_empty() || !settings.exclude.is_empty() {
                 return Err(no_students("--id or --exclude"));
             }
+            if settings.explain.is_some() {
+                return Err(no_students("--explain"));
+            }
             if !settings.name.is_empty() || rule.lottery.is_some() || !settings.sections.is_empty() {
                 return Err(no_students("--name, --lottery or --sections"));
             }

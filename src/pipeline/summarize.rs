@@ -34,5 +34,6 @@ pub(super) fn summarize(
         rows,
         groups,
         notes: notes.to_vec(),
+        explanation: None,
     }
 }

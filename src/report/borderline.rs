@@ -4,9 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use crate::engine::{KeyCounts, MAX_NAMED, Outcome, Placement, RankedKey};
-use crate::error::Result;
-use crate::input::Batch;
-use crate::output::{PlacedRows, Sink};
+use crate::output::PlacedRows;
 use crate::parallel::lock;
 use crate::summary::Group;
 
@@ -48,13 +46,6 @@ pub(crate) struct Borderline {
     named: Mutex<BTreeMap<usize, BTreeMap<Vec<i64>, Vec<String>>>>,
 }
 
-/// The sink that finds the students of a [`Borderline`].
-pub(crate) struct Naming<'a> {
-    pub borderline: &'a Borderline,
-    /// Gives the ID of a batch's row, or else how to find it again.
-    pub label: &'a (dyn Fn(&Batch<'_>, usize) -> String + Sync),
-}
-
 impl Borderline {
     pub(crate) fn new(groups: &[Group], placement: &Placement) -> Self {
         let (mut neighbours, mut named) = (BTreeMap::new(), BTreeMap::new());
@@ -92,22 +83,18 @@ impl Borderline {
     pub(super) fn students(&self, group: usize, key: &[i64]) -> Vec<String> {
         lock(&self.named)[&group].get(key).cloned().unwrap_or_default()
     }
-}
 
-impl Sink for Naming<'_> {
-    type Prepared = ();
-
-    fn commit(&self, rows: &PlacedRows<'_>, (): &mut ()) -> Result<()> {
-        let (named, keys) = (&mut *lock(&self.borderline.named), &rows.parsed.keys);
+    /// Notes the students of a batch who hold one of the keys. `label` tells who a row is.
+    pub(super) fn add(&self, rows: &PlacedRows<'_>, label: impl Fn(usize) -> String) {
+        let (named, keys) = (&mut *lock(&self.named), &rows.parsed.keys);
         for (row, outcome) in rows.assigned.outcomes.iter().enumerate() {
             if let Outcome::Placed(_) = outcome
                 && !keys.is_ineligible(row)
                 && let Some(students) = named.get_mut(&keys.group(row)).and_then(|named| named.get_mut(keys.key(row)))
                 && students.len() < MAX_NAMED
             {
-                students.push((self.label)(rows.batch, row));
+                students.push(label(row));
             }
         }
-        Ok(())
     }
 }

@@ -2,16 +2,17 @@
 
 use askama::Template;
 
-use super::Borderline;
 use super::borderline::{MAX_IN_DETAIL, Neighbours};
 use super::chart::{self, Chart};
+use super::draws::{self, Draw};
 use super::wording::{self, Labels};
+use super::{Borderline, rules};
 use crate::engine::{Outcome, Placement, RankedKey};
 use crate::error::Result;
 use crate::io::Target;
 use crate::pipeline::Finished;
 use crate::summary::{Admits, Group, Level, Note, Summary};
-use crate::text::{counted, joined, printable, shortened, thousands};
+use crate::text::{counted, joined, printable, shell_word, shortened, thousands};
 
 pub(crate) const MAX_LISTED: usize = 500;
 const MAX_INPUTS: usize = 20;
@@ -31,6 +32,10 @@ struct Page<'a> {
     unlisted: usize,
     overall: Option<Chart>,
     details: Vec<Detail>,
+    sections: Vec<Vec<String>>,
+    draws: Vec<Draw>,
+    /// `SEED:ID`, quoted for a shell.
+    hashed: String,
     accounts: Vec<(String, u64)>,
     inputs: Vec<String>,
     command: &'a str,
@@ -69,11 +74,11 @@ struct LineDetail {
 }
 
 /// `command` would give the same result again.
-pub(crate) fn write(
+pub(super) fn write(
     target: &Target,
     Finished { summary, placement, labels, .. }: &Finished,
     borderline: &Borderline,
-    title: Option<&str>,
+    title: &str,
     command: &str,
 ) -> Result<()> {
     let (classes, groups) = (&summary.rule.classes, &placement.groups);
@@ -93,7 +98,7 @@ pub(crate) fn write(
         summary,
         warnings,
         notes,
-        title: title.filter(|title| !title.trim().is_empty()).unwrap_or("Class placement"),
+        title,
         subtitle: subtitle(summary),
         rule: rule(summary),
         legend: classes
@@ -108,6 +113,9 @@ pub(crate) fn write(
             .iter()
             .map(|&(index, group)| detail(group, groups[index], placement, summary, borderline, labels))
             .collect(),
+        sections: wording::sections(summary, &in_order),
+        draws: draws::list(&in_order, summary, placement),
+        hashed: shell_word(&format!("{}:ID", summary.rule.lottery.as_deref().unwrap_or_default())),
         accounts: accounts(summary),
         inputs,
         command,
@@ -134,13 +142,8 @@ fn subtitle(summary: &Summary) -> String {
 }
 
 fn rule(summary: &Summary) -> Vec<String> {
-    let best = if summary.key.lower_is_better { "lowest" } else { "highest" };
-    let mut order = format!("Students are ordered by {}, {best} first.", wording::score(&summary.key));
-    if !summary.key.tie_break.is_empty() {
-        order += &format!(" Between equal scores, {} wins.", wording::tie_breaks(&summary.key));
-    }
     let absence = "A student without a score is left unplaced, and is never counted as 0.".to_owned();
-    [order].into_iter().chain(super::rules::sentences(summary)).chain([absence]).collect()
+    [rules::order(&summary.key)].into_iter().chain(rules::sentences(summary)).chain([absence]).collect()
 }
 
 fn list(group: &Group, summary: &Summary, labels: &Labels) -> Listed {

@@ -1,12 +1,16 @@
-//! Results for people: their wording, the histogram and its chart, and the HTML page.
+//! Results for people: their wording, the histogram and its chart, the HTML page, and one student's letter.
 
 mod borderline;
 mod chart;
 mod chart_lines;
+mod draws;
+mod explain;
+mod gather;
 mod histogram;
 pub(crate) mod html;
 pub(crate) mod rules;
 pub(crate) mod wording;
 
-pub(crate) use borderline::{Borderline, Naming};
+use borderline::Borderline;
+pub(crate) use gather::Gathered;
 pub(crate) use histogram::Histogram;

@@ -1,7 +1,8 @@
 //! A rule in plain words, for the terminal and the report alike.
 
+use super::wording;
 use crate::engine::{Shares, Size, Ties};
-use crate::summary::{Condition, Key, Operator, Rule, Summary};
+use crate::summary::{Condition, Group, Key, Operator, Rule, Summary};
 use crate::text::{counted, joined, thousands};
 
 /// Who is in the cohort, how the lines were drawn, and who can't take a seat, as sentences.
@@ -20,9 +21,29 @@ pub(crate) fn sentences(summary: &Summary) -> Vec<String> {
     });
     let lines = match &summary.cutoffs_from {
         Some(path) => format!("The lines are those saved in {path}; these students did not move them."),
-        None => sizes(rule, key),
+        None => sizes(rule, key, None),
     };
     filters.chain([lines]).chain(ties(summary)).chain(requirements).chain(sections(summary)).collect()
+}
+
+/// How students are ordered.
+pub(super) fn order(key: &Key) -> String {
+    let best = if key.lower_is_better { "lowest" } else { "highest" };
+    let mut order = format!("Students are ordered by {}, {best} first.", wording::score(key));
+    if !key.tie_break.is_empty() {
+        order += &format!(" Between equal scores, {} wins.", wording::tie_breaks(key));
+    }
+    order
+}
+
+/// The rule for a student of this `group`. It names no file, and no condition, which might name another student.
+pub(super) fn for_one_student(summary: &Summary, group: &Group) -> Vec<String> {
+    let lines = match summary.cutoffs_from {
+        Some(_) => "The lines were drawn earlier, and this result did not move them.".into(),
+        None => sizes(&summary.rule, &summary.key, Some(&group.sizes)),
+    };
+    let lottery = summary.rule.lottery.as_ref().and_then(|_| ties(summary));
+    [order(&summary.key), lines].into_iter().chain(lottery).collect()
 }
 
 /// `maths is at least 50`
@@ -42,9 +63,11 @@ pub(crate) fn condition(Condition { column, operator, value, dates, .. }: &Condi
     format!("{column} {relation} {}", if value.is_empty() { "empty" } else { value })
 }
 
-fn sizes(rule: &Rule, key: &Key) -> String {
+/// With `own`, it is for the one group that a table gave those sizes, or none.
+fn sizes(rule: &Rule, key: &Key, own: Option<&[String]>) -> String {
     let Some((last, better)) = rule.classes.split_last() else { return String::new() };
-    let within = if key.by.is_empty() { String::new() } else { format!("In each {}: ", key.by.join(" and ")) };
+    let which_group = if own.is_some() { "this" } else { "each" };
+    let within = if key.by.is_empty() { String::new() } else { format!("In {which_group} {}: ", key.by.join(" and ")) };
     if rule.shares() == Shares::Equal && rule.sizes_from.is_none() {
         return format!("{within}{} and {last} get equal shares, best first.", better.join(", "));
     }
@@ -54,7 +77,10 @@ fn sizes(rule: &Rule, key: &Key) -> String {
         let common = sizes
             .get(class)
             .map(|size| if let Size::Seats(seats) = size { thousands(*seats) } else { size.to_string() });
-        let size = match (&rule.sizes_from, common) {
+        let size = match (
+            rule.sizes_from.as_ref().filter(|_| own.is_none()),
+            own.and_then(|own| own.get(class)).cloned().or(common),
+        ) {
             (Some(file), Some(common)) => format!("the {which}, as many as {file} says or else {common},"),
             (Some(file), None) => format!("the {which}, as many as {file} says,"),
             (None, Some(common)) => format!("the {which} {common}"),

@@ -2,7 +2,9 @@
 
 use crate::engine::{Fraction, Score};
 use crate::options::DecimalMark;
-use crate::summary::{Admits, Class, Group, Input, InputFormat, Key, Order, Standing, Student, Summary};
+use crate::summary::{
+    Admits, Class, Group, Input, InputFormat, Key, Order, Section, Standing, Student, Summary, TieBreak,
+};
 use crate::text::{counted, joined, natural_order, shortened, thousands};
 
 /// `results.csv (CSV, UTF-8, commas, header on line 1)`
@@ -40,13 +42,49 @@ pub(crate) fn score(key: &Key) -> String {
 
 /// `higher maths, then lower age`
 pub(crate) fn tie_breaks(key: &Key) -> String {
-    let end = |tie_break: &crate::summary::TieBreak| match (tie_break.order, tie_break.dates) {
+    joined(key.tie_break.iter().map(|tie_break| format!("{} {}", winning_end(tie_break), tie_break.column)), ", then ")
+}
+
+pub(super) fn winning_end(tie_break: &TieBreak) -> &'static str {
+    match (tie_break.order, tie_break.dates) {
         (Order::Ascending, None) => "lower",
         (Order::Ascending, _) => "earlier",
         (_, None) => "higher",
         _ => "later",
+    }
+}
+
+/// `regular-3`, or the class's own name if the `section` is 0.
+pub(crate) fn section_name(class: &str, section: u64) -> String {
+    if section == 0 { class.to_owned() } else { format!("{class}-{section}") }
+}
+
+/// A table of the sections' sizes and mean scores, with its heading. It has a row for each section, or with several
+/// `groups` for each class that has some. It is empty if there are none.
+pub(crate) fn sections(summary: &Summary, groups: &[(usize, &Group)]) -> Vec<Vec<String>> {
+    let size = |section: &Section| thousands(section.size);
+    let mean = |section: &Section| section.mean.map_or_else(|| "-".into(), |mean| format!("{:.2}", mean.to_f64()));
+    let mut rows = Vec::new();
+    for (_, group) in groups {
+        for Class { name, sections, .. } in group.classes.iter().filter(|class| !class.sections.is_empty()) {
+            if summary.groups.len() == 1 {
+                rows.extend(sections.iter().map(|own| vec![section_name(name, own.number), size(own), mean(own)]));
+            } else {
+                let (sizes, means) = (joined(sections.iter().map(size), ", "), joined(sections.iter().map(mean), ", "));
+                rows.push(vec![shortened(&group_name(&group.values), 40), name.clone(), sizes, means]);
+            }
+        }
+    }
+    let by = summary.key.by.join(" / ");
+    let heading: &[&str] = if summary.groups.len() == 1 {
+        &["Section", "Students", "Mean"]
+    } else {
+        &[&by, "Class", "Sections' sizes", "Means"]
     };
-    joined(key.tie_break.iter().map(|tie_break| format!("{} {}", end(tie_break), tie_break.column)), ", then ")
+    if !rows.is_empty() {
+        rows.insert(0, heading.iter().map(|&text| text.to_owned()).collect());
+    }
+    rows
 }
 
 /// The first `limit` groups in the order that people expect, each with its position in the summary.
@@ -67,7 +105,7 @@ pub(crate) fn group_name(values: &[String]) -> String {
 
 /// `75`, or `75 (maths 40)`
 pub(crate) fn key_text(score: Score, tie_breaks: &[Option<Score>], key: &Key) -> String {
-    let part = |(value, tie_break): (&Option<Score>, &crate::summary::TieBreak)| match value {
+    let part = |(value, tie_break): (&Option<Score>, &TieBreak)| match value {
         Some(value) => format!("{} {}", tie_break.column, tie_break.show(*value)),
         None => format!("no {}", tie_break.column),
     };
@@ -80,7 +118,7 @@ pub(crate) fn key_text(score: Score, tie_breaks: &[Option<Score>], key: &Key) ->
 /// The line of one of a group's `classes`. It has its tie-breaks only if they left out somebody with its score.
 pub(crate) fn cutoff(classes: &[Class], index: usize, key: &Key) -> String {
     let class = &classes[index];
-    let parts_a_tie = classes[index + 1..].iter().any(|lower| lower.highest == class.cutoff);
+    let parts_a_tie = classes[index + 1..].iter().any(|next| (next.lowest..=next.highest).contains(&class.cutoff));
     match (class.admits, class.cutoff) {
         (_, Some(cutoff)) if class.last_ticket.is_some() => key_text(cutoff, &class.tie_break, key) + ", by lot",
         (_, Some(cutoff)) => key_text(cutoff, if parts_a_tie { &class.tie_break } else { &[] }, key),

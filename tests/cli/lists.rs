@@ -53,6 +53,15 @@ fn groups_come_in_natural_order_and_share_a_last_page() {
 }
 
 #[test]
+fn each_section_has_a_list_and_a_filtered_row_is_on_none() {
+    let scratch = Scratch::with(SIX);
+    scratch.split("in.csv --where 'name!=Tom' --sizes 2 --sections regular=10 --lists l.html");
+    let expected = "special student_id 1 0001 2 0006 regular-1 student_id 1 0002 regular-2 student_id 1 0004 \
+        regular-3 student_id 1 0003";
+    assert_eq!(shown(&scratch.text("l.html")), expected);
+}
+
+#[test]
 fn a_class_of_sixty_stands_in_two_halves() {
     let scratch = Scratch::with(scores(0..60));
     scratch.split("in.csv --cutoffs 0 --lists l.html");

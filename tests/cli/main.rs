@@ -6,6 +6,7 @@
 mod compare;
 mod drives;
 mod embedding;
+mod explain;
 mod folders;
 mod forms;
 mod help;

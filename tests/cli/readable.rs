@@ -44,6 +44,20 @@ fn forty_schools_are_all_shown_in_natural_order() {
 }
 
 #[test]
+fn sections_show_their_size_and_mean() {
+    let rows: String =
+        (0..91).map(|row| format!("s{row},g{},{}\n", row % 13, [99, 9, 8, 7, 6, 5, 2][row / 13])).collect();
+    let scratch = Scratch::with(format!("id,school,score\n{rows}"));
+    for (options, expected) in
+        [("--where school=g1", "regular-1 3 6.67 regular-2 3 5.67"), ("--by school", "g12 regular 3, 3 6.67, 5.67")]
+    {
+        for text in told(&scratch, &format!("{options} --sizes 1 --sections regular=2")) {
+            assert!(text.split_whitespace().collect::<Vec<_>>().join(" ").contains(expected), "{text}");
+        }
+    }
+}
+
+#[test]
 fn ids_excluded_as_a_list_get_a_remedy() {
     let summary = Scratch::with(SIX).split("in.csv --exclude 0001,0002");
     assert!(summary.notes[0].message.ends_with("matches 0 rows (repeat --exclude for each ID)"), "{:?}", summary.notes);

@@ -16,6 +16,7 @@ use crate::error::{Code, Error, Result};
 use crate::io::Target;
 use crate::options::{DecimalMark, RosterOrder, Settings};
 use crate::parallel::lock;
+use crate::report::wording::section_name;
 use crate::rows::{Cells, Groups, Value};
 use crate::summary::Group;
 use crate::text::{joined, natural_order, printable, shortened, thousands};
@@ -127,10 +128,10 @@ struct Student {
     entries: Vec<Entry>,
 }
 
-/// The position of a list in the file: the unplaced last, and otherwise by group and class.
+/// The position of a list in the file: the unplaced last, and otherwise by group, class and section.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Position {
-    Placed { group: usize, class: u8 },
+    Placed { group: usize, class: u8, section: u8 },
     Unplaced,
 }
 
@@ -185,7 +186,7 @@ impl<'a> Lists<'a> {
             settings,
             decimal,
             columns: without(&[Added::Reason]),
-            unplaced_columns: without(&[Added::Rank, Added::Class]),
+            unplaced_columns: without(&[Added::Rank, Added::Class, Added::Section]),
             group_heading: (!groups.columns().is_empty()).then(|| input_heading(layout, groups.columns())),
             group_names: sorted.iter().map(|(values, _)| one_line(&shown(values))).collect(),
             group_positions,
@@ -224,7 +225,7 @@ impl<'a> Lists<'a> {
                         let point = if self.decimal == DecimalMark::Comma { "," } else { "." };
                         Entry { text: score.to_string().replace('.', point), number: Some(score.to_f64()) }
                     }
-                    AddedValue::Integer(rank) => Entry { text: rank.to_string(), number: Some(rank as f64) },
+                    AddedValue::Integer(whole) => Entry { text: whole.to_string(), number: Some(whole as f64) },
                     AddedValue::Label(label) => Entry::text(added.labels(classes)[label]),
                 }
             }
@@ -234,9 +235,9 @@ impl<'a> Lists<'a> {
     fn page(&self, position: Position, mut students: Vec<Student>) -> Page {
         let headings = |columns: &[Column]| columns.iter().map(|&column| self.heading(column)).collect::<Vec<_>>();
         let (group, class, headings) = match position {
-            Position::Placed { group, class } => (
+            Position::Placed { group, class, section } => (
                 self.group_names[group].clone(),
-                one_line(&self.layout.classes[usize::from(class)]),
+                section_name(&one_line(&self.layout.classes[usize::from(class)]), section.into()),
                 headings(&self.columns),
             ),
             Position::Unplaced => {
@@ -268,7 +269,11 @@ impl Sink for Lists<'_> {
                 Outcome::Placed(class) => {
                     let is_ranked = self.settings.roster_order == Some(RosterOrder::Rank);
                     let key = if is_ranked { keys.key(row).to_vec() } else { Vec::new() };
-                    (Position::Placed { group: group(), class }, Student { key, entries: entries(&self.columns) })
+                    let section = rows.assigned.sections.get(row).copied().unwrap_or(0);
+                    (
+                        Position::Placed { group: group(), class, section },
+                        Student { key, entries: entries(&self.columns) },
+                    )
                 }
                 Outcome::Unplaced(reason) if reason != Reason::Duplicate => {
                     // Higher keys come first, so this puts the groups in order.

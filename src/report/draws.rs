@@ -1,0 +1,45 @@
+//! The report's lists of the students who drew lots.
+
+use super::wording;
+use crate::engine::{Lot, Outcome, Placement};
+use crate::summary::{Group, Summary};
+use crate::text::{counted, printable, shortened};
+
+/// Over all draws, so that the report doesn't grow with the cohort.
+const MAX_LOTS: usize = 2_000;
+
+pub(super) struct Draw {
+    pub heading: String,
+    /// Each lot's position, ID, ticket and class.
+    pub lots: Vec<[String; 4]>,
+    /// The lots that there was no room for, which are the highest.
+    pub unlisted: usize,
+}
+
+/// The draws of the `groups`, each of which comes with its position in the summary.
+pub(super) fn list(groups: &[(usize, &Group)], summary: &Summary, placement: &Placement) -> Vec<Draw> {
+    let (mut draws, mut room) = (Vec::new(), MAX_LOTS);
+    for &(index, group) in groups {
+        let (number, orders) = (placement.groups[index], summary.key.orders());
+        for (key, lots) in placement.draws.get(&number).into_iter().flatten().rev().filter(|(_, lots)| !lots.is_empty())
+        {
+            let Outcome::Placed(best) = placement.assigner.outcome(number, key) else { continue };
+            let row = |(position, lot): (usize, &Lot)| {
+                let class = placement.assigner.after_draws(number, key, best, || lot.ticket);
+                let id = printable(&shortened(&lot.id, 80));
+                [position.to_string(), id, lot.ticket.to_string(), summary.rule.classes[usize::from(class)].clone()]
+            };
+            let listed = &lots[..lots.len().min(room)];
+            room -= listed.len();
+            let within =
+                if group.values.is_empty() { String::new() } else { wording::group_name(&group.values) + ": " };
+            let result = wording::key_text(orders.score(key), &orders.tie_breaks(key), &summary.key);
+            draws.push(Draw {
+                heading: format!("{within}{} with {result}", counted(lots.len() as u64, "student")),
+                lots: (1..).zip(listed).map(row).collect(),
+                unlisted: lots.len() - listed.len(),
+            });
+        }
+    }
+    draws
+}

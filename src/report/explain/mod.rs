@@ -1,0 +1,201 @@
+//! One student's result, as text and as a letter. Neither shows anything of another student.
+
+mod lines;
+mod search;
+
+use askama::Template;
+
+use self::lines::Lines;
+pub(crate) use self::search::Search;
+use self::search::{Found, Tested};
+use super::{rules, wording};
+use crate::engine::key::ABSENT;
+use crate::engine::{Fraction, Outcome, Placement, Reason};
+use crate::error::Result;
+use crate::io::Target;
+use crate::summary::{Condition, Key, Operator, Summary};
+use crate::text::{counted, printable, shortened, thousands};
+
+/// A letter of more characters than this is set in smaller type, to stay on one page.
+const LONG_LETTER: usize = 1_500;
+
+/// What is told of one row.
+struct Account {
+    id: String,
+    name: Option<String>,
+    /// `Placed in regular-3`
+    verdict: String,
+    /// Each has a label, and one or more lines.
+    facts: Vec<(&'static str, Vec<String>)>,
+    reasons: Vec<String>,
+    rule: Vec<String>,
+}
+
+#[derive(Template)]
+#[template(path = "letter.html")]
+struct Letter<'a> {
+    title: &'a str,
+    account: &'a Account,
+    is_long: bool,
+}
+
+/// Returns the text, and writes the `letter` if one is wanted.
+pub(super) fn tell(
+    search: Search,
+    summary: &Summary,
+    placement: &Placement,
+    title: &str,
+    letter: Option<&Target>,
+) -> Result<String> {
+    let accounts: Vec<_> =
+        search.finish(letter.is_some())?.iter().map(|row| Account::new(row, summary, placement)).collect();
+    if let (Some(target), [account]) = (letter, &accounts[..]) {
+        let is_long = account.to_text().chars().count() > LONG_LETTER;
+        target.append(Letter { title, account, is_long }.render().map_err(|error| target.failed(error))?.as_bytes())?;
+    }
+    Ok(accounts.iter().map(Account::to_text).collect::<Vec<_>>().join("\n"))
+}
+
+impl Account {
+    fn new(student: &Found, summary: &Summary, placement: &Placement) -> Self {
+        let key = &summary.key;
+        let mut account = Self {
+            id: shown(&student.id),
+            name: student.name.as_deref().map(shown),
+            verdict: "Not placed".into(),
+            facts: facts(student, key),
+            reasons: conditions(student, summary),
+            rule: Vec::new(),
+        };
+        let group = summary.groups.iter().zip(&placement.groups).find(|(group, _)| group.values == student.group);
+        match (student.outcome, group) {
+            (Outcome::Placed(class), Some((group, &number))) => {
+                let own = &group.classes[usize::from(class)];
+                account.verdict = format!("Placed in {}", wording::section_name(&own.name, student.section.into()));
+                if let Some(rank) = placement.counts.of(number).around(&student.key).0 {
+                    let shared =
+                        if rank.tied > 1 { format!(", shared by {}", thousands(rank.tied)) } else { String::new() };
+                    account.facts.push((
+                        "Rank",
+                        vec![format!("{} of {}{shared}", thousands(rank.above + 1), thousands(group.scored))],
+                    ));
+                }
+                let (eligible, draws) = (placement.counts.eligible(number), placement.draws.get(&number));
+                if let Some(ticket) = student
+                    .ticket
+                    .filter(|_| draws.is_some_and(|draws| draws.contains_key(&student.key)) && student.is_eligible())
+                {
+                    account.facts.push(("Ticket", vec![ticket.to_string()]));
+                }
+                let lines = Lines { summary, student, classes: &group.classes, eligible, draws };
+                account.reasons.extend(lines.paragraphs(class.into()));
+                if student.section > 0 {
+                    let sections = counted(own.sections.len() as u64, "section");
+                    account.reasons.push(format!(
+                        "There are {sections} of {}, of even strength. None ranks above another.",
+                        own.name
+                    ));
+                }
+                account.rule = rules::for_one_student(summary, group);
+            }
+            (outcome, _) => account.reasons.extend(why_unplaced(outcome, student).map(str::to_owned)),
+        }
+        if student.supersedes {
+            account.reasons.push("The student has more than one record, and this is the one that counts.".into());
+        }
+        account
+    }
+
+    fn to_text(&self) -> String {
+        let student = wording::with_name(self.id.clone(), self.name.as_deref());
+        let first = [("Student", vec![student]), ("Result", vec![self.verdict.clone()])];
+        let last = [("Why", self.reasons.clone()), ("Rule", self.rule.clone())];
+        let mut text = String::new();
+        for (label, lines) in first.iter().chain(&self.facts).chain(&last) {
+            for (index, line) in lines.iter().flat_map(|text| text.lines()).enumerate() {
+                text += &format!("{:<11}{}\n", if index == 0 { label } else { "" }, printable(line));
+            }
+        }
+        text
+    }
+}
+
+/// The student's group, marks, score and tie-breaks.
+fn facts(student: &Found, key: &Key) -> Vec<(&'static str, Vec<String>)> {
+    if !matches!(student.outcome, Outcome::Placed(_) | Outcome::Unplaced(_) | Outcome::Rejected) {
+        return Vec::new();
+    }
+    let group = key.by.iter().zip(&student.group).map(|(column, value)| format!("{column}: {}", or_blank(value)));
+    let marks = key.score.iter().zip(&student.marks).map(|(part, mark)| {
+        let weight = Some(part.exact_weight()).filter(|&weight| weight != Fraction::from(1));
+        format!(
+            "{}: {}{}",
+            part.column,
+            or_blank(mark),
+            weight.map_or_else(String::new, |weight| format!(", weighted × {weight}"))
+        )
+    });
+    let mut facts = vec![("Group", group.collect()), ("Marks", marks.collect::<Vec<_>>())];
+    if student.key[0] != ABSENT && student.outcome != Outcome::Rejected {
+        let orders = key.orders();
+        facts.extend(key.is_total().then(|| ("Total", vec![orders.score(&student.key).to_string()])));
+        let tie_breaks = key.tie_break.iter().zip(orders.tie_breaks(&student.key)).map(|(tie_break, value)| {
+            format!("{}: {}", tie_break.column, value.map_or_else(|| "none".into(), |value| tie_break.show(value)))
+        });
+        facts.push(("Tie-break", tie_breaks.collect()));
+    }
+    facts.retain(|(_, lines)| !lines.is_empty());
+    facts
+}
+
+/// The conditions that the student fails. The others are not told, since one such as `id!=0042` names somebody else.
+fn conditions(student: &Found, summary: &Summary) -> Vec<String> {
+    let (key, last) = (&summary.key, summary.rule.classes.last().map_or("", String::as_str));
+    let (filters, requirements) = student.conditions.split_at(key.filter.len());
+    let (conditions, tested, opening) = match student.outcome {
+        Outcome::Filtered => (&key.filter, filters, "This placement is only for students".to_owned()),
+        Outcome::Placed(_) => {
+            (&key.require, requirements, format!("Whatever the score, a class other than {last} is only for students"))
+        }
+        _ => return Vec::new(),
+    };
+    let sentence = |(condition, own): (&Condition, &Tested)| {
+        if own.is_personal && condition.operator != Operator::NotEqual {
+            format!("{opening} who meet a condition on {}, which this one doesn't.", condition.column)
+        } else {
+            format!("{opening} whose {}. Here it is {}.", rules::condition(condition), or_blank(&own.cell))
+        }
+    };
+    conditions.iter().zip(tested).filter(|(_, own)| own.is_failed).map(sentence).collect()
+}
+
+fn why_unplaced(outcome: Outcome, student: &Found) -> Option<&'static str> {
+    Some(match outcome {
+        Outcome::Unplaced(Reason::Absent) if student.marks.len() > 1 => {
+            "There is no mark on record for any part. An absence is never counted as 0."
+        }
+        Outcome::Unplaced(Reason::Absent) => "There is no mark on record. An absence is never counted as 0.",
+        Outcome::Unplaced(Reason::Incomplete) => {
+            "A mark is missing, so there is no total. An absence is never counted as 0."
+        }
+        Outcome::Unplaced(Reason::Excluded) => "The student was left out of this placement by their ID.",
+        Outcome::Unplaced(Reason::NoSplit) => {
+            "No line could be drawn in this group, which has no two different results."
+        }
+        Outcome::Unplaced(Reason::UnknownGroup) => "The lines were drawn earlier, and there were none for this group.",
+        Outcome::Unplaced(Reason::NoSeats) => "No seats were set for this group.",
+        Outcome::Rejected => "The student's record has a fault, and was set aside until it is corrected.",
+        Outcome::NotStudent => "This row was taken for something other than a student, such as a total.",
+        Outcome::Placed(_) | Outcome::Filtered | Outcome::Unplaced(Reason::Duplicate | Reason::Ineligible) => {
+            return None;
+        }
+    })
+}
+
+fn shown(text: &str) -> String {
+    printable(&shortened(text, 120))
+}
+
+fn or_blank(cell: &str) -> String {
+    if cell.is_empty() { "blank".into() } else { shown(cell) }
+}

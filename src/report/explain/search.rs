@@ -1,0 +1,174 @@
+//! Finding the rows of the student whom `--explain` names.
+
+use std::sync::Mutex;
+
+use crate::engine::{Outcome, Reason, Ticket};
+use crate::error::{Code, Error, Result};
+use crate::output::PlacedRows;
+use crate::parallel::{into_inner, lock};
+use crate::pipeline::Reading;
+use crate::rows::{Cells, Test};
+use crate::text::{normalize, quoted, shell_word, trim, trim_bytes};
+
+/// An ID may be used again in every group.
+const MAX_ROWS: usize = 10_000;
+const MAX_RESULTS: usize = 100;
+
+/// What is known of one row with the wanted ID.
+pub(super) struct Found {
+    pub id: String,
+    pub name: Option<String>,
+    /// Its value in each of the grouping columns.
+    pub group: Vec<String>,
+    /// Its cell in each score column, as it is written.
+    pub marks: Vec<String>,
+    /// The filters, then the requirements.
+    pub conditions: Vec<Tested>,
+    pub outcome: Outcome,
+    pub key: Vec<i64>,
+    /// From 1, or 0 for none.
+    pub section: u8,
+    pub ticket: Option<Ticket>,
+    /// Whether another row with this ID lost to it.
+    pub supersedes: bool,
+}
+
+impl Found {
+    pub(super) fn is_eligible(&self) -> bool {
+        !self.conditions.iter().any(|condition| condition.is_failed)
+    }
+}
+
+/// How a row fared with one condition.
+pub(super) struct Tested {
+    pub cell: String,
+    pub is_failed: bool,
+    /// Whether the column is part of the ID or the name, so that the condition may name another student.
+    pub is_personal: bool,
+}
+
+pub(crate) struct Search {
+    /// An ID, or a group's values and an ID, with `/` between them.
+    wanted: String,
+    found: Mutex<Vec<Found>>,
+    /// The first ID that differs only in its leading zeros or its letter case.
+    similar: Mutex<Option<String>>,
+}
+
+impl Search {
+    pub(crate) fn new(wanted: &str) -> Self {
+        Self { wanted: trim(wanted).to_owned(), found: Mutex::default(), similar: Mutex::default() }
+    }
+
+    /// The rows whose ID ends much as the wanted one does. This is the quick test that every row gets.
+    pub(crate) fn candidates(&self, reading: &Reading<'_>, rows: &PlacedRows<'_>) -> Vec<usize> {
+        let (mut candidates, mut scratch) = (Vec::new(), Vec::new());
+        let Some(&last_part) = reading.roles.id.last() else { return candidates };
+        rows.batch.each_cell(last_part, |row, cell| {
+            let own = trim_bytes(cell.text(&mut scratch));
+            let significant = without_zeros(own);
+            let start = self.wanted.len().checked_sub(significant.len()).filter(|_| !own.is_empty());
+            if start.is_some_and(|start| self.wanted.as_bytes()[start..].eq_ignore_ascii_case(significant)) {
+                candidates.push(row);
+            }
+        });
+        candidates
+    }
+
+    pub(crate) fn add(&self, reading: &Reading<'_>, rows: &PlacedRows<'_>, candidates: &[usize]) -> Result<()> {
+        let (roles, found) = (reading.roles, &mut *lock(&self.found));
+        for &row in candidates {
+            let id = rows.batch.id(row, &roles.id).unwrap_or_default();
+            let group: Vec<_> =
+                roles.groups.columns().iter().map(|&column| normalize(&rows.batch.string(row, column))).collect();
+            if self.wanted == id || normalize(&self.wanted) == normalize(&with_group(&group, &id)) {
+                found.push(read(reading, rows, row, id, group));
+            } else if without_zeros(id.as_bytes()).eq_ignore_ascii_case(without_zeros(self.wanted.as_bytes())) {
+                lock(&self.similar).get_or_insert(id);
+            }
+            if found.len() > MAX_ROWS {
+                return Err(ambiguous(&self.wanted, found));
+            }
+        }
+        Ok(())
+    }
+
+    /// The rows to tell of. A letter takes just one, since others with the same ID may be other children's.
+    pub(super) fn finish(self, is_for_letter: bool) -> Result<Vec<Found>> {
+        let mut found = into_inner(self.found);
+        if found.iter().any(|row| row.id == self.wanted) {
+            found.retain(|row| row.id == self.wanted);
+        }
+        let is_superseded = |row: &Found| row.outcome == Outcome::Unplaced(Reason::Duplicate);
+        let (superseded, mut found): (Vec<_>, Vec<_>) = found.into_iter().partition(is_superseded);
+        found.iter_mut().for_each(|row| row.supersedes = superseded.iter().any(|other| other.group == row.group));
+        // A row that is not in the cohort matters only if the ID has no better one.
+        let standing = |row: &Found| match row.outcome {
+            Outcome::Placed(_) | Outcome::Unplaced(_) => 0,
+            Outcome::Rejected => 1,
+            Outcome::Filtered => 2,
+            Outcome::NotStudent => 3,
+        };
+        let Some(best) = found.iter().map(standing).min() else {
+            let hint = match into_inner(self.similar) {
+                Some(similar) => format!("try --explain {}", shell_word(&similar)),
+                None => "give the ID as the input has it, with / between the parts of one in several columns".into(),
+            };
+            return Err(
+                Error::new(Code::BadOption, format!("no student has the ID {}", quoted(&self.wanted))).with_hint(hint)
+            );
+        };
+        let mut groups = std::collections::HashSet::new();
+        found.retain(|row| standing(row) == best && (best == 0 || groups.insert(row.group.clone())));
+        if found.len() > if is_for_letter { 1 } else { MAX_RESULTS } {
+            return Err(ambiguous(&self.wanted, &found));
+        }
+        Ok(found)
+    }
+}
+
+fn without_zeros(id: &[u8]) -> &[u8] {
+    &id[id.iter().take_while(|&&byte| byte == b'0').count()..]
+}
+
+fn with_group(group: &[String], id: &str) -> String {
+    group.iter().map(|value| format!("{value}/")).collect::<String>() + id
+}
+
+fn ambiguous(wanted: &str, found: &[Found]) -> Error {
+    let hint = if found.iter().any(|row| row.group != found[0].group) {
+        let example = with_group(&found[0].group, &found[0].id);
+        format!("put the group before the ID, as in --explain {}", shell_word(&example))
+    } else {
+        "add a column that tells them apart with --id COL, or let one row count with --duplicates last".into()
+    };
+    Error::new(Code::BadOption, format!("several rows have the ID {}, and may be different students", quoted(wanted)))
+        .with_hint(hint)
+}
+
+fn read(reading: &Reading<'_>, rows: &PlacedRows<'_>, row: usize, id: String, group: Vec<String>) -> Found {
+    let (roles, batch, keys) = (reading.roles, rows.batch, &rows.parsed.keys);
+    let tested = |(bit, test): (usize, &Test)| {
+        let column = match test {
+            Test::Text(test) => test.column,
+            Test::Between(numeric, ..) => roles.numeric[*numeric].column,
+        };
+        Tested {
+            cell: batch.string(row, column),
+            is_failed: keys.failed[row] >> bit & 1 == 1,
+            is_personal: roles.id.contains(&column) || roles.student_name.contains(&column),
+        }
+    };
+    Found {
+        name: batch.name(row, &roles.student_name).filter(|name| !name.is_empty()),
+        group,
+        marks: roles.score_columns().map(|column| batch.string(row, column)).collect(),
+        conditions: roles.tests.iter().enumerate().map(tested).collect(),
+        outcome: rows.assigned.outcomes[row],
+        key: keys.key(row).to_vec(),
+        section: rows.assigned.sections.get(row).copied().unwrap_or(0),
+        ticket: reading.plan.rule.lottery.as_deref().map(|seed| Ticket::new(seed, &id)),
+        supersedes: false,
+        id,
+    }
+}
