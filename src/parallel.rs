@@ -1,6 +1,7 @@
 //! Work on all cores, with results taken in input order.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -66,25 +67,29 @@ fn on_threads(threads: usize, work: impl Fn(usize) + Sync) {
     });
 }
 
+/// Does `work` on each item, in any order.
+pub(crate) fn each<T: Send>(threads: usize, items: Vec<T>, work: impl Fn(T) + Sync) {
+    let (threads, items) = (threads.min(items.len()), Mutex::new(items.into_iter()));
+    on_threads(threads, |_| {
+        while let Some(item) = { lock(&items).next() } {
+            work(item);
+        }
+    });
+}
+
 /// `work` applied to each item, in order.
 pub(crate) fn map<T: Send, R: Send>(
     threads: usize,
     items: Vec<T>,
     work: impl Fn(T) -> Result<R> + Sync,
 ) -> Result<Vec<R>> {
-    let threads = threads.min(items.len());
-    let items = Mutex::new(items.into_iter().enumerate());
-    let results = Mutex::new(Vec::new());
-    let run = || {
-        while let Some((index, item)) = { lock(&items).next() } {
-            let result = work(item);
-            if result.is_err() {
-                lock(&items).by_ref().for_each(drop);
-            }
+    let (results, first_failure) = (Mutex::new(Vec::new()), AtomicUsize::new(usize::MAX));
+    each(threads, items.into_iter().enumerate().collect(), |(index, item)| {
+        if index < first_failure.load(Ordering::Relaxed) {
+            let result = work(item).inspect_err(|_| _ = first_failure.fetch_min(index, Ordering::Relaxed));
             lock(&results).push((index, result));
         }
-    };
-    on_threads(threads, |_| run());
+    });
     let mut results = into_inner(results);
     results.sort_unstable_by_key(|&(index, _)| index);
     results.into_iter().map(|(_, result)| result).collect()

@@ -8,10 +8,11 @@ use crate::error::{Code, Error, Result};
 use crate::input::{self, Cohort, InputFile};
 use crate::io::{Protected, Staging, Target};
 use crate::note::{NoteCode, Notes};
-use crate::options::{Formulas, OutputFormat};
+use crate::options::{Formulas, OutputFormat, RosterOrder};
 use crate::output::csv::{Dialect, RecordWriter};
 use crate::output::{
-    Added, AnySink, Field, Layout, ListFile, ListFormat, Lists, RosterFiles, Rosters, Table, write_frequencies,
+    Added, AnySink, Field, Layout, ListFile, ListFormat, Lists, MeritOrder, RosterFiles, Rosters, Table,
+    write_frequencies,
 };
 use crate::pipeline::{self, Destination, Finished, Plan, Reading, Results, Wants, no_students};
 use crate::report::Gathered;
@@ -198,14 +199,10 @@ impl<'a> Files<'a> {
             let fields = if chosen.is_empty() { layout.fields() } else { chosen };
             columns_in_csv = fields.iter().filter_map(|field| field.input()).collect();
             let escapes = settings.formulas != Some(Formulas::Keep);
-            sinks.push(Box::new(Rosters::new(
-                &layout,
-                files,
-                fields,
-                dialect,
-                settings.roster_order.unwrap_or_default(),
-                escapes,
-            )?));
+            let order = (settings.roster_order == Some(RosterOrder::Rank)).then(|| {
+                MeritOrder::new(&results.placement.counts, reading.rows().0, reading.roles.key_width(), plan.threads)
+            });
+            sinks.push(Box::new(Rosters::new(&layout, files, fields, dialect, order, escapes)?));
         }
         if let Some(file) = &self.lists {
             let chosen = self.chosen_roster_fields(reading.cohort, results.key)?;

@@ -158,10 +158,18 @@ impl Assigner {
         }
         assigned.ranks.clear();
         if !self.ranks.is_empty() {
-            assigned.ranks.extend(outcomes.iter().enumerate().map(|(row, outcome)| match outcome {
-                Outcome::Placed(_) => self.ranks[rows.group(row)].rank(rows.key(row)),
-                _ => 0,
-            }));
+            self.rank(rows, assigned);
         }
+    }
+
+    /// Each step is a loop of its own without unpredictable branches, so that its cache misses overlap.
+    fn rank(&self, rows: &RowKeys, Assigned { outcomes, ranks, .. }: &mut Assigned) {
+        let placed = || (0..rows.len()).filter(|&row| matches!(outcomes[row], Outcome::Placed(_)));
+        let table = |row: usize| &self.ranks[rows.group(row)];
+        let mut candidates = vec![(0, 0); rows.len()];
+        placed().for_each(|row| candidates[row] = table(row).candidates(rows.key(row)));
+        std::hint::black_box(placed().fold(0, |seen, row| seen ^ table(row).touch(candidates[row])));
+        ranks.resize(rows.len(), 0);
+        placed().for_each(|row| ranks[row] = table(row).rank_among(rows.key(row), candidates[row]));
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::counts::KeyList;
 use super::dictionary::Dictionary;
-use super::{KeyCounts, RowKeys};
+use super::{KeyCounts, RankTable, RowKeys};
 
 /// One worker's counts. Memory follows the distinct keys while they are few, and the students otherwise.
 pub(crate) struct Counter {
@@ -91,22 +91,39 @@ impl GroupCounts {
         Self { width, counters }
     }
 
-    /// Visits the first part of the keys of all groups, with a count. A value may come more than once.
+    /// Visits the keys of all groups, with a count. A key may come more than once.
     #[inline(always)]
-    pub(crate) fn each_score(&self, mut visit: impl FnMut(i64, u64)) {
+    pub(crate) fn each_key(&self, mut visit: impl FnMut(&[i64], u64)) {
         for counter in &self.counters {
             let mut totals = vec![0; counter.dictionary.len()];
             for counts in &counter.indexed {
                 totals.iter_mut().zip(&counts.dense).for_each(|(total, count)| *total += count);
                 counts.sparse.iter().for_each(|&index| totals[index as usize] += 1);
             }
-            totals.into_iter().enumerate().for_each(|(index, count)| visit(counter.dictionary.key(index)[0], count));
+            totals.into_iter().enumerate().for_each(|(index, count)| visit(counter.dictionary.key(index), count));
             let listed = KeyCounts::of_lists(self.width, counter.listed.iter().map(Cow::Borrowed).collect());
-            listed.each(
-                #[inline(always)]
-                |key, count| visit(key[0], count),
-            );
+            listed.each(&mut visit);
         }
+    }
+
+    /// The keys of all groups that part the students into at most so many `ranges` of about equal size, found from a sample.
+    pub(crate) fn quantiles(&self, ranges: usize) -> RankTable {
+        const SAMPLES_PER_RANGE: u64 = 16;
+        let mut students = 0;
+        self.each_key(|_, count| students += count);
+        let step = (students / (ranges as u64 * SAMPLES_PER_RANGE)).max(1);
+        let (mut sample, mut since_last) = (KeyCounts::empty(self.width), 0);
+        self.each_key(|key, count| {
+            since_last += count;
+            if since_last >= step {
+                sample.push(key, since_last / step);
+                since_last %= step;
+            }
+        });
+        let (per_range, sample) = (sample.students().div_ceil(ranges as u64), RankTable::new(&sample));
+        let on_edges =
+            sample.entries().filter(|&(_, tied, through)| (through - tied) / per_range < through / per_range);
+        RankTable::new(&KeyCounts::new(self.width, on_edges.map(|(key, ..)| (key, 1))))
     }
 
     /// The keys of one group, merged anew on each call.

@@ -1,63 +1,212 @@
-//! The distinct keys in order of merit. Only ranks and frequency tables need this sort.
+//! The distinct keys in order of merit. Ranks, sections and frequency tables need this sort; cutoffs don't.
 
 use super::KeyCounts;
+
+/// Keys are first distributed into at most this many buckets, each of which is then sorted within a core's cache.
+const MAX_BUCKETS: usize = 2048;
+const KEYS_PER_BUCKET: usize = 1024;
+/// Up to this many keys, the directory has several slots for each, so that a search seldom takes a step.
+const SMALL_TABLE: usize = 1 << 15;
 
 #[derive(Debug, Default)]
 pub(crate) struct RankTable {
     width: usize,
-    /// `width` parts for each distinct key, best first.
-    keys: Vec<i64>,
-    /// The students above each distinct key, and then all of them.
-    above: Vec<u64>,
+    /// For each distinct key, best first, its parts and then the students above it. One cache miss fetches both.
+    records: Vec<i64>,
+    students: u64,
+    /// For each of the `slots`, the first record in it or after it, and then the number of records.
+    directory: Vec<usize>,
+    slots: Slots,
+}
+
+/// Equal ranges of scores, numbered from the best.
+#[derive(Clone, Copy, Debug, Default)]
+struct Slots {
+    highest: i64,
+    shift: u32,
+    last: usize,
+}
+
+impl Slots {
+    fn new(lowest: i64, highest: i64, at_most: usize) -> Self {
+        let span = highest.abs_diff(lowest);
+        let shift = (u64::BITS - span.leading_zeros()).saturating_sub(at_most.max(2).ilog2());
+        Self { highest, shift, last: (span >> shift) as usize }
+    }
+
+    #[inline(always)]
+    fn of(self, score: i64) -> usize {
+        ((self.highest.wrapping_sub(score.min(self.highest)) as u64 >> self.shift) as usize).min(self.last)
+    }
+}
+
+/// Records whose scores lie in one range, to be sorted on any thread.
+pub(crate) struct Bucket<'a> {
+    records: &'a mut [i64],
+    stride: usize,
+}
+
+impl Bucket<'_> {
+    pub(crate) fn sort(self) {
+        if self.stride == 2 {
+            return self.records.as_chunks_mut::<2>().0.sort_unstable_by_key(|&[score, _]| !score);
+        }
+        let mut sorted: Vec<_> = self.records.chunks_exact(self.stride).collect();
+        sorted.sort_unstable_by(|a, b| b.cmp(a));
+        let sorted = sorted.concat();
+        self.records.copy_from_slice(&sorted);
+    }
 }
 
 impl RankTable {
     pub(crate) fn new(counts: &KeyCounts<'_>) -> Self {
-        let width = counts.width();
-        let mut tie_breaks = Vec::with_capacity(counts.entries() * (width - 1));
-        let mut entries = Vec::with_capacity(counts.entries());
-        counts.each(|key, count| {
-            entries.push((key[0], tie_breaks.len(), count));
-            tie_breaks.extend_from_slice(&key[1..]);
-        });
-        let rest = |start: usize| &tie_breaks[start..][..width - 1];
-        entries.sort_unstable_by(|a, b| b.0.cmp(&a.0).then_with(|| rest(b.1).cmp(rest(a.1))));
-
-        let mut table = Self { width, keys: Vec::new(), above: vec![0] };
-        let mut students = 0;
-        for tied in entries.chunk_by(|a, b| a.0 == b.0 && rest(a.1) == rest(b.1)) {
-            students += tied.iter().map(|entry| entry.2).sum::<u64>();
-            table.keys.push(tied[0].0);
-            table.keys.extend_from_slice(rest(tied[0].1));
-            table.above.push(students);
-        }
-        table
+        Self::sorted_by(counts, |buckets| buckets.into_iter().for_each(Bucket::sort))
     }
 
-    /// One more than the students with a better key: 1, 2, 2, 4.
-    pub(crate) fn rank(&self, key: &[i64]) -> u64 {
-        self.above[self.better_keys(key)] + 1
+    /// `sort_each` must sort every bucket.
+    pub(crate) fn sorted_by(counts: &KeyCounts<'_>, sort_each: impl FnOnce(Vec<Bucket<'_>>)) -> Self {
+        let (width, stride) = (counts.width(), counts.width() + 1);
+        let (mut lowest, mut highest) = (i64::MAX, i64::MIN);
+        counts.each(|key, _| (lowest, highest) = (lowest.min(key[0]), highest.max(key[0])));
+        let (mut records, ends) =
+            distribute(counts, Slots::new(lowest, highest, (counts.entries() / KEYS_PER_BUCKET).min(MAX_BUCKETS)));
+        let (mut rest, mut start) = (&mut records[..], 0);
+        let bucket = |&end: &usize| {
+            Some(Bucket { records: rest.split_off_mut(..end - std::mem::replace(&mut start, end))?, stride })
+        };
+        sort_each(ends.iter().filter_map(bucket).collect());
+
+        let distinct = if width == 1 { merge_ties(&mut records, 1) } else { merge_ties(&mut records, width) };
+        records.truncate(distinct * stride);
+        records.shrink_to_fit();
+        let slots = Slots::new(lowest, highest, (4 * distinct).min(SMALL_TABLE).max(distinct / 3));
+        let mut directory = vec![0; slots.last + 2];
+        records.chunks_exact(stride).for_each(|record| directory[slots.of(record[0]) + 1] += 1);
+        (0..=slots.last).for_each(|slot| directory[slot + 1] += directory[slot]);
+        Self { width, records, students: counts.students(), directory, slots }
     }
 
-    /// The position of a key among the [`entries`](Self::entries), unless it is below them all.
-    pub(crate) fn index_of(&self, key: &[i64]) -> Option<usize> {
-        Some(self.better_keys(key)).filter(|index| index + 1 < self.above.len())
+    /// The records among which a key must be sought.
+    #[inline(always)]
+    pub(super) fn candidates(&self, key: &[i64]) -> (usize, usize) {
+        let slot = self.slots.of(key[0]);
+        (self.directory[slot], self.directory[slot + 1])
     }
 
-    fn better_keys(&self, key: &[i64]) -> usize {
+    /// Reads the first and last of some candidates, so that they are in the cache when they are searched.
+    #[inline(always)]
+    pub(super) fn touch(&self, (first, end): (usize, usize)) -> i64 {
+        let part = |index: usize| self.records.get(index).copied().unwrap_or(0);
+        part(first * (self.width + 1)) ^ part((end * (self.width + 1)).wrapping_sub(1))
+    }
+
+    /// How many keys are better than this one.
+    #[inline(always)]
+    fn search(&self, key: &[i64], (mut low, mut high): (usize, usize)) -> usize {
         if let [score] = key {
-            return self.keys.partition_point(|other| other > score);
+            return low + self.records.as_chunks::<2>().0[low..high].partition_point(|[other, _]| other > score);
         }
-        let (mut low, mut high) = (0, self.above.len() - 1);
         while low < high {
             let middle = low.midpoint(high);
-            if &self.keys[middle * self.width..][..self.width] > key { low = middle + 1 } else { high = middle }
+            if &self.records[middle * (self.width + 1)..][..self.width] > key {
+                low = middle + 1
+            } else {
+                high = middle
+            }
         }
         low
     }
 
+    /// One more than the students with a better key: 1, 2, 2, 4.
+    #[inline(always)]
+    pub(super) fn rank_among(&self, key: &[i64], candidates: (usize, usize)) -> u64 {
+        self.above(self.search(key, candidates)) + 1
+    }
+
+    #[inline(always)]
+    fn above(&self, index: usize) -> u64 {
+        self.records.get(index * (self.width + 1) + self.width).map_or(self.students, |&above| above as u64)
+    }
+
+    /// How many different keys are better than this one, and whether it is in the table itself.
+    #[inline(always)]
+    pub(crate) fn find(&self, key: &[i64]) -> (usize, bool) {
+        let index = self.search(key, self.candidates(key));
+        let mut own = self.records[index * (self.width + 1)..].iter();
+        (index, key.iter().all(|part| own.next() == Some(part)))
+    }
+
     /// Each key, best first, with the students who hold it and those who reach it.
-    pub(crate) fn entries(&self) -> impl Iterator<Item = (&[i64], u64, u64)> {
-        self.keys.chunks_exact(self.width).zip(self.above.windows(2)).map(|(key, at)| (key, at[1] - at[0], at[1]))
+    pub(crate) fn entries(&self) -> impl ExactSizeIterator<Item = (&[i64], u64, u64)> {
+        let records = self.records.chunks_exact(self.width + 1).enumerate();
+        records.map(|(index, record)| {
+            (&record[..self.width], self.above(index + 1) - self.above(index), self.above(index + 1))
+        })
+    }
+}
+
+/// A counting sort by bucket, into records of a key and its count. Returns those, and where each bucket ends.
+fn distribute(counts: &KeyCounts<'_>, buckets: Slots) -> (Vec<i64>, Vec<usize>) {
+    let mut next = vec![0; buckets.last + 2];
+    counts.each(|key, _| next[buckets.of(key[0]) + 1] += key.len() + 1);
+    (0..=buckets.last).for_each(|bucket| next[bucket + 1] += next[bucket]);
+    let mut records = vec![0; next.pop().unwrap_or(0)];
+    counts.each(
+        #[inline(always)]
+        |key, count| {
+            let at = &mut next[buckets.of(key[0])];
+            records[*at..][..key.len()].copy_from_slice(key);
+            records[*at + key.len()] = count as i64;
+            *at += key.len() + 1;
+        },
+    );
+    (records, next)
+}
+
+/// Keeps the first of each run of equal keys, with the students above it in place of its count. Returns how many are kept.
+#[inline(always)]
+fn merge_ties(records: &mut [i64], width: usize) -> usize {
+    let (stride, mut kept, mut above) = (width + 1, 0, 0_u64);
+    for start in (0..records.len()).step_by(stride) {
+        let count = records[start + width] as u64;
+        if kept == 0 || records[start..][..width] != records[(kept - 1) * stride..][..width] {
+            records.copy_within(start..start + width, kept * stride);
+            records[kept * stride + width] = above as i64;
+            kept += 1;
+        }
+        above += count;
+    }
+    kept
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded(100))]
+
+        #[test]
+        fn ranks_agree_with_sorting(
+            width in 1..=2_usize,
+            narrowing in 0..64_u32,
+            entries in prop_oneof![vec((any::<i64>(), 0..3_i64, 1..3_u64), 0..9), vec((any::<i64>(), 0..3_i64, 1..3_u64), 5000)],
+        ) {
+            let key = |&(score, tie_break, _): &(i64, i64, u64)| [score >> narrowing, tie_break][..width].to_vec();
+            let table = RankTable::new(&KeyCounts::new(width, entries.iter().map(|entry| (key(entry), entry.2))));
+            let mut sorted: Vec<_> = entries.iter().flat_map(|entry| vec![key(entry); entry.2 as usize]).collect();
+            sorted.sort_by(|a, b| b.cmp(a));
+            let others = [i64::MIN, 0, i64::MAX].map(|score| vec![score; width]);
+            for key in entries.iter().map(key).chain(others) {
+                let above = sorted.partition_point(|other| *other > key);
+                assert_eq!(table.rank_among(&key, table.candidates(&key)), above as u64 + 1);
+                assert_eq!(table.find(&key).1, sorted.get(above) == Some(&key));
+            }
+            let ties = sorted.chunk_by(|a, b| a == b).map(|tie| (&tie[0][..], tie.len() as u64));
+            assert!(table.entries().map(|(key, tied, _)| (key, tied)).eq(ties));
+        }
     }
 }

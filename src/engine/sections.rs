@@ -128,7 +128,8 @@ impl Dealer {
     #[inline(always)]
     pub(crate) fn card(&self, pile: usize, key: &[i64]) -> Option<Card<'_>> {
         let (pile, first) = self.piles.get(pile)?.as_ref()?;
-        Some(Card { snake: &pile.snake, key: first + pile.ranks.index_of(key)? })
+        let (index, is_held) = pile.ranks.find(key);
+        is_held.then(|| Card { snake: &pile.snake, key: first + index })
     }
 }
 

@@ -1,4 +1,4 @@
-//! Putting roster rows in order of merit by an external merge sort.
+//! Sorting records by an external merge sort.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

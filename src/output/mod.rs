@@ -6,6 +6,7 @@ pub(crate) mod frame;
 mod frequencies;
 mod layout;
 mod lists;
+mod merit_order;
 #[cfg(feature = "parquet")]
 mod parquet;
 mod rosters;
@@ -18,6 +19,7 @@ mod xlsx;
 pub(crate) use frequencies::write_frequencies;
 pub(crate) use layout::{Added, AddedValue, Field, Layout};
 pub(crate) use lists::{ListFile, ListFormat, Lists};
+pub(crate) use merit_order::MeritOrder;
 pub(crate) use rosters::{RosterFiles, Rosters};
 pub(crate) use sink::{AnyPrepared, AnySink, PlacedRows, Sink};
 pub(crate) use table::Table;

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use super::csv::{Buffer, Dialect, RowFormat};
+use super::merit_order::{MeritOrder, MeritSorter};
 use super::{Added, Field, Layout, PlacedRows, Sink};
 use crate::engine::{Outcome, UNPLACED};
 use crate::error::{Code, Error, Result};
-use crate::io::{Sorter, Staging, Target, file_names};
-use crate::options::RosterOrder;
+use crate::io::{Staging, Target, file_names};
 use crate::parallel::lock;
 use crate::text::thousands;
 
@@ -86,9 +86,10 @@ pub(crate) struct Rosters<'a> {
     /// Within a folder, the first file of each class, and then that of the unplaced.
     class_starts: Vec<usize>,
     files: usize,
-    order: RosterOrder,
+    /// `None` for input order.
+    order: Option<MeritOrder>,
     first_file: Vec<usize>,
-    state: Mutex<(Buffers, Option<Sorter>)>,
+    state: Mutex<(Buffers, Option<MeritSorter>)>,
 }
 
 impl<'a> Rosters<'a> {
@@ -97,7 +98,7 @@ impl<'a> Rosters<'a> {
         files: RosterFiles,
         fields: Vec<Field>,
         dialect: Dialect,
-        order: RosterOrder,
+        order: Option<MeritOrder>,
         escapes: bool,
     ) -> Result<Self> {
         let mut with_reason = fields.clone();
@@ -118,7 +119,7 @@ impl<'a> Rosters<'a> {
             .collect();
         let limit = (files.targets.len() * BUFFER_PER_FILE).clamp(BUFFER_BOUNDS.0, BUFFER_BOUNDS.1);
         let buffers = Buffers { targets: files.targets, waiting, size: 0, limit };
-        let sorter = (order == RosterOrder::Rank).then(|| Sorter::new(layout.roles.key_width()));
+        let sorter = order.as_ref().map(MeritSorter::new);
         Ok(Self {
             placed_rows,
             unplaced_rows,
@@ -136,8 +137,16 @@ impl<'a> Rosters<'a> {
 pub(crate) struct Sorted {
     rows: Vec<usize>,
     buffer: Buffer,
-    /// The file, the first row, and the end in `buffer` of each piece. In order of merit, each row is a piece.
-    pieces: Vec<(usize, usize, usize)>,
+    pieces: Vec<Piece>,
+}
+
+/// The rows for one file, or a single row if it must be sorted.
+struct Piece {
+    file: usize,
+    /// In the buffer.
+    end: usize,
+    /// The row, and its bucket.
+    to_sort: Option<(usize, usize)>,
 }
 
 impl Rosters<'_> {
@@ -184,11 +193,20 @@ impl Sink for Rosters<'_> {
         sorted.pieces.clear();
         let mut start = 0;
         for (file, end) in self.sort_by_file(rows, &mut sorted.rows).into_iter().enumerate() {
-            let piece_size = if self.order == RosterOrder::Rank { 1 } else { usize::MAX };
-            for piece in sorted.rows[std::mem::replace(&mut start, end)..end].chunks(piece_size) {
-                let writer = if self.is_unplaced(file) { &unplaced } else { &placed };
-                writer.write(piece.iter().copied(), &mut sorted.buffer)?;
-                sorted.pieces.push((file, piece[0], sorted.buffer.len()));
+            let own = &sorted.rows[std::mem::replace(&mut start, end)..end];
+            if own.is_empty() {
+                continue;
+            }
+            let (writer, order) = if self.is_unplaced(file) { (&unplaced, &None) } else { (&placed, &self.order) };
+            let Some(order) = order else {
+                writer.write(own.iter().copied(), &mut sorted.buffer)?;
+                sorted.pieces.push(Piece { file, end: sorted.buffer.len(), to_sort: None });
+                continue;
+            };
+            for &row in own {
+                writer.write([row].into_iter(), &mut sorted.buffer)?;
+                let to_sort = Some((row, order.bucket_of(rows.parsed.keys.key(row))));
+                sorted.pieces.push(Piece { file, end: sorted.buffer.len(), to_sort });
             }
         }
         Ok(())
@@ -197,11 +215,11 @@ impl Sink for Rosters<'_> {
     fn commit(&self, rows: &PlacedRows<'_>, sorted: &mut Sorted) -> Result<()> {
         let (buffers, sorter) = &mut *lock(&self.state);
         let mut start = 0;
-        for &(file, row, end) in &sorted.pieces {
+        for &Piece { file, end, to_sort } in &sorted.pieces {
             let bytes = &sorted.buffer[std::mem::replace(&mut start, end)..end];
-            match sorter {
-                Some(sorter) if !self.is_unplaced(file) => sorter.add(file, rows.parsed.keys.key(row), bytes)?,
-                _ => buffers.add(file, bytes)?,
+            match sorter.as_mut().zip(to_sort) {
+                Some((sorter, (row, bucket))) => sorter.add(bucket, file, rows.parsed.keys.key(row), bytes)?,
+                None => buffers.add(file, bytes)?,
             }
         }
         Ok(())
@@ -209,8 +227,8 @@ impl Sink for Rosters<'_> {
 
     fn finish(&self) -> Result<()> {
         let (buffers, sorter) = &mut *lock(&self.state);
-        if let Some(sorter) = sorter.take() {
-            sorter.finish(|file, bytes| buffers.add(file, bytes))?;
+        if let Some((sorter, order)) = sorter.take().zip(self.order.as_ref()) {
+            sorter.finish(order, |file, bytes| buffers.add(file, bytes))?;
         }
         buffers.flush()
     }

@@ -19,6 +19,8 @@ use crate::text::{counted, fold, joined, printable, quoted, shortened, thousands
 
 /// Groups are drawn this many at a time, so that only so many are held twice.
 const GROUPS_AT_ONCE: usize = 4096;
+/// A group with this many keys is ranked on all threads, and not on the one that draws it.
+const MIN_KEYS_FOR_THREADS: usize = 1 << 20;
 
 pub(super) struct Drawn {
     /// In order of their values.
@@ -183,7 +185,7 @@ impl Drawer<'_> {
         DrawnGroup {
             number,
             group,
-            ranks: (self.ranks && division.is_ok()).then(|| RankTable::new(&keys)),
+            ranks: (self.ranks && division.is_ok()).then(|| self.rank_table(&keys)),
             zeros: keys.zeros(),
             sizes: own_sizes.unwrap_or(&self.plan.settings.sizes).to_vec(),
             held_back_by_tie: division
@@ -193,6 +195,13 @@ impl Drawer<'_> {
                 .collect(),
             thresholds: division.map(|division| division.thresholds(keys.width())),
         }
+    }
+
+    fn rank_table(&self, keys: &KeyCounts<'_>) -> RankTable {
+        let is_large = keys.entries() >= MIN_KEYS_FOR_THREADS;
+        RankTable::sorted_by(keys, |buckets| {
+            parallel::each(if is_large { self.plan.threads } else { 1 }, buckets, |bucket| bucket.sort());
+        })
     }
 
     /// `unsplit` is why the group has no cutoffs, if it has none.

@@ -19,12 +19,10 @@ pub(crate) struct Outliers {
 impl Outliers {
     pub(crate) fn find(settings: &Settings, counts: &GroupCounts, order: Order) -> Self {
         let mut tails = Tails::default();
-        counts.each_score(|score, count| tails.add(order.flip(score), count));
+        counts.each_key(|key, count| tails.add(order.flip(key[0]), count));
         let has_heap_of_zeros = tails.zeros().is_some_and(|(zeros, low_marks)| {
             let mut near_zero = 0;
-            counts.each_score(|score, count| {
-                near_zero += count * u64::from((1..=low_marks).contains(&order.flip(score)))
-            });
+            counts.each_key(|key, count| near_zero += count * u64::from((1..=low_marks).contains(&order.flip(key[0]))));
             zeros > 2 * near_zero
         });
         // Whoever gave the possible marks has said that all within them are.
@@ -75,8 +73,8 @@ impl Outliers {
     #[cfg(feature = "polars")]
     pub(crate) fn notes_without_rows(&self, counts: &GroupCounts, order: Order) -> Notes {
         let mut notes = Notes::default();
-        counts.each_score(|score, count| {
-            let score = order.score(&[score]);
+        counts.each_key(|key, count| {
+            let score = order.score(key);
             notes.add_many(NoteCode::Outlier, count * u64::from(self.is_outlier(score)), || score);
         });
         notes.add_many(NoteCode::ManyZeros, self.has_heap_of_zeros.into(), String::new);

@@ -1,0 +1,185 @@
+//! Putting roster rows in order of merit by an external sample sort.
+//!
+//! The counts give keys that part the cohort into small ranges. Rows are distributed among those as they come, and
+//! each range is then sorted in memory. The rows that hold one of the parting keys are in order already, however many
+//! they are, so with few different scores hardly anything is compared.
+
+use crate::engine::{GroupCounts, RankTable};
+use crate::error::Result;
+use crate::io::{Extent, TempFile};
+use crate::parallel;
+
+const ROWS_PER_RANGE: u64 = 8192;
+const MAX_RANGES: u64 = 1024;
+/// What waits in memory before it all goes to a temporary file.
+const MAX_WAITING: usize = 12 << 20;
+
+/// Tells which bucket a key belongs in. An even one is a range of keys, and an odd one a single parting key.
+pub(crate) struct MeritOrder {
+    parting_keys: RankTable,
+    width: usize,
+    threads: usize,
+}
+
+impl MeritOrder {
+    /// For so many `rows`, to be sorted on so many `threads`.
+    pub(crate) fn new(counts: &GroupCounts, rows: u64, width: usize, threads: usize) -> Self {
+        Self {
+            parting_keys: counts.quantiles(rows.div_ceil(ROWS_PER_RANGE).clamp(1, MAX_RANGES) as usize),
+            width,
+            threads,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn bucket_of(&self, key: &[i64]) -> usize {
+        let (better, is_parting) = self.parting_keys.find(key);
+        2 * better + usize::from(is_parting)
+    }
+}
+
+/// Each record is the row's file and length in four bytes each, its key unless the bucket tells that, and the row.
+pub(super) struct MeritSorter {
+    waiting: Vec<Vec<u8>>,
+    waiting_bytes: usize,
+    max_waiting: usize,
+    spilled: Vec<Vec<Extent>>,
+    file: TempFile,
+}
+
+/// Some records of one bucket: all of them, if they must be sorted.
+#[derive(Default)]
+struct Task {
+    bucket: usize,
+    extents: Vec<Extent>,
+    /// Those that never left memory, and so follow the others.
+    tail: Vec<u8>,
+    records: Vec<u8>,
+    /// The file of each row, and its place in `records`.
+    rows: Vec<(usize, std::ops::Range<usize>)>,
+}
+
+impl MeritSorter {
+    pub(super) fn new(order: &MeritOrder) -> Self {
+        let count = 2 * order.parting_keys.entries().len() + 1;
+        let (waiting, spilled) = (vec![Vec::new(); count], vec![Vec::new(); count]);
+        Self { waiting, waiting_bytes: 0, max_waiting: MAX_WAITING, spilled, file: TempFile::default() }
+    }
+
+    /// Takes rows in input order.
+    #[inline(always)]
+    pub(super) fn add(&mut self, bucket: usize, file: usize, key: &[i64], row: &[u8]) -> Result<()> {
+        let records = &mut self.waiting[bucket];
+        records.extend_from_slice(&((file as u64) << 32 | row.len() as u64).to_ne_bytes());
+        if is_range(bucket) {
+            // As bytes, these sort best first.
+            key.iter().for_each(|&part| records.extend_from_slice(&i64::MAX.abs_diff(part).to_be_bytes()));
+        }
+        records.extend_from_slice(row);
+        self.waiting_bytes += row.len() + 8 * (1 + key.len());
+        if self.waiting_bytes >= self.max_waiting { self.spill() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn spill(&mut self) -> Result<()> {
+        let fair_share = 4 * self.max_waiting / self.waiting.len();
+        for (records, spilled) in
+            self.waiting.iter_mut().zip(&mut self.spilled).filter(|(records, _)| !records.is_empty())
+        {
+            spilled.push(self.file.append(records)?);
+            // Input that is sorted fills each bucket in turn.
+            let used = records.len();
+            records.clear();
+            records.shrink_to(fair_share.min(2 * used));
+        }
+        self.waiting_bytes = 0;
+        Ok(())
+    }
+
+    /// Gives each row with its file, best first. Equal keys stay in the order in which they came.
+    pub(super) fn finish(
+        self,
+        order: &MeritOrder,
+        mut emit: impl FnMut(usize, &[u8]) -> Result<()> + Send,
+    ) -> Result<()> {
+        let threads = if self.spilled.iter().all(Vec::is_empty) { 1 } else { order.threads };
+        let mut tasks =
+            self.spilled.into_iter().zip(self.waiting).enumerate().flat_map(|(bucket, (mut extents, tail))| {
+                let apart = if is_range(bucket) { Vec::new() } else { std::mem::take(&mut extents) };
+                apart.into_iter().map(move |extent| (bucket, vec![extent], Vec::new())).chain([(bucket, extents, tail)])
+            });
+        let fetch =
+            |task: &mut Task| Ok(tasks.next().map(|next| (task.bucket, task.extents, task.tail) = next).is_some());
+        let work = |(): &mut (), task: &mut Task| task.load(&self.file, order.width);
+        let commit =
+            |task: &mut Task| task.rows.iter().try_for_each(|(file, row)| emit(*file, &task.records[row.clone()]));
+        parallel::in_order(threads, fetch, || (), work, commit).map(drop)
+    }
+}
+
+fn is_range(bucket: usize) -> bool {
+    bucket.is_multiple_of(2)
+}
+
+impl Task {
+    fn load(&mut self, file: &TempFile, width: usize) -> Result<()> {
+        self.records.clear();
+        self.extents.iter().try_for_each(|&extent| file.read(extent, &mut self.records))?;
+        self.records.append(&mut self.tail);
+
+        let (key_size, mut start) = (if is_range(self.bucket) { 8 * width } else { 0 }, 0);
+        self.rows.clear();
+        while let Some(&header) = self.records[start..].first_chunk() {
+            let (header, row_start) = (u64::from_ne_bytes(header), start + 8 + key_size);
+            start = row_start + header as u32 as usize;
+            self.rows.push(((header >> 32) as usize, row_start..start));
+        }
+        if key_size > 0 {
+            let key = |row: &std::ops::Range<usize>| &self.records[row.start - key_size..row.start];
+            self.rows.sort_by_cached_key(|(_, row)| {
+                let (score, tie_breaks) = key(row).split_first_chunk().unwrap_or((&[0; 8], &[]));
+                (u64::from_be_bytes(*score), tie_breaks)
+            });
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::engine::{Counter, RowKeys, Status};
+
+    proptest! {
+        #![proptest_config(crate::seeded(200))]
+
+        #[test]
+        fn agrees_with_a_stable_sort(
+            width in 1..=2_usize,
+            rows in vec((0..3_usize, prop_oneof![Just(7), -40..40_i64], prop_oneof![Just(i64::MIN), 0..2_i64]), 1..400),
+            ranges in 1..20_u64,
+            max_waiting in prop_oneof![Just(1), Just(700), Just(MAX_WAITING)],
+        ) {
+            let key = |row: usize| [rows[row].1, rows[row].2][..width].to_vec();
+            let mut counter = Counter::new(width, false);
+            let parts = (0..rows.len()).flat_map(key).collect();
+            counter.add(&RowKeys { status: vec![Status::Scored; rows.len()], width, parts, ..RowKeys::default() });
+            let order = MeritOrder::new(&GroupCounts::new(width, vec![counter]), ranges * ROWS_PER_RANGE, width, 3);
+            let mut sorter = MeritSorter { max_waiting, ..MeritSorter::new(&order) };
+            for (row, &(file, ..)) in rows.iter().enumerate() {
+                sorter.add(order.bucket_of(&key(row)), file, &key(row), row.to_string().as_bytes()).unwrap();
+            }
+            let mut found = Vec::new();
+            sorter.finish(&order, |file, row| {
+                found.push((file, row.to_vec()));
+                Ok(())
+            }).unwrap();
+            let mut expected = Vec::from_iter(0..rows.len());
+            expected.sort_by_key(|&row| std::cmp::Reverse(key(row)));
+            assert_eq!(found, Vec::from_iter(expected.into_iter().map(|row| (rows[row].0, row.to_string().into_bytes()))));
+        }
+    }
+}
