@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 
 @dataclass(frozen=True)
@@ -13,6 +14,10 @@ class Case:
     checks_ids: bool = False
     by_school: bool = False
     delimiter: str = ","
+    rosters: Literal["input", "rank"] | None = None
+    ranks: bool = False
+    # So many seats by 2 × maths + language, then by maths, with a tie on the line admitted.
+    seats: int | None = None
 
     @property
     def is_parquet(self) -> bool:
@@ -20,6 +25,18 @@ class Case:
 
 
 CASES = {
+    "main": Case(
+        "**The main job**: CSV to CSV and rosters, with the ID check", "plain.csv", checks_ids=True, rosters="input"
+    ),
+    "published": Case(
+        "A published rule: 5,000 schools, a weighted total, a tie-break, seats, the ID check",
+        "plain.csv",
+        checks_ids=True,
+        by_school=True,
+        seats=400,
+    ),
+    "merit": Case("Rosters in order of merit, with ranks", "plain.csv", output=None, rosters="rank", ranks=True),
+    "ranks": Case("CSV with ranks, nearly all scores distinct", "plain.csv", score="fine", ranks=True),
     "csv": Case("CSV to CSV, with the ID check", "plain.csv", checks_ids=True),
     "no-ids": Case("CSV to CSV", "plain.csv"),
     "summary": Case("CSV, summary only", "plain.csv", output=None),
@@ -31,6 +48,13 @@ CASES = {
     "quoted": Case("CSV, all fields quoted", "quoted.csv"),
     "european": Case("CSV, semicolons, decimal commas, CRLF", "european.csv", delimiter=";"),
     "parquet": Case("Parquet to Parquet, with the ID check", "plain.parquet", "parquet", checks_ids=True),
+    "parquet-rosters": Case(
+        "Parquet to Parquet and rosters, with the ID check",
+        "plain.parquet",
+        "parquet",
+        checks_ids=True,
+        rosters="input",
+    ),
     "parquet-no-ids": Case("Parquet to Parquet", "plain.parquet", "parquet"),
     "one-group": Case("Parquet to Parquet, one row group", "one-group.parquet", "parquet"),
     "one-page": Case("Parquet to Parquet, one row group of huge pages", "one-page.parquet", "parquet"),

@@ -14,10 +14,10 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from cases import CASES, make
+from cases import CASES, Case, make
 
 HERE = Path(__file__).parent
-CUTLINE = HERE.parent / "target/release/cutline"
+CUTLINE = Path(os.environ.get("CUTLINE", HERE.parent / "target/release/cutline"))
 ENGINES = ["cutline", "polars", "duckdb", "copy"]
 
 
@@ -37,6 +37,20 @@ def spawn(command: list[object]) -> tuple[str, float, float]:
     return done.stdout, seconds, int(done.stderr.splitlines()[-1]) / 1024
 
 
+def flags(case: Case, output: Path) -> list[object]:
+    values = {
+        "-o": case.output and output,
+        "--by": case.by_school and "school",
+        "--duplicates": not case.checks_ids and "allow",
+        "--rosters": case.rosters and output.with_name("rosters"),
+        "--roster-order": case.rosters,
+        "--sizes": case.seats,
+    }
+    total = "--score maths --score language --weights 2,1 --tie-break maths --ties include"
+    rule = (total if case.seats else f"--score {case.score}").split() + ["--rank"] * case.ranks
+    return [*rule, *(part for flag, value in values.items() if value for part in (flag, value))]
+
+
 def run(engine: str, name: str, source: Path) -> Run:
     case = CASES[name]
     with tempfile.TemporaryDirectory(dir="/dev/shm" if Path("/dev/shm").is_dir() else None) as folder:
@@ -47,13 +61,7 @@ def run(engine: str, name: str, source: Path) -> Run:
             printed, _, memory = spawn([sys.executable, "-B", HERE / "rivals.py", engine, name, source, output])
             own_seconds, size = printed.split()[-2:]
             return Run(float(own_seconds), memory, int(size))
-        flags = {
-            "-o": case.output and output,
-            "--by": case.by_school and "school",
-            "--duplicates": not case.checks_ids and "allow",
-        }
-        given = [part for flag, value in flags.items() if value for part in (flag, value)]
-        printed, seconds, memory = spawn([CUTLINE, "split", source, "--score", case.score, "--json", "-q", *given])
+        printed, seconds, memory = spawn([CUTLINE, "split", source, "--json", "-q", *flags(case, output)])
         special = sum(best["size"] for group in json.loads(printed)["groups"] for best in group["classes"][:1])
         return Run(seconds, memory, special)
 
@@ -65,7 +73,7 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=3)
     arguments = parser.parse_args()
     folder = HERE.parent / "target/bench-data"
-    folder.mkdir(exist_ok=True)
+    folder.mkdir(parents=True, exist_ok=True)
 
     print("| Job | Input | cutline | Polars | DuckDB | File copy | Against the faster |\n|---|--:|--:|--:|--:|--:|--:|")
     for name in arguments.cases or CASES:

@@ -11,6 +11,7 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.csv
 import pyarrow.parquet as pq
+import pytest
 
 import cutline
 import cutline.spark
@@ -90,3 +91,49 @@ def test_every_way_in_places_every_student_alike(root, spark):
     for frame in (table, pl.from_arrow(table), pd.DataFrame(table.to_pydict())):
         assert outcome(*cutline.assign(frame, **options)) == expected
     assert outcome(*on_spark()) == expected
+
+
+def test_spark_honours_a_published_rule_from_a_file(spark):
+    rng = random.Random(2)
+    rows = [
+        {
+            "row": row,
+            "id": f"s{row}",
+            "school": rng.choice("NSW"),
+            "grade": rng.choice([None, *range(1, 7), *range(1, 7)]),
+            "status": rng.choice(["here", "here", "here", "left", "Left"]),
+            "maths": rng.choice([None, 30, 50, 70]),
+            # Only the last row proves that the month comes first.
+            "born": "12/25/2011" if row == 299 else f"{rng.randint(1, 3)}/{rng.randint(1, 3)}/2012",
+        }
+        for row in range(300)
+    ]
+    table = pa.Table.from_pylist([*rows[:-1], rows[-1] | {"status": "here", "grade": 1}])
+    Path("seats.csv").write_text("school,A,B\nN,5,10\nS,1/12,1/6\n")
+    Path("rule.toml").write_text("""
+        score = "grade"
+        weights = ["10/3"]
+        lower_is_better = true
+        tie_break = "born:asc"
+        by = "school"
+        where = "status!=left"
+        require = ["maths>=50", "born<2012-03-02"]
+        classes = ["A", "B", "C"]
+        sizes_from = "seats.csv"
+        ties = ["include", "exclude"]
+        cutoffs = [15, 15]
+        rank = true
+        reason = true
+    """)
+    with pytest.warns(cutline.ResultWarning):
+        expected = outcome(*cutline.assign(table, config="rule.toml"))
+    assert {row["placement_reason"] for row in expected[0]} == {"absent", "ineligible", "no_seats", None}
+    assert expected[3]["tie_break"][0]["dates"] == "month_first"
+    with pytest.warns(cutline.ResultWarning):
+        annotated, summary = cutline.spark.assign(spark.createDataFrame(table).repartition(3), config="rule.toml")
+    assert outcome(annotated.toArrow(), summary) == expected
+
+    for text in ['lottery = "x"', 'sections = "regular=2"']:
+        Path("rule.toml").write_text(text)
+        with pytest.raises(cutline.UsageError, match="Spark"):
+            cutline.spark.assign(spark.createDataFrame(table), config="rule.toml")
