@@ -61,6 +61,7 @@ codes! {
     FieldCount = "field_count", Data;
     BadQuote = "bad_quote", Data;
     DuplicateId = "duplicate_id", Data;
+    NoMatch = "no_match", Data;
     AmbiguousDecimal = "ambiguous_decimal", Data;
     NotADate = "not_a_date", Data;
     AmbiguousDate = "ambiguous_date", Data;

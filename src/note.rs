@@ -82,6 +82,8 @@ named_enum! {
         UnknownGroup = "unknown_group",
         /// A row of the table of sizes matches no group.
         UnusedSizes = "unused_sizes",
+        /// A joined file has an ID that the cohort lacks.
+        UnmatchedId = "unmatched_id",
     }
 }
 
@@ -103,7 +105,7 @@ impl NoteCode {
         match self {
             CaseVariants | DoubtfulRow | ExcludeMismatch | GuessedScore | HeaderLikeStudent | HiddenRows
             | ManyZeros | MisleadingName | OddId | Outlier | PassedOver | RepeatedValues | SecondBlock | NearMatch
-            | NoSeats | UnusedSizes | UnknownGroup => Level::Warning,
+            | NoSeats | UnusedSizes | UnknownGroup | UnmatchedId => Level::Warning,
             Absent | Duplicates | EmptyClass | FormattedCell | Formula | GuessedEncoding | LostZeros | MultilineRow
             | NoId | NoSplit | NotStudent | OverSeats | Rejected | Rounded | SkippedSheet | StaleFiles
             | UnfilledSeats => Level::Info,
@@ -154,6 +156,7 @@ impl NoteCode {
             Self::StaleFiles => ("CSV file", "in the roster folder but not from this run, so perhaps stale"),
             Self::UnfilledSeats => ("class", "with seats left empty by a tie"),
             Self::UnknownGroup => ("group", "left unplaced for want of a saved line"),
+            Self::UnmatchedId => ("ID", "in a joined file but not in the cohort, and so left out"),
         };
         format!("{} {statement}", counted(count, noun))
     }
@@ -216,6 +219,10 @@ impl Notes {
 
     pub(crate) fn has(&self, code: NoteCode) -> bool {
         self.0.contains_key(&code)
+    }
+
+    pub(crate) fn remove(&mut self, code: NoteCode) {
+        self.0.remove(&code);
     }
 
     /// The notes of several steps together, the earlier steps' examples first.

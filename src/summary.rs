@@ -36,6 +36,9 @@ pub struct Summary {
     pub options: serde_json::Map<String, serde_json::Value>,
     /// The files read, in order, and how each was read.
     pub inputs: Vec<Input>,
+    /// Likewise the files whose columns were joined by ID.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub joined: Vec<Input>,
     /// The files written, and the roster folder.
     pub outputs: Vec<String>,
     /// The columns used.

@@ -7,13 +7,13 @@ list, the option takes a list: `score=["maths", "language"], weights=[2, 1], siz
 import json
 import os
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from . import _frames, _native
 from ._call import Call
 from ._errors import DataError, Error, FileError, NoSplitError, ResultWarning, UsageError
 from ._json import Summary, decode_summary
-from ._options import AssignKeywords, Path, SplitKeywords, takes
+from ._options import AssignKeywords, CompareKeywords, Path, SplitKeywords, Texts, takes
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -28,6 +28,7 @@ __all__ = [
     "UsageError",
     "__version__",
     "assign",
+    "compare",
     "split",
 ]
 __version__: str = _native.VERSION
@@ -54,3 +55,14 @@ def assign(frame: _Frame, **options: "Unpack[AssignKeywords]") -> tuple[_Frame, 
         columns = wrapped.columns_for(settings)
         added, summary = _native.assign(columns, len(wrapped.frame), json.dumps(settings), options.get("report"))
         return wrapped.with_columns(added), call.finish(decode_summary(summary))
+
+
+def compare(
+    old: Path, new: Path, *, output: Path | None = None, id: Texts | None = None, prefix: str | None = None
+) -> dict[str, Any]:
+    """Reads two annotated tables, and returns who changed class or section, who is new and who is gone.
+
+    The result lists the first 10,000 changes, and the file `output` gets them all.
+    """
+    with Call({"id": id, "prefix": prefix}, CompareKeywords) as call:
+        return call.finish(json.loads(_native.compare(old, new, output, json.dumps(call.options()))))

@@ -63,6 +63,7 @@ class FrameOptions(SparkOptions, total=False):
 class FileOptions(FrameOptions, total=False):
     """What also applies to reading and writing files."""
 
+    join: Path | Iterable[Path] | None
     delimiter: str | None
     encoding: str | None
     header_row: int | str | None
@@ -95,6 +96,12 @@ class AssignKeywords(FrameOptions, FrameOutputs):
 
 class SplitKeywords(FileOptions, FileOutputs):
     pass
+
+
+class CompareKeywords(TypedDict, total=False):
+    output: Path | None
+    id: Texts | None
+    prefix: str | None
 
 
 # Every keyword, with its type.

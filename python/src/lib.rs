@@ -14,7 +14,7 @@ mod _native {
     use std::ffi::OsString;
     use std::path::PathBuf;
 
-    use cutline::{Options, Split, spark};
+    use cutline::{Compare, Options, Split, spark};
     use pyo3::prelude::*;
 
     #[pymodule_export]
@@ -52,6 +52,12 @@ mod _native {
                 _ => return Err(usage_error(format!("unknown output `{name}`"))),
             };
         }
+        to_json(&interruptible(py, from_json(options)?, |options| job.options(options).run())?)
+    }
+
+    #[pyfunction]
+    fn compare(py: Python<'_>, old: PathBuf, new: PathBuf, output: Option<PathBuf>, options: &str) -> PyResult<String> {
+        let job = output.into_iter().fold(Compare::new(old, new), Compare::output);
         to_json(&interruptible(py, from_json(options)?, |options| job.options(options).run())?)
     }
 

@@ -11,7 +11,7 @@ use crate::engine::Score;
 use crate::error::{Code, Error, ErrorKind, Result};
 use crate::input::{InputFile, discover};
 use crate::io::encoding::Encoder;
-use crate::io::{FileId, Staging, Target, entries, file_names};
+use crate::io::{FileId, STANDARD_STREAM, Staging, Target, entries, file_names};
 use crate::note::Notes;
 use crate::options::{Options, OutputEncoding};
 use crate::output::csv::RecordWriter;
@@ -107,6 +107,16 @@ impl Batch {
         if plan.settings.explain.is_some() {
             return Err(Error::new(Code::BadOption, "--explain is about one student, and a batch about many files")
                 .with_hint("give it to `cutline split`, with the student's own file"));
+        }
+        let is_stream = |path: &&PathBuf| {
+            *path == Path::new(STANDARD_STREAM) || (path.exists() && !path.is_file() && !path.is_dir())
+        };
+        if let Some(stream) = plan.settings.join.iter().find(is_stream) {
+            let error = Error::new(
+                Code::BadInputs,
+                "a batch reads a joined file once for each cohort, so it can't be a stream",
+            );
+            return Err(error.in_file(stream).with_hint("save it as a file"));
         }
         let (files, notes) = discover(&self.inputs)?;
         plan.check_notes(&notes)?;

@@ -243,17 +243,12 @@ fn write_rejects(reading: &Reading<'_>, writer: &mut RecordWriter<'_>) -> Result
     if reading.rows().1 == 0 {
         return Ok(());
     }
-    // A line number is of no use without its sheet, where there are several.
-    let has_sheets = reading.cohort.parts.windows(2).any(|pair| pair[0].name == pair[1].name);
-    let file = |part: &input::Part| match &part.sheet {
-        Some(sheet) if has_sheets => format!("{}[{sheet}]", part.name),
-        _ => part.name.clone(),
-    };
     let write = |batch: &input::Batch<'_>, parsed: &crate::rows::ParsedRows, (): &mut ()| {
         parsed.faults.iter().try_for_each(|&(row, fault)| {
-            let error = fault.to_error(batch, row, batch.location(row), &reading.cohort.names);
+            let error = fault.to_error(batch, row, batch.fault_location(row, fault), &reading.cohort.names);
             let column = error.column().map_or_else(String::new, |column| format!("column {column}: "));
-            writer.push([file(batch.part), batch.line(row).to_string(), column + error.cause(), batch.row_text(row)])
+            let (file, line, text) = batch.faulty_row(row, fault);
+            writer.push([file, line.to_string(), column + error.cause(), text])
         })
     };
     reading.scan((Stage::Checking, IdWork::Skip), || (), |(), _, _, ()| Ok(()), write).map(drop)

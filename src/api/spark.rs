@@ -65,6 +65,7 @@ pub fn resolve(options: &Options) -> Result<Options> {
 /// Only the frame's names are looked at.
 pub fn choose_key(schema: &DataFrame, options: &Options) -> Result<(Key, Vec<usize>)> {
     let (plan, cohort) = (Plan::new(options)?, input::frame::open(schema)?);
+    plan.refuse_join()?;
     let columns::Chosen { roles, key, .. } = columns::choose(&plan, &cohort)?;
     plan.check_clashes(plan.added(&key), &cohort)?;
     let texts = roles.id.iter().chain(&roles.student_name).copied().chain(roles.category_columns());
@@ -223,6 +224,7 @@ pub fn decide(counts: &DataFrame, options: &Options, key: &Key, findings: Findin
     let counted = Counted {
         key: key.clone(),
         inputs: vec![Input::new("data frame", InputFormat::Frame)],
+        joined: Vec::new(),
         counts: tallied,
         notes,
     };

@@ -11,6 +11,7 @@ use crate::text::{counted, joined, printable, shortened, thousands};
 const HISTOGRAM_ROWS: usize = 12;
 const BAR_WIDTH: u64 = 36;
 const MAX_INPUTS: usize = 3;
+const MAX_JOINED: usize = 12;
 const MAX_GROUPS: usize = 100;
 const MAX_NAMED: usize = 5;
 
@@ -56,6 +57,7 @@ fn heading(summary: &Summary) -> String {
     );
     let facts = [
         ("Input", inputs),
+        ("Joined", wording::joined_files(summary, MAX_JOINED)),
         ("ID", vec![key.id.join(" / ")]),
         ("Score", vec![wording::score(key) + if key.lower_is_better { ", lowest first" } else { "" }]),
         ("Tie-break", vec![wording::tie_breaks(key)]),

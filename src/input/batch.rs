@@ -1,12 +1,13 @@
 //! A run of rows from any source, seen through the cohort's columns.
 
 use std::cell::OnceCell;
+use std::rc::Rc;
 
 use super::csv::CsvReader;
-use super::{Chunk, Cohort, ColumnView, Origin, Part, Reader};
+use super::{Chunk, Cohort, ColumnView, JoinedFile, NONE, Origin, Part, Reader};
 use crate::error::{Error, Location, Result};
 use crate::parallel::Turn;
-use crate::rows::{Cell, Cells, FieldCount};
+use crate::rows::{Cell, Cells, Fault, FieldCount};
 
 pub(crate) struct Batch<'a> {
     /// Its position among the cohort's batches.
@@ -18,6 +19,9 @@ pub(crate) struct Batch<'a> {
     pub(super) turn: Option<&'a Turn<'a>>,
     /// Cells are decoded when first asked for. One that can't be reads as empty, and leaves its error here.
     failure: OnceCell<Error>,
+    cohort: &'a Cohort,
+    /// For each joined file, the row that belongs to each of these. They are looked up together, when first asked for.
+    joined_rows: Rc<OnceCell<Vec<Vec<u32>>>>,
 }
 
 impl<'a> Batch<'a> {
@@ -28,7 +32,17 @@ impl<'a> Batch<'a> {
         chunk: &'a Chunk,
         reader: &'a dyn Reader,
     ) -> Self {
-        Self { index, chunk, part: &cohort.parts[part_index], part_index, reader, turn: None, failure: OnceCell::new() }
+        Self {
+            index,
+            chunk,
+            part: &cohort.parts[part_index],
+            part_index,
+            reader,
+            turn: None,
+            failure: OnceCell::new(),
+            cohort,
+            joined_rows: Rc::default(),
+        }
     }
 
     /// Runs `work` after that of all earlier batches of the pass. It must be called at most once for each.
@@ -53,6 +67,43 @@ impl<'a> Batch<'a> {
         self.part.location(self.line(row))
     }
 
+    /// The joined file, and the row of it, from which a cell comes.
+    pub(crate) fn joined_row(&self, row: usize, column: usize) -> Option<(&'a JoinedFile, usize)> {
+        let file = self.cohort.joined_column(column)?.file;
+        Some((&self.cohort.joined.files[file], self.row_in(file, row)?))
+    }
+
+    /// The row's location, or that of the joined row if the cell comes from one.
+    pub(crate) fn cell_location(&self, row: usize, column: usize) -> Location {
+        self.joined_row(row, column).map_or_else(|| self.location(row), |(file, row)| file.location(row))
+    }
+
+    pub(crate) fn fault_location(&self, row: usize, fault: Fault) -> Location {
+        fault.column().map_or_else(|| self.location(row), |column| self.cell_location(row, column))
+    }
+
+    /// The file, the line and the text of the row that has the `fault`, for the rejects file.
+    pub(crate) fn faulty_row(&self, row: usize, fault: Fault) -> (String, u64, String) {
+        let Some((file, row)) = fault.column().and_then(|column| self.joined_row(row, column)) else {
+            return (self.part.name_among(&self.cohort.parts), self.line(row), self.row_text(row));
+        };
+        let (parts, cells) = (&file.table.parts, file.strings(row, 0..file.table.names.len()));
+        (parts[file.rows.part(row)].name_among(parts), file.rows.line(row), csv_record(cells))
+    }
+
+    #[inline]
+    fn row_in(&self, file: usize, row: usize) -> Option<usize> {
+        let found = self.joined_rows.get_or_init(|| self.cohort.joined.look_up(self))[file][row];
+        (found != NONE).then_some(found as usize)
+    }
+
+    #[inline(never)]
+    fn joined_cell<'s>(&'s self, row: usize, index: usize, scratch: &'s mut Vec<u8>) -> Cell<'s> {
+        let joined = &self.cohort.joined;
+        let column = &joined.columns[index];
+        self.row_in(column.file, row).map_or(Cell::Empty, |row| joined.cell(column, row, scratch))
+    }
+
     /// The bytes behind the rows, if they are CSV.
     pub(crate) fn csv(&self) -> Option<&CsvReader<'_>> {
         self.reader.as_csv()
@@ -64,19 +115,16 @@ impl<'a> Batch<'a> {
     }
 
     /// A row as it is in a CSV file, or as it would be.
-    pub(crate) fn row_text(&self, row: usize) -> String {
-        if let Some(csv) = self.csv() {
-            return csv.row_text(row);
+    fn row_text(&self, row: usize) -> String {
+        match self.csv() {
+            Some(csv) => csv.row_text(row),
+            None => csv_record((0..self.width()).map(|column| self.string(row, column))),
         }
-        let mut writer = csv::Writer::from_writer(Vec::new());
-        // Writing to a vector can't fail.
-        let _ = writer.write_record((0..self.width()).map(|column| self.string(row, column)));
-        String::from_utf8_lossy(writer.into_inner().unwrap_or_default().trim_ascii_end()).into_owned()
     }
 
     /// The same rows, for a message to quote from: a cell that can't be decoded doesn't fail the run.
     pub(crate) fn for_quoting(&self) -> Self {
-        Self { failure: OnceCell::new(), ..*self }
+        Self { failure: OnceCell::new(), joined_rows: Rc::clone(&self.joined_rows), ..*self }
     }
 
     /// Fails if any cell asked for so far could not be decoded.
@@ -91,6 +139,13 @@ impl<'a> Batch<'a> {
     }
 }
 
+fn csv_record(cells: impl Iterator<Item = String>) -> String {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    // Writing to a vector can't fail.
+    let _ = writer.write_record(cells);
+    String::from_utf8_lossy(writer.into_inner().unwrap_or_default().trim_ascii_end()).into_owned()
+}
+
 impl Cells for Batch<'_> {
     #[inline]
     fn len(&self) -> usize {
@@ -98,7 +153,7 @@ impl Cells for Batch<'_> {
     }
 
     fn width(&self) -> usize {
-        self.part.origins.len()
+        self.cohort.own_width()
     }
 
     #[inline]
@@ -109,6 +164,7 @@ impl Cells for Batch<'_> {
             }
             Origin::Constant(value) if value.is_empty() => Cell::Empty,
             Origin::Constant(value) => Cell::Text(value.as_bytes()),
+            Origin::Joined(index) => self.joined_cell(row, *index, scratch),
         }
     }
 

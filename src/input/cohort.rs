@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::{Chunk, Origin, Part};
+use super::{Chunk, Joined, Origin, Part};
 use crate::error::{Code, Error, Location, Result};
 use crate::note::Notes;
 use crate::rows::{ColumnRoles, DecimalMarks};
@@ -17,6 +17,7 @@ pub(crate) struct Cohort {
     pub unnamed: Range<usize>,
     /// Where `@file` and `@sheet` are, if they were added.
     pub origin_columns: Vec<usize>,
+    pub joined: Joined,
     /// Each with its part. They are known once a pass has gone through, since CSV must be read to find where its rows end.
     pub(super) chunks: OnceLock<Vec<(usize, Chunk)>>,
 }
@@ -41,7 +42,14 @@ impl Cohort {
         }
         #[cfg(feature = "parquet")]
         super::parquet::reconcile(&mut parts, &names)?;
-        Ok(Self { parts, names, unnamed, origin_columns: Vec::new(), chunks: OnceLock::new() })
+        Ok(Self {
+            parts,
+            names,
+            unnamed,
+            origin_columns: Vec::new(),
+            joined: Joined::default(),
+            chunks: OnceLock::new(),
+        })
     }
 
     /// The summary's entry for each part.

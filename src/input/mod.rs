@@ -8,6 +8,7 @@ pub(crate) mod csv;
 mod discover;
 #[cfg(feature = "polars")]
 pub(crate) mod frame;
+mod joined;
 mod managed_tables;
 mod open;
 mod origin_columns;
@@ -17,6 +18,7 @@ mod part;
 mod sample;
 mod scan;
 mod source;
+mod stored_rows;
 #[cfg(feature = "workbook")]
 mod workbook;
 
@@ -25,8 +27,10 @@ pub(crate) use cohort::Cohort;
 #[cfg(feature = "cli")]
 pub(crate) use discover::is_hidden;
 pub(crate) use discover::{InputFile, discover};
+pub(crate) use joined::{Joined, JoinedFile, Matches, NONE, StoredAs};
 pub(crate) use open::{Hints, open};
 pub(crate) use origin_columns::ORIGIN_COLUMNS;
 pub(crate) use part::{Origin, Part};
 pub(crate) use scan::Pass;
 pub(crate) use source::{Chunk, ColumnView, Reader, Source, UsedFields};
+pub(crate) use stored_rows::StoredRows;

@@ -16,6 +16,8 @@ pub(crate) enum Origin {
     Field(usize),
     /// The value of a `key=value` folder.
     Constant(String),
+    /// An index into the columns of [`Joined`](super::Joined).
+    Joined(usize),
 }
 
 pub(crate) struct Part {
@@ -64,6 +66,16 @@ impl Part {
     pub(crate) fn location(&self, line: u64) -> Location {
         let position = if self.format == InputFormat::Csv { Position::Line(line) } else { Position::Row(line) };
         Location { file: self.file(), sheet: self.sheet.clone(), position: Some(position), column: None }
+    }
+
+    /// Its name, with its sheet if that is one of several among the `parts`.
+    pub(crate) fn name_among(&self, parts: &[Self]) -> String {
+        match &self.sheet {
+            Some(sheet) if parts.windows(2).any(|pair| pair[0].name == pair[1].name) => {
+                format!("{}[{sheet}]", self.name)
+            }
+            _ => self.name.clone(),
+        }
     }
 
     /// The part's name, unless it is a data frame.

@@ -84,3 +84,13 @@ pub(super) mod one_or_comma_list {
     pub(crate) use super::comma_list::deserialize;
     pub(crate) use super::one_or_list::serialize;
 }
+
+/// A list of paths, which have no `Display`.
+pub(super) mod paths {
+    pub(crate) use super::list::deserialize;
+    use super::*;
+
+    pub(crate) fn serialize<S: Serializer>(paths: &[std::path::PathBuf], serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(paths.iter().map(|path| path.to_string_lossy()))
+    }
+}

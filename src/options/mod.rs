@@ -99,6 +99,8 @@ impl Options {
         partial_totals(yes: bool) |flag| *flag = yes;
         /// Adds a column to the student ID.
         id(column: impl Into<String>) |list| list.push(column.into());
+        /// Adds the other columns of a file, or of a folder of parts, by student ID. Only the jobs on files take it.
+        join(path: impl Into<PathBuf>) |list| list.push(path.into());
         /// Adds a column to the student's name, which is shown beside the ID.
         name(column: impl Into<String>) |list| list.push(column.into());
         /// Adds a column of numbers or dates that orders equal scores. Higher wins, or lower if `:asc` follows the name.

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::as_text::{comma_list, is_off, list, one, one_or_comma_list, one_or_list};
+use super::as_text::{comma_list, is_off, list, one, one_or_comma_list, one_or_list, paths};
 use super::{
     Condition, DecimalMark, Duplicates, Formulas, HeaderRow, LineRange, MarkRange, OutputEncoding, RosterOrder,
     SectionCount, SummaryRows,
@@ -46,6 +46,10 @@ pub(crate) struct Settings {
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Columns", value_name = "COL"))]
     #[serde(with = "list")]
     pub id: Vec<String>,
+    /// Add this file's other columns by student ID. It is held in memory. Repeatable
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Columns", value_name = "FILE"))]
+    #[serde(with = "paths", skip_serializing_if = "Vec::is_empty")]
+    pub join: Vec<PathBuf>,
     /// The student's name, shown beside the ID. Repeat it for a name of several columns
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Columns", value_name = "COL"))]
     #[serde(with = "list", skip_serializing_if = "Vec::is_empty")]

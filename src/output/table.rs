@@ -70,7 +70,7 @@ impl Table {
             format => return Err(format.not_built()),
         }
         // What was text in a workbook would turn into a formula on the way back. From CSV or Parquet, the table is data.
-        let is_from_workbook = layout.cohort.parts.iter().any(Part::is_workbook);
+        let is_from_workbook = layout.cohort.has_workbook();
         let escapes = formulas.map_or(is_from_workbook, |formulas| formulas == Formulas::Escape);
         Ok(Box::new(CsvTable::new(RowFormat::new(layout, dialect, layout.fields(), escapes)?, &self.target)?))
     }

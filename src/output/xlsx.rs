@@ -117,7 +117,8 @@ impl<'a> XlsxTable<'a> {
         cell: Cell<'s>,
         formatted: &'s mut Vec<u8>,
     ) -> Entry<'s> {
-        match self.layout.value(batch.part_index, column, cell).filter(|_| !batch.part.is_workbook()) {
+        let is_from_workbook = batch.part.is_workbook() && column < batch.width();
+        match self.layout.value(batch.part_index, column, cell).filter(|_| !is_from_workbook) {
             Some(Value::Number(number)) => return Entry::Number(number.value.score.to_f64()),
             Some(Value::Absent) => return Entry::Text(b""),
             Some(Value::Invalid(_)) => return Entry::Text(cell.text(formatted)),
@@ -126,7 +127,7 @@ impl<'a> XlsxTable<'a> {
         match cell {
             Cell::Bool(flag) => Entry::Bool(flag),
             Cell::Date(serial, text) => Entry::Date(serial, text),
-            Cell::Double(number) if batch.part.is_workbook() => Entry::Number(number),
+            Cell::Double(number) if is_from_workbook => Entry::Number(number),
             _ if self.layout.roles.id.contains(&column) => Entry::Text(cell.text(formatted)),
             Cell::Integer(number) if u128::from(number.unsigned_abs()) < EXACT_BELOW => Entry::Number(number as f64),
             Cell::Decimal(mantissa, places) if mantissa.unsigned_abs() < EXACT_BELOW => {
@@ -176,7 +177,10 @@ impl Sink for XlsxTable<'_> {
                                 "a workbook's cell holds {} characters, and this has more",
                                 thousands(MAX_TEXT_LENGTH as u64)
                             );
-                            let location = batch.location(row).in_column(&self.layout.name(field));
+                            let location = field
+                                .input()
+                                .map_or_else(|| batch.location(row), |column| batch.cell_location(row, column));
+                            let location = location.in_column(&self.layout.name(field));
                             return Ok(Err(Error::new(Code::PastLimit, cause)
                                 .at(location)
                                 .with_hint("write CSV or Parquet instead")));

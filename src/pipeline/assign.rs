@@ -7,7 +7,7 @@ use crate::control::Stage;
 use crate::engine::{Assigned, Outcome};
 use crate::error::Result;
 use crate::note::{NoteCode, Notes};
-use crate::output::csv::find_formulas;
+use crate::output::csv::{find_formulas, formula_location};
 use crate::output::{AnyPrepared, AnySink, PlacedRows};
 use crate::parallel::lock;
 use crate::rows::IdWork;
@@ -47,7 +47,7 @@ pub(crate) fn assign(
         },
         |batch, parsed, Product { assigned, formula_rows, prepared }| {
             for &row in formula_rows.iter().filter(|&&row| assigned.outcomes[row] != Outcome::Rejected) {
-                notes.add(NoteCode::Formula, || batch.location(row));
+                notes.add(NoteCode::Formula, || formula_location(batch, row, columns_in_csv));
             }
             let rows = PlacedRows { batch, parsed, assigned, formula_rows };
             sinks.iter().zip(prepared).try_for_each(|(sink, prepared)| sink.commit_any(&rows, prepared))

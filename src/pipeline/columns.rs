@@ -99,7 +99,8 @@ impl Chooser<'_> {
         let mut notes = Notes::default();
         let (settings, mut key) = (&*self.plan.settings, self.plan.key.clone());
         let mut scores = self.find_all(key.score.iter().map(|part| &part.column), "--score");
-        let mut id = self.find_all(&key.id, "--id");
+        let is_joined = !self.cohort.joined.id.is_empty();
+        let mut id = if is_joined { self.cohort.joined.id.clone() } else { self.find_all(&key.id, "--id") };
         let student_name = self.find_all(&settings.name, "--name");
         let by = self.find_all(&key.by, "--by");
         let folders = self.find_all(&settings.roster_by, "--roster-by");
@@ -109,7 +110,7 @@ impl Chooser<'_> {
         let mut tested = self.find_all(key.filter.iter().map(|condition| &condition.column), "--where");
         let filtered = tested.clone();
         tested.extend(self.find_all(key.require.iter().map(|condition| &condition.column), "--require"));
-        if key.id.is_empty() && settings.count.is_none() {
+        if key.id.is_empty() && settings.count.is_none() && !is_joined {
             id.extend(
                 self.keep(self.usual(words::ID_NAMES, &[&scores[..], &by].concat(), "student ID", "--id")).flatten(),
             );

@@ -11,7 +11,7 @@ use crate::input::Batch;
 use crate::io::TempFile;
 use crate::note::{NoteCode, Notes, Occurrences};
 use crate::report::wording::Labels;
-use crate::rows::{BatchMemo, Cells, IdWork, Notations, ParsedRows};
+use crate::rows::{BatchMemo, Cells, Evidence, IdWork, Notations, ParsedRows};
 use crate::text::{quoted, quoted_list};
 
 /// What one pass found.
@@ -224,10 +224,15 @@ impl Log {
         let first_fault = parsed.faults.first().filter(|_| !sets_aside);
         let end = first_fault.map_or(usize::MAX, |&(row, _)| row);
         for &(row, column, evidence) in parsed.evidence.iter().take_while(|&&(row, ..)| row < end) {
-            let example = || (batch.location(row).in_column(&names[column]), batch.string(row, column));
+            // A joined file has settled its own decimal mark.
+            if column >= batch.width() && matches!(evidence, Evidence::Clue(_)) {
+                continue;
+            }
+            let example = || (batch.cell_location(row, column).in_column(&names[column]), batch.string(row, column));
             self.notations.observe((batch.part_index, column), evidence, example)?;
         }
-        first_fault.map_or(Ok(()), |&(row, fault)| Err(fault.to_error(batch, row, batch.location(row), names)))
+        first_fault
+            .map_or(Ok(()), |&(row, fault)| Err(fault.to_error(batch, row, batch.fault_location(row, fault), names)))
     }
 
     fn take_notes(&mut self, reading: &Reading<'_>, batch: &Batch<'_>, parsed: &ParsedRows) {
@@ -236,11 +241,13 @@ impl Log {
             notes.add(NoteCode::MultilineRow, || batch.location(row));
         }
         for &(row, column) in &parsed.rounded {
-            notes.add(NoteCode::Rounded, || format!("{} ({})", batch.location(row), batch.string(row, column)));
+            notes.add(NoteCode::Rounded, || {
+                format!("{} ({})", batch.cell_location(row, column), batch.string(row, column))
+            });
         }
         for &(row, column) in parsed.near_matches.iter().filter(|&&(row, _)| status[row] != Status::NotStudent) {
             notes.add(NoteCode::NearMatch, || {
-                format!("{} ({})", batch.location(row), quoted(&batch.string(row, column)))
+                format!("{} ({})", batch.cell_location(row, column), quoted(&batch.string(row, column)))
             });
         }
         for &row in parsed.odd_ids.iter().filter(|&&row| status[row].is_student()) {
@@ -257,7 +264,10 @@ impl Log {
         let (keys, not_students_before) = (&parsed.keys, self.totals.not_students);
         for &row in &found.unscored {
             let count = if keys.status[row].is_student() { keys.count(row) } else { 1 };
-            self.totals.add_unscored(keys, row, count, || reading.example(batch, row));
+            self.totals.add_unscored(keys, row, count, || match parsed.faults.iter().find(|fault| fault.0 == row) {
+                Some(&(_, fault)) => reading.example_at(batch, row, batch.fault_location(row, fault)),
+                None => reading.example(batch, row),
+            });
             if keys.status[row] == Status::Unplaced(Reason::Excluded) {
                 *self.totals.exclusions.entry(batch.id(row, &reading.roles.id).unwrap_or_default()).or_default() += 1;
             }

@@ -7,6 +7,7 @@ pub(crate) mod count;
 mod cutoffs;
 pub(crate) mod duplicates;
 mod fingerprints;
+mod join;
 mod lines;
 mod lottery;
 mod open;
@@ -77,6 +78,7 @@ pub(crate) struct Results<'a> {
 pub(crate) struct Counted {
     pub key: Key,
     pub inputs: Vec<Input>,
+    pub joined: Vec<Input>,
     pub counts: Counts,
     pub notes: Notes,
 }
@@ -100,9 +102,11 @@ pub(crate) fn run(plan: &Plan<'_>, mut cohort: Cohort, destination: &mut impl De
 
 fn attempt(plan: &Plan<'_>, cohort: &mut Cohort, destination: &mut impl Destination) -> Result<Finished> {
     let wants = destination.wants();
+    join::attach(plan, cohort)?;
     let chosen = columns::choose(plan, cohort)?;
     destination.check(cohort, &chosen.key)?;
     cohort.fill_merged_cells(&chosen.roles);
+    let joined = join::settle(plan, cohort, &chosen.roles)?;
 
     let students = students::find(plan, cohort, &chosen.roles)?;
 
@@ -124,8 +128,9 @@ fn attempt(plan: &Plan<'_>, cohort: &mut Cohort, destination: &mut impl Destinat
     let counted = Counted {
         key: chosen.key_as_read(&pass.notations, &reading.marks)?,
         inputs: cohort.describe(&reading.marks),
+        joined: joined.inputs,
         counts,
-        notes: Notes::merged([&chosen.notes, &cohort.notes(&chosen.roles), &doubts, &outliers]),
+        notes: Notes::merged([&chosen.notes, &cohort.notes(&chosen.roles), &doubts, &joined.notes, &outliers]),
     };
     finish(plan, &wants, counted, chosen.roles.groups.sorted(), Some(&reading), |results| {
         destination.write(&reading, results)
@@ -164,7 +169,7 @@ pub(crate) fn finish(
     reading: Option<&Reading<'_>>,
     write: impl FnOnce(Option<Results<'_>>) -> Result<Notes>,
 ) -> Result<Finished> {
-    let Counted { key, inputs, counts, notes } = counted;
+    let Counted { key, inputs, joined, counts, notes } = counted;
     let drawn = cutoffs::draw(plan, &key, groups, &counts, reading, wants.ranks)?;
     let notes = Notes::merged([&wants.notes, &notes, &counts.totals.notes, &drawn.notes]);
     let labels = if key.id.is_empty() { counts.labels() } else { Labels::new() };
@@ -196,5 +201,5 @@ pub(crate) fn finish(
     plan.check_notes(&notes)?;
 
     let summary = summarize::summarize(plan, key, inputs, groups, &totals, &notes, wants.outputs.clone());
-    Ok(Finished { summary, placement, labels })
+    Ok(Finished { summary: Summary { joined, ..summary }, placement, labels })
 }

@@ -5,9 +5,10 @@ use crate::control::Stage;
 use crate::engine::key::Order;
 use crate::engine::{GroupCounts, Score, Tails};
 use crate::error::Result;
+use crate::input::Batch;
 use crate::note::{NoteCode, Notes};
 use crate::options::Settings;
-use crate::rows::IdWork;
+use crate::rows::{Cells, IdWork, Value};
 
 /// The scores of a whole cohort that call for a warning.
 pub(crate) struct Outliers {
@@ -54,10 +55,10 @@ impl Outliers {
                     let (score, count) = (parsed.keys.score_order.score(key), parsed.keys.count(row));
                     if self.is_outlier(score) {
                         notes.add_many(NoteCode::Outlier, count, || {
-                            format!("{} has {score}", reading.example(batch, row))
+                            format!("{} has {score}", example(reading, batch, row))
                         });
                     } else if self.has_heap_of_zeros && key[0] == 0 {
-                        first_zero.get_or_insert_with(|| (0, reading.example(batch, row))).0 += count;
+                        first_zero.get_or_insert_with(|| (0, example(reading, batch, row))).0 += count;
                     }
                 });
                 Ok(())
@@ -80,4 +81,19 @@ impl Outliers {
         notes.add_many(NoteCode::ManyZeros, self.has_heap_of_zeros.into(), String::new);
         notes
     }
+}
+
+/// A row, named by where its score is written. For a total that is where its largest part is.
+fn example(reading: &Reading<'_>, batch: &Batch<'_>, row: usize) -> String {
+    let size = |&column: &usize| {
+        let mark = reading.marks.of(batch.part_index, column);
+        let value = Value::of(batch.cell(row, column, &mut Vec::new()), mark, &reading.roles.absent);
+        value.score().map(|score| score.billionths().unsigned_abs())
+    };
+    let largest = reading.roles.score_columns().max_by_key(size);
+    reading.example_at(
+        batch,
+        row,
+        largest.map_or_else(|| batch.location(row), |column| batch.cell_location(row, column)),
+    )
 }

@@ -115,16 +115,28 @@ impl<'a> Plan<'a> {
 
     /// What no output may replace: the inputs as `given`, the `files` that they stand for, and the files that options name.
     pub(crate) fn protected(&self, given: &[PathBuf], files: &[InputFile]) -> Protected {
+        let joined = super::join::files(&self.settings.join);
         Protected::new(
-            given,
+            &[given, &self.settings.join].concat(),
             files
                 .iter()
+                .chain(&joined)
                 .map(|file| &file.path)
                 .chain(&self.settings.cutoffs_from)
                 .chain(&self.settings.sizes_from)
                 .chain(&self.config.path)
                 .map(PathBuf::as_path),
         )
+    }
+
+    /// For the jobs on data frames.
+    #[cfg(feature = "polars")]
+    pub(crate) fn refuse_join(&self) -> Result<()> {
+        if self.settings.join.is_empty() {
+            return Ok(());
+        }
+        Err(Error::new(Code::BadOption, "--join is about files, and doesn't apply to a data frame")
+            .with_hint("join the frames beforehand"))
     }
 
     /// Fails on a note that the user won't have.

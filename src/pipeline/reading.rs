@@ -3,7 +3,7 @@
 use super::columns::Chosen;
 use super::{Plan, Students};
 use crate::control::Stage;
-use crate::error::Result;
+use crate::error::{Location, Result};
 use crate::input::{Batch, Cohort};
 use crate::io::changed;
 use crate::report::wording;
@@ -31,7 +31,9 @@ impl<'a> Reading<'a> {
             cohort,
             roles,
             students,
-            marks: DecimalMarks::assumed(roles.numeric_columns(), marks).with_dates(chosen.saved_dates()),
+            marks: DecimalMarks::assumed(roles.numeric_columns(), marks)
+                .with_dates(chosen.saved_dates())
+                .with_joined(cohort.joined_marks()),
             memos: Vec::new(),
         }
     }
@@ -83,6 +85,11 @@ impl<'a> Reading<'a> {
 
     /// A row's location, with its ID or else its first words.
     pub(super) fn example(&self, batch: &Batch<'_>, row: usize) -> String {
+        self.example_at(batch, row, batch.location(row))
+    }
+
+    /// [`example`](Self::example), with the `location` of one of the row's cells.
+    pub(super) fn example_at(&self, batch: &Batch<'_>, row: usize, location: Location) -> String {
         let batch = &batch.for_quoting();
         let first_words = || (0..batch.width()).map(|column| batch.string(row, column)).find(|text| !text.is_empty());
         let id = batch.id(row, &self.roles.id).filter(|id| id.chars().any(|c| c != '/'));
@@ -90,7 +97,7 @@ impl<'a> Reading<'a> {
         let is_named = why.is_some() || !self.roles.id.is_empty();
         let name = id.or_else(|| self.telling_text(batch, row)).or_else(|| first_words().filter(|_| is_named));
         let name = name.map_or_else(String::new, |name| format!(" ({})", quoted(&name)));
-        format!("{}{name}{}", batch.location(row), why.map_or_else(String::new, |why| format!(": {why}")))
+        format!("{location}{name}{}", why.map_or_else(String::new, |why| format!(": {why}")))
     }
 
     /// The cells by which a person would know a student who has no ID.

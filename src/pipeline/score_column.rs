@@ -32,7 +32,7 @@ pub(super) fn guess(
         return Ok(ScoreColumn { column, is_guessed: false });
     }
 
-    let is_alone = cohort.unnamed.start == 1;
+    let is_alone = cohort.unnamed.start == 1 && cohort.joined.columns.is_empty();
     let is_row_number =
         |column: usize| !is_alone && ColumnShape::of(columns.sample, column).is_some_and(|shape| shape.is_serial);
     let candidates: Vec<_> = free.iter().copied().filter(|&column| !is_row_number(column)).collect();

@@ -145,7 +145,7 @@ impl Students {
     }
 
     fn rows_to_search(&self, plan: &Plan<'_>, cohort: &Cohort, roles: &ColumnRoles, is_small: bool) -> Vec<SampleRow> {
-        let (columns, mut rows) = (profiled_columns(roles), Vec::new());
+        let (columns, mut rows) = (profiled_columns(cohort, roles), Vec::new());
         let mut add = |batch: &Batch<'_>| {
             let others = self.others(batch);
             let filtered = filtered(roles, batch);
@@ -181,9 +181,11 @@ fn second_header_row(cohort: &Cohort, part: usize, roles: &ColumnRoles, findings
     (has_neighbour && row.line == line + 1).then(|| error.with_hint(format!("add --header-row {line}-{}", row.line)))
 }
 
-fn profiled_columns(roles: &ColumnRoles) -> Vec<usize> {
+/// Only the cohort's own: a student whom a joined file lacks is no odd row.
+fn profiled_columns(cohort: &Cohort, roles: &ColumnRoles) -> Vec<usize> {
     let used = roles.id.iter().chain(roles.groups.columns()).copied().chain(roles.score_columns());
-    (0..roles.names.len().min(COLUMNS_PROFILED)).chain(used.filter(|&column| column >= COLUMNS_PROFILED)).collect()
+    let columns = (0..COLUMNS_PROFILED).chain(used.filter(|&column| column >= COLUMNS_PROFILED));
+    columns.filter(|&column| column < cohort.own_width()).collect()
 }
 
 #[derive(Default)]
@@ -212,7 +214,7 @@ impl Examiner<'_> {
                 return Ok(Examined::default());
             }
         }
-        let sample = cohort.sample(self.part, &profiled_columns(roles));
+        let sample = cohort.sample(self.part, &profiled_columns(cohort, roles));
         let profile = Profile::learn(&sample, roles);
         let mut examined = Examined {
             telling_columns: profile.telling_columns(),
@@ -268,7 +270,8 @@ impl Examiner<'_> {
     }
 
     fn check_layout(&self, sample: &[SampleRow], profile: &Profile) -> Notes {
-        let (part, names, mut notes) = (&self.cohort.parts[self.part], &self.cohort.names, Notes::default());
+        let (part, names, mut notes) =
+            (&self.cohort.parts[self.part], &self.cohort.names[..self.cohort.own_width()], Notes::default());
         let Some(header @ (HeaderRow::One(_) | HeaderRow::Two(_))) = part.header().row else { return notes };
         let location = part.location(header.lines().0);
         if self.plan.settings.header_row.is_none() && layout::header_is_like_student(names, sample) {
@@ -276,7 +279,7 @@ impl Examiner<'_> {
                 format!("{location} ({})", quoted(&joined(names.iter().take(3), ", ")))
             });
         }
-        let mut scores = self.roles.score_columns();
+        let mut scores = self.roles.score_columns().filter(|&column| column < names.len());
         if let Some(column) = scores.find_map(|score| layout::second_block(names, sample, profile, score)) {
             notes.add(NoteCode::SecondBlock, || {
                 format!("{location}, from column @{} (move it below the first)", column + 1)

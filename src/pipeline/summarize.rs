@@ -27,6 +27,7 @@ pub(super) fn summarize(
         cutline_version: env!("CARGO_PKG_VERSION").into(),
         options: plan.settings.used(),
         inputs,
+        joined: Vec::new(),
         outputs,
         key,
         rule: plan.rule.clone(),

@@ -92,6 +92,7 @@ pub(super) fn write(
             .filter(|more| !more.is_empty())
             .map(|more| format!("and {}", counted(more.len() as u64, "more file"))),
     );
+    inputs.extend(wording::joined_files(summary, MAX_INPUTS).into_iter().map(|file| format!("Joined: {file}")));
     let listed = if groups.len() > 1 { &in_order[..] } else { &[] };
     let (warnings, notes) = summary.notes.iter().partition(|note| note.level == Level::Warning);
     let page = Page {

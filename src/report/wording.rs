@@ -31,6 +31,17 @@ pub(crate) fn input(input: &Input) -> String {
     format!("{} ({})", input.path, joined(facts.into_iter().flatten(), ", "))
 }
 
+/// A line for each joined file, in which its further sheets are only counted.
+pub(crate) fn joined_files(summary: &Summary, limit: usize) -> Vec<String> {
+    let files: Vec<_> = summary.joined.chunk_by(|one, next| one.path == next.path).collect();
+    let describe = |sheets: &&[Input]| match sheets.len() - 1 {
+        0 => input(&sheets[0]),
+        more => format!("{} and {}", input(&sheets[0]), counted(more as u64, "more sheet")),
+    };
+    let more = (files.len() > limit).then(|| format!("and {}", counted((files.len() - limit) as u64, "more file")));
+    files.iter().take(limit).map(describe).chain(more).collect()
+}
+
 /// `2 × maths + language`
 pub(crate) fn score(key: &Key) -> String {
     let parts = key.score.iter().map(|part| {

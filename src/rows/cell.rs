@@ -51,6 +51,10 @@ impl<'a> Cell<'a> {
         }
     }
 
+    pub(crate) fn to_trimmed_string(self) -> String {
+        String::from_utf8_lossy(trim_bytes(self.text(&mut Vec::new()))).into_owned()
+    }
+
     #[inline]
     pub(crate) fn is_blank(self) -> bool {
         match self {
@@ -82,6 +86,7 @@ fn write_decimal(mantissa: i128, places: usize, out: &mut Vec<u8>) {
 pub(crate) trait Cells {
     fn len(&self) -> usize;
 
+    /// How many columns the rows have of their own. Joined ones come after those, and say nothing of what a row is.
     fn width(&self) -> usize;
 
     /// `scratch` holds the text of a cell that has to be unquoted or decoded.
@@ -102,9 +107,7 @@ pub(crate) trait Cells {
 
     /// A cell's text, trimmed.
     fn string(&self, row: usize, column: usize) -> String {
-        let mut text = Vec::new();
-        self.cell(row, column, &mut Vec::new()).write(&mut text);
-        String::from_utf8_lossy(trim_bytes(&text)).into_owned()
+        self.cell(row, column, &mut Vec::new()).to_trimmed_string()
     }
 
     /// A student's ID as it is shown. `None` if there are no ID columns.

@@ -15,7 +15,7 @@ const MAX_GROUPS: usize = 1_000_000;
 /// The summary describes each class of each group, in about 200 bytes.
 const MAX_GROUPS_TIMES_CLASSES: usize = 5_000_000;
 /// Never part of UTF-8, so it can join values without confusing them.
-pub(super) const JOINER: u8 = 0xff;
+pub(crate) const JOINER: u8 = 0xff;
 
 /// The groups met so far by all threads. Their numbers depend on timing, so nothing may be ordered by them.
 #[derive(Debug)]

@@ -60,7 +60,10 @@ fn has_digit(id: &[u8]) -> bool {
 #[inline(never)]
 fn check_unusual(cells: &impl Cells, row: usize, id: &[u8], roles: &ColumnRoles, parsed: &mut ParsedRows) -> bool {
     let parts = || id.split(|&byte| byte == JOINER);
-    let is_summary = roles.finds_summary_rows && is_labelled(cells, row, id, roles);
+    let is_summary = roles.finds_summary_rows
+        && (is_labelled(cells, row, id, roles)
+            // With only joined scores, no bad number gives a repeated header away.
+            || (roles.score_columns().all(|column| column >= cells.width()) && repeats_header(cells, row, roles)));
     let empty_part = parts().position(<[u8]>::is_empty);
     let is_excluded = || {
         let shown: Vec<_> = id.iter().map(|&byte| if byte == JOINER { b'/' } else { byte }).collect();
@@ -147,7 +150,8 @@ pub(crate) fn repeats_header(cells: &impl Cells, row: usize, roles: &ColumnRoles
         !name.is_empty() && fold_name(cells.string(row, column).trim_matches('"')) == name
     };
     let is_filled = |&column: &usize| !cells.cell(row, column, &mut Vec::new()).is_blank();
-    roles.score_columns().chain(roles.id.iter().copied()).all(has_own_name) && {
+    let own_scores = roles.score_columns().filter(|&column| column < cells.width());
+    own_scores.chain(roles.id.iter().copied()).all(has_own_name) && {
         let filled: Vec<_> = (0..cells.width()).filter(is_filled).collect();
         2 * filled.iter().filter(|&&column| has_own_name(column)).count() >= filled.len()
     }
@@ -162,6 +166,42 @@ pub(crate) fn write_id(cells: &impl Cells, row: usize, columns: &[usize], out: &
         }
         out.extend_from_slice(trim_bytes(cells.cell(row, column, &mut scratch).text(&mut formatted)));
     }
+}
+
+/// Visits each row's ID as [`write_id`] gives it, or as empty if any part of it is.
+pub(crate) fn each_id(cells: &impl Cells, columns: &[usize], mut visit: impl FnMut(&[u8])) {
+    let mut id = Vec::new();
+    if let [only] = *columns {
+        return cells.each_cell(only, |_, cell| visit(trim_bytes(cell.text(&mut id))));
+    }
+    for row in 0..cells.len() {
+        id.clear();
+        write_id(cells, row, columns, &mut id);
+        visit(if id.split(|&byte| byte == JOINER).any(<[u8]>::is_empty) { &[] } else { &id });
+    }
+}
+
+/// An ID from [`write_id`], as a person sees it.
+pub(crate) fn shown_id(id: &[u8]) -> String {
+    crate::text::joined(id.split(|&byte| byte == JOINER).map(String::from_utf8_lossy), "/")
+}
+
+/// The parts of an ID as they would be after a spreadsheet took them for numbers.
+pub(crate) fn without_leading_zeros(id: &[u8]) -> impl Iterator<Item = &[u8]> {
+    id.split(|&byte| byte == JOINER).map(|part| {
+        let zeros = part.iter().take_while(|&&byte| byte == b'0').count();
+        if zeros > 0 && part.iter().all(u8::is_ascii_digit) { &part[zeros.min(part.len() - 1)..] } else { part }
+    })
+}
+
+/// Replaces `out` with the ID [`without_leading_zeros`].
+pub(crate) fn write_without_leading_zeros(id: &[u8], out: &mut Vec<u8>) {
+    out.clear();
+    for part in without_leading_zeros(id) {
+        out.extend_from_slice(part);
+        out.push(JOINER);
+    }
+    out.pop();
 }
 
 /// Never 0, which stands for no ID.

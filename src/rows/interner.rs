@@ -25,6 +25,10 @@ impl Interner {
         self.indexes.find(self.hasher.hash_one(text), is_text).map(|&index| index as usize)
     }
 
+    pub(crate) fn text(&self, number: usize) -> &[u8] {
+        text_at(&self.bytes, &self.ends, number as u32)
+    }
+
     /// The text's number, from 0 in order of first appearance.
     pub(crate) fn intern(&mut self, text: &[u8]) -> Result<usize> {
         if let Some(index) = self.get(text) {

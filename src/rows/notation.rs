@@ -27,7 +27,12 @@ struct Example {
 
 /// The decimal mark with which each part's numeric columns are read, and the format of each column of dates.
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
-pub(crate) struct DecimalMarks(Vec<Vec<(usize, DecimalMark)>>, Vec<(usize, DateFormat)>);
+pub(crate) struct DecimalMarks {
+    parts: Vec<Vec<(usize, DecimalMark)>>,
+    dates: Vec<(usize, DateFormat)>,
+    /// A joined column has the mark that its own file settled, in every part.
+    joined: Vec<(usize, DecimalMark)>,
+}
 
 impl DecimalMarks {
     /// Gives all `columns` of each part that part's mark.
@@ -35,25 +40,30 @@ impl DecimalMarks {
         columns: impl Iterator<Item = usize> + Clone,
         marks: impl Iterator<Item = DecimalMark>,
     ) -> Self {
-        Self(marks.map(|mark| columns.clone().map(|column| (column, mark)).collect()).collect(), Vec::new())
+        let parts = marks.map(|mark| columns.clone().map(|column| (column, mark)).collect()).collect();
+        Self { parts, dates: Vec::new(), joined: Vec::new() }
+    }
+
+    pub(crate) fn with_joined(self, joined: Vec<(usize, DecimalMark)>) -> Self {
+        Self { joined, ..self }
     }
 
     /// With the formats that are known for some columns of dates.
     pub(crate) fn with_dates(self, formats: Vec<(usize, DateFormat)>) -> Self {
-        Self(self.0, formats)
+        Self { dates: formats, ..self }
     }
 
     pub(crate) fn dates_of(&self, column: usize) -> Option<DateFormat> {
-        self.1.iter().find(|(own, _)| *own == column).map(|&(_, format)| format)
+        self.dates.iter().find(|(own, _)| *own == column).map(|&(_, format)| format)
     }
 
     pub(crate) fn of(&self, part: usize, column: usize) -> DecimalMark {
-        self.0[part].iter().find(|(own, _)| *own == column).map_or(Point, |&(_, mark)| mark)
+        self.joined.iter().chain(&self.parts[part]).find(|(own, _)| *own == column).map_or(Point, |&(_, mark)| mark)
     }
 
-    /// The mark of a part's first score column.
+    /// The mark of a part's first score column or, if that is joined, of the part's own numbers.
     pub(crate) fn of_score(&self, part: usize) -> DecimalMark {
-        self.0[part].first().map_or(Point, |&(_, mark)| mark)
+        self.parts[part].first().map_or(Point, |&(_, mark)| mark)
     }
 }
 
@@ -91,7 +101,7 @@ impl Notations {
             formats.extend(format.map(|format| (column, format)));
             was_misread |= is_misread;
         }
-        formats.extend(assumed.1.iter().filter(|(column, _)| !self.0.contains_key(column)));
+        formats.extend(assumed.dates.iter().filter(|(column, _)| !self.0.contains_key(column)));
         Ok((assumed.clone().with_dates(formats), was_misread))
     }
 
@@ -99,7 +109,7 @@ impl Notations {
     pub(crate) fn settle(&self, assumed: &DecimalMarks) -> Result<(DecimalMarks, bool)> {
         let mut marks = assumed.clone();
         let mut was_misread = false;
-        for (part, columns) in marks.0.iter_mut().enumerate() {
+        for (part, columns) in marks.parts.iter_mut().enumerate() {
             let proven = |column: &usize| self.0.get(column)?.proven_mark(part);
             // A column of whole numbers proves nothing, and is written as its neighbours are.
             let neighbours = columns.iter().find_map(|(column, _)| proven(column));

@@ -55,6 +55,17 @@ pub(crate) fn is_number(cell: Cell<'_>) -> bool {
     parse(cell, DecimalMark::Point) != Err(Unreadable::NotANumber)
 }
 
+/// A number with its points and commas swapped. Anything else stays as it is.
+pub(crate) fn with_other_mark<'s>(cell: Cell<'_>, formatted: &'s mut Vec<u8>) -> &'s [u8] {
+    formatted.clear();
+    cell.write(formatted);
+    let is_number = is_number(cell);
+    for byte in formatted.iter_mut().filter(|byte| is_number && matches!(byte, b'.' | b',')) {
+        *byte = if *byte == b'.' { b',' } else { b'.' };
+    }
+    formatted
+}
+
 /// Nearly every score: a plain number that needs no rounding. The full parser gives the same answer.
 #[inline(always)]
 pub(crate) fn parse_fast(cell: Cell<'_>) -> Option<(Score, Clue)> {

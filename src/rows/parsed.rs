@@ -40,6 +40,19 @@ pub(crate) enum Fault {
 }
 
 impl Fault {
+    /// The column at fault, if one is.
+    pub(crate) fn column(self) -> Option<usize> {
+        match self {
+            Self::NoId { column }
+            | Self::Number { column, .. }
+            | Self::WrongMark { column, .. }
+            | Self::Count { column }
+            | Self::Date { column }
+            | Self::OutsideRange { column, .. } => Some(column),
+            Self::FieldCount(_) | Self::TotalOutOfRange => None,
+        }
+    }
+
     pub(crate) fn to_error(self, cells: &impl Cells, row: usize, location: Location, names: &[String]) -> Error {
         const RANGE: &str = "is outside the range of scores, -9000000000 to 9000000000";
         let in_cell = |code, column: usize, statement: &str| {

@@ -184,6 +184,10 @@ impl<'a> RowParser<'a> {
                 }
             }
         }
+        // A joined file may give no numbers.
+        if self.values.is_empty() {
+            return;
+        }
         if !roles.weights.is_identity() {
             self.add_up(parsed);
         }

@@ -2,7 +2,8 @@
 
 use super::header::SampleRow;
 use crate::error::{Code, Error, Result};
-use crate::text::{fold, fold_name, joined, printable, quoted, shortened};
+use crate::rows::words;
+use crate::text::{fold, fold_name, joined, printable, quoted, quoted_list, shortened};
 
 /// A wide table's totals are at its end, so a list shows this many columns from each end.
 const LISTED_AT_EACH_END: usize = 15;
@@ -10,6 +11,26 @@ const LISTED_AT_EACH_END: usize = 15;
 /// [`Columns::find`], without sample values.
 pub(crate) fn find_column(names: &[String], wanted: &str, option: &str) -> Result<usize> {
     Columns { names, sample: &[] }.find(wanted, option)
+}
+
+/// The `wanted` columns, or else the one with a usual name, for a job that can't do without an ID.
+pub(crate) fn find_id_columns(names: &[String], wanted: &[String]) -> Result<Vec<usize>> {
+    if !wanted.is_empty() {
+        return wanted.iter().map(|name| find_column(names, name, "--id")).collect();
+    }
+    let usual: Vec<_> = (0..names.len()).filter(|&column| words::is_named(&names[column], words::ID_NAMES)).collect();
+    let error = match usual.len() {
+        1 => return Ok(usual),
+        0 => Error::new(
+            Code::MissingColumn,
+            format!("no column has a usual name for a student ID; the columns are {}", quoted_list(names)),
+        ),
+        _ => Error::new(
+            Code::AmbiguousColumn,
+            format!("several columns could be the student ID: {}", quoted_list(usual.iter().map(|&at| &names[at]))),
+        ),
+    };
+    Err(error.with_hint("choose one with --id COL"))
 }
 
 #[derive(Clone, Copy)]

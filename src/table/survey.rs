@@ -155,10 +155,13 @@ impl<'a> Survey<'a> {
         }
     }
 
-    /// The first score column serves for the arithmetic, or the first that the row has filled.
+    /// The first score column serves for the arithmetic, or the first that the row has filled. Joined scores serve only
+    /// where the table has none of its own, which its footer would be about.
     fn mark(&self, cells: &impl Cells, row: usize) -> Mark {
         let mut scratch = Vec::new();
-        let mut marks = self.roles.score_columns().map(|column| match cells.cell(row, column, &mut scratch) {
+        let has_own = self.roles.score_columns().any(|column| column < cells.width());
+        let columns = self.roles.score_columns().filter(|&column| column < cells.width() || !has_own);
+        let mut marks = columns.map(|column| match cells.cell(row, column, &mut scratch) {
             cell if cell.is_blank() => Mark::Blank,
             cell => match Value::of(cell, self.decimal, &self.roles.absent) {
                 Value::Number(number) => Mark::Number(number.value.score),

@@ -10,6 +10,7 @@ mod explain;
 mod folders;
 mod forms;
 mod help;
+mod join;
 mod lists;
 mod other_formats;
 mod outputs;

@@ -10,10 +10,10 @@ use crate::engine::UNPLACED;
 use crate::error::{Code, Error, Result};
 use crate::io::Sorter;
 use crate::note::{NoteCode, Notes};
+use crate::rows::{JOINER, without_leading_zeros};
 use crate::text::quoted;
 
-/// Never part of UTF-8, so it can join values without confusing them.
-pub(super) const SEPARATOR: u8 = 0xff;
+pub(super) const SEPARATOR: u8 = JOINER;
 
 /// Where a row is in its table.
 #[derive(Clone, Copy, Debug, Default)]
@@ -67,14 +67,6 @@ impl<'a> Row<'a> {
         let id: Vec<_> = self.id.iter().map(|&byte| if byte == SEPARATOR { b'/' } else { byte }).collect();
         quoted(&String::from_utf8_lossy(&id))
     }
-}
-
-/// The parts of an ID as they would be after a spreadsheet took them for numbers.
-fn without_leading_zeros(id: &[u8]) -> impl Iterator<Item = &[u8]> {
-    id.split(|&byte| byte == SEPARATOR).map(|part| {
-        let zeros = part.iter().take_while(|&&byte| byte == b'0').count();
-        if zeros > 0 && part.iter().all(u8::is_ascii_digit) { &part[zeros.min(part.len() - 1)..] } else { part }
-    })
 }
 
 /// The same for IDs that differ only in leading zeros, so that those meet too.

@@ -9,8 +9,8 @@ use crate::error::{Code, Error, Location, Result};
 use crate::input::{self, Batch, Cohort, InputFile, UsedFields};
 use crate::note::Notes;
 use crate::pipeline::Plan;
-use crate::rows::{Cells, Fault, words};
-use crate::table::find_column;
+use crate::rows::{Cells, Fault};
+use crate::table::find_id_columns;
 use crate::text::{fold, quoted, quoted_list, shell_word, trim_bytes};
 
 const CLASS: &str = "class";
@@ -41,7 +41,7 @@ impl AnnotatedTable {
         let names = &cohort.names;
         let added = |name: &str| names.iter().position(|own| fold(own) == fold(name));
         let class = added(&class).ok_or_else(|| not_annotated(names, &class).in_file(path))?;
-        let id = find_id(names, &plan.settings.id).map_err(|error| error.in_file(path))?;
+        let id = find_id_columns(names, &plan.settings.id).map_err(|error| error.in_file(path))?;
         Ok(Self { id, class, section: added(&section), cohort })
     }
 
@@ -145,25 +145,6 @@ impl AnnotatedTable {
 /// Without the apostrophe that CSV output may have before text that looks like a formula.
 fn unescaped(text: &[u8]) -> &[u8] {
     if let [b'\'', b'=' | b'+' | b'-' | b'@', ..] = text { &text[1..] } else { text }
-}
-
-fn find_id(names: &[String], wanted: &[String]) -> Result<Vec<usize>> {
-    if !wanted.is_empty() {
-        return wanted.iter().map(|name| find_column(names, name, "--id")).collect();
-    }
-    let usual: Vec<_> = (0..names.len()).filter(|&column| words::is_named(&names[column], words::ID_NAMES)).collect();
-    let error = match usual.len() {
-        1 => return Ok(usual),
-        0 => Error::new(
-            Code::MissingColumn,
-            format!("no column has a usual name for a student ID; the columns are {}", quoted_list(names)),
-        ),
-        _ => Error::new(
-            Code::AmbiguousColumn,
-            format!("several columns could be the student ID: {}", quoted_list(usual.iter().map(|&at| &names[at]))),
-        ),
-    };
-    Err(error.with_hint("choose one with --id COL"))
 }
 
 fn not_annotated(names: &[String], class: &str) -> Error {

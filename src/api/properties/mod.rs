@@ -1,6 +1,7 @@
 //! Random cohorts and rules through the whole pipeline, at any block size and thread count, against plain references.
 
 mod csv;
+mod join;
 mod reference;
 mod rules;
 mod sections;

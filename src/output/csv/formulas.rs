@@ -1,5 +1,6 @@
 //! Text that a spreadsheet would run as a formula when it opens a CSV file.
 
+use crate::error::Location;
 use crate::input::Batch;
 use crate::rows::{Cell, Cells, number};
 
@@ -12,9 +13,19 @@ pub(super) fn is_formula(text: &[u8]) -> bool {
         && !number::is_number(Cell::Text(text))
 }
 
+#[inline(always)]
+fn is_risky(cell: Cell<'_>) -> bool {
+    matches!(cell, Cell::Text(text) if is_formula(text))
+}
+
+/// Where the first such text among a row's `columns` is written.
+pub(crate) fn formula_location(batch: &Batch<'_>, row: usize, columns: &[usize]) -> Location {
+    let found = columns.iter().find(|&&column| is_risky(batch.cell(row, column, &mut Vec::new())));
+    found.map_or_else(|| batch.location(row), |&column| batch.cell_location(row, column))
+}
+
 /// The rows that have such text in one of `columns`, in order.
 pub(crate) fn find_formulas(batch: &Batch<'_>, columns: &[usize]) -> Vec<usize> {
-    let is_risky = |cell: Cell<'_>| matches!(cell, Cell::Text(text) if is_formula(text));
     let (mut rows, mut scratch) = (Vec::new(), Vec::new());
     let csv = batch.csv().filter(|_| !columns.is_empty());
     if let Some(csv) = csv {

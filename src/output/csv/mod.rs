@@ -10,7 +10,7 @@ mod text;
 
 pub(super) use buffer::Buffer;
 pub(crate) use dialect::Dialect;
-pub(crate) use formulas::find_formulas;
+pub(crate) use formulas::{find_formulas, formula_location};
 pub(crate) use records::RecordWriter;
 pub(super) use rows::RowFormat;
 pub(super) use table::CsvTable;

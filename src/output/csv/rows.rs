@@ -3,7 +3,7 @@
 use super::buffer::SLOT;
 use super::formulas::is_formula;
 use super::{Buffer, Dialect};
-use crate::error::Result;
+use crate::error::{Location, Result};
 use crate::input::csv::CsvReader;
 use crate::input::{ColumnView, Part};
 use crate::options::DecimalMark;
@@ -21,7 +21,7 @@ pub(crate) struct RowFormat<'a> {
     fields: Vec<Field>,
     /// For each added field, the texts that it can hold, and then an empty one.
     labels: Vec<Vec<Label>>,
-    /// How many fields at the start are input columns.
+    /// How many fields at the start are the cohort's own columns.
     leading: usize,
 }
 
@@ -58,7 +58,8 @@ impl<'a> RowFormat<'a> {
             _ => Ok(Vec::new()),
         });
         let labels = labels.collect::<Result<_>>()?;
-        let leading = fields.iter().take_while(|field| matches!(field, Field::Input(_))).count();
+        let is_own = |field: &&Field| field.input().is_some_and(|column| column < layout.cohort.own_width());
+        let leading = fields.iter().take_while(is_own).count();
         Ok(Self { layout, dialect, escapes, fields, labels, leading })
     }
 
@@ -95,7 +96,7 @@ impl<'a> RowFormat<'a> {
         let raw = batch.csv().filter(|csv| {
             csv.file.syntax.delimiter == self.dialect.delimiter
                 && self.has_leading_fields_in_order(batch.part)
-                && !careful.iter().any(|step| matches!(step, Step::Converted(..)))
+                && !careful[..self.leading].iter().any(|step| matches!(step, Step::Converted(..)))
         });
         let quicken = |&step: &Step<'a>| match step {
             Step::Cell(column) if batch.csv().is_none() && self.dialect.encoder.takes_utf_8() => {
@@ -121,6 +122,11 @@ impl<'a> RowFormat<'a> {
         };
         let Layout { cohort, marks, .. } = self.layout;
         let own = marks.of(rows.batch.part_index, column);
+        if let Some(joined) = cohort.joined_column(column) {
+            // Text is known to be a number only where the rule reads one.
+            let wanted = self.dialect.decimal;
+            return Step::Converted(column, if joined.marks.is_empty() { wanted } else { own }, wanted);
+        }
         let wanted = cohort.parts[0].csv().map_or(DecimalMark::Point, |_| marks.of(0, column));
         // A stored number is formatted with a point, whatever the mark of the text beside it.
         let differs = own != wanted || (rows.batch.csv().is_none() && wanted != DecimalMark::Point);
@@ -172,8 +178,7 @@ impl RowWriter<'_> {
                 }
             }
             for &step in if must_escape { &self.careful } else { &self.usual } {
-                self.push_field(step, row, &mut scratch, out)
-                    .map_err(|error| error.at(self.rows.batch.location(row)))?;
+                self.push_field(step, row, &mut scratch, out).map_err(|error| error.at(self.location(step, row)))?;
                 out.push_byte(dialect.delimiter);
             }
             out.truncate(out.len() - 1);
@@ -184,6 +189,14 @@ impl RowWriter<'_> {
             out.push_start_of::<2>(&[line_end[0], b'\n'], line_end.len());
         }
         dialect.finish(out, start)
+    }
+
+    #[cold]
+    fn location(&self, step: Step<'_>, row: usize) -> Location {
+        match step {
+            Step::Converted(column, ..) => self.rows.batch.cell_location(row, column),
+            _ => self.rows.batch.location(row),
+        }
     }
 
     #[inline(never)]
@@ -241,7 +254,7 @@ impl RowWriter<'_> {
         let cell = self.rows.batch.cell(row, column, decoded);
         let swaps_marks = marks
             .is_some_and(|(own, wanted)| wanted != if let Cell::Text(_) = cell { own } else { DecimalMark::Point });
-        self.push_text(if swaps_marks { with_other_mark(cell, formatted) } else { cell.text(formatted) }, out)
+        self.push_text(if swaps_marks { number::with_other_mark(cell, formatted) } else { cell.text(formatted) }, out)
     }
 
     #[inline(never)]
@@ -260,15 +273,4 @@ impl RowWriter<'_> {
 struct Scratch {
     decoded: Vec<u8>,
     formatted: Vec<u8>,
-}
-
-/// A number with its points and commas swapped. Anything else stays as it is.
-fn with_other_mark<'s>(cell: Cell<'_>, formatted: &'s mut Vec<u8>) -> &'s [u8] {
-    formatted.clear();
-    cell.write(formatted);
-    let is_number = number::is_number(cell);
-    for byte in formatted.iter_mut().filter(|byte| is_number && matches!(byte, b'.' | b',')) {
-        *byte = if *byte == b'.' { b',' } else { b'.' };
-    }
-    formatted
 }

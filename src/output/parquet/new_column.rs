@@ -1,4 +1,4 @@
-//! A column that no Parquet input has: an added one, a folder's key, or any column of other input.
+//! A column that no Parquet input has: an added one, a joined one, a folder's key, or any column of other input.
 
 use parquet::basic::{LogicalType, Repetition, Type as Physical};
 use parquet::errors::Result as ParquetResult;
@@ -8,8 +8,9 @@ use polars_arrow::bitmap::Bitmap;
 
 use super::encode::{Encoded, Pages};
 use super::statistics::{Bound, Statistics};
+use crate::input::StoredAs;
 use crate::output::{Added, Field, Layout, PlacedRows};
-use crate::rows::Cells;
+use crate::rows::{Cell, Cells};
 
 pub(super) struct NewColumn {
     pub name: String,
@@ -28,8 +29,13 @@ pub(super) enum Kind {
 impl NewColumn {
     pub(super) fn new(name: String, field: Field, layout: &Layout<'_>) -> Self {
         let kind = match field {
-            Field::Input(column) if !layout.roles.is_in_key(column) || layout.marks.dates_of(column).is_some() => {
-                Kind::Text
+            Field::Input(column) if layout.marks.dates_of(column).is_some() => Kind::Text,
+            Field::Input(column) if !layout.roles.is_in_key(column) => {
+                match layout.cohort.joined_column(column).map(|joined| joined.stored_as) {
+                    Some(StoredAs::Integers) => Kind::Integer,
+                    Some(StoredAs::Floats) => Kind::Double,
+                    Some(StoredAs::Text) | None => Kind::Text,
+                }
             }
             Field::Input(_) | Field::Added(Added::Score) => Kind::Double,
             Field::Added(Added::Rank | Added::Section) => Kind::Integer,
@@ -72,12 +78,23 @@ impl NewColumn {
                 let texts: BinaryArray<i64> = texts.into();
                 Pages::plain(&texts, Statistics::of_bytes(texts.non_null_values_iter(), texts.null_count()))
             }
+            (Field::Input(column), Kind::Integer) => {
+                integers(rows.iter().map(|&row| stored_number(batch.cell(row, column, &mut scratch))))
+            }
+            (Field::Input(column), _) if !layout.roles.is_in_key(column) => {
+                doubles(rows.iter().map(|&row| stored_number(batch.cell(row, column, &mut scratch))))
+            }
             (Field::Input(column), _) => doubles(rows.iter().map(|&row| {
                 let value = layout.value(batch.part_index, column, batch.cell(row, column, &mut scratch))?;
                 Some(value.score()?.to_f64())
             })),
         }
     }
+}
+
+/// By way of its text, so that 7.6 in 32 bits stays 7.6.
+fn stored_number<T: std::str::FromStr>(cell: Cell<'_>) -> Option<T> {
+    str::from_utf8(cell.text(&mut Vec::new())).ok()?.parse().ok()
 }
 
 fn doubles(values: impl Iterator<Item = Option<f64>>) -> Encoded<Pages> {

@@ -1,0 +1,112 @@
+//! A table in memory, with each cell's type and each row's line.
+
+use super::Batch;
+use crate::rows::{Cell, Cells};
+
+const TEXT: u8 = 0;
+const INTEGER: u8 = 1;
+const DOUBLE: u8 = 2;
+const SINGLE: u8 = 3;
+const DECIMAL: u8 = 4;
+const BOOL: u8 = 5;
+const DATE: u8 = 6;
+
+/// Its owner must keep [`size`](Self::size) well under 4 GiB.
+#[derive(Default)]
+pub(crate) struct StoredRows {
+    width: usize,
+    /// The cells, row after row: a type and a value, or nothing for an empty one.
+    bytes: Vec<u8>,
+    ends: Vec<u32>,
+    lines: Vec<u64>,
+    /// The first row of each part, up to the last that has any.
+    part_starts: Vec<usize>,
+}
+
+impl StoredRows {
+    pub(crate) fn len(&self) -> usize {
+        self.lines.len()
+    }
+
+    /// In bytes.
+    pub(crate) fn size(&self) -> usize {
+        self.bytes.len() + size_of_val(&self.ends[..]) + size_of_val(&self.lines[..])
+    }
+
+    /// Takes the rows of one cohort, in order.
+    pub(crate) fn push(&mut self, batch: &Batch<'_>, row: usize, scratch: &mut Vec<u8>) {
+        self.width = batch.width();
+        self.part_starts.resize(batch.part_index + 1, self.len());
+        self.lines.push(batch.line(row));
+        for column in 0..self.width {
+            encode(batch.cell(row, column, scratch), &mut self.bytes);
+            self.ends.push(self.bytes.len() as u32);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn cell(&self, row: usize, column: usize) -> Cell<'_> {
+        let index = row * self.width + column;
+        let start = index.checked_sub(1).map_or(0, |previous| self.ends[previous]);
+        decode(&self.bytes[start as usize..self.ends[index] as usize]).unwrap_or(Cell::Empty)
+    }
+
+    pub(crate) fn line(&self, row: usize) -> u64 {
+        self.lines[row]
+    }
+
+    pub(crate) fn part(&self, row: usize) -> usize {
+        self.part_starts.partition_point(|&start| start <= row) - 1
+    }
+}
+
+fn encode(cell: Cell<'_>, out: &mut Vec<u8>) {
+    let mut push = |kind, first: &[u8], second: &[u8]| {
+        out.push(kind);
+        out.extend_from_slice(first);
+        out.extend_from_slice(second);
+    };
+    match cell {
+        Cell::Empty | Cell::Text(b"") => {}
+        Cell::Text(text) => push(TEXT, text, &[]),
+        Cell::Integer(integer) => push(INTEGER, &integer.to_le_bytes(), &[]),
+        Cell::Double(float) => push(DOUBLE, &float.to_le_bytes(), &[]),
+        Cell::Single(float) => push(SINGLE, &float.to_le_bytes(), &[]),
+        Cell::Decimal(mantissa, places) => push(DECIMAL, &mantissa.to_le_bytes(), &[places]),
+        Cell::Bool(flag) => push(BOOL, &[flag.into()], &[]),
+        Cell::Date(serial, text) => push(DATE, &serial.to_le_bytes(), text),
+    }
+}
+
+#[inline]
+fn decode(bytes: &[u8]) -> Option<Cell<'_>> {
+    let (&kind, value) = bytes.split_first()?;
+    Some(match kind {
+        TEXT => Cell::Text(value),
+        INTEGER => Cell::Integer(i64::from_le_bytes(*value.first_chunk()?)),
+        DOUBLE => Cell::Double(f64::from_le_bytes(*value.first_chunk()?)),
+        SINGLE => Cell::Single(f32::from_le_bytes(*value.first_chunk()?)),
+        DECIMAL => Cell::Decimal(i128::from_le_bytes(*value.first_chunk()?), *value.last()?),
+        BOOL => Cell::Bool(value == [1]),
+        _ => {
+            let (serial, text) = value.split_first_chunk()?;
+            Cell::Date(f64::from_le_bytes(*serial), text)
+        }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_type_comes_back() {
+        use Cell::*;
+        let date = Date(45_000.5, b"2023-03-15 12:00:00");
+        for cell in [Text(b"\0a"), Integer(-7), Double(0.1), Single(7.6), Decimal(-105, 2), Bool(true), date] {
+            let mut bytes = Vec::new();
+            encode(cell, &mut bytes);
+            assert_eq!(decode(&bytes), Some(cell));
+        }
+    }
+}

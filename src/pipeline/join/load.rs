@@ -1,0 +1,126 @@
+//! Opening each joined file on its own, and reading it into memory.
+
+use std::path::Path;
+
+use super::{names, with_own_hint};
+use crate::control::Stage;
+use crate::error::{Code, Error, Result};
+use crate::input::{self, Cohort, Hints, JoinedFile, Matches, NONE, StoredRows, UsedFields, discover};
+use crate::note::Notes;
+use crate::pipeline::Plan;
+use crate::rows::{Interner, each_id};
+
+/// For all the joined files together: their own size, and what they take in memory.
+const MAX_BYTES: usize = 512 << 20;
+/// About what the indexes take for each row, beside the text of its ID.
+const INDEX_BYTES: usize = 24;
+
+/// `id_names` are those of the cohort's ID columns.
+pub(super) fn all(plan: &Plan<'_>, id_names: &[String]) -> Result<Vec<JoinedFile>> {
+    let hints = Hints {
+        all_sheets: true,
+        column_names: [&plan.hints.column_names[..], id_names].concat(),
+        known_words: [&plan.hints.known_words[..], id_names].concat(),
+        ..Hints::default()
+    };
+    // All are opened before any is read, so that what is too large is refused at once.
+    let (mut opened, mut total) = (Vec::new(), 0);
+    for path in &plan.settings.join {
+        let (files, notes) = discover(std::slice::from_ref(path))?;
+        let table = input::open(&files, &hints, &plan.control).map_err(with_own_hint)?;
+        total += table.parts.iter().map(|part| part.source.size()).sum::<u64>();
+        if total > MAX_BYTES as u64 {
+            return Err(too_large(path));
+        }
+        let id = names::find_id(&table, id_names, &plan.key.id)?;
+        opened.push(Opened { path, table, id, notes });
+    }
+    let mut room = MAX_BYTES;
+    opened.into_iter().map(|file| file.load(plan, &mut room).map_err(with_own_hint)).collect()
+}
+
+struct Opened<'a> {
+    path: &'a Path,
+    table: Cohort,
+    id: Vec<usize>,
+    notes: Notes,
+}
+
+#[derive(Default)]
+struct Loaded {
+    rows: StoredRows,
+    ids: Interner,
+    id_of_row: Vec<u32>,
+    row_of_id: Vec<u32>,
+    index_size: usize,
+}
+
+impl Opened<'_> {
+    /// Takes what it needs from the `room` that is left, in bytes.
+    fn load(mut self, plan: &Plan<'_>, room: &mut usize) -> Result<JoinedFile> {
+        self.fill_merged_cells();
+        let loaded = match self.read(plan, *room) {
+            Err(error) if error.is(Code::BadEncoding) && self.table.guess_encodings_again()? => self.read(plan, *room),
+            outcome => outcome,
+        };
+        let Loaded { rows, ids, id_of_row, row_of_id, index_size } = loaded?;
+        *room -= rows.size() + index_size;
+        let Self { path, table, id, notes } = self;
+        let name = path.display().to_string();
+        Ok(JoinedFile { name, table, id, notes, rows, ids, id_of_row, row_of_id, matches: Matches::default() })
+    }
+
+    /// The roles are not known yet, so a cell that is merged down reaches each student beside it, in any column.
+    fn fill_merged_cells(&mut self) {
+        for part in &mut self.table.parts {
+            let id: Vec<_> = self.id.iter().filter_map(|&column| part.field(column)).collect();
+            let others = (0..part.header().names.len()).filter(|field| !id.contains(field)).collect();
+            // Of an ID of several columns, one may be a school or a form.
+            let groups = if id.len() > 1 { id.clone() } else { Vec::new() };
+            part.source.fill_merged_cells(&UsedFields { id, numeric: others, groups });
+        }
+    }
+
+    fn read(&self, plan: &Plan<'_>, room: usize) -> Result<Loaded> {
+        let (mut loaded, mut scratch) = (Loaded::default(), Vec::new());
+        self.table.scan(
+            plan.pass(Stage::Checking),
+            || (),
+            |(), _, ()| Ok(()),
+            |batch, ()| {
+                let (mut row, mut outcome) = (0, Ok(()));
+                each_id(batch, &self.id, |id| {
+                    if outcome.is_ok() {
+                        loaded.rows.push(batch, row, &mut scratch);
+                        let is_within_limit = loaded.rows.size() + loaded.index_size + id.len() + INDEX_BYTES <= room;
+                        outcome = if is_within_limit { loaded.add_id(id) } else { Err(too_large(self.path)) };
+                    }
+                    row += 1;
+                });
+                outcome
+            },
+        )?;
+        Ok(loaded)
+    }
+}
+
+impl Loaded {
+    /// Takes the ID of the row just stored, which is empty if it has none.
+    fn add_id(&mut self, id: &[u8]) -> Result<()> {
+        let number = if id.is_empty() { NONE } else { self.ids.intern(id)? as u32 };
+        if number as usize == self.row_of_id.len() {
+            self.row_of_id.push(self.id_of_row.len() as u32);
+        }
+        self.id_of_row.push(number);
+        self.index_size += id.len() + INDEX_BYTES;
+        Ok(())
+    }
+}
+
+fn too_large(path: &Path) -> Error {
+    let cause =
+        format!("joined files are held in memory, and with this one they take more than {} MiB", MAX_BYTES >> 20);
+    Error::new(Code::PastLimit, cause).in_file(path).with_hint(
+        "give the largest file as the cohort, which has no such limit, or export only the columns that are needed",
+    )
+}
