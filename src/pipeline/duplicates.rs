@@ -10,12 +10,42 @@ use crate::options::Duplicates;
 use crate::rows::{BatchMemo, Cells, IdWork, Interner, ParsedRows, is_unreliable, write_id};
 use crate::text::quoted;
 
+/// Beyond this many suspects, an error is worth a pass of its own, which spares holding all their IDs.
+const MAX_HELD_FOR_ERROR: usize = 50_000;
+
 /// The memos with the rows that lose to another of the same ID. `None` if no ID repeats.
 pub(super) fn settle(reading: &Reading<'_>, fingerprints: Fingerprints) -> Result<Option<Vec<BatchMemo>>> {
     let suspects = fingerprints.repeated(reading.plan.threads, &reading.plan.control)?;
     if suspects.is_empty() {
         return Ok(None);
     }
+    if suspects.len() > MAX_HELD_FOR_ERROR && reading.plan.settings.duplicates.unwrap_or_default() == Duplicates::Error {
+        // This fails, unless two different IDs have that fingerprint.
+        confirm(reading, first_to_repeat(reading, &suspects)?.as_slice())?;
+    }
+    confirm(reading, &suspects)
+}
+
+/// The suspect whose second row comes first.
+fn first_to_repeat(reading: &Reading<'_>, suspects: &[u64]) -> Result<Option<u64>> {
+    let (mut is_seen, mut first) = (vec![false; suspects.len()], None);
+    reading.scan(
+        (Stage::Checking, IdWork::Hash),
+        || (),
+        |(), _, parsed, found: &mut Vec<usize>| {
+            let indexes = fingerprints::of_rows(parsed).map(|(_, fingerprint)| suspects.binary_search(&fingerprint));
+            *found = indexes.flatten().collect();
+            Ok(())
+        },
+        |_, _, found| {
+            first = first.or_else(|| found.iter().copied().find(|&index| std::mem::replace(&mut is_seen[index], true)));
+            Ok(())
+        },
+    )?;
+    Ok(first.map(|index| suspects[index]))
+}
+
+fn confirm(reading: &Reading<'_>, suspects: &[u64]) -> Result<Option<Vec<BatchMemo>>> {
     let mut winners = Winners {
         reading,
         policy: reading.plan.settings.duplicates.unwrap_or_default(),

@@ -2,10 +2,8 @@
 
 use std::sync::Mutex;
 
-use foldhash::HashMap;
-
-use super::Cells;
 use super::group_cache::{GroupCache, UNKNOWN};
+use super::{Cells, Interner};
 use crate::engine::Status;
 use crate::error::{Code, Error, Result};
 use crate::parallel::lock;
@@ -22,7 +20,8 @@ pub(crate) const JOINER: u8 = 0xff;
 pub(crate) struct Groups {
     columns: Vec<usize>,
     classes: usize,
-    numbers: Mutex<HashMap<Vec<String>, u32>>,
+    /// Of each group's values, joined.
+    numbers: Mutex<Interner>,
 }
 
 impl Groups {
@@ -50,7 +49,12 @@ impl Groups {
             return vec![(Vec::new(), 0)];
         }
         let numbers = lock(&self.numbers);
-        let mut groups: Vec<_> = numbers.iter().map(|(values, &number)| (values.clone(), number as usize)).collect();
+        let split = |joined: &[u8]| {
+            let mut values = Vec::with_capacity(self.columns.len());
+            values.extend(joined.split(|&byte| byte == JOINER).map(|value| String::from_utf8_lossy(value).into_owned()));
+            values
+        };
+        let mut groups: Vec<_> = numbers.texts().map(split).enumerate().map(|(number, values)| (values, number)).collect();
         groups.sort_unstable();
         groups
     }
@@ -96,10 +100,10 @@ impl Groups {
 
     /// The number of the group with these normalized values.
     pub(crate) fn number(&self, values: Vec<String>) -> Result<u32> {
+        let joined = Vec::from_iter(values.iter().map(String::as_bytes)).join(&JOINER);
         let mut numbers = lock(&self.numbers);
-        let next = numbers.len();
         let limit = MAX_GROUPS.min(MAX_GROUPS_TIMES_CLASSES / self.classes);
-        if next == limit && !numbers.contains_key(&values) {
+        if numbers.len() == limit && numbers.get(&joined).is_none() {
             let classes =
                 if limit < MAX_GROUPS { format!(", the limit for {} classes", self.classes) } else { String::new() };
             return Err(Error::new(
@@ -108,6 +112,6 @@ impl Groups {
             )
             .with_hint("check that --by names the right column"));
         }
-        Ok(*numbers.entry(values).or_insert(next as u32))
+        Ok(numbers.intern(&joined)? as u32)
     }
 }

@@ -6,7 +6,7 @@ use hashbrown::HashTable;
 
 use crate::error::{Code, Error, Result};
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Interner {
     /// All the texts, end to end.
     bytes: Vec<u8>,
@@ -29,13 +29,22 @@ impl Interner {
         text_at(&self.bytes, &self.ends, number as u32)
     }
 
+    pub(crate) fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// The texts, in order of their numbers.
+    pub(crate) fn texts(&self) -> impl ExactSizeIterator<Item = &[u8]> {
+        (0..self.ends.len() as u32).map(|index| text_at(&self.bytes, &self.ends, index))
+    }
+
     /// The text's number, from 0 in order of first appearance.
     pub(crate) fn intern(&mut self, text: &[u8]) -> Result<usize> {
         if let Some(index) = self.get(text) {
             return Ok(index);
         }
         let end = u32::try_from(self.bytes.len() + text.len()).map_err(|_| {
-            Error::new(Code::PastLimit, "the IDs that must be held in memory take more than 4 GiB")
+            Error::new(Code::PastLimit, "the IDs or group names that must be held in memory take more than 4 GiB")
                 .with_hint("remove repeated rows beforehand, or work on a part of the cohort at a time")
         })?;
         self.bytes.extend_from_slice(text);
