@@ -74,8 +74,11 @@ def test_every_way_in_places_every_student_alike(root, spark):
 
     def rust_frame():
         arguments = [Path("in.parquet").resolve(), Path("frame.parquet").resolve(), json.dumps(options)]
-        run = ["cargo", "run", "--quiet", "--locked", "--example", "annotate_frame", "--", *arguments]
-        printed = subprocess.run(run, cwd=root, stdout=subprocess.PIPE, check=True).stdout
+        # With the workspace's features, which the module was built with. Others would build polars again.
+        build = ["cargo", "build", "-q", "--locked", "--workspace", "--example=annotate_frame", "--message-format=json"]
+        messages = subprocess.run(build, cwd=root, stdout=subprocess.PIPE, check=True).stdout.splitlines()
+        [example] = filter(None, (json.loads(message).get("executable") for message in messages))
+        printed = subprocess.run([example, *arguments], stdout=subprocess.PIPE, check=True).stdout
         return pq.read_table("frame.parquet"), json.loads(printed)
 
     def on_spark():
