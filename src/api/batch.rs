@@ -34,7 +34,7 @@ const SUMMARY: &str = "summary.json";
 ///
 /// ```
 /// # let out = tempfile::tempdir()?;
-/// let entries = cutline::Batch::new(["data/term"], out.path()).run()?;
+/// let entries = cutline::Batch::new(["data/term/hillside.csv", "data/term/lakeview.csv"], out.path()).run()?;
 ///
 /// assert!(entries.iter().all(|entry| entry.result.is_ok()));
 /// # Ok::<(), Box<dyn std::error::Error>>(())

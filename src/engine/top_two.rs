@@ -98,9 +98,10 @@ impl<T> TopTwo<T> {
         self.prune_at = self.prune_at.max(2 * kept);
     }
 
-    /// The group, key and student of everyone named. Some may have been overtaken.
-    pub(crate) fn students(&self) -> impl Iterator<Item = (usize, &[i64], &T)> {
-        let entries = self.students.iter().zip(self.keys.chunks_exact(self.width));
-        entries.map(|((group, student), key)| (*group as usize, key, student))
+    /// Hands over the group, key and student of everyone named. Some may have been overtaken.
+    pub(crate) fn take_students(self, mut take: impl FnMut(usize, &[i64], T)) {
+        for ((group, student), key) in self.students.into_iter().zip(self.keys.chunks_exact(self.width)) {
+            take(group as usize, key, student);
+        }
     }
 }

@@ -10,7 +10,6 @@ use crate::error::Result;
 use crate::input::Batch;
 use crate::io::TempFile;
 use crate::note::{NoteCode, Notes, Occurrences};
-use crate::report::wording::Labels;
 use crate::rows::{BatchMemo, Cells, Evidence, IdWork, Notations, ParsedRows};
 use crate::text::{quoted, quoted_list};
 
@@ -29,19 +28,6 @@ pub(crate) struct Counts {
     /// For each batch, the student rows before it.
     pub students_before: Vec<u64>,
     pub totals: Totals,
-}
-
-impl Counts {
-    /// A student's position among all student rows, from 1.
-    pub(super) fn number_of(&self, student: &TopStudent) -> u64 {
-        self.students_before[student.batch as usize] + u64::from(student.number)
-    }
-
-    /// The label of each top student, by their number.
-    pub(super) fn labels(&self) -> Labels {
-        let students = self.top_students.iter().flat_map(TopTwo::students);
-        students.map(|(.., student)| (self.number_of(student), student.label.to_string())).collect()
-    }
 }
 
 /// A student who was top or runner-up, as far as one worker knew.

@@ -1,20 +1,21 @@
 //! Drawing every group's cutoffs from its counts.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
-use super::count::{Counts, TopStudent, Totals};
+use super::count::{Counts, Totals};
 use super::sizes::GroupSizes;
 use super::{Plan, Reading, divide, lottery};
 use crate::engine::key::Orders;
 use crate::engine::{
-    Assigner, Cutoff, Division, Draws, Entrants, KeyCounts, MAX_NAMED, RankTable, RankedKey, Reason, Rule, Size,
+    Assigner, Cutoff, Division, Draws, Entrants, KeyCounts, RankTable, RankedKey, Reason, Rule, Size,
     Thresholds,
 };
 use crate::error::{Code, Error, Result};
 use crate::note::{NoteCode, Notes};
 use crate::parallel;
 use crate::report::wording;
-use crate::summary::{Admits, Class, Group, GroupStatus, Input, InputFormat, Key, Standing, Student};
+use crate::rows::{Interner, JOINER};
+use crate::summary::{Admits, Class, Group, GroupStatus, Input, InputFormat, Key, Standing};
 use crate::text::{counted, fold, joined, printable, quoted, shortened, thousands};
 
 /// Groups are drawn this many at a time, so that only so many are held twice.
@@ -42,15 +43,11 @@ pub(super) fn draw(
     ranks: bool,
 ) -> Result<Drawn> {
     let sizes = plan.settings.sizes_from.as_deref().map(|path| GroupSizes::read(plan, key, path)).transpose()?;
-    let mut top_students: Vec<_> = counts.top_students.iter().flat_map(|worker| worker.students()).collect();
-    top_students.sort_unstable_by_key(|&(group, _, student)| (group, student.batch, student.number));
     let mut drawer = Drawer {
         plan,
         sizes,
-        has_ids: !key.id.is_empty(),
         orders: key.orders(),
         counts,
-        top_students,
         ranks,
         draws: Default::default(),
     };
@@ -77,7 +74,7 @@ pub(super) fn draw(
             drawn.groups.push(one.group);
         }
     }
-    note_case_variants(&drawn.groups, &mut drawn.notes);
+    note_case_variants(&drawn.groups, &mut drawn.notes)?;
     note_exclusions(key, &counts.totals.exclusions, &mut drawn.notes);
     if let Some(sizes) = &drawer.sizes {
         sizes.note_unused(drawn.groups.iter().map(|group| &group.values), &mut drawn.notes);
@@ -119,11 +116,8 @@ struct Drawer<'a> {
     plan: &'a Plan<'a>,
     sizes: Option<GroupSizes>,
     draws: foldhash::HashMap<usize, Draws>,
-    has_ids: bool,
     orders: Orders,
     counts: &'a Counts,
-    /// Each with their group and key, in order of group and then of input.
-    top_students: Vec<(usize, &'a [i64], &'a TopStudent)>,
     ranks: bool,
 }
 
@@ -168,7 +162,7 @@ impl Drawer<'_> {
         let eligible = (ineligible.students() > 0).then(|| self.counts.keys.eligible(number));
         let division = self.divide(&values, number, eligible.as_ref().unwrap_or(&keys), ineligible.students());
         let own_sizes = self.sizes.as_ref().and_then(|sizes| sizes.of(&values));
-        let [top, runner_up] = keys.top_two().map(|ranked| Some(self.standing(number, ranked?)));
+        let [top, runner_up] = keys.top_two().map(|ranked| Some(self.standing(ranked?)));
         let group = Group {
             values,
             status: if division.is_ok() { GroupStatus::Split } else { GroupStatus::NoSplit },
@@ -213,24 +207,13 @@ impl Drawer<'_> {
         all.filter(|&(_, count)| count > 0).map(|(reason, count)| (reason.to_string(), count)).collect()
     }
 
-    fn standing(&self, number: usize, ranked: RankedKey) -> Standing {
-        let first = self.top_students.partition_point(|&(group, ..)| group < number);
-        let of_group = self.top_students[first..].iter().take_while(|&&(group, ..)| group == number);
-        let mut students: Vec<_> = of_group
-            .filter(|&&(_, key, _)| key == ranked.key)
-            .take(MAX_NAMED)
-            .map(|(.., student)| Student {
-                id: self.has_ids.then(|| student.label.to_string()),
-                number: Some(self.counts.number_of(student)),
-                name: student.name.as_deref().map(str::to_owned),
-            })
-            .collect();
-        students.shrink_to_fit();
+    /// Its students are named by a later step.
+    fn standing(&self, ranked: RankedKey) -> Standing {
         Standing {
             score: self.orders.score(&ranked.key),
             tie_break: self.orders.tie_breaks(&ranked.key),
             count: ranked.tied,
-            students,
+            students: Vec::new(),
         }
     }
 }
@@ -302,15 +285,16 @@ fn note_group(drawn: &DrawnGroup, notes: &mut Notes) {
     }
 }
 
-fn note_case_variants(groups: &[Group], notes: &mut Notes) {
-    let mut first_variant = HashMap::new();
+fn note_case_variants(groups: &[Group], notes: &mut Notes) -> Result<()> {
+    let (mut folded_names, mut first_variants) = (Interner::with_capacity(groups.len()), Vec::new());
     for group in groups {
-        let folded: Vec<_> = group.values.iter().map(|value| fold(value)).collect();
-        let first = *first_variant.entry(folded).or_insert(group);
-        if first.values != group.values {
-            notes.add(NoteCode::CaseVariants, || format!("{} and {}", group_name(first), group_name(group)));
+        let folded: Vec<_> = group.values.iter().map(|value| fold(value).into_bytes()).collect();
+        match first_variants.get(folded_names.intern(&folded.join(&JOINER))?) {
+            Some(&first) => notes.add(NoteCode::CaseVariants, || format!("{} and {}", group_name(first), group_name(group))),
+            None => first_variants.push(group),
         }
     }
+    Ok(())
 }
 
 fn note_exclusions(key: &Key, matches: &BTreeMap<String, u64>, notes: &mut Notes) {

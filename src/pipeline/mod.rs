@@ -22,6 +22,7 @@ mod sections;
 mod sizes;
 mod students;
 mod summarize;
+mod top_students;
 
 pub(crate) use assign::assign;
 pub(crate) use cutoffs::describe_classes;
@@ -172,8 +173,8 @@ pub(crate) fn finish(
     let Counted { key, inputs, joined, counts, notes } = counted;
     let drawn = cutoffs::draw(plan, &key, groups, &counts, reading, wants.ranks)?;
     let notes = Notes::merged([&wants.notes, &notes, &counts.totals.notes, &drawn.notes]);
-    let labels = if key.id.is_empty() { counts.labels() } else { Labels::new() };
-    let Counts { keys, totals, .. } = counts;
+    let Counts { keys, totals, top_students, students_before } = counts;
+    let (groups, labels) = top_students::name(&key, drawn.groups, &drawn.numbers, top_students, &students_before);
     let placement = Placement {
         groups: drawn.numbers,
         counts: keys,
@@ -182,7 +183,7 @@ pub(crate) fn finish(
         draws: drawn.draws,
     };
 
-    if let Err(no_split) = cutoffs::require_a_split(plan, &drawn.groups, &totals, &inputs) {
+    if let Err(no_split) = cutoffs::require_a_split(plan, &groups, &totals, &inputs) {
         if totals.rejected > 0 && plan.settings.fail_on.contains(&NoteCode::Rejected) {
             plan.check_notes(&notes)?;
         }
@@ -191,9 +192,9 @@ pub(crate) fn finish(
     plan.check_notes(&notes)?;
     let (sections, groups) = match reading.filter(|_| !plan.settings.sections.is_empty()) {
         Some(reading) => {
-            sections::plan(reading, &placement, drawn.groups).map(|(sections, groups)| (Some(sections), groups))?
+            sections::plan(reading, &placement, groups).map(|(sections, groups)| (Some(sections), groups))?
         }
-        None => (None, drawn.groups),
+        None => (None, groups),
     };
     let written =
         write(Some(Results { key: &key, groups: &groups, placement: &placement, sections: sections.as_ref() }))?;

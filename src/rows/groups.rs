@@ -35,7 +35,7 @@ impl Groups {
     }
 
     pub(super) fn clear(&self) {
-        lock(&self.numbers).clear();
+        *lock(&self.numbers) = Interner::default();
     }
 
     /// How many groups have been met. Without columns there is one.
