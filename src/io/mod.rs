@@ -17,7 +17,9 @@ mod temp_paths;
 mod windows;
 
 pub(crate) use file_names::file_names;
-pub(crate) use paths::{FileId, STANDARD_STREAM, descriptor, entries, is_standard_output, real_path};
+#[cfg(feature = "cli")]
+pub(crate) use paths::is_standard_output;
+pub(crate) use paths::{FileId, STANDARD_STREAM, descriptor, entries, real_path};
 pub(crate) use protected::Protected;
 pub(crate) use sort::Sorter;
 pub(crate) use spool::Spool;

@@ -11,6 +11,7 @@ pub(crate) const STANDARD_STREAM: &str = "-";
 const MAX_LINKS: usize = 40;
 
 /// Whether `path` names standard output.
+#[cfg(feature = "cli")]
 pub(crate) fn is_standard_output(path: &Path) -> bool {
     descriptor(path) == Some(1)
 }

@@ -6,6 +6,7 @@ use crate::text::{joined, trim_bytes};
 
 /// One value of a table.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(not(all(feature = "parquet", feature = "workbook")), allow(dead_code))]
 pub(crate) enum Cell<'a> {
     Empty,
     /// UTF-8.

@@ -16,7 +16,7 @@ fn drive(failures: &[(&str, &str)]) -> Scratch {
 }
 
 /// With `./run`, which runs the command with the C functions in `source` in place of the C library's.
-fn with_library(source: &str) -> Scratch {
+pub fn with_library(source: &str) -> Scratch {
     let scratch = Scratch::new();
     scratch.put("drive.c", source);
     scratch.put("run", "#!/bin/sh\nLD_PRELOAD=./drive.so exec cutline \"$@\"\n");

@@ -12,6 +12,7 @@ mod forms;
 mod help;
 mod join;
 mod lists;
+mod memory;
 mod other_formats;
 mod outputs;
 mod parquet_files;

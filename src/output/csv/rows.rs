@@ -5,7 +5,9 @@ use super::formulas::is_formula;
 use super::{Buffer, Dialect};
 use crate::error::{Location, Result};
 use crate::input::csv::CsvReader;
-use crate::input::{ColumnView, Part};
+#[cfg(feature = "parquet")]
+use crate::input::ColumnView;
+use crate::input::Part;
 use crate::options::DecimalMark;
 use crate::output::{Added, AddedValue, Field, Layout, PlacedRows};
 use crate::rows::{Cell, Cells, number};
