@@ -1,6 +1,7 @@
 //! What the fuzz targets run. Each panics on a finding.
 
-use crate::{ErrorKind, Options, Split};
+use crate::rows::{Cell, dates};
+use crate::{Condition, ErrorKind, Options, Result, Split, Summary};
 
 /// The SIMD scanners and the quick cut, against the scalar scanner.
 pub fn scanner(bytes: &[u8]) {
@@ -23,15 +24,60 @@ pub fn detection(bytes: &[u8]) {
     if [&b"PAR1"[..], b"PK", b"\xd0\xcf", b"\x1f\x8b", b"\x28\xb5"].iter().any(|magic| bytes.starts_with(magic)) {
         return;
     }
-    let input = std::env::temp_dir().join(format!("cutline-fuzz-{}", std::process::id()));
-    std::fs::write(&input, bytes).unwrap();
     let [whole, cut] = [None, Some(7)].map(|block_size| {
-        let options = Options { block_size, ..Options::new().threads(1) };
-        let result = Split::new([&input]).options(options).output("/dev/null").rejects("/dev/null").run();
-        result
-            .map(|summary| (summary.groups, summary.rows))
-            .map_err(|error| assert_ne!(error.kind(), ErrorKind::Io, "{error}"))
+        let summary = split(bytes, Options { block_size, ..Options::new() }).ok()?;
+        Some((summary.groups, summary.rows))
     });
-    std::fs::remove_file(input).unwrap();
     assert_eq!(whole, cut);
+}
+
+/// A condition reads back as it is shown, and as a filter or a requirement it loses no row.
+pub fn condition(bytes: &[u8]) {
+    let Ok(condition) = String::from_utf8_lossy(bytes).parse::<Condition>() else { return };
+    assert_eq!(condition.to_string().parse().ok(), Some(condition.clone()));
+    let table = b"id,score,a,b\n1,50,x,2012-02-14\n2,60,,2013-01-01\n3,,7,\n4,70.5,X,2012-02-13\n";
+    for options in [Options::new().filter(condition.clone()), Options::new().require(condition)] {
+        if let Ok(summary) = split(table, options) {
+            assert_eq!(all_rows(&summary), 4);
+        }
+    }
+}
+
+/// A date reads back as it is shown.
+pub fn date(bytes: &[u8]) {
+    let read = |text: &[u8]| dates::parse(Cell::Text(text), None).map(|(date, _)| date);
+    if let Some(date) = read(bytes) {
+        assert_eq!(read(dates::show(date).as_bytes()), Some(date));
+    }
+}
+
+/// Finding the table among odd rows: each row is counted once, and the students in its body are placed.
+pub fn table(bytes: &[u8]) {
+    const STUDENTS: u64 = 12;
+    const WORDS: [&str; 12] =
+        ["", "", "", "Total", "Max", "score", "Pupil", "最高分", "T99", "abs", "61.25", "2026-03-02"];
+    let Some((&above, cells)) = bytes.split_first() else { return };
+    let cell = |&byte: &u8| byte.checked_sub(128).map_or(byte.to_string(), |n| WORDS[n as usize % WORDS.len()].into());
+    let mut rows: Vec<_> = cells.chunks_exact(3).map(|row| Vec::from_iter(row.iter().map(cell)).join(",")).collect();
+    let above = usize::from(above).min(rows.len());
+    let students = (0..STUDENTS).map(|index| format!("T{},Pupil {index},{}", 10 + index, 40 + index * 17 % 53));
+    rows.splice(above..above, ["Ticket,Pupil,score".to_owned()].into_iter().chain(students));
+
+    let Ok(summary) = split(rows.join("\n").as_bytes(), Options::new()) else { return };
+    let header = summary.inputs[0].header_row.unwrap() as usize;
+    assert_eq!(all_rows(&summary), rows[header..].iter().filter(|row| *row != ",,").count() as u64);
+    let is_warned = summary.notes.iter().any(|note| note.level == crate::summary::Level::Warning);
+    assert!(summary.rows.placed >= STUDENTS || is_warned || header != above + 1);
+}
+
+fn all_rows(Summary { rows, .. }: &Summary) -> u64 {
+    rows.placed + rows.unplaced + rows.not_students + rows.rejected + rows.filtered
+}
+
+/// Runs the job on a file of these bytes, with bad rows set aside.
+fn split(bytes: &[u8], options: Options) -> Result<Summary> {
+    let input = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&input, bytes).unwrap();
+    let result = Split::new([input.path()]).options(options.threads(1)).output("/dev/null").rejects("/dev/null").run();
+    result.inspect_err(|error| assert_ne!(error.kind(), ErrorKind::Io, "{error}"))
 }

@@ -5,11 +5,14 @@ use std::ops::Range;
 
 use super::counts::KeyList;
 use super::dictionary::Dictionary;
+use super::key::with_width;
 use super::{KeyCounts, RankTable, RowKeys};
 
 /// One worker's counts. Memory follows the distinct keys while they are few, and the students otherwise.
 pub(crate) struct Counter {
     dictionary: Dictionary,
+    /// For the batch in hand.
+    guesses: Vec<u32>,
     /// 2 if each group's ineligible students are counted in a slot after its others, and otherwise 1.
     slots_per_group: usize,
     /// By slot.
@@ -30,7 +33,7 @@ struct IndexCounts {
 impl Counter {
     pub(crate) fn new(width: usize, has_requirements: bool) -> Self {
         let slots_per_group = 1 + usize::from(has_requirements);
-        Self { dictionary: Dictionary::new(width), slots_per_group, indexed: Vec::new(), listed: Vec::new() }
+        Self { dictionary: Dictionary::new(width), guesses: Vec::new(), slots_per_group, indexed: Vec::new(), listed: Vec::new() }
     }
 
     /// Counts the rows that have a score.
@@ -46,9 +49,13 @@ impl Counter {
             );
         }
         self.indexed.resize(self.indexed.len().max(slots), IndexCounts::default());
+        with_width!(rows.width, |width| self.dictionary.guess(&rows.parts, width, &mut self.guesses));
         rows.each_scored(
             #[inline(always)]
-            |row, group, key| self.indexed[slot(row, group)].add(self.dictionary.index_of(key), self.dictionary.len()),
+            |row, group, key| {
+                let index = self.dictionary.index_of(key, self.guesses.get(row).copied());
+                self.indexed[slot(row, group)].add(index, self.dictionary.len());
+            },
         );
     }
 

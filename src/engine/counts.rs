@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use super::key::with_width;
+
 /// Keys laid end to end, in no order. A key may come more than once.
 #[derive(Clone, Debug, Default)]
 pub(super) struct KeyList {
@@ -91,8 +93,7 @@ impl<'a> KeyCounts<'a> {
     #[inline(always)]
     pub(crate) fn each(&self, mut visit: impl FnMut(&[i64], u64)) {
         for list in &self.lists {
-            // A constant width lets the compiler turn slice comparisons into integer ones.
-            if self.width == 1 { list.each(1, &mut visit) } else { list.each(self.width, &mut visit) }
+            with_width!(self.width, |width| list.each(width, &mut visit));
         }
     }
 }

@@ -6,6 +6,8 @@ use std::hash::BuildHasher;
 const MAX_KEYS: usize = 1 << 18;
 /// Slots for each key. In a table this empty the first probe nearly always hits, so the branch predicts well.
 const SLOTS_PER_KEY: usize = 8;
+/// From this many keys, the table is too large for a core's first cache.
+const MIN_KEYS_TO_GUESS: usize = 1 << 11;
 const FREE: u32 = u32::MAX;
 
 /// A hash table with linear probing, from keys to their indexes.
@@ -40,20 +42,45 @@ impl Dictionary {
         &self.keys[index * self.width..][..self.width]
     }
 
-    /// The key's index, which is a new one if the key is.
+    /// For keys laid end to end, the index of each that lies in its first slot. It gives none while the table is small.
+    ///
+    /// Each step is a loop without branches, so that the processor can wait for many cache misses at once.
     #[inline(always)]
-    pub(super) fn index_of(&mut self, key: &[i64]) -> usize {
-        self.search(key).unwrap_or_else(|slot| self.insert(key, slot))
+    pub(super) fn guess(&self, keys: &[i64], width: usize, guesses: &mut Vec<u32>) {
+        guesses.clear();
+        if self.len < MIN_KEYS_TO_GUESS {
+            return;
+        }
+        guesses.extend(keys.chunks_exact(width).map(|key| self.slots[self.home(key)]));
+        for (guess, key) in guesses.iter_mut().zip(keys.chunks_exact(width)) {
+            let held = &self.keys[(*guess as usize).min(self.len - 1) * width..][..width];
+            let is_same = held.iter().zip(key).fold(true, |all, (held, part)| all & (held == part));
+            *guess = std::hint::select_unpredictable(is_same, *guess, FREE);
+        }
+    }
+
+    /// The key's index, which is a new one if the key is. `guess` is the key's own from [`guess`](Self::guess).
+    #[inline(always)]
+    pub(super) fn index_of(&mut self, key: &[i64], guess: Option<u32>) -> usize {
+        match guess {
+            Some(index) if index != FREE => index as usize,
+            _ => self.search(key).unwrap_or_else(|slot| self.insert(key, slot)),
+        }
+    }
+
+    #[inline(always)]
+    fn home(&self, key: &[i64]) -> usize {
+        let mix = |hash: u64, &part: &i64| {
+            let product = u128::from(hash ^ part as u64) * u128::from(self.multiplier);
+            product as u64 ^ (product >> 64) as u64
+        };
+        (key.iter().fold(0, mix).wrapping_mul(self.multiplier) >> 32) as usize & (self.slots.len() - 1)
     }
 
     /// The key's index, or else the free slot where it belongs.
     #[inline(always)]
     fn search(&self, key: &[i64]) -> Result<usize, usize> {
-        let mix = |hash: u64, &part: &i64| {
-            let product = u128::from(hash ^ part as u64) * u128::from(self.multiplier);
-            product as u64 ^ (product >> 64) as u64
-        };
-        let mut slot = (key.iter().fold(0, mix).wrapping_mul(self.multiplier) >> 32) as usize;
+        let mut slot = self.home(key);
         loop {
             slot &= self.slots.len() - 1;
             let index = self.slots[slot];

@@ -62,3 +62,22 @@ impl Orders {
         std::iter::once(self.score.encode(Some(score))).chain(parts).collect()
     }
 }
+
+/// Evaluates `body` with the `width` of a key. The usual widths are constants there, so that operations on slices
+/// compile to plain integer ones.
+macro_rules! with_width {
+    ($width:expr, |$name:ident| $body:expr) => {
+        match $width {
+            1 => {
+                let $name = 1;
+                $body
+            }
+            2 => {
+                let $name = 2;
+                $body
+            }
+            $name => $body,
+        }
+    };
+}
+pub(super) use with_width;

@@ -1,7 +1,7 @@
 //! What is known of a row before the cutoffs are drawn, and what becomes of it.
 
 use super::Score;
-use super::key::{ABSENT, Order};
+use super::key::{ABSENT, Order, with_width};
 use crate::named::named_enum;
 
 named_enum! {
@@ -141,19 +141,12 @@ impl RowKeys {
     /// Visits the row, group and key of each student who has a score.
     #[inline(always)]
     pub(crate) fn each_scored(&self, mut visit: impl FnMut(usize, usize, &[i64])) {
-        // The usual key gets a loop of its own, in which slice operations compile to plain integer ones.
-        if self.width == 1 {
-            for (row, (status, &score)) in self.status.iter().zip(&self.parts).enumerate() {
-                if matches!(status, Status::Scored) {
-                    visit(row, self.group(row), &[score]);
-                }
-            }
-        } else {
-            for (row, (status, key)) in self.status.iter().zip(self.parts.chunks_exact(self.width)).enumerate() {
+        with_width!(self.width, |width| {
+            for (row, (status, key)) in self.status.iter().zip(self.parts.chunks_exact(width)).enumerate() {
                 if matches!(status, Status::Scored) {
                     visit(row, self.group(row), key);
                 }
             }
-        }
+        });
     }
 }

@@ -1,6 +1,7 @@
 //! The distinct keys in order of merit. Ranks, sections and frequency tables need this sort; cutoffs don't.
 
 use super::KeyCounts;
+use super::key::with_width;
 
 /// Keys are first distributed into at most this many buckets, each of which is then sorted within a core's cache.
 const MAX_BUCKETS: usize = 2048;
@@ -76,10 +77,10 @@ impl RankTable {
         };
         sort_each(ends.iter().filter_map(bucket).collect());
 
-        let distinct = if width == 1 { merge_ties(&mut records, 1) } else { merge_ties(&mut records, width) };
+        let distinct = with_width!(width, |width| merge_ties(&mut records, width));
         records.truncate(distinct * stride);
         records.shrink_to_fit();
-        let slots = Slots::new(lowest, highest, (4 * distinct).min(SMALL_TABLE).max(distinct / 3));
+        let slots = Slots::new(lowest, highest, (4 * distinct).min(SMALL_TABLE).max(distinct / 4));
         let mut directory = vec![0; slots.last + 2];
         records.chunks_exact(stride).for_each(|record| directory[slots.of(record[0]) + 1] += 1);
         (0..=slots.last).for_each(|slot| directory[slot + 1] += directory[slot]);

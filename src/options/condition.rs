@@ -97,8 +97,10 @@ impl FromStr for Condition {
 
 impl fmt::Display for Condition {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let gap = if self.value.starts_with(['=', '<', '>']) { " " } else { "" };
-        write!(f, "{}{}{gap}{}", self.column, self.operator, self.value)
+        // Without a space, these would be read as part of the operator.
+        let before = if self.column.ends_with('!') && self.operator == Operator::Equal { " " } else { "" };
+        let after = if self.value.starts_with(['=', '<', '>']) { " " } else { "" };
+        write!(f, "{}{before}{}{after}{}", self.column, self.operator, self.value)
     }
 }
 
@@ -113,6 +115,7 @@ mod tests {
             ("a=b=c", "a=b=c"),
             ("a= <5", "a= <5"),
             ("note!=", "note!="),
+            ("Pass! = yes", "Pass! =yes"),
             ("Pass! <= -1.5", "Pass!<=-1.5"),
         ] {
             assert_eq!(text.parse::<Condition>().unwrap().to_string(), shown);

@@ -78,9 +78,9 @@ pub(crate) fn parse_iso(text: &str) -> Option<Score> {
 /// A date in one of the `formats`, perhaps with a time. One with a zone is taken in UTC.
 fn parse_as(text: &str, formats: &[&str]) -> Option<Score> {
     // With two digits, nothing tells the year from the day.
-    let is_whole_year = |(date, _): &(NaiveDate, &str)| (1000..=9999).contains(&date.year());
-    let (date, rest) =
-        formats.iter().find_map(|format| NaiveDate::parse_and_remainder(text, format).ok().filter(is_whole_year))?;
+    let has_whole_year = |date: NaiveDate| (1000..=9999).contains(&date.year());
+    let read = |format| NaiveDate::parse_and_remainder(text, format).ok().filter(|&(date, _)| has_whole_year(date));
+    let (date, rest) = formats.iter().copied().find_map(read)?;
     let moment = match rest.trim_start_matches(['.', ',', ' ', 'T']) {
         "" => date.and_time(NaiveTime::MIN),
         rest => match parse_time(rest)? {
@@ -88,7 +88,8 @@ fn parse_as(text: &str, formats: &[&str]) -> Option<Score> {
             (time, zone) => date.and_time(time).checked_sub_offset(zone.parse::<FixedOffset>().ok()?)?,
         },
     };
-    Some(encode(i64::from(moment.year()) * 10_000 + i64::from(moment.month() * 100 + moment.day()), moment.time()))
+    let day = i64::from(moment.year()) * 10_000 + i64::from(moment.month() * 100 + moment.day());
+    has_whole_year(moment.date()).then(|| encode(day, moment.time()))
 }
 
 fn parse_time(text: &str) -> Option<(NaiveTime, &str)> {

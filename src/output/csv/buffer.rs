@@ -39,9 +39,19 @@ impl Buffer {
     #[inline(always)]
     fn room<const N: usize>(&mut self) -> &mut [u8; N] {
         if self.bytes.len() < self.len + N {
-            self.grow(N);
+            self.lend(|buffer| buffer.grow(N));
         }
         &mut self.bytes[self.len..self.len + N].as_chunks_mut().0[0]
+    }
+
+    /// Hands the buffer to a function that isn't inlined. Since only a copy's address gets out, the compiler can keep
+    /// the length in a register in the loop around the call.
+    #[inline(always)]
+    pub(super) fn lend<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let mut lent = std::mem::take(self);
+        let result = work(&mut lent);
+        *self = lent;
+        result
     }
 
     #[cold]
@@ -71,7 +81,7 @@ impl Buffer {
                 *self.room() = *chunk;
                 self.len += len;
             }
-            _ => self.push(&bytes[..len]),
+            _ => self.lend(|buffer| buffer.push(&bytes[..len])),
         }
     }
 
@@ -79,7 +89,7 @@ impl Buffer {
     pub(super) fn push_integer(&mut self, value: i64) {
         match format_integer(value, self.room()) {
             Some(len) => self.len += len,
-            None => self.push(itoa::Buffer::new().format(value).as_bytes()),
+            None => self.lend(|buffer| buffer.push(itoa::Buffer::new().format(value).as_bytes())),
         }
     }
 

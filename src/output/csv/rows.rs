@@ -156,6 +156,7 @@ pub(crate) struct RowWriter<'a> {
 
 impl RowWriter<'_> {
     /// Appends some rows, in the output's encoding.
+    #[inline(never)]
     pub(crate) fn write(&self, rows: impl Iterator<Item = usize>, out: &mut Buffer) -> Result<()> {
         let (dialect, start) = (&self.format.dialect, out.len());
         let to_escape = if self.format.escapes { self.rows.formula_rows } else { &[] };
@@ -171,7 +172,7 @@ impl RowWriter<'_> {
                 if is_same_encoding {
                     out.push_start_of::<SHORT_ROW>(&bytes[raw.fields.start..], raw.fields.len());
                 } else {
-                    self.push_recoded(csv, &bytes[raw.fields], out)
+                    out.lend(|out| self.push_recoded(csv, &bytes[raw.fields], out))
                         .map_err(|error| error.at(self.rows.batch.location(row)))?;
                 }
                 (0..raw.missing + 1).for_each(|_| out.push_byte(dialect.delimiter));
@@ -186,11 +187,11 @@ impl RowWriter<'_> {
             out.truncate(out.len() - 1);
             if out.len() == row_start {
                 // A row of one empty field would be a blank line, and its student would vanish.
-                out.push(b"\"\"");
+                out.push_start_of::<2>(b"\"\"", 2);
             }
             out.push_start_of::<2>(&[line_end[0], b'\n'], line_end.len());
         }
-        dialect.finish(out, start)
+        out.lend(|out| dialect.finish(out, start))
     }
 
     #[cold]
@@ -224,7 +225,7 @@ impl RowWriter<'_> {
                     _ => {
                         scratch.formatted.clear();
                         score.write(self.format.dialect.decimal.byte(), &mut scratch.formatted);
-                        self.push_text(&scratch.formatted, out)?;
+                        out.lend(|out| self.push_text(&scratch.formatted, out))?;
                     }
                 },
                 AddedValue::None => {}
@@ -235,11 +236,11 @@ impl RowWriter<'_> {
             Step::Texts(texts) => {
                 let text = texts.value(row).as_bytes();
                 if !out.push_unquoted(text, self.format.dialect.delimiter) {
-                    self.push_text(text, out)?;
+                    out.lend(|out| self.push_text(text, out))?;
                 }
             }
-            Step::Cell(column) => self.push_cell(row, column, None, scratch, out)?,
-            Step::Converted(column, own, wanted) => self.push_cell(row, column, Some((own, wanted)), scratch, out)?,
+            Step::Cell(column) => out.lend(|out| self.push_cell(row, column, None, scratch, out))?,
+            Step::Converted(column, own, wanted) => out.lend(|out| self.push_cell(row, column, Some((own, wanted)), scratch, out))?,
         }
         Ok(())
     }
