@@ -1,11 +1,11 @@
 //! Work on all cores, with results taken in input order.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use crate::error::Result;
+use crate::error::{Code, Error, Result};
 
 /// Most waits are for one batch of another thread. Waking from a sleep can take longer than that, most of all in a virtual machine.
 const SPIN_TIME: Duration = Duration::from_millis(2);
@@ -109,47 +109,65 @@ fn poll<T>(mut attempt: impl FnMut() -> Option<T>) -> Option<T> {
     }
 }
 
-/// Lets the tasks of [`in_order`] each do one part of their `work` in order.
+/// Lets the tasks of [`in_order`] do parts of their `work` in order. Each part has a numbered lane, and the lanes
+/// run side by side.
 #[derive(Default)]
 pub(crate) struct Turns {
-    /// The task whose turn it is, and the later ones that have given theirs up.
-    state: Mutex<(usize, BTreeSet<usize>)>,
+    lanes: Mutex<Lanes>,
     changed: Condvar,
 }
 
-/// One task's turn. Dropping it gives the turn up, so a task that fails keeps no other waiting.
-pub(crate) struct Turn<'a>(&'a Turns, usize);
+#[derive(Default)]
+struct Lanes {
+    /// For each lane, the task whose turn it is.
+    next: Vec<usize>,
+    first_failure: Option<usize>,
+}
+
+/// One task's turns. Dropped before [`succeed`](Self::succeed), it counts as failed, so that no later task waits for it.
+pub(crate) struct Turn<'a> {
+    turns: &'a Turns,
+    task: usize,
+}
 
 impl Turns {
     pub(crate) fn of(&self, task: usize) -> Turn<'_> {
-        Turn(self, task)
+        Turn { turns: self, task }
     }
 }
 
 impl Turn<'_> {
-    /// Runs `work` once every earlier task has had its turn. It must be called at most once.
-    pub(crate) fn take(&self, work: impl FnOnce()) {
-        let Self(Turns { state, changed }, task) = self;
-        if poll(|| (lock(state).0 == *task).then_some(())).is_none() {
-            drop(changed.wait_while(lock(state), |(current, _)| current != task));
+    /// Runs `work` once every earlier task has had its turn in `lane`, or not at all if one of those has failed.
+    /// A lane is for every task, once, or for none.
+    pub(crate) fn take(&self, lane: usize, work: impl FnOnce() -> Result<()>) -> Result<()> {
+        let Turns { lanes, changed } = self.turns;
+        let is_too_late = |lanes: &Lanes| lanes.first_failure.is_some_and(|failed| failed < self.task);
+        let must_wait = |lanes: &mut Lanes| lanes.next.get(lane).unwrap_or(&0) != &self.task && !is_too_late(lanes);
+        if poll(|| (!must_wait(&mut lock(lanes))).then_some(())).is_none() {
+            drop(changed.wait_while(lock(lanes), must_wait));
         }
-        work();
-        self.end();
+        if is_too_late(&lock(lanes)) {
+            // The earlier task's error is the one that is reported.
+            return Err(Error::new(Code::Cancelled, "an earlier batch failed"));
+        }
+        work()?;
+        let next = &mut lock(lanes).next;
+        next.resize(next.len().max(lane + 1), 0);
+        next[lane] += 1;
+        changed.notify_all();
+        Ok(())
     }
 
-    fn end(&self) {
-        let (current, given_up) = &mut *lock(&self.0.state);
-        given_up.extend(Some(self.1).filter(|task| task >= current));
-        while given_up.remove(current) {
-            *current += 1;
-        }
-        self.0.changed.notify_all();
+    pub(crate) fn succeed(self) {
+        std::mem::forget(self);
     }
 }
 
 impl Drop for Turn<'_> {
     fn drop(&mut self) {
-        self.end();
+        let first_failure = &mut lock(&self.turns.lanes).first_failure;
+        *first_failure = Some(first_failure.map_or(self.task, |first| first.min(self.task)));
+        self.turns.changed.notify_all();
     }
 }
 
@@ -241,7 +259,6 @@ impl<T> Drop for StopOnPanic<'_, T> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::error::{Code, Error};
 
     fn run(threads: usize, is_bad: impl Fn(u32) -> bool + Sync) -> (Vec<u32>, Result<()>) {
         let (mut numbers, mut committed) = (0..500, Vec::new());
@@ -269,6 +286,32 @@ mod tests {
             assert_eq!(run(threads, |_| false).0, Vec::from_iter(0..500));
             let (committed, outcome) = run(threads, |number| number >= 300);
             assert_eq!((committed.len(), outcome.unwrap_err().to_string()), (300, "300".into()));
+        }
+    }
+
+    #[test]
+    fn each_lane_keeps_order_and_ends_at_a_failure() {
+        for threads in [1, 2, 9] {
+            let (turns, lanes) = (Turns::default(), [(); 2].map(|()| Mutex::new(Vec::new())));
+            let mut numbers = 0..500;
+            let fetch = |task: &mut usize| Ok(numbers.next().map(|number| *task = number).is_some());
+            let work = |(): &mut (), &mut number: &mut usize| {
+                let turn = turns.of(number);
+                for (lane, taken) in lanes.iter().enumerate() {
+                    (0..number % 5).for_each(|_| std::thread::yield_now());
+                    turn.take(lane, || match number {
+                        300 => Err(Error::new(Code::NotANumber, "300")),
+                        _ => {
+                            lock(taken).push(number);
+                            Ok(())
+                        }
+                    })?;
+                }
+                turn.succeed();
+                Ok(())
+            };
+            assert_eq!(in_order(threads, fetch, || (), work, |_| Ok(())).unwrap_err().to_string(), "300");
+            assert_eq!(lanes.map(into_inner), [Vec::from_iter(0..300), Vec::from_iter(0..300)]);
         }
     }
 

@@ -33,7 +33,13 @@ struct IndexCounts {
 impl Counter {
     pub(crate) fn new(width: usize, has_requirements: bool) -> Self {
         let slots_per_group = 1 + usize::from(has_requirements);
-        Self { dictionary: Dictionary::new(width), guesses: Vec::new(), slots_per_group, indexed: Vec::new(), listed: Vec::new() }
+        Self {
+            dictionary: Dictionary::new(width),
+            guesses: Vec::new(),
+            slots_per_group,
+            indexed: Vec::new(),
+            listed: Vec::new(),
+        }
     }
 
     /// Counts the rows that have a score.

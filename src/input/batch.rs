@@ -45,10 +45,11 @@ impl<'a> Batch<'a> {
         }
     }
 
-    /// Runs `work` after that of all earlier batches of the pass. It must be called at most once for each.
-    pub(crate) fn in_turn(&self, work: impl FnOnce()) {
+    /// Runs `work` after that of all earlier batches in the same `lane`, unless a cell could not be decoded.
+    pub(crate) fn in_turn(&self, lane: usize, work: impl FnOnce() -> Result<()>) -> Result<()> {
+        self.check()?;
         match self.turn {
-            Some(turn) => turn.take(work),
+            Some(turn) => turn.take(lane, work),
             None => work(),
         }
     }

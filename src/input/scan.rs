@@ -72,7 +72,8 @@ impl Cohort {
                 let (part, chunk, turn) = (task.part, task.chunk, turns.of(task.index));
                 task.reader_of(self, part).load(&chunk)?;
                 task.visit(self, Some(&turn), |batch, product| work(state, batch, product))?;
-                // A writer may have decoded every column, and seldom looks at one when it commits.
+                turn.succeed();
+                // A writer may have decoded every column, and is done with them.
                 if pass.stage == Stage::Writing {
                     task.reader_of(self, part).release();
                 }

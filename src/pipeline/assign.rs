@@ -9,13 +9,12 @@ use crate::error::Result;
 use crate::note::{NoteCode, Notes};
 use crate::output::csv::{find_formulas, formula_location};
 use crate::output::{AnyPrepared, AnySink, PlacedRows};
-use crate::parallel::lock;
 use crate::rows::IdWork;
 
+/// What one thread reuses from batch to batch.
 #[derive(Default)]
-struct Product {
+struct Worker {
     assigned: Assigned,
-    formula_rows: Vec<usize>,
     /// One for each sink.
     prepared: Vec<AnyPrepared>,
 }
@@ -34,23 +33,28 @@ pub(crate) fn assign(
     let dealing = results.sections.map(|sections| (sections, Mutex::new(sections.start())));
     reading.scan(
         (Stage::Writing, IdWork::Skip),
-        || (),
-        |(), batch, parsed, Product { assigned, formula_rows, prepared }| {
+        Worker::default,
+        |Worker { assigned, prepared }, batch, parsed, to_note: &mut Vec<usize>| {
             results.placement.assigner.assign(&parsed.keys, |row| lottery::ticket(reading, batch, row), assigned);
             if let Some((sections, deal)) = &dealing {
-                sections.assign(parsed, assigned, |take| batch.in_turn(|| take(&mut lock(deal))));
+                sections.assign(batch, parsed, assigned, (deal, sinks.len()))?;
             }
-            *formula_rows = find_formulas(batch, columns_in_csv);
-            prepared.resize_with(sinks.len(), AnyPrepared::default);
+            let formula_rows = &find_formulas(batch, columns_in_csv);
             let rows = PlacedRows { batch, parsed, assigned, formula_rows };
-            sinks.iter().zip(prepared).try_for_each(|(sink, prepared)| sink.prepare_any(&rows, prepared))
+            // Each sink has a lane, so one file is written while another is.
+            prepared.resize_with(sinks.len(), AnyPrepared::default);
+            for (lane, (sink, prepared)) in sinks.iter().zip(prepared).enumerate() {
+                sink.take(&rows, prepared, lane)?;
+            }
+            to_note.clone_from(formula_rows);
+            to_note.retain(|&row| assigned.outcomes[row] != Outcome::Rejected);
+            Ok(())
         },
-        |batch, parsed, Product { assigned, formula_rows, prepared }| {
-            for &row in formula_rows.iter().filter(|&&row| assigned.outcomes[row] != Outcome::Rejected) {
+        |batch, _, to_note| {
+            for &row in &*to_note {
                 notes.add(NoteCode::Formula, || formula_location(batch, row, columns_in_csv));
             }
-            let rows = PlacedRows { batch, parsed, assigned, formula_rows };
-            sinks.iter().zip(prepared).try_for_each(|(sink, prepared)| sink.commit_any(&rows, prepared))
+            Ok(())
         },
     )?;
     sinks.iter().try_for_each(|sink| sink.finish_any())?;

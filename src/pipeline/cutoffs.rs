@@ -7,8 +7,7 @@ use super::sizes::GroupSizes;
 use super::{Plan, Reading, divide, lottery};
 use crate::engine::key::Orders;
 use crate::engine::{
-    Assigner, Cutoff, Division, Draws, Entrants, KeyCounts, RankTable, RankedKey, Reason, Rule, Size,
-    Thresholds,
+    Assigner, Cutoff, Division, Draws, Entrants, KeyCounts, RankTable, RankedKey, Reason, Rule, Size, Thresholds,
 };
 use crate::error::{Code, Error, Result};
 use crate::note::{NoteCode, Notes};
@@ -43,14 +42,7 @@ pub(super) fn draw(
     ranks: bool,
 ) -> Result<Drawn> {
     let sizes = plan.settings.sizes_from.as_deref().map(|path| GroupSizes::read(plan, key, path)).transpose()?;
-    let mut drawer = Drawer {
-        plan,
-        sizes,
-        orders: key.orders(),
-        counts,
-        ranks,
-        draws: Default::default(),
-    };
+    let mut drawer = Drawer { plan, sizes, orders: key.orders(), counts, ranks, draws: Default::default() };
     if let Some(reading) = reading.filter(|_| plan.rule.lottery.is_some()) {
         drawer.draws = lottery::hold(reading, drawer.ties_on_lines(&groups))?;
     }
@@ -290,7 +282,9 @@ fn note_case_variants(groups: &[Group], notes: &mut Notes) -> Result<()> {
     for group in groups {
         let folded: Vec<_> = group.values.iter().map(|value| fold(value).into_bytes()).collect();
         match first_variants.get(folded_names.intern(&folded.join(&JOINER))?) {
-            Some(&first) => notes.add(NoteCode::CaseVariants, || format!("{} and {}", group_name(first), group_name(group))),
+            Some(&first) => {
+                notes.add(NoteCode::CaseVariants, || format!("{} and {}", group_name(first), group_name(group)))
+            }
             None => first_variants.push(group),
         }
     }

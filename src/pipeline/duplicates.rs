@@ -19,7 +19,8 @@ pub(super) fn settle(reading: &Reading<'_>, fingerprints: Fingerprints) -> Resul
     if suspects.is_empty() {
         return Ok(None);
     }
-    if suspects.len() > MAX_HELD_FOR_ERROR && reading.plan.settings.duplicates.unwrap_or_default() == Duplicates::Error {
+    if suspects.len() > MAX_HELD_FOR_ERROR && reading.plan.settings.duplicates.unwrap_or_default() == Duplicates::Error
+    {
         // This fails, unless two different IDs have that fingerprint.
         confirm(reading, first_to_repeat(reading, &suspects)?.as_slice())?;
     }

@@ -1,12 +1,15 @@
 //! Dealing classes into sections.
 
 use std::collections::BTreeMap;
+use std::sync::Mutex;
 
 use super::{Reading, lottery};
 use crate::control::Stage;
 use crate::engine::sections::{Deal, Dealer, Hand, deal};
 use crate::engine::{Assigned, Counter, GroupCounts, KeyCounts, Outcome, Placement, RowKeys, Status};
 use crate::error::Result;
+use crate::input::Batch;
+use crate::parallel::lock;
 use crate::rows::{IdWork, ParsedRows};
 use crate::summary::{Group, Section};
 
@@ -95,18 +98,30 @@ impl Sections {
         self.dealer.start()
     }
 
-    /// Gives a batch its sections. `in_turn` must run its argument on one batch after another, in input order.
+    /// Gives a batch its sections. Batches take the `deal` in input order, in one `lane`.
     pub(super) fn assign(
         &self,
+        batch: &Batch<'_>,
         parsed: &ParsedRows,
         assigned: &mut Assigned,
-        in_turn: impl FnOnce(&mut dyn FnMut(&mut Deal)),
-    ) {
-        let card =
-            |(row, &outcome)| Some((row, self.dealer.card(self.pile_of(parsed, row, outcome)?, parsed.keys.key(row))?));
-        let cards: Vec<_> = assigned.outcomes.iter().enumerate().filter_map(card).collect();
+        (deal, lane): (&Mutex<Deal>, usize),
+    ) -> Result<()> {
+        // Listing the rows first takes no branch, and their class is one that can't be predicted.
+        let (mut rows, mut dealt) = (vec![0; parsed.keys.len()], 0);
+        for (row, outcome) in assigned.outcomes.iter().enumerate() {
+            rows[dealt] = row;
+            dealt += usize::from(self.positions.get(outcome.index(self.positions.len())).is_some_and(Option::is_some));
+        }
+        let card = |&row: &usize| {
+            Some((row, self.dealer.card(self.pile_of(parsed, row, assigned.outcomes[row])?, parsed.keys.key(row))?))
+        };
+        let cards: Vec<_> = rows[..dealt].iter().filter_map(card).collect();
         assigned.sections.clear();
         assigned.sections.resize(parsed.keys.len(), 0);
-        in_turn(&mut |deal| cards.iter().for_each(|&(row, card)| assigned.sections[row] = deal.section(card)));
+        batch.in_turn(lane, || {
+            let deal = &mut *lock(deal);
+            cards.iter().for_each(|&(row, card)| assigned.sections[row] = deal.section(card));
+            Ok(())
+        })
     }
 }

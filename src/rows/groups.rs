@@ -51,10 +51,12 @@ impl Groups {
         let numbers = lock(&self.numbers);
         let split = |joined: &[u8]| {
             let mut values = Vec::with_capacity(self.columns.len());
-            values.extend(joined.split(|&byte| byte == JOINER).map(|value| String::from_utf8_lossy(value).into_owned()));
+            values
+                .extend(joined.split(|&byte| byte == JOINER).map(|value| String::from_utf8_lossy(value).into_owned()));
             values
         };
-        let mut groups: Vec<_> = numbers.texts().map(split).enumerate().map(|(number, values)| (values, number)).collect();
+        let mut groups: Vec<_> =
+            numbers.texts().map(split).enumerate().map(|(number, values)| (values, number)).collect();
         groups.sort_unstable();
         groups
     }

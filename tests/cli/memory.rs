@@ -38,7 +38,9 @@ fn everyone_sits_twice() {
     scratch.put("august.csv", text.replacen("s0,0\n", "", 1));
     let (mib, errors) = extra_mib(&scratch, "june.csv august.csv", 3);
     assert!(mib <= 128 / 8 + BUFFERS_MIB, "{mib}");
-    assert!(errors.contains(r#"august.csv, line 2, column "id": the ID "s1" repeats; it first came at june.csv, line 3"#));
+    assert!(
+        errors.contains(r#"august.csv, line 2, column "id": the ID "s1" repeats; it first came at june.csv, line 3"#)
+    );
     let (mib, _) = extra_mib(&scratch, "june.csv august.csv --duplicates best", 0);
     assert!(mib <= 256 / 8 + BUFFERS_MIB, "{mib}");
 }

@@ -4,10 +4,10 @@ use super::buffer::SLOT;
 use super::formulas::is_formula;
 use super::{Buffer, Dialect};
 use crate::error::{Location, Result};
-use crate::input::csv::CsvReader;
 #[cfg(feature = "parquet")]
 use crate::input::ColumnView;
 use crate::input::Part;
+use crate::input::csv::CsvReader;
 use crate::options::DecimalMark;
 use crate::output::{Added, AddedValue, Field, Layout, PlacedRows};
 use crate::rows::{Cell, Cells, number};
@@ -240,7 +240,9 @@ impl RowWriter<'_> {
                 }
             }
             Step::Cell(column) => out.lend(|out| self.push_cell(row, column, None, scratch, out))?,
-            Step::Converted(column, own, wanted) => out.lend(|out| self.push_cell(row, column, Some((own, wanted)), scratch, out))?,
+            Step::Converted(column, own, wanted) => {
+                out.lend(|out| self.push_cell(row, column, Some((own, wanted)), scratch, out))?
+            }
         }
         Ok(())
     }
