@@ -243,7 +243,9 @@ impl Error {
 
     /// Both faults as one error, with this one's code and location.
     pub(crate) fn and(mut self, other: &Self) -> Self {
-        self.0.cause += &format!("; also, {}", other.cause());
+        if !self.0.cause.contains(other.cause()) {
+            self.0.cause += &format!("; also, {}", other.cause());
+        }
         match (&mut self.0.hint, other.hint()) {
             (Some(hint), Some(more)) if !hint.contains(more) => *hint += &format!("; {more}"),
             (hint @ None, more) => *hint = more.map(str::to_owned),

@@ -47,7 +47,7 @@ pub fn condition(bytes: &[u8]) {
 pub fn date(bytes: &[u8]) {
     let read = |text: &[u8]| dates::parse(Cell::Text(text), None).map(|(date, _)| date);
     if let Some(date) = read(bytes) {
-        assert_eq!(read(dates::show(date).as_bytes()), Some(date));
+        assert_eq!(read(crate::engine::date::show(date).as_bytes()), Some(date));
     }
 }
 

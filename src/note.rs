@@ -44,9 +44,11 @@ named_enum! {
         ManyZeros = "many_zeros",
         /// An output's name promises another format than it has.
         MisleadingName = "misleading_name",
+        /// Some scores of a column are formatted as percentages, and some are not.
+        MixedPercentages = "mixed_percentages",
         /// A row spans several lines.
         MultilineRow = "multiline_row",
-        /// A cell differs from the text of a condition only in letter case, or in how a number is written.
+        /// A cell differs from the text of a condition only in letter case, or in how a number or a date is written.
         NearMatch = "near_match",
         /// There is no ID column.
         NoId = "no_id",
@@ -54,6 +56,10 @@ named_enum! {
         NoSeats = "no_seats",
         /// A group can't be split.
         NoSplit = "no_split",
+        /// No student meets a requirement.
+        NoneEligible = "none_eligible",
+        /// A joined file that gives a score lacks many of the students.
+        NotJoined = "not_joined",
         /// A row is not a student.
         NotStudent = "not_student",
         /// An ID has no digit, where nearly all have one.
@@ -62,6 +68,8 @@ named_enum! {
         Outlier = "outlier",
         /// A class has more students than seats.
         OverSeats = "over_seats",
+        /// A flag replaced a condition or an excluded ID of the rule file.
+        Overridden = "overridden",
         /// A folder holds files, or a workbook sheets, that were not read.
         PassedOver = "passed_over",
         /// Bad rows went to the rejects file.
@@ -72,6 +80,10 @@ named_enum! {
         Rounded = "rounded",
         /// A second block of students seems to stand beside the first.
         SecondBlock = "second_block",
+        /// One row of a joined file served students of different groups.
+        SharedId = "shared_id",
+        /// Two parts of a cohort have IDs that differ only in leading zeros.
+        SimilarId = "similar_id",
         /// A sheet is hidden or holds no table, and was not read.
         SkippedSheet = "skipped_sheet",
         /// An output folder holds files that this run didn't write.
@@ -105,7 +117,8 @@ impl NoteCode {
         match self {
             CaseVariants | DoubtfulRow | ExcludeMismatch | GuessedScore | HeaderLikeStudent | HiddenRows
             | ManyZeros | MisleadingName | OddId | Outlier | PassedOver | RepeatedValues | SecondBlock | NearMatch
-            | NoSeats | UnusedSizes | UnknownGroup | UnmatchedId => Level::Warning,
+            | NoSeats | UnusedSizes | UnknownGroup | UnmatchedId | MixedPercentages | NoneEligible | NotJoined
+            | Overridden | SharedId | SimilarId => Level::Warning,
             Absent | Duplicates | EmptyClass | FormattedCell | Formula | GuessedEncoding | LostZeros | MultilineRow
             | NoId | NoSplit | NotStudent | OverSeats | Rejected | Rounded | SkippedSheet | StaleFiles
             | UnfilledSeats => Level::Info,
@@ -137,6 +150,17 @@ impl NoteCode {
             Self::PassedOver => ("item", "not read"),
             Self::RepeatedValues => ("column", "that looks like an ID but repeats, so a student may count twice"),
             Self::SecondBlock => ("file", "with what looks like a second block of students, which was not read"),
+            Self::MixedPercentages => ("column", "in which only some marks are percentages, and 85% counts as 0.85"),
+            Self::NoneEligible => ("requirement", "that no student meets, so all are in the last class"),
+            Self::NotJoined => (
+                "joined file",
+                "lacking many students, who count as absent (files that each have some forms can be joined as one folder)",
+            ),
+            Self::Overridden => ("option", "of the rule file dropped for a flag (to keep it, give it as a flag too)"),
+            Self::SharedId => {
+                ("student", "given the joined row of a student in another group (if they are two, add a second --id)")
+            }
+            Self::SimilarId => ("ID", "taken for another student than one that differs only in leading zeros"),
             Self::MultilineRow => ("row", "spanning several lines"),
             Self::NoId => {
                 return "there is no ID column, so students are known by their number and repeats go unchecked".into();
@@ -219,6 +243,15 @@ impl Notes {
 
     pub(crate) fn has(&self, code: NoteCode) -> bool {
         self.0.contains_key(&code)
+    }
+
+    pub(crate) fn count(&self, code: NoteCode) -> u64 {
+        self.0.get(&code).map_or(0, |occurrences| occurrences.count)
+    }
+
+    /// Adds `remark` to each example of one code.
+    pub(crate) fn remark_on(&mut self, code: NoteCode, remark: &str) {
+        self.0.get_mut(&code).into_iter().flat_map(|own| &mut own.examples).for_each(|example| *example += remark);
     }
 
     pub(crate) fn remove(&mut self, code: NoteCode) {

@@ -19,7 +19,7 @@ use crate::output::frame::{AddedColumns, frame_error};
 use crate::pipeline::count::{Counts, Totals, caught};
 use crate::pipeline::outliers::Outliers;
 use crate::pipeline::{self, Counted, Plan, Reading, Students, Wants, columns, duplicates};
-use crate::rows::{Cell, Cells, DecimalMarks, Evidence, Groups, IdWork, Notations, dates, is_unreliable, number};
+use crate::rows::{Cell, Cells, Evidence, Formats, Groups, IdWork, Notations, dates, is_unreliable, number};
 use crate::summary::{Input, InputFormat, Key, Standing, Summary};
 use crate::text::normalize;
 
@@ -90,7 +90,7 @@ fn with_reading<T>(
 
 /// The decimal marks of a frame's columns.
 #[derive(Serialize, Deserialize)]
-pub struct Marks(DecimalMarks);
+pub struct Marks(Formats);
 
 /// For each row: `status`, `id`, `unreliable`, `odd`, `rounded`, `near`, `examples` and `failed`, then `group0…` and `key0…`.
 pub fn read_keys(frame: &DataFrame, options: &Options, key: &Key, marks: Option<Marks>) -> Result<DataFrame> {

@@ -212,7 +212,7 @@ pub(super) struct SplitArgs {
     pub json: bool,
     #[command(flatten)]
     pub settings: Settings,
-    /// Show no progress, notes or readable summary
+    /// Show no progress, notes, warnings or readable summary. With --strict, a warning still stops the run
     #[arg(short, long, help_heading = "Running")]
     pub quiet: bool,
 }

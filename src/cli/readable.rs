@@ -4,7 +4,8 @@ use super::table::aligned;
 use crate::engine::UNPLACED;
 use crate::pipeline::Finished;
 use crate::report::html::MAX_LISTED;
-use crate::report::{Histogram, rules, wording};
+use crate::report::{Histogram, rules};
+use crate::summary::wording;
 use crate::summary::{Admits, Group, Summary};
 use crate::text::{counted, joined, printable, shortened, thousands};
 

@@ -18,7 +18,7 @@ const MAX_DENOMINATOR: i128 = 10_i128.pow(18);
 /// let options = Options::new().weights([Fraction::from(1), "300/65".parse()?]).sizes([Size::Fraction("1/12".parse()?)]);
 /// # Ok::<(), cutline::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Eq)]
 pub struct Fraction {
     numerator: Score,
     /// Above 0.
@@ -63,6 +63,13 @@ pub(crate) fn common_divisor(mut a: u64, mut b: u64) -> u64 {
         (a, b) = (b, a % b);
     }
     a
+}
+
+/// By value, so `1/2` equals `0.5`.
+impl PartialEq for Fraction {
+    fn eq(&self, other: &Self) -> bool {
+        self.lowest_terms() == other.lowest_terms()
+    }
 }
 
 impl<T: Into<Score>> From<T> for Fraction {

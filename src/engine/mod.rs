@@ -4,6 +4,7 @@ mod assigner;
 mod counter;
 mod counts;
 mod cutoffs;
+pub(crate) mod date;
 mod dictionary;
 mod fraction;
 pub(crate) mod key;

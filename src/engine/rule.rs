@@ -216,7 +216,11 @@ impl Rule {
     fn check_classes(&self) -> Result<()> {
         if !(2..=MAX_CLASSES).contains(&self.classes.len()) {
             return Err(bad_rule(format!("--classes needs from 2 to {MAX_CLASSES} names, not {}", self.classes.len()))
-                .with_hint("list them best first: --classes A,B,C"));
+                .with_hint(if self.classes.concat().contains(',') {
+                    r#"give them as a list, best first: ["A", "B", "C"]"#
+                } else {
+                    "list them best first: --classes A,B,C"
+                }));
         }
         let folded: Vec<_> = self.classes.iter().map(|name| fold(name)).collect();
         for (index, name) in folded.iter().enumerate() {
@@ -241,7 +245,12 @@ impl Rule {
                     "{option} has {given}, but {classes} classes need {}: the last takes the rest",
                     classes - 1
                 ))
-                .with_hint(format!("name {} classes with --classes", values.len() + 1)))
+                .with_hint(match values.len() + 1 {
+                    needed if needed == classes + 1 => {
+                        format!("leave out the last value, or name {needed} classes with --classes")
+                    }
+                    needed => format!("name {needed} classes with --classes"),
+                }))
             }
             _ => Ok(()),
         }

@@ -48,6 +48,7 @@ impl<'a> Batch<'a> {
     /// Runs `work` after that of all earlier batches in the same `lane`, unless a cell could not be decoded.
     pub(crate) fn in_turn(&self, lane: usize, work: impl FnOnce() -> Result<()>) -> Result<()> {
         self.check()?;
+        debug_assert!(self.turn.is_some(), "only the work of a pass has turns");
         match self.turn {
             Some(turn) => turn.take(lane, work),
             None => work(),

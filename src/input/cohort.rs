@@ -3,10 +3,10 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::{Chunk, Joined, Origin, Part};
+use super::{Chunk, Joined, Origin, Part, UsedFields};
 use crate::error::{Code, Error, Location, Result};
-use crate::note::Notes;
-use crate::rows::{ColumnRoles, DecimalMarks};
+use crate::note::{NoteCode, Notes};
+use crate::rows::{ColumnRoles, Formats};
 use crate::summary::{Input, InputFormat};
 use crate::text::{fold_name, quoted};
 
@@ -53,7 +53,7 @@ impl Cohort {
     }
 
     /// The summary's entry for each part.
-    pub(crate) fn describe(&self, marks: &DecimalMarks) -> Vec<Input> {
+    pub(crate) fn describe(&self, marks: &Formats) -> Vec<Input> {
         let describe = |(index, part): (usize, &Part)| Input {
             decimal: (part.format == InputFormat::Csv).then(|| marks.of_score(index)),
             ..part.source.describe()
@@ -68,6 +68,19 @@ impl Cohort {
             .iter()
             .for_each(|part| part.source.add_notes(&part.used_fields(roles), &|line| part.location(line), &mut notes));
         notes
+    }
+
+    /// How many cells of a column a workbook shows as percentages.
+    pub(crate) fn percentages_in(&self, column: usize) -> u64 {
+        if let Some(joined) = self.joined_column(column) {
+            return self.joined.files[joined.file].table.percentages_in(joined.column);
+        }
+        let mut notes = Notes::default();
+        for part in &self.parts {
+            let fields = UsedFields { numeric: Vec::from_iter(part.field(column)), ..UsedFields::default() };
+            part.source.add_notes(&fields, &|line| part.location(line), &mut notes);
+        }
+        notes.count(NoteCode::FormattedCell)
     }
 
     /// See [`Source::fill_merged_cells`](super::Source::fill_merged_cells).

@@ -6,9 +6,9 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use crate::engine::Score;
+use crate::engine::date::{self, DateFormat};
 use crate::error::{Code, Error, Result};
 use crate::named::{Named, named_enum};
-use crate::rows::dates::{self, DateFormat};
 use crate::text::{normalize, quoted, trim};
 
 named_enum! {
@@ -60,7 +60,7 @@ impl Condition {
             return Ok(Bound::Text);
         }
         let number = self.value.parse().ok().map(Bound::Number);
-        number.or_else(|| dates::parse_iso(&self.value).map(Bound::Date)).ok_or_else(|| {
+        number.or_else(|| date::parse_iso(&self.value).map(Bound::Date)).ok_or_else(|| {
             let cause =
                 format!("{} is neither a number such as 49.5 nor a date such as 2012-09-01", quoted(&self.value));
             Error::new(Code::BadOption, cause)

@@ -1,6 +1,7 @@
 //! The rule file of `--config`: options and outputs as TOML.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -9,7 +10,7 @@ use toml::Spanned;
 
 use super::Settings;
 use crate::error::{Code, Error, Location, Position, Result};
-use crate::text::{printable, quoted};
+use crate::text::{printable, quoted, shell_word};
 
 const MAX_SIZE: u64 = 1 << 20;
 /// The keys that are no [`Settings`]. All but `output_format` are paths.
@@ -51,7 +52,7 @@ impl Config {
         }
         let entries: BTreeMap<Spanned<String>, Value> = toml::from_str(&text).map_err(|error| {
             failed(error.span().map_or(0, |span| span.start), &format!("this is not TOML: {}", error.message()))
-                .with_hint(r#"write each option as name = "text" or name = [1, 2], and paths with /"#)
+                .with_hint(r#"write each option once, as name = "text" or name = [1, 2], and paths with /"#)
         })?;
         let mut entries = Vec::from_iter(entries);
         entries.sort_by_key(|(key, _)| key.span().start);
@@ -96,6 +97,26 @@ impl Config {
         }
         merged.extend(given);
         serde_json::from_value(merged.into()).map_err(failed)
+    }
+
+    /// The file's conditions and excluded IDs that those `given` replace, as flags.
+    pub(crate) fn dropped_by(&self, given: &Settings) -> Vec<String> {
+        fn dropped<T: PartialEq + Display>(flag: &str, own: &[T], given: &[T]) -> Vec<String> {
+            let lost = own.iter().filter(|value| !given.is_empty() && !given.contains(value));
+            lost.map(|value| format!("{flag} {}", shell_word(&value.to_string()))).collect()
+        }
+        let own = self.under(&Settings::default()).unwrap_or_default();
+        [
+            dropped("--where", &own.filter, &given.filter),
+            dropped("--require", &own.require, &given.require),
+            dropped("--exclude", &own.exclude, &given.exclude),
+        ]
+        .concat()
+    }
+
+    /// Whether the file joins more files than the `merged` settings do.
+    pub(crate) fn joins_more_than(&self, merged: &Settings) -> bool {
+        self.under(&Settings::default()).is_ok_and(|own| own.join.len() > merged.join.len())
     }
 
     /// Drops the outputs, so that an appeal doesn't replace what was published, unless the file is itself for an appeal.

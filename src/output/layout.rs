@@ -4,7 +4,7 @@ use crate::engine::{Assigned, Outcome, Reason, RowKeys, Score, UNPLACED};
 use crate::input::Cohort;
 use crate::named::Named;
 use crate::options::HeaderRow;
-use crate::rows::{ColumnRoles, DecimalMarks};
+use crate::rows::{ColumnRoles, Formats};
 
 /// A column that placement adds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,7 +97,7 @@ impl Added {
 pub(crate) struct Layout<'a> {
     pub cohort: &'a Cohort,
     pub roles: &'a ColumnRoles,
-    pub marks: &'a DecimalMarks,
+    pub marks: &'a Formats,
     pub classes: &'a [String],
     /// For each class, how many sections it has, or 0.
     pub sections: &'a [u8],

@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use super::{Reading, Results, lottery};
+use super::{Reading, Results, ticket};
 use crate::control::Stage;
 use crate::engine::{Assigned, Outcome};
 use crate::error::Result;
@@ -35,7 +35,7 @@ pub(crate) fn assign(
         (Stage::Writing, IdWork::Skip),
         Worker::default,
         |Worker { assigned, prepared }, batch, parsed, to_note: &mut Vec<usize>| {
-            results.placement.assigner.assign(&parsed.keys, |row| lottery::ticket(reading, batch, row), assigned);
+            results.placement.assigner.assign(&parsed.keys, |row| ticket(reading, batch, row), assigned);
             if let Some((sections, deal)) = &dealing {
                 sections.assign(batch, parsed, assigned, (deal, sinks.len()))?;
             }

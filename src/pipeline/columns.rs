@@ -9,8 +9,8 @@ use crate::input::Cohort;
 use crate::note::{NoteCode, Notes};
 use crate::options::{Bound, Operator, SummaryRows};
 use crate::rows::{
-    AbsentMarkers, Cell, ColumnRoles, DecimalMarks, Groups, Holds, Notations, NumericColumn, Role, Test, TextTest,
-    dates, number, words,
+    AbsentMarkers, Cell, ColumnRoles, Formats, Groups, Holds, Notations, NumericColumn, Role, Test, TextTest, dates,
+    number, words,
 };
 use crate::summary::{DateFormat, Key, ScorePart, TieBreak};
 use crate::table::{Columns, SampleRow};
@@ -25,7 +25,7 @@ pub(crate) struct Chosen {
 
 impl Chosen {
     /// The key, with what each score column's marks say that they are out of, and how columns write dates.
-    pub(crate) fn key_as_read(&self, notations: &Notations, marks: &DecimalMarks) -> Result<Key> {
+    pub(crate) fn key_as_read(&self, notations: &Notations, marks: &Formats) -> Result<Key> {
         let mut key = self.key.clone();
         for (part, column) in key.score.iter_mut().zip(self.roles.score_columns()) {
             part.out_of = notations.out_of(column, part.out_of)?;
@@ -69,16 +69,17 @@ pub(crate) fn choose(plan: &Plan<'_>, cohort: &Cohort) -> Result<Chosen> {
 fn tests(key: &Key, columns: &[usize], numeric: &mut Vec<NumericColumn>) -> Result<Vec<Test>> {
     let mut tests = Vec::new();
     for (condition, &column) in key.conditions().zip(columns) {
-        let (holds, bound, is_day) = match condition.bound()? {
+        let (holds, bound) = match condition.bound()? {
             Bound::Text => {
                 tests.push(Test::Text(TextTest::new(column, condition.operator == Operator::Equal, &condition.value)));
                 continue;
             }
-            Bound::Number(number) => (Holds::Numbers, number, false),
-            Bound::Date(date) => (Holds::Dates, date, !condition.value.contains(':')),
+            Bound::Number(number) => (Holds::Numbers, number),
+            Bound::Date(moment) if condition.value.contains(':') => (Holds::Dates, moment),
+            Bound::Date(day) => (Holds::Days, day),
         };
         let role = if tests.len() < key.filter.len() { Role::Filter } else { Role::Requirement };
-        tests.push(Test::between(numeric.len(), condition.operator, bound, is_day));
+        tests.push(Test::between(numeric.len(), condition.operator, bound, holds == Holds::Days));
         numeric.push(NumericColumn::new(column, role, holds));
     }
     Ok(tests)
@@ -123,7 +124,7 @@ impl Chooser<'_> {
                 key.score.push(ScorePart::new(format!("@{}", score + 1), self.plan.lone_weight));
             }
         }
-        self.faults.take().into_iter().reduce(|all, fault| all.and(&fault)).map_or(Ok(()), Err)?;
+        self.check_faults()?;
         for (part, &column) in key.score.iter().zip(&scores) {
             self.check_is_a_name(column, &part.column)?;
         }
@@ -187,6 +188,14 @@ impl Chooser<'_> {
             decimal: settings.decimal,
         };
         Ok(Chosen { roles, key, notes })
+    }
+
+    fn check_faults(&self) -> Result<()> {
+        let Some(error) = self.faults.take().into_iter().reduce(|all, fault| all.and(&fault)) else { return Ok(()) };
+        if error.is(Code::MissingColumn) && self.plan.config.joins_more_than(&self.plan.settings) {
+            return Err(error.with_hint("--join replaces the rule file's whole list, so give it for each file"));
+        }
+        Err(error)
     }
 
     /// A stray date among numbers is a bad row. If the first rows don't show numbers, the whole column decides.

@@ -14,7 +14,7 @@ use crate::rows::{BatchMemo, Cells, Evidence, IdWork, Notations, ParsedRows};
 use crate::text::{quoted, quoted_list};
 
 /// What one pass found.
-pub(super) struct Pass {
+pub(super) struct FirstPass {
     pub counts: Counts,
     pub memos: Vec<BatchMemo>,
     pub notations: Notations,
@@ -105,7 +105,7 @@ fn note_for(reason: Reason) -> Option<NoteCode> {
 }
 
 /// `sets_aside` says whether bad rows are set aside, rather than stopping the run.
-pub(super) fn run(reading: &Reading<'_>, id_work: IdWork, sets_aside: bool) -> Result<Pass> {
+pub(super) fn run(reading: &Reading<'_>, id_work: IdWork, sets_aside: bool) -> Result<FirstPass> {
     let (width, overflow) = (reading.roles.key_width(), TempFile::default());
     let mut log = Log::default();
     let workers = reading.scan(
@@ -131,7 +131,7 @@ pub(super) fn run(reading: &Reading<'_>, id_work: IdWork, sets_aside: bool) -> R
         workers.into_iter().map(|worker| (worker.counter, (worker.top_two, worker.fingerprints))).unzip();
     log.totals.note_odd_ids(log.odd_ids, log.student_rows);
     let keys = GroupCounts::new(width, counters);
-    Ok(Pass {
+    Ok(FirstPass {
         counts: Counts { keys, top_students, students_before: log.students_before, totals: log.totals },
         memos: log.memos,
         notations: log.notations,

@@ -6,18 +6,27 @@ use crate::control::Stage;
 use crate::engine::key::ABSENT;
 use crate::error::{Code, Error, Location, Result};
 use crate::input::Batch;
+use crate::note::{NoteCode, Notes};
 use crate::options::Duplicates;
-use crate::rows::{BatchMemo, Cells, IdWork, Interner, ParsedRows, is_unreliable, write_id};
+use crate::rows::{
+    BatchMemo, Cells, IdWork, Interner, ParsedRows, is_unreliable, write_id, write_without_leading_zeros,
+};
 use crate::text::quoted;
 
 /// Beyond this many suspects, an error is worth a pass of its own, which spares holding all their IDs.
 const MAX_HELD_FOR_ERROR: usize = 50_000;
 
-/// The memos with the rows that lose to another of the same ID. `None` if no ID repeats.
-pub(super) fn settle(reading: &Reading<'_>, fingerprints: Fingerprints) -> Result<Option<Vec<BatchMemo>>> {
+#[derive(Default)]
+pub(super) struct Repeats {
+    /// With the rows that lose to another of the same ID. `None` if no ID repeats.
+    pub memos: Option<Vec<BatchMemo>>,
+    pub notes: Notes,
+}
+
+pub(super) fn settle(reading: &Reading<'_>, fingerprints: Fingerprints) -> Result<Repeats> {
     let suspects = fingerprints.repeated(reading.plan.threads, &reading.plan.control)?;
     if suspects.is_empty() {
-        return Ok(None);
+        return Ok(Repeats::default());
     }
     if suspects.len() > MAX_HELD_FOR_ERROR && reading.plan.settings.duplicates.unwrap_or_default() == Duplicates::Error
     {
@@ -31,7 +40,7 @@ pub(super) fn settle(reading: &Reading<'_>, fingerprints: Fingerprints) -> Resul
 fn first_to_repeat(reading: &Reading<'_>, suspects: &[u64]) -> Result<Option<u64>> {
     let (mut is_seen, mut first) = (vec![false; suspects.len()], None);
     reading.scan(
-        (Stage::Checking, IdWork::Hash),
+        (Stage::Checking, reading.id_work()),
         || (),
         |(), _, parsed, found: &mut Vec<usize>| {
             let indexes = fingerprints::of_rows(parsed).map(|(_, fingerprint)| suspects.binary_search(&fingerprint));
@@ -46,7 +55,7 @@ fn first_to_repeat(reading: &Reading<'_>, suspects: &[u64]) -> Result<Option<u64
     Ok(first.map(|index| suspects[index]))
 }
 
-fn confirm(reading: &Reading<'_>, suspects: &[u64]) -> Result<Option<Vec<BatchMemo>>> {
+fn confirm(reading: &Reading<'_>, suspects: &[u64]) -> Result<Repeats> {
     let mut winners = Winners {
         reading,
         policy: reading.plan.settings.duplicates.unwrap_or_default(),
@@ -55,19 +64,21 @@ fn confirm(reading: &Reading<'_>, suspects: &[u64]) -> Result<Option<Vec<BatchMe
         keys: Vec::new(),
         batches: Vec::new(),
         memos: reading.memos.clone(),
+        first_ids: vec![None; if reading.id_work() == IdWork::HashWithoutZeros { suspects.len() } else { 0 }],
+        notes: Notes::default(),
     };
     reading.scan(
-        (Stage::Checking, IdWork::Hash),
+        (Stage::Checking, reading.id_work()),
         || (),
-        |(), _, parsed, rows: &mut Vec<usize>| {
-            let suspected =
-                fingerprints::of_rows(parsed).filter(|(_, fingerprint)| suspects.binary_search(fingerprint).is_ok());
-            *rows = suspected.map(|(row, _)| row).collect();
+        |(), _, parsed, rows: &mut Vec<(usize, usize)>| {
+            let with_index = |(row, fingerprint)| Some((row, suspects.binary_search(&fingerprint).ok()?));
+            *rows = fingerprints::of_rows(parsed).filter_map(with_index).collect();
             Ok(())
         },
         |batch, parsed, rows| winners.add(batch, parsed, rows),
     )?;
-    Ok(Some(winners.memos).filter(|memos| memos.iter().any(|memo| !memo.duplicates.is_empty())))
+    let has_repeats = winners.memos.iter().any(|memo| !memo.duplicates.is_empty());
+    Ok(Repeats { memos: has_repeats.then_some(winners.memos), notes: winners.notes })
 }
 
 /// The row that counts, so far, for each suspected ID.
@@ -83,6 +94,9 @@ struct Winners<'a> {
     /// The part and first line of each batch.
     batches: Vec<(usize, u64)>,
     memos: Vec<BatchMemo>,
+    /// For each suspect, the number of its first ID. Empty unless fingerprints ignore leading zeros.
+    first_ids: Vec<Option<u32>>,
+    notes: Notes,
 }
 
 #[derive(Clone, Copy)]
@@ -94,11 +108,11 @@ struct Row {
 }
 
 impl Winners<'_> {
-    fn add(&mut self, batch: &Batch<'_>, parsed: &ParsedRows, suspected: &[usize]) -> Result<()> {
+    fn add(&mut self, batch: &Batch<'_>, parsed: &ParsedRows, suspected: &[(usize, usize)]) -> Result<()> {
         let (roles, width) = (self.reading.roles, parsed.keys.width);
         self.batches.push((batch.part_index, batch.chunk.first_line));
         let mut id = Vec::new();
-        for &row in suspected {
+        for &(row, suspect) in suspected {
             id.clear();
             id.extend(parsed.keys.groups.get(row).into_iter().flat_map(|group| group.to_le_bytes()));
             write_id(batch, row, &roles.id, &mut id);
@@ -109,6 +123,7 @@ impl Winners<'_> {
             if number == self.rows.len() {
                 self.rows.push(new);
                 self.keys.extend_from_slice(key);
+                self.note_if_similar(batch, row, suspect, number);
                 continue;
             }
             if self.policy == Duplicates::Error || is_unreliable(batch, row, roles) {
@@ -126,10 +141,32 @@ impl Winners<'_> {
         Ok(())
     }
 
+    /// Warns if the new ID of this `number` differs only in leading zeros from one in another part.
+    fn note_if_similar(&mut self, batch: &Batch<'_>, row: usize, suspect: usize, number: usize) {
+        let Some(first) = self.first_ids.get_mut(suspect) else { return };
+        let first = *first.get_or_insert(number as u32) as usize;
+        if self.batches[self.rows[first].batch as usize].0 == batch.part_index {
+            return;
+        }
+        let group_size = if self.reading.roles.groups.columns().is_empty() { 0 } else { size_of::<u32>() };
+        let [earlier, own] = [first, number].map(|number| {
+            let mut bare = Vec::new();
+            write_without_leading_zeros(&self.ids.text(number)[group_size..], &mut bare);
+            bare
+        });
+        if earlier == own {
+            let earlier = self.location(self.rows[first]);
+            self.notes.add(NoteCode::SimilarId, || format!("{} and {earlier}", self.reading.example(batch, row)));
+        }
+    }
+
+    fn location(&self, row: Row) -> Location {
+        let (part, first_line) = self.batches[row.batch as usize];
+        self.reading.cohort.parts[part].location(first_line + u64::from(row.line))
+    }
+
     fn error(&self, batch: &Batch<'_>, row: usize, first: Row) -> Error {
-        let Reading { cohort, roles, .. } = self.reading;
-        let (part, first_line) = self.batches[first.batch as usize];
-        let first = cohort.parts[part].location(first_line + u64::from(first.line));
+        let (Reading { cohort, roles, .. }, first) = (self.reading, self.location(first));
         let id = batch.id(row, &roles.id).unwrap_or_default();
         repeated(&id, is_unreliable(batch, row, roles), Some(first))
             .at(batch.location(row).in_column(&cohort.names[roles.id[0]]))

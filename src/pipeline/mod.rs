@@ -8,39 +8,33 @@ mod cutoffs;
 pub(crate) mod duplicates;
 mod fingerprints;
 mod join;
-mod lines;
-mod lottery;
 mod open;
 pub(crate) mod outliers;
 mod plan;
 mod reading;
 mod remedies;
-mod requested;
-mod saved;
 mod score_column;
 mod sections;
-mod sizes;
 mod students;
 mod summarize;
 mod top_students;
 
 pub(crate) use assign::assign;
-pub(crate) use cutoffs::describe_classes;
-pub(crate) use lines::divide;
+pub(crate) use cutoffs::{describe_classes, divide, lottery::ticket};
 pub(crate) use open::open;
 pub(crate) use plan::{Plan, no_students};
 pub(crate) use reading::Reading;
 pub(crate) use students::Students;
 
-use self::count::{Counts, Pass};
+use self::count::{Counts, FirstPass};
 use self::outliers::Outliers;
 use self::sections::Sections;
 use crate::engine::Placement;
 use crate::error::{Code, Result};
 use crate::input::Cohort;
 use crate::note::{NoteCode, Notes};
-use crate::report::wording::Labels;
-use crate::rows::{DecimalMarks, IdWork};
+use crate::rows::{Formats, IdWork};
+use crate::summary::wording::Labels;
 use crate::summary::{Group, Input, Key, Summary};
 
 /// What a job wants of the pipeline.
@@ -116,22 +110,24 @@ fn attempt(plan: &Plan<'_>, cohort: &mut Cohort, destination: &mut impl Destinat
         count_with_true_marks(&reading, wants.rejects).map_err(|error| remedies::improve(&reading, error))?;
     reading = Reading { marks, memos: pass.memos, ..reading };
     let mut counts = pass.counts;
-    if let Some(memos) =
-        duplicates::settle(&reading, pass.fingerprints).map_err(|error| remedies::improve(&reading, error))?
-    {
+    let repeats =
+        duplicates::settle(&reading, pass.fingerprints).map_err(|error| remedies::improve(&reading, error))?;
+    if let Some(memos) = repeats.memos {
         reading = Reading { memos, ..reading };
         drop(counts);
         counts = count::run(&reading, IdWork::Check, wants.rejects)?.counts;
     }
 
     let outliers = Outliers::find(&plan.settings, &counts.keys, chosen.roles.score_order).notes(&reading)?;
+    let percentages = outliers::mixed_percentages(&reading, &counts.keys);
     let doubts = students.notes(&counts.totals.notes);
+    let of_input = Notes::merged([&chosen.notes, &cohort.notes(&chosen.roles), &doubts, &joined.notes]);
     let counted = Counted {
         key: chosen.key_as_read(&pass.notations, &reading.marks)?,
         inputs: cohort.describe(&reading.marks),
         joined: joined.inputs,
         counts,
-        notes: Notes::merged([&chosen.notes, &cohort.notes(&chosen.roles), &doubts, &joined.notes, &outliers]),
+        notes: Notes::merged([&of_input, &repeats.notes, &outliers, &percentages]),
     };
     finish(plan, &wants, counted, chosen.roles.groups.sorted(), Some(&reading), |results| {
         destination.write(&reading, results)
@@ -139,8 +135,8 @@ fn attempt(plan: &Plan<'_>, cohort: &mut Cohort, destination: &mut impl Destinat
 }
 
 /// Counts with the decimal marks that are usual for each file, and again if the columns prove others.
-fn count_with_true_marks(reading: &Reading<'_>, sets_aside: bool) -> Result<(Pass, DecimalMarks)> {
-    let id_work = reading.plan.id_work(reading.roles);
+fn count_with_true_marks(reading: &Reading<'_>, sets_aside: bool) -> Result<(FirstPass, Formats)> {
+    let id_work = reading.id_work();
     let marks = match count::run(reading, id_work, sets_aside) {
         Ok(pass) => match reading.settle(&pass.notations)? {
             (marks, false) => return Ok((pass, marks)),
@@ -172,7 +168,7 @@ pub(crate) fn finish(
 ) -> Result<Finished> {
     let Counted { key, inputs, joined, counts, notes } = counted;
     let drawn = cutoffs::draw(plan, &key, groups, &counts, reading, wants.ranks)?;
-    let notes = Notes::merged([&wants.notes, &notes, &counts.totals.notes, &drawn.notes]);
+    let notes = Notes::merged([&wants.notes, &plan.notes, &notes, &counts.totals.notes, &drawn.notes]);
     let Counts { keys, totals, top_students, students_before } = counts;
     let (groups, labels) = top_students::name(&key, drawn.groups, &drawn.numbers, top_students, &students_before);
     let placement = Placement {

@@ -6,8 +6,8 @@ use crate::control::Stage;
 use crate::error::{Location, Result};
 use crate::input::{Batch, Cohort};
 use crate::io::changed;
-use crate::report::wording;
-use crate::rows::{BatchMemo, Cells, ColumnRoles, DecimalMarks, Groups, IdWork, Notations, ParsedRows, RowParser};
+use crate::rows::{BatchMemo, Cells, ColumnRoles, Formats, Groups, IdWork, Notations, ParsedRows, RowParser};
+use crate::summary::wording;
 use crate::text::{quoted, shortened};
 
 /// A cohort, and all that is known of how to read it. Every pass with the same reading gives the same rows.
@@ -16,7 +16,7 @@ pub(crate) struct Reading<'a> {
     pub cohort: &'a Cohort,
     pub roles: &'a ColumnRoles,
     pub students: &'a Students,
-    pub marks: DecimalMarks,
+    pub marks: Formats,
     /// One for each batch, once the cohort has been counted.
     pub memos: Vec<BatchMemo>,
 }
@@ -31,7 +31,7 @@ impl<'a> Reading<'a> {
             cohort,
             roles,
             students,
-            marks: DecimalMarks::assumed(roles.numeric_columns(), marks)
+            marks: Formats::assumed(roles.numeric_columns(), marks)
                 .with_dates(chosen.saved_dates())
                 .with_joined(cohort.joined_marks()),
             memos: Vec::new(),
@@ -39,12 +39,21 @@ impl<'a> Reading<'a> {
     }
 
     /// The true decimal marks and formats of dates, and whether any value was misread with those of this reading.
-    pub(crate) fn settle(&self, notations: &Notations) -> Result<(DecimalMarks, bool)> {
+    pub(crate) fn settle(&self, notations: &Notations) -> Result<(Formats, bool)> {
         let (marks, were_dates_misread) = notations.settle_dates(&self.marks)?;
         if self.roles.decimal.is_some() {
             return Ok((marks, were_dates_misread));
         }
         notations.settle(&marks).map(|(marks, was_misread)| (marks, was_misread || were_dates_misread))
+    }
+
+    /// What counting must do with IDs. Of several files, one may have lost its IDs' zeros in a spreadsheet.
+    pub(super) fn id_work(&self) -> IdWork {
+        match self.cohort.parts.len() {
+            _ if !self.plan.finds_repeats() || self.roles.id.is_empty() => IdWork::Check,
+            1 => IdWork::Hash,
+            _ => IdWork::HashWithoutZeros,
+        }
     }
 
     /// [`Cohort::scan`], with each batch parsed.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 
-use super::{Reading, lottery};
+use super::{Reading, ticket};
 use crate::control::Stage;
 use crate::engine::sections::{Deal, Dealer, Hand, deal};
 use crate::engine::{Assigned, Counter, GroupCounts, KeyCounts, Outcome, Placement, RowKeys, Status};
@@ -82,7 +82,7 @@ impl Sections {
             (Stage::Checking, IdWork::Skip),
             || Counter::new(width, false),
             |counter, batch, parsed, assigned: &mut Assigned| {
-                placement.assigner.assign(&parsed.keys, |row| lottery::ticket(reading, batch, row), assigned);
+                placement.assigner.assign(&parsed.keys, |row| ticket(reading, batch, row), assigned);
                 let piles = (0..parsed.keys.len()).map(|row| self.pile_of(parsed, row, assigned.outcomes[row]));
                 let (status, groups) =
                     piles.map(|pile| pile.map_or((Status::Filtered, 0), |pile| (Status::Scored, pile as u32))).unzip();
@@ -106,7 +106,7 @@ impl Sections {
         assigned: &mut Assigned,
         (deal, lane): (&Mutex<Deal>, usize),
     ) -> Result<()> {
-        // Listing the rows first takes no branch, and their class is one that can't be predicted.
+        // The rows to deal are listed without a branch, since the processor could not predict one on the class.
         let (mut rows, mut dealt) = (vec![0; parsed.keys.len()], 0);
         for (row, outcome) in assigned.outcomes.iter().enumerate() {
             rows[dealt] = row;

@@ -102,6 +102,12 @@ impl Students {
         (row.verdict == Verdict::SetAside).then_some(&row.why)
     }
 
+    /// The row on `line` and what speaks against it, if it is in real doubt.
+    pub(super) fn doubt_at(&self, cohort: &Cohort, part: usize, line: u64) -> Option<String> {
+        let row = self.findings.get(part)?.rows.iter().find(|row| row.line == line && row.verdict == Verdict::Stop)?;
+        Some(describe(cohort, part, row))
+    }
+
     /// The error for the first table that has a row in real doubt.
     pub(super) fn doubt(&self, cohort: &Cohort, roles: &ColumnRoles) -> Option<Error> {
         self.findings.iter().enumerate().find_map(|(part, findings)| {
@@ -133,7 +139,7 @@ impl Students {
         let otherwise = "otherwise fill in the ID and name, as for the other students";
         if self.findings.len() > 1 {
             // One range would cut the other tables at the same rows.
-            return format!("if {condition}, delete them or write Total in their first cell; {otherwise}");
+            return format!("if {condition}, delete each such row or write Total in its first cell; {otherwise}");
         }
         let all_are_students = findings.rows.iter().all(|row| row.verdict < Verdict::SetAside && !row.is_bad);
         let otherwise = if all_are_students {

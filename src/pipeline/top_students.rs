@@ -2,7 +2,7 @@
 
 use super::count::TopStudent;
 use crate::engine::{MAX_NAMED, TopTwo};
-use crate::report::wording::Labels;
+use crate::summary::wording::Labels;
 use crate::summary::{Group, Key, Student};
 
 /// The `groups`, whose `numbers` are given, with their students named. Without IDs, the labels say how to find them again.

@@ -1,4 +1,4 @@
-//! Results for people: their wording, the histogram and its chart, the HTML page, and one student's letter.
+//! Results for people: the rule in words, the histogram and its chart, the HTML page, and one student's letter.
 
 mod borderline;
 mod chart;
@@ -9,8 +9,9 @@ mod gather;
 mod histogram;
 pub(crate) mod html;
 pub(crate) mod rules;
-pub(crate) mod wording;
 
 use borderline::Borderline;
 pub(crate) use gather::Gathered;
 pub(crate) use histogram::Histogram;
+
+use crate::summary::wording;

@@ -1,8 +1,9 @@
 //! Parsing one column of numbers or dates.
 
-use super::dates::{self, DateClue, DateFormat};
+use super::dates::{self, DateClue};
 use super::number::{self, Clue, Form, Number};
 use super::{AbsentMarkers, Cell, Cells, ColumnRoles, Evidence, Fault, Holds, NumericColumn, ParsedRows, Role, Value};
+use crate::engine::date::{DateFormat, Zones};
 use crate::engine::key::ABSENT;
 use crate::engine::{Score, Status};
 use crate::options::DecimalMark;
@@ -77,24 +78,28 @@ impl<'a> ColumnParser<'a> {
         let (column, is_count) = (self.numeric.column, self.numeric.role == Role::Count);
         let no_markers = AbsentMarkers::default();
         let value = Value::of(cell, self.mark, if is_count { &no_markers } else { &self.roles.absent });
+        let wants_date = matches!(self.numeric.holds, Holds::Dates | Holds::Days);
+        let zones = if self.numeric.holds == Holds::Days { Zones::Ignored } else { Zones::Applied };
         let fault = match (value, self.roles.decimal) {
             (Value::Absent, _) => return ABSENT,
-            (Value::Number(_), _) if self.numeric.holds == Holds::Dates => Fault::Date { column },
+            (Value::Number(_), _) if wants_date => Fault::Date { column },
             (Value::Number(number), Some(expected)) if number.clue == Clue::Proves(expected.other()) => {
                 Fault::WrongMark { column, expected }
             }
             (Value::Number(number), _) => return self.record(row, number),
             (Value::Invalid(_), _) if is_count => Fault::Count { column },
-            (Value::Invalid(why), _) if self.numeric.holds != Holds::Numbers => match dates::parse(cell, self.dates) {
-                // A time of day can't be compared with a condition's date.
-                Some((_, DateClue::Proves(DateFormat::Time))) if self.numeric.role.is_condition() => {
-                    Fault::Date { column }
+            (Value::Invalid(why), _) if self.numeric.holds != Holds::Numbers => {
+                match dates::parse_with(cell, self.dates, zones) {
+                    // A time of day can't be compared with a condition's date.
+                    Some((_, DateClue::Proves(DateFormat::Time))) if self.numeric.role.is_condition() => {
+                        Fault::Date { column }
+                    }
+                    Some((date, clue)) => return self.record_date(row, date, clue),
+                    None if self.last_form.is_none() && dates::is_like_date(cell) => Fault::Date { column },
+                    None if wants_date => Fault::Date { column },
+                    None => Fault::Number { column, why },
                 }
-                Some((date, clue)) => return self.record_date(row, date, clue),
-                None if self.last_form.is_none() && dates::is_like_date(cell) => Fault::Date { column },
-                None if self.numeric.holds == Holds::Dates => Fault::Date { column },
-                None => Fault::Number { column, why },
-            },
+            }
             (Value::Invalid(why), _) => Fault::Number { column, why },
         };
         self.parsed.reject(row, fault);

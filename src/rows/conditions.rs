@@ -1,9 +1,11 @@
 //! Testing the cells of a column against a condition.
 
 use foldhash::HashMap;
+use unicode_normalization::UnicodeNormalization;
 
-use super::{Cell, Cells, number};
+use super::{Cell, Cells, dates, number};
 use crate::engine::Score;
+use crate::engine::date::DateFormat;
 use crate::engine::key::ABSENT;
 use crate::options::{DecimalMark, Operator};
 use crate::text::{fold, normalize, trim_bytes};
@@ -37,9 +39,10 @@ pub(crate) struct TextTest {
     pub column: usize,
     wants_equal: bool,
     text: String,
-    /// The text without its letter case, or any quotes around it.
-    folded: String,
+    /// What else the user may have meant, [`loosened`]: the text, with a full stop, and each item of it as a list.
+    near_texts: Vec<String>,
     number: Option<Score>,
+    date: Option<Score>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,8 +59,15 @@ pub(super) type Compared = HashMap<Box<[u8]>, Likeness>;
 impl TextTest {
     /// `text` is normalized.
     pub(crate) fn new(column: usize, wants_equal: bool, text: &str) -> Self {
-        let folded = fold(text.trim_matches(['"', '\'']));
-        Self { column, wants_equal, text: text.to_owned(), number: folded.parse().ok(), folded }
+        let bare = loosened(text.trim_matches(['"', '\'']));
+        let mut near_texts = vec![bare.clone()];
+        if !bare.is_empty() {
+            near_texts.push(format!("{bare}."));
+        }
+        let items = bare.split([',', ';', '|']).filter(|item| item.len() < bare.len()).map(loosened);
+        near_texts.extend(items.filter(|item| !item.is_empty()));
+        let date = dates::parse(Cell::Text(bare.as_bytes()), None).map(|(date, _)| date);
+        Self { column, wants_equal, text: text.to_owned(), near_texts, number: bare.parse().ok(), date }
     }
 
     /// Sets `bit` for the rows that fail, and adds those that nearly match to `near`, each with the column.
@@ -87,8 +97,9 @@ impl TextTest {
     fn likeness(&self, text: &[u8], compared: &mut Compared) -> Likeness {
         if text == self.text.as_bytes() {
             Likeness::Same
-        } else if self.number.is_none() && text.is_ascii() {
-            if text.eq_ignore_ascii_case(self.folded.as_bytes()) { Likeness::Near } else { Likeness::Different }
+        } else if self.number.or(self.date).is_none() && text.is_ascii() {
+            let is_near = self.near_texts.iter().any(|near| text.eq_ignore_ascii_case(near.as_bytes()));
+            if is_near { Likeness::Near } else { Likeness::Different }
         } else {
             compared.get(text).copied().unwrap_or_else(|| self.compare(text, compared))
         }
@@ -98,9 +109,14 @@ impl TextTest {
     fn compare(&self, text: &[u8], compared: &mut Compared) -> Likeness {
         let is_equal_number =
             |wanted| number::parse(Cell::Text(text), DecimalMark::Point).is_ok_and(|own| own.value.score == wanted);
+        let is_equal_date = |wanted| {
+            let read = |format| dates::parse(Cell::Text(text), Some(format)).map(|(date, _)| date);
+            [DateFormat::DayFirst, DateFormat::MonthFirst].map(read).contains(&Some(wanted))
+        };
         let likeness = match normalize(&String::from_utf8_lossy(text)) {
             own if own == self.text => Likeness::Same,
-            own if fold(&own) == self.folded || self.number.is_some_and(is_equal_number) => Likeness::Near,
+            own if self.near_texts.contains(&loosened(&own)) => Likeness::Near,
+            _ if self.number.is_some_and(is_equal_number) || self.date.is_some_and(is_equal_date) => Likeness::Near,
             _ => Likeness::Different,
         };
         if compared.len() == MAX_REMEMBERED {
@@ -109,4 +125,9 @@ impl TextTest {
         compared.insert(text.into(), likeness);
         likeness
     }
+}
+
+/// Without letter case, and with full-width letters as the ordinary ones.
+fn loosened(text: &str) -> String {
+    fold(&text.nfkc().collect::<String>())
 }

@@ -1,35 +1,16 @@
-//! Parsing dates and times, and finding out from a whole column whether the day or the month comes first.
-//!
-//! A date is held as the score `YYYYMMDD.hhmmssfff`, which sorts as it should and can be read in a summary.
-
-use chrono::{Datelike, FixedOffset, NaiveDate, NaiveTime, Timelike};
+//! Reading dates and times from cells, and finding out from a whole column whether the day or the month comes first.
 
 use super::Cell;
 use crate::engine::Score;
+use crate::engine::date::{self, DateFormat, Zones};
 use crate::error::{Code, Error, Location, Result};
-use crate::named::named_enum;
 use crate::text::{quoted, trim_bytes};
 
 const UNAMBIGUOUS: &[&str] =
     &["%Y-%m-%d", "%Y/%m/%d", "%Y. %m. %d", "%Y年%m月%d日", "%Y년 %m월 %d일", "%d %B %Y", "%d-%B-%Y", "%B %d, %Y"];
 const DAY_FIRST: &[&str] = &["%d/%m/%Y", "%d. %m. %Y", "%d-%m-%Y"];
 const MONTH_FIRST: &[&str] = &["%m/%d/%Y", "%m. %d. %Y", "%m-%d-%Y"];
-const TIMES: &[&str] = &["%I:%M:%S %p", "%I:%M %p", "%H:%M:%S%.f", "%H:%M"];
 const WRITE_AS_ISO: &str = "write the dates year first, as in 2012-02-14";
-
-named_enum! {
-    /// How a column writes dates.
-    pub enum DateFormat {
-        /// In a way that leaves no doubt: as typed cells, year first, or with the month's name.
-        Unambiguous = "unambiguous",
-        /// `14/02/2012`
-        DayFirst = "day_first",
-        /// `02/14/2012`
-        MonthFirst = "month_first",
-        /// It holds times of day alone.
-        Time = "time",
-    }
-}
 
 /// What one value says of its column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +24,11 @@ pub(crate) enum DateClue {
 
 /// Reads a cell. The `assumed` format settles an ambiguous date, and no other.
 pub(crate) fn parse(cell: Cell<'_>, assumed: Option<DateFormat>) -> Option<(Score, DateClue)> {
+    parse_with(cell, assumed, Zones::Applied)
+}
+
+pub(super) fn parse_with(cell: Cell<'_>, assumed: Option<DateFormat>, zones: Zones) -> Option<(Score, DateClue)> {
+    let parse_as = |text, formats| date::parse(text, formats, zones);
     let (Cell::Text(text) | Cell::Date(_, text)) = cell else { return None };
     let text = str::from_utf8(trim_bytes(text)).ok()?;
     if let Some(date) = parse_as(text, UNAMBIGUOUS) {
@@ -59,61 +45,13 @@ pub(crate) fn parse(cell: Cell<'_>, assumed: Option<DateFormat>) -> Option<(Scor
         (Some(date), Some(_)) => (date, DateClue::EitherWay),
         (Some(date), None) => (date, DateClue::Proves(DateFormat::DayFirst)),
         (None, Some(date)) => (date, DateClue::Proves(DateFormat::MonthFirst)),
-        (None, None) => {
-            let (time, _) = parse_time(text).filter(|(_, rest)| rest.is_empty())?;
-            (encode(0, time), DateClue::Proves(DateFormat::Time))
-        }
+        (None, None) => (date::parse_time_of_day(text)?, DateClue::Proves(DateFormat::Time)),
     })
 }
 
 /// Whether a cell has three or more runs of digits, as a date has even if it can't be read.
 pub(crate) fn is_like_date(cell: Cell<'_>) -> bool {
     cell.text(&mut Vec::new()).split(|byte| !byte.is_ascii_digit()).filter(|run| !run.is_empty()).count() >= 3
-}
-
-pub(crate) fn parse_iso(text: &str) -> Option<Score> {
-    parse_as(text, &UNAMBIGUOUS[..1])
-}
-
-/// A date in one of the `formats`, perhaps with a time. One with a zone is taken in UTC.
-fn parse_as(text: &str, formats: &[&str]) -> Option<Score> {
-    // With two digits, nothing tells the year from the day.
-    let has_whole_year = |date: NaiveDate| (1000..=9999).contains(&date.year());
-    let read = |format| NaiveDate::parse_and_remainder(text, format).ok().filter(|&(date, _)| has_whole_year(date));
-    let (date, rest) = formats.iter().copied().find_map(read)?;
-    let moment = match rest.trim_start_matches(['.', ',', ' ', 'T']) {
-        "" => date.and_time(NaiveTime::MIN),
-        rest => match parse_time(rest)? {
-            (time, "" | "Z" | "UTC") => date.and_time(time),
-            (time, zone) => date.and_time(time).checked_sub_offset(zone.parse::<FixedOffset>().ok()?)?,
-        },
-    };
-    let day = i64::from(moment.year()) * 10_000 + i64::from(moment.month() * 100 + moment.day());
-    has_whole_year(moment.date()).then(|| encode(day, moment.time()))
-}
-
-fn parse_time(text: &str) -> Option<(NaiveTime, &str)> {
-    let (time, rest) = TIMES.iter().find_map(|format| NaiveTime::parse_and_remainder(text, format).ok())?;
-    Some((time, rest.trim()))
-}
-
-fn encode(date: i64, time: NaiveTime) -> Score {
-    let seconds = time.hour() * 10_000 + time.minute() * 100 + time.second();
-    Score::from_billionths(date * Score::UNIT + i64::from(seconds * 1000 + time.nanosecond() / 1_000_000))
-}
-
-/// `2012-02-14`, `2012-02-14 08:30` or `08:30:15.250`
-pub(crate) fn show(value: Score) -> String {
-    let (date, time) = (value.billionths() / Score::UNIT, value.billionths() % Score::UNIT);
-    let day = format!("{:04}-{:02}-{:02}", date / 10_000, date / 100 % 100, date % 100);
-    let clock =
-        format!("{:02}:{:02}:{:02}.{:03}", time / 10_000_000, time / 100_000 % 100, time / 1000 % 100, time % 1000);
-    let clock = clock.strip_suffix(":00.000").or(clock.strip_suffix(".000")).unwrap_or(&clock);
-    match (date, time) {
-        (0, _) => clock.to_owned(),
-        (_, 0) => day,
-        _ => format!("{day} {clock}"),
-    }
 }
 
 /// The first value of one column to give each clue.
@@ -144,6 +82,13 @@ impl DateNotation {
         let beside = |(_, location, text): &(_, Location, String)| {
             format!("{} ({})", quoted(text), Location { column: None, ..location.clone() })
         };
+        if let Some(first) = self.0.first()
+            && assumed.is_some_and(|saved| (saved == Time) != time.is_some())
+        {
+            let statement = format!("is not like the saved lines' {}", if time.is_some() { "dates" } else { "times" });
+            return Err(error(Code::MixedForms, time.unwrap_or(first), &statement)
+                .with_hint("write the column as it was written when the lines were drawn"));
+        }
         if let Some(time) = time {
             return match self.0.iter().find(|seen| seen.0 != time.0) {
                 Some(date) => Err(error(Code::MixedForms, time, &format!("has no date, unlike {}", beside(date)))
@@ -181,7 +126,7 @@ mod tests {
     use super::*;
 
     fn read(text: &str) -> Option<String> {
-        parse(Cell::Text(text.as_bytes()), None).map(|(date, _)| show(date))
+        parse(Cell::Text(text.as_bytes()), None).map(|(own, _)| date::show(own))
     }
 
     #[test]

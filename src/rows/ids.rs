@@ -4,16 +4,18 @@ use std::hash::{BuildHasher, Hasher};
 
 use super::groups::JOINER;
 use super::words::is_summary_label;
-use super::{Cell, Cells, ColumnRoles, Fault, ParsedRows, Value};
+use super::{Cell, Cells, ColumnRoles, Fault, IdWork, ParsedRows, Value};
 use crate::engine::{Reason, Status};
 use crate::options::DecimalMark;
 use crate::text::{fold_name, trim_bytes};
 
 /// Sets the status of the rows that are not students, are excluded or lack an ID.
-pub(super) fn identify(cells: &impl Cells, roles: &ColumnRoles, hash_ids: bool, parsed: &mut ParsedRows) {
+pub(super) fn identify(cells: &impl Cells, roles: &ColumnRoles, id_work: IdWork, parsed: &mut ParsedRows) {
     let Some((&first, others)) = roles.id.split_first() else {
         return find_labels_in_first_cells(cells, roles, parsed);
     };
+    let ignores_zeros = id_work == IdWork::HashWithoutZeros;
+    let hash_ids = ignores_zeros || id_work == IdWork::Hash;
     if hash_ids {
         parsed.id_hashes.resize(cells.len(), 0);
     } else if roles.excluded.is_empty() && roles.id.iter().all(|&column| cells.all_have_digits(column)) {
@@ -25,7 +27,7 @@ pub(super) fn identify(cells: &impl Cells, roles: &ColumnRoles, hash_ids: bool, 
         write_id(cells, row, &roles.id, &mut joined);
         let is_ordinary = roles.excluded.is_empty() && joined.split(|&byte| byte == JOINER).all(has_digit);
         if (is_ordinary || check_unusual(cells, row, &joined, roles, parsed)) && hash_ids {
-            parsed.id_hashes[row] = hash_id(&joined);
+            parsed.id_hashes[row] = hash_id(&joined, ignores_zeros);
         }
     };
     // `black_box` keeps this slow path from being inlined into the loop below.
@@ -37,12 +39,12 @@ pub(super) fn identify(cells: &impl Cells, roles: &ColumnRoles, hash_ids: bool, 
         |row, cell| match cell {
             Cell::Text(id @ [first, .., last]) if is_simple && last.is_ascii_digit() && first.is_ascii_graphic() => {
                 if hash_ids {
-                    parsed.id_hashes[row] = hash_id(id);
+                    parsed.id_hashes[row] = hash_id(id, ignores_zeros);
                 }
             }
             Cell::Integer(id) if is_simple => {
                 if hash_ids {
-                    parsed.id_hashes[row] = hash_id(itoa::Buffer::new().format(id).as_bytes());
+                    parsed.id_hashes[row] = hash_id(itoa::Buffer::new().format(id).as_bytes(), ignores_zeros);
                 }
             }
             _ => slow_path(row, parsed),
@@ -206,7 +208,16 @@ pub(crate) fn write_without_leading_zeros(id: &[u8], out: &mut Vec<u8>) {
 
 /// Never 0, which stands for no ID.
 #[inline(always)]
-fn hash_id(id: &[u8]) -> u64 {
+fn hash_id(id: &[u8], ignores_zeros: bool) -> u64 {
+    if ignores_zeros {
+        without_leading_zeros(id).fold(1_u64, |all, part| hash(part) ^ all.rotate_left(17)).max(1)
+    } else {
+        hash(id)
+    }
+}
+
+#[inline(always)]
+fn hash(id: &[u8]) -> u64 {
     let mut hasher = foldhash::quality::FixedState::with_seed(id.len() as u64).build_hasher();
     hasher.write(id);
     hasher.finish().max(1)

@@ -26,7 +26,7 @@ pub(crate) use ids::{
 };
 pub(crate) use interner::Interner;
 pub(crate) use non_numbers::ColumnContents;
-pub(crate) use notation::{DecimalMarks, Evidence, Notations};
+pub(crate) use notation::{Evidence, Formats, Notations};
 pub(crate) use parsed::{Fault, ParsedRows};
 pub(crate) use parser::{BatchMemo, IdWork, RowParser};
 pub(crate) use roles::{ColumnRoles, Holds, NumericColumn, Role};

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::dates::{DateClue, DateFormat, DateNotation};
+use super::dates::{DateClue, DateNotation};
 use super::number::{Clue, Form};
 use crate::engine::Score;
+use crate::engine::date::DateFormat;
 use crate::error::{Code, Error, Location, Result};
 use crate::options::DecimalMark::{self, Comma, Point};
 use crate::text::quoted;
@@ -27,14 +28,14 @@ struct Example {
 
 /// The decimal mark with which each part's numeric columns are read, and the format of each column of dates.
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
-pub(crate) struct DecimalMarks {
+pub(crate) struct Formats {
     parts: Vec<Vec<(usize, DecimalMark)>>,
     dates: Vec<(usize, DateFormat)>,
     /// A joined column has the mark that its own file settled, in every part.
     joined: Vec<(usize, DecimalMark)>,
 }
 
-impl DecimalMarks {
+impl Formats {
     /// Gives all `columns` of each part that part's mark.
     pub(crate) fn assumed(
         columns: impl Iterator<Item = usize> + Clone,
@@ -88,7 +89,7 @@ impl Notations {
     }
 
     /// The `assumed` marks with the true formats of dates, and whether any date was misread.
-    pub(crate) fn settle_dates(&self, assumed: &DecimalMarks) -> Result<(DecimalMarks, bool)> {
+    pub(crate) fn settle_dates(&self, assumed: &Formats) -> Result<(Formats, bool)> {
         let (mut formats, mut was_misread) = (Vec::new(), false);
         for (&column, notation) in &self.0 {
             if let Some((number, (location, text))) = notation.first_form.as_ref().zip(notation.dates.first()) {
@@ -106,7 +107,7 @@ impl Notations {
     }
 
     /// The true marks, and whether any value was misread with the `assumed` ones, which are those usual for each part.
-    pub(crate) fn settle(&self, assumed: &DecimalMarks) -> Result<(DecimalMarks, bool)> {
+    pub(crate) fn settle(&self, assumed: &Formats) -> Result<(Formats, bool)> {
         let mut marks = assumed.clone();
         let mut was_misread = false;
         for (part, columns) in marks.parts.iter_mut().enumerate() {

@@ -2,9 +2,9 @@
 
 use super::column_parser::ColumnParser;
 use super::conditions::Compared;
-use super::dates::DateFormat;
 use super::group_cache::GroupCache;
 use super::{Cells, ColumnRoles, Fault, ParsedRows, Role, Test, ids};
+use crate::engine::date::DateFormat;
 use crate::engine::key::{ABSENT, Order};
 use crate::engine::{Reason, Score, Status, Sum};
 use crate::error::Result;
@@ -27,6 +27,8 @@ pub(crate) struct BatchMemo {
 pub(crate) enum IdWork {
     /// Check each, and hash it to find repeats.
     Hash,
+    /// Likewise, with one hash for IDs that differ only in leading zeros.
+    HashWithoutZeros,
     Check,
     /// Skip them, unless the memo says that one changes its row's status.
     Skip,
@@ -76,7 +78,7 @@ impl<'a> RowParser<'a> {
             self.filter(cells, &notation_of, parsed);
         }
         if self.id_work != IdWork::Skip || memo.is_none_or(|memo| memo.ids_matter) {
-            ids::identify(cells, roles, self.id_work == IdWork::Hash, parsed);
+            ids::identify(cells, roles, self.id_work, parsed);
         }
         reject_wrong_field_counts(cells, parsed);
         set_aside(not_students, parsed);

@@ -28,6 +28,8 @@ impl Role {
 pub(crate) enum Holds {
     Numbers,
     Dates,
+    /// Dates, of which only the day counts, as it is written in any zone.
+    Days,
     /// Either, as long as the whole column agrees.
     NumbersOrDates,
 }

@@ -113,6 +113,11 @@ pub(crate) fn is_named(name: &str, names: &[&str]) -> bool {
     names.iter().any(|known| known.chars().filter(|&c| c != ' ').eq(folded.chars()))
 }
 
+/// For a job that can't do without an ID, `Student No.` serves as `Student No` does.
+pub(crate) fn may_name_id(name: &str) -> bool {
+    is_named(name.trim_end_matches(['.', ':']), ID_NAMES)
+}
+
 /// Whether trimmed `text` is one of the [`fold`]ed `words`.
 pub(super) fn is_among(text: &[u8], words: &[impl AsRef<str>]) -> bool {
     let mut words = words.iter().map(|word| word.as_ref().as_bytes());

@@ -3,12 +3,14 @@
 //! Later releases may add fields, and read every earlier version.
 
 mod json;
+pub(crate) mod wording;
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
 pub use crate::engine::Rule;
+pub use crate::engine::date::DateFormat;
 pub use crate::engine::key::Order;
 use crate::engine::key::Orders;
 use crate::engine::{Fraction, Score};
@@ -16,7 +18,6 @@ use crate::named::named_enum;
 pub use crate::note::{Level, Note};
 use crate::options::DecimalMark;
 pub use crate::options::{Condition, Operator};
-pub use crate::rows::dates::DateFormat;
 
 /// Everything that a run found and decided. With `serde_json` it is the command's JSON summary.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -216,7 +217,7 @@ pub struct TieBreak {
 impl TieBreak {
     /// One of its values, as a number or a date.
     pub(crate) fn show(&self, value: Score) -> String {
-        if self.dates.is_some() { crate::rows::dates::show(value) } else { value.to_string() }
+        if self.dates.is_some() { crate::engine::date::show(value) } else { value.to_string() }
     }
 }
 

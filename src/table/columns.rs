@@ -18,7 +18,7 @@ pub(crate) fn find_id_columns(names: &[String], wanted: &[String]) -> Result<Vec
     if !wanted.is_empty() {
         return wanted.iter().map(|name| find_column(names, name, "--id")).collect();
     }
-    let usual: Vec<_> = (0..names.len()).filter(|&column| words::is_named(&names[column], words::ID_NAMES)).collect();
+    let usual: Vec<_> = (0..names.len()).filter(|&column| words::may_name_id(&names[column])).collect();
     let error = match usual.len() {
         1 => return Ok(usual),
         0 => Error::new(
@@ -75,13 +75,15 @@ impl Columns<'_> {
             [column] => Ok(column),
             [] => {
                 let all = self.list(&Vec::from_iter(0..self.names.len()));
-                Err(Error::new(
-                    Code::MissingColumn,
-                    format!("there is no column {}; the columns are {all}", quoted(wanted)),
-                )
-                .with_hint(format!(
-                    "give {option} one of those, or the header's line with --header-row if those aren't the names"
-                )))
+                let cause = format!("there is no column {}; the columns are {all}", quoted(wanted));
+                let is_list = wanted.split([',', '+']).all(|name| !self.called(name.trim()).is_empty());
+                Err(Error::new(Code::MissingColumn, cause).with_hint(if is_list {
+                    format!("repeat {option} for each column")
+                } else {
+                    format!(
+                        "give {option} one of those, or the header's line with --header-row if those aren't the names"
+                    )
+                }))
             }
             [first, ..] => Err(Error::new(
                 Code::AmbiguousColumn,

@@ -104,7 +104,11 @@ impl Matcher {
                 control.check()?;
                 bucket.settle(&mut matched)?;
             }
-            bucket.add(row, encoded_row).map_err(|first| placed_twice(&tables[row.side], first, row))
+            let table = &tables[row.side];
+            if let Some(place) = bucket.add(row, encoded_row).map_err(|first| placed_twice(table, first, row))? {
+                matched.notes.add(NoteCode::Duplicates, || format!("{} ({})", table.location(place), row.quoted_id()));
+            }
+            Ok(())
         })?;
         bucket.settle(&mut matched)?;
         Ok(matched)
@@ -123,18 +127,19 @@ impl Bucket {
         self.rows.iter().map(|range| Row::decode(&self.bytes[range.clone()]))
     }
 
-    /// A placed row counts before an unplaced one. Fails with the earlier one's place if both are placed.
-    fn add(&mut self, row: Row<'_>, encoded_row: &[u8]) -> Result<(), Place> {
+    /// A placed row counts before an unplaced one, whose place is returned. Fails with the earlier one's if both are placed.
+    fn add(&mut self, row: Row<'_>, encoded_row: &[u8]) -> Result<Option<Place>, Place> {
         let earlier = self.rows().enumerate().find(|(_, own)| own.side == row.side && own.id == row.id);
         let range = self.bytes.len()..self.bytes.len() + encoded_row.len();
+        let superseded = earlier.map(|(_, earlier)| earlier.place);
         match earlier {
             None => self.rows.push(range),
-            Some(_) if !row.is_placed() => return Ok(()),
+            Some(_) if !row.is_placed() => return Ok(Some(row.place)),
             Some((_, earlier)) if earlier.is_placed() => return Err(earlier.place),
             Some((index, _)) => self.rows[index] = range,
         }
         self.bytes.extend_from_slice(encoded_row);
-        Ok(())
+        Ok(superseded)
     }
 
     /// The other table's row for the same student. Leading zeros are ignored only if one ID on each side fits so.

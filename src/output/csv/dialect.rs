@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::input::Cohort;
 use crate::io::encoding::Encoder;
 use crate::options::{DecimalMark, OutputEncoding};
-use crate::rows::DecimalMarks;
+use crate::rows::Formats;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Dialect {
@@ -17,7 +17,7 @@ pub(crate) struct Dialect {
 }
 
 impl Dialect {
-    pub(crate) fn of(cohort: &Cohort, marks: &DecimalMarks, chosen: Option<OutputEncoding>) -> Self {
+    pub(crate) fn of(cohort: &Cohort, marks: &Formats, chosen: Option<OutputEncoding>) -> Self {
         let first = &cohort.parts[0];
         let csv = first.csv();
         Self {

@@ -16,9 +16,9 @@ use crate::error::{Code, Error, Result};
 use crate::io::Target;
 use crate::options::{DecimalMark, RosterOrder, Settings};
 use crate::parallel::lock;
-use crate::report::wording::section_name;
 use crate::rows::{Cells, Groups, Value};
 use crate::summary::Group;
+use crate::summary::wording::section_name;
 use crate::text::{joined, natural_order, printable, shortened, thousands};
 
 /// The lists are held in memory, and are for paper.
@@ -81,7 +81,7 @@ struct Page {
     /// The values of its group. Empty if there are no groups, and for the unplaced.
     group: String,
     class: String,
-    /// Without that of the running number, which is blank.
+    /// One for each column after the running number.
     headings: Vec<String>,
     rows: Vec<Vec<Entry>>,
 }

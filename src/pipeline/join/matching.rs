@@ -139,7 +139,7 @@ pub(super) fn notes(file: &JoinedFile) -> Notes {
     notes
 }
 
-/// For a file without which nobody has a score. It says more than that no split exists.
+/// Fails if no ID matches. The error names the file, which the later one that no split exists would not.
 pub(super) fn require_a_match(file: &JoinedFile) -> Result<()> {
     if students(file).any(|(number, _)| file.matches.is_matched[number]) {
         return Ok(());

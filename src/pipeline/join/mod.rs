@@ -3,6 +3,7 @@
 //! It has two steps, since choosing the columns may take a look at joined cells, and judging a joined file's rows
 //! takes the chosen columns.
 
+mod coverage;
 mod load;
 mod matching;
 mod names;
@@ -13,7 +14,7 @@ use std::path::PathBuf;
 use super::{Plan, no_students};
 use crate::error::{Code, Error, Result};
 use crate::input::{Cohort, InputFile, discover};
-use crate::note::Notes;
+use crate::note::{NoteCode, Notes};
 use crate::rows::ColumnRoles;
 use crate::summary::Input;
 use crate::table::find_id_columns;
@@ -72,6 +73,8 @@ pub(super) fn settle(plan: &Plan<'_>, cohort: &mut Cohort, roles: &ColumnRoles) 
         settled.inputs.extend(file.table.describe(&found.marks));
         settled.notes = Notes::merged([&settled.notes, &file.notes, &found.notes, &matching::notes(file)]);
     }
+    settled.notes.remark_on(NoteCode::GuessedEncoding, " (that option is not for a joined file: save it as UTF-8)");
+    settled.notes = Notes::merged([&settled.notes, &coverage::notes(plan, cohort, roles)?]);
     Ok(settled)
 }
 
@@ -85,7 +88,7 @@ fn with_own_hint(error: Error) -> Error {
     const OPTIONS: [&str; 6] = ["--delimiter", "--encoding", "--header-row", "--sheet", "--all-sheets", "--rows"];
     if error.is(Code::PartsDiffer) {
         error.with_hint(
-            "give all sheets or parts of a joined file the same columns, or hide the sheets that are not wanted",
+            "give all sheets or parts of a joined file the same columns; save a sheet of another subject as its own file, and join that too",
         )
     } else if error.hint().is_some_and(|hint| OPTIONS.iter().any(|option| hint.contains(option))) {
         error.with_hint("save the joined table alone as UTF-8 CSV, with a header of one row on its first line")

@@ -18,8 +18,7 @@ pub(super) fn find_id(table: &Cohort, id_names: &[String], given: &[String]) -> 
     let by_name: Vec<_> = (0..id_names.len())
         .map(|index| [id_names.get(index), given.get(index)].into_iter().flatten().filter(is_name).find_map(named))
         .collect();
-    let is_usual =
-        |&column: &usize| !by_name.contains(&Some(column)) && words::is_named(&names[column], words::ID_NAMES);
+    let is_usual = |&column: &usize| !by_name.contains(&Some(column)) && words::may_name_id(&names[column]);
     let usual: Vec<_> = (0..names.len()).filter(is_usual).collect();
     let lacking: Vec<_> =
         id_names.iter().zip(&by_name).filter(|(_, found)| found.is_none()).map(|(name, _)| name).collect();

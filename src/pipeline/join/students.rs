@@ -13,8 +13,8 @@ use crate::options::{Settings, SummaryRows};
 use crate::pipeline::columns::Chosen;
 use crate::pipeline::{Plan, Reading, duplicates, students};
 use crate::rows::{
-    Cell, Cells, ColumnRoles, DecimalMarks, Evidence, Fault, Groups, Holds, IdWork, Notations, NumericColumn,
-    ParsedRows, Role, is_unreliable,
+    Cell, Cells, ColumnRoles, Evidence, Fault, Formats, Groups, Holds, IdWork, Notations, NumericColumn, ParsedRows,
+    Role, is_unreliable,
 };
 use crate::summary::Key;
 use crate::text::quoted;
@@ -24,7 +24,7 @@ const IF_NO_STUDENT: &str = "if it is no student, delete it or write Total in it
 pub(super) struct Found {
     /// Those of the file's own table.
     pub roles: ColumnRoles,
-    pub marks: DecimalMarks,
+    pub marks: Formats,
     /// As in [`JoinedFile`], but only with the students' rows.
     pub row_of_id: Vec<u32>,
     pub notes: Notes,
@@ -39,10 +39,10 @@ pub(super) fn find(plan: &Plan<'_>, cohort: &Cohort, index: usize, roles: &Colum
         Chosen { roles: own_roles(&plan, cohort, index, roles)?, key: Key::default(), notes: Notes::default() };
     let roles = &chosen.roles;
     check_unmerged(file, roles)?;
-    let students = students::find(&plan, &file.table, roles).map_err(|error| match error.is(Code::DoubtfulRow) {
-        true => error.with_hint(format!("{IF_NO_STUDENT}; if it is one, add --summary-rows none")),
-        false => with_own_hint(error),
-    })?;
+    let students = students::survey(&plan, &file.table, roles)?;
+    if let Some(error) = students.doubt(&file.table, roles).filter(|error| !error.is(Code::DoubtfulRow)) {
+        return Err(with_own_hint(error));
+    }
     // A doubtful row is placed only if the cohort has its ID, and has a warning of its own if not.
     let mut doubts = students.notes(&Notes::default());
     doubts.remove(NoteCode::DoubtfulRow);
@@ -72,7 +72,7 @@ fn own_roles(plan: &Plan<'_>, cohort: &Cohort, index: usize, roles: &ColumnRoles
     let (file, mut numeric) = (&cohort.joined.files[index], Vec::<NumericColumn>::new());
     for &NumericColumn { column, holds, .. } in &roles.numeric {
         let Some(joined) = cohort.joined_column(column).filter(|joined| joined.file == index) else { continue };
-        // What may be dates is parsed for its decimal mark alone.
+        // A column that may hold dates is no score, and is parsed only to find its decimal mark.
         let role = if holds == Holds::Numbers { Role::Score } else { Role::Requirement };
         if numeric.iter().all(|earlier| earlier.column != joined.column) {
             numeric.push(NumericColumn::new(joined.column, role, holds));
@@ -126,8 +126,16 @@ struct Log<'a> {
 impl Log<'_> {
     fn add(&mut self, batch: &Batch<'_>, parsed: &ParsedRows) -> Result<()> {
         let names = &self.file.table.names;
-        let first_fault =
-            parsed.faults.iter().find(|(_, fault)| matches!(fault, Fault::FieldCount(_) | Fault::NoId { .. }));
+        // A row with no ID joins nobody. If it is also unlike a student's, a warning is enough.
+        let doubt = |row| self.reading.students.doubt_at(&self.file.table, batch.part_index, batch.line(row));
+        let mut first_fault = None;
+        for found @ &(row, fault) in &parsed.faults {
+            match fault {
+                Fault::NoId { .. } if let Some(doubt) = doubt(row) => self.notes.add(NoteCode::UnmatchedId, || doubt),
+                Fault::NoId { .. } | Fault::FieldCount(_) => first_fault = first_fault.or(Some(found)),
+                _ => {}
+            }
+        }
         let end = first_fault.map_or(batch.len(), |&(row, _)| row);
         for row in 0..end {
             self.add_row(batch, row, parsed.keys.status[row])?;
@@ -147,21 +155,30 @@ impl Log<'_> {
         let (file, stored) = (self.file, self.next_row);
         self.next_row += 1;
         let number = *file.id_of_row.get(stored).ok_or_else(|| changed(&batch.part.name))?;
-        if status == Status::NotStudent || number == NONE {
+        let is_unreliable = number != NONE && is_unreliable(batch, row, self.reading.roles);
+        let has_no_marks = matches!(status, Status::Unplaced(_));
+        if status == Status::NotStudent || number == NONE || (is_unreliable && has_no_marks) {
             self.notes.add(NoteCode::NotStudent, || self.reading.example(batch, row));
             return Ok(());
         }
         let first = std::mem::replace(&mut self.row_of_id[number as usize], stored as u32);
-        if first == NONE {
+        if first == NONE && !is_unreliable {
             return Ok(());
         }
-        let (id, is_unreliable) =
-            (batch.id(row, &file.id).unwrap_or_default(), is_unreliable(batch, row, self.reading.roles));
-        let error = duplicates::repeated(&id, is_unreliable, Some(file.location(first as usize)))
-            .at(batch.location(row).in_column(&file.table.names[file.id[0]]));
-        let hint =
-            "keep one row for each student in a joined file; if IDs are unique only within a school, add a second --id";
-        Err(if is_unreliable { error } else { error.with_hint(hint) })
+        let id = batch.id(row, &file.id).unwrap_or_default();
+        let error = if is_unreliable {
+            Error::new(
+                Code::MissingId,
+                format!("the ID {} is rounded or missing, so it may be another student's", quoted(&id)),
+            )
+            .with_value(&id)
+            .with_hint(format!("give the row its true ID, as text; {IF_NO_STUDENT}"))
+        } else {
+            duplicates::repeated(&id, false, Some(file.location(first as usize))).with_hint(
+                "keep one row for each student in a joined file; if IDs are unique only within a school, add a second --id",
+            )
+        };
+        Err(error.at(batch.location(row).in_column(&file.table.names[file.id[0]])))
     }
 }
 

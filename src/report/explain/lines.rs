@@ -5,7 +5,7 @@
 use super::search::Found;
 use crate::engine::key::ABSENT;
 use crate::engine::{Draws, KeyCounts, Score, Ticket};
-use crate::report::wording;
+use crate::summary::wording;
 use crate::summary::{Admits, Class, Key, Summary};
 use crate::text::{counted, thousands};
 

@@ -103,6 +103,11 @@ impl Account {
         if student.supersedes {
             account.reasons.push("The student has more than one record, and this is the one that counts.".into());
         }
+        if student.has_rejected_row {
+            account
+                .reasons
+                .push("Another record of the student has a fault, and was set aside until it is corrected.".into());
+        }
         account
     }
 

@@ -6,7 +6,7 @@ use crate::engine::{Outcome, Reason, Ticket};
 use crate::error::{Code, Error, Result};
 use crate::output::PlacedRows;
 use crate::parallel::{into_inner, lock};
-use crate::pipeline::Reading;
+use crate::pipeline::{Reading, ticket};
 use crate::rows::{Cells, Test};
 use crate::text::{normalize, quoted, shell_word, trim, trim_bytes};
 
@@ -31,6 +31,8 @@ pub(super) struct Found {
     pub ticket: Option<Ticket>,
     /// Whether another row with this ID lost to it.
     pub supersedes: bool,
+    /// Whether another row with this ID was rejected.
+    pub has_rejected_row: bool,
 }
 
 impl Found {
@@ -102,6 +104,11 @@ impl Search {
         let is_superseded = |row: &Found| row.outcome == Outcome::Unplaced(Reason::Duplicate);
         let (superseded, mut found): (Vec<_>, Vec<_>) = found.into_iter().partition(is_superseded);
         found.iter_mut().for_each(|row| row.supersedes = superseded.iter().any(|other| other.group == row.group));
+        let rejected =
+            Vec::from_iter(found.iter().filter(|row| row.outcome == Outcome::Rejected).map(|row| row.group.clone()));
+        found
+            .iter_mut()
+            .for_each(|row| row.has_rejected_row = row.outcome != Outcome::Rejected && rejected.contains(&row.group));
         // A row that is not in the cohort matters only if the ID has no better one.
         let standing = |row: &Found| match row.outcome {
             Outcome::Placed(_) | Outcome::Unplaced(_) => 0,
@@ -167,8 +174,9 @@ fn read(reading: &Reading<'_>, rows: &PlacedRows<'_>, row: usize, id: String, gr
         outcome: rows.assigned.outcomes[row],
         key: keys.key(row).to_vec(),
         section: rows.assigned.sections.get(row).copied().unwrap_or(0),
-        ticket: reading.plan.rule.lottery.as_deref().map(|seed| Ticket::new(seed, &id)),
+        ticket: reading.plan.rule.lottery.as_ref().map(|_| ticket(reading, batch, row)),
         supersedes: false,
+        has_rejected_row: false,
         id,
     }
 }

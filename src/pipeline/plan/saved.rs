@@ -18,7 +18,7 @@ pub(crate) struct SavedCutoffs {
 
 impl SavedCutoffs {
     /// Returns the saved rule too, and fills `key` with what the user didn't name anew.
-    pub(super) fn load(path: &Path, settings: &Settings, key: &mut Key) -> Result<(Rule, Self)> {
+    pub(crate) fn load(path: &Path, settings: &Settings, key: &mut Key) -> Result<(Rule, Self)> {
         let rule_options = [
             ("--classes", !settings.classes.is_empty()),
             ("--sizes", !settings.sizes.is_empty()),
@@ -48,11 +48,11 @@ impl SavedCutoffs {
         Ok((summary.rule, Self { by_group: cutoffs, columns }))
     }
 
-    pub(super) fn has_column(&self, name: &str) -> bool {
+    pub(crate) fn has_column(&self, name: &str) -> bool {
         self.columns.iter().any(|own| own == name)
     }
 
-    pub(super) fn of(&self, values: &[String]) -> Result<&[Cutoff], Reason> {
+    pub(crate) fn of(&self, values: &[String]) -> Result<&[Cutoff], Reason> {
         self.by_group.get(values).ok_or(Reason::UnknownGroup)?.as_deref().ok_or(Reason::NoSplit)
     }
 }

@@ -1,10 +1,15 @@
 //! Drawing every group's cutoffs from its counts.
 
+pub(super) mod lottery;
+mod sizes;
+mod source;
+
 use std::collections::BTreeMap;
 
+use self::sizes::GroupSizes;
+pub(crate) use self::source::divide;
 use super::count::{Counts, Totals};
-use super::sizes::GroupSizes;
-use super::{Plan, Reading, divide, lottery};
+use super::{Plan, Reading};
 use crate::engine::key::Orders;
 use crate::engine::{
     Assigner, Cutoff, Division, Draws, Entrants, KeyCounts, RankTable, RankedKey, Reason, Rule, Size, Thresholds,
@@ -12,8 +17,8 @@ use crate::engine::{
 use crate::error::{Code, Error, Result};
 use crate::note::{NoteCode, Notes};
 use crate::parallel;
-use crate::report::wording;
 use crate::rows::{Interner, JOINER};
+use crate::summary::wording;
 use crate::summary::{Admits, Class, Group, GroupStatus, Input, InputFormat, Key, Standing};
 use crate::text::{counted, fold, joined, printable, quoted, shortened, thousands};
 
@@ -22,7 +27,7 @@ const GROUPS_AT_ONCE: usize = 4096;
 /// A group with this many keys is ranked on all threads, and not on the one that draws it.
 const MIN_KEYS_FOR_THREADS: usize = 1 << 20;
 
-pub(super) struct Drawn {
+pub(super) struct Cutoffs {
     /// In order of their values.
     pub groups: Vec<Group>,
     /// The number of each.
@@ -40,13 +45,13 @@ pub(super) fn draw(
     counts: &Counts,
     reading: Option<&Reading<'_>>,
     ranks: bool,
-) -> Result<Drawn> {
+) -> Result<Cutoffs> {
     let sizes = plan.settings.sizes_from.as_deref().map(|path| GroupSizes::read(plan, key, path)).transpose()?;
-    let mut drawer = Drawer { plan, sizes, orders: key.orders(), counts, ranks, draws: Default::default() };
+    let mut divider = Divider { plan, sizes, orders: key.orders(), counts, ranks, draws: Default::default() };
     if let Some(reading) = reading.filter(|_| plan.rule.lottery.is_some()) {
-        drawer.draws = lottery::hold(reading, drawer.ties_on_lines(&groups))?;
+        divider.draws = lottery::hold(reading, divider.ties_on_lines(&groups))?;
     }
-    let mut drawn = Drawn {
+    let mut drawn = Cutoffs {
         groups: Vec::with_capacity(groups.len()),
         numbers: groups.iter().map(|&(_, number)| number).collect(),
         assigner: Assigner::new(groups.len(), plan.rule.classes.len(), 1 + key.tie_break.len()),
@@ -58,9 +63,9 @@ pub(super) fn draw(
     let mut groups = groups.into_iter();
     while groups.len() > 0 {
         let some = groups.by_ref().take(GROUPS_AT_ONCE).collect();
-        for one in
-            parallel::map(threads, some, |(values, number)| plan.control.check().map(|()| drawer.draw(values, number)))?
-        {
+        for one in parallel::map(threads, some, |(values, number)| {
+            plan.control.check().map(|()| divider.draw(values, number))
+        })? {
             note_group(&one, &mut drawn.notes);
             drawn.assigner.set(one.number, one.thresholds, one.ranks);
             drawn.groups.push(one.group);
@@ -68,10 +73,11 @@ pub(super) fn draw(
     }
     note_case_variants(&drawn.groups, &mut drawn.notes)?;
     note_exclusions(key, &counts.totals.exclusions, &mut drawn.notes);
-    if let Some(sizes) = &drawer.sizes {
-        sizes.note_unused(drawn.groups.iter().map(|group| &group.values), &mut drawn.notes);
+    note_if_none_eligible(key, &drawn.groups, &counts.totals.caught, &mut drawn.notes);
+    if let Some(sizes) = &divider.sizes {
+        sizes.add_notes(drawn.groups.iter().map(|group| &group.values), &mut drawn.notes);
     }
-    Ok(Drawn { draws: drawer.draws, ..drawn })
+    Ok(Cutoffs { draws: divider.draws, ..drawn })
 }
 
 /// Fails if cutoffs were to be drawn and no group has any.
@@ -92,7 +98,10 @@ pub(super) fn require_a_split(plan: &Plan<'_>, groups: &[Group], totals: &Totals
         )
         .with_hint("write each group there as it is written here")
     } else if groups.iter().all(|group| group.scored == 0) {
-        Error::new(Code::NoSplit, "no student has a score").with_hint("check that --score names the right column")
+        Error::new(Code::NoSplit, "no student has a score").with_hint(match plan.settings.join.len() {
+            0 | 1 => "check that --score names the right column",
+            _ => "check --score; if the joined files hold one subject for different students, join a folder that has them",
+        })
     } else {
         let everywhere = if groups.len() > 1 { "in every group, " } else { "" };
         Error::new(Code::NoSplit, format!("{everywhere}all who have a score are tied, so no line can part them"))
@@ -104,7 +113,7 @@ pub(super) fn require_a_split(plan: &Plan<'_>, groups: &[Group], totals: &Totals
     })
 }
 
-struct Drawer<'a> {
+struct Divider<'a> {
     plan: &'a Plan<'a>,
     sizes: Option<GroupSizes>,
     draws: foldhash::HashMap<usize, Draws>,
@@ -113,7 +122,7 @@ struct Drawer<'a> {
     ranks: bool,
 }
 
-struct DrawnGroup {
+struct DividedGroup {
     number: usize,
     group: Group,
     thresholds: Result<Thresholds, Reason>,
@@ -125,7 +134,7 @@ struct DrawnGroup {
     held_back_by_tie: Vec<bool>,
 }
 
-impl Drawer<'_> {
+impl Divider<'_> {
     fn divide(
         &self,
         values: &[String],
@@ -149,7 +158,7 @@ impl Drawer<'_> {
         ties.filter(|(_, draws)| !draws.is_empty()).collect()
     }
 
-    fn draw(&self, values: Vec<String>, number: usize) -> DrawnGroup {
+    fn draw(&self, values: Vec<String>, number: usize) -> DividedGroup {
         let (keys, ineligible) = (self.counts.keys.of(number), self.counts.keys.ineligible(number));
         let eligible = (ineligible.students() > 0).then(|| self.counts.keys.eligible(number));
         let division = self.divide(&values, number, eligible.as_ref().unwrap_or(&keys), ineligible.students());
@@ -168,7 +177,7 @@ impl Drawer<'_> {
             ineligible: ineligible.students(),
             sizes: own_sizes.into_iter().flatten().map(Size::to_string).collect(),
         };
-        DrawnGroup {
+        DividedGroup {
             number,
             group,
             ranks: (self.ranks && division.is_ok()).then(|| self.rank_table(&keys)),
@@ -248,12 +257,12 @@ fn group_name(group: &Group) -> String {
     if group.values.is_empty() { String::new() } else { quoted(&wording::group_name(&group.values)) }
 }
 
-fn note_group(drawn: &DrawnGroup, notes: &mut Notes) {
-    let group = &drawn.group;
-    if drawn.zeros * 2 > group.scored {
+fn note_group(divided: &DividedGroup, notes: &mut Notes) {
+    let group = &divided.group;
+    if divided.zeros * 2 > group.scored {
         notes.add(NoteCode::ManyZeros, || group_name(group));
     }
-    match drawn.thresholds {
+    match divided.thresholds {
         Ok(_) => {}
         Err(Reason::UnknownGroup) => notes.add(NoteCode::UnknownGroup, || group_name(group)),
         Err(Reason::NoSeats) => notes.add(NoteCode::NoSeats, || group_name(group)),
@@ -267,11 +276,11 @@ fn note_group(drawn: &DrawnGroup, notes: &mut Notes) {
         if class.size == 0 {
             notes.add(NoteCode::EmptyClass, name);
         }
-        let Some(&Size::Seats(seats)) = drawn.sizes.get(index) else { continue };
+        let Some(&Size::Seats(seats)) = divided.sizes.get(index) else { continue };
         let example = || format!("{} has {} for {}", name(), thousands(class.size), counted(seats, "seat"));
         if class.size > seats {
             notes.add(NoteCode::OverSeats, example);
-        } else if drawn.held_back_by_tie[index] {
+        } else if divided.held_back_by_tie[index] {
             notes.add(NoteCode::UnfilledSeats, example);
         }
     }
@@ -298,6 +307,16 @@ fn note_exclusions(key: &Key, matches: &BTreeMap<String, u64>, notes: &mut Notes
             let is_list = rows == 0 && id.contains([',', ';']);
             let remedy = if is_list { " (repeat --exclude for each ID)" } else { "" };
             notes.add(NoteCode::ExcludeMismatch, || format!("{} matches {}{remedy}", quoted(id), counted(rows, "row")));
+        }
+    }
+}
+
+/// A requirement that every student fails is most likely mistyped, or on another scale than its column.
+fn note_if_none_eligible(key: &Key, groups: &[Group], caught: &[u64], notes: &mut Notes) {
+    let scored: u64 = groups.iter().map(|group| group.scored).sum();
+    for (condition, &caught) in key.require.iter().zip(caught.iter().skip(key.filter.len())) {
+        if caught == scored && scored > 0 {
+            notes.add(NoteCode::NoneEligible, || quoted(&condition.to_string()));
         }
     }
 }

@@ -56,7 +56,7 @@ pub(crate) fn tie_breaks(key: &Key) -> String {
     joined(key.tie_break.iter().map(|tie_break| format!("{} {}", winning_end(tie_break), tie_break.column)), ", then ")
 }
 
-pub(super) fn winning_end(tie_break: &TieBreak) -> &'static str {
+pub(crate) fn winning_end(tie_break: &TieBreak) -> &'static str {
     match (tie_break.order, tie_break.dates) {
         (Order::Ascending, None) => "lower",
         (Order::Ascending, _) => "earlier",

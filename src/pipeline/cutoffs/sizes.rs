@@ -3,16 +3,16 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use super::Plan;
 use crate::engine::{Score, Size};
 use crate::error::{Code, Error, Location, Result};
 use crate::input::{self, Batch, Hints, discover};
 use crate::note::{NoteCode, Notes};
 use crate::options::DecimalMark;
-use crate::report::wording::group_name;
+use crate::pipeline::Plan;
 use crate::rows::number::{self, Clue, Form};
 use crate::rows::{Cell, Cells, Fault, words};
 use crate::summary::Key;
+use crate::summary::wording::group_name;
 use crate::table::Columns;
 use crate::text::{fold_name, normalize, quoted, quoted_list, thousands};
 
@@ -23,19 +23,35 @@ const MAX_ROWS: usize = 1_000_000;
 pub(crate) struct GroupSizes {
     /// By a group's values.
     rows: HashMap<Vec<String>, (Vec<Size>, Location)>,
+    /// Those that arose in finding the table.
+    notes: Notes,
 }
 
 impl GroupSizes {
     pub(super) fn read(plan: &Plan<'_>, key: &Key, path: &Path) -> Result<Self> {
-        let classes = &plan.rule.classes[..plan.rule.classes.len() - 1];
+        let (classes, last) = plan.rule.classes.split_at(plan.rule.classes.len() - 1);
         let column_names: Vec<_> = key.by.iter().chain(classes).cloned().collect();
         let hints = Hints { known_words: column_names.clone(), column_names, ..Hints::default() };
-        let files = discover(&[path.to_owned()])?.0;
+        let (files, notes) = discover(&[path.to_owned()])?;
         let mut table = input::open(&files, &hints, &plan.control)?;
         table.guess_encodings_again()?;
         let (by, sizes) = find_columns(&table.names, &key.by, classes).map_err(|error| error.in_file(path))?;
+        let refused = |column: usize, statement: &str, hint: &str| {
+            let cause = format!("the column {} {statement}", quoted(&table.names[column]));
+            Err(Error::new(Code::BadSizes, cause).in_file(path).with_hint(hint))
+        };
+        for &column in &sizes {
+            if fold_name(&table.names[column]) == fold_name(&last[0]) {
+                let hint = format!("give the sizes of {} instead", quoted(&classes[0]));
+                return refused(column, "is named after the last class, which takes the rest", &hint);
+            }
+            if table.percentages_in(column) > 0 {
+                let hint = "give its cells the format Text, and type the shares again, as in 12.5%";
+                return refused(column, "has percentages that the workbook stores as plain numbers", hint);
+            }
+        }
 
-        let mut found = Self::default();
+        let mut found = Self { notes, ..Self::default() };
         let mut add_rows = |batch: &Batch<'_>, (): &mut ()| {
             (0..batch.len()).try_for_each(|row| found.add(plan, batch, row, (&by, &sizes), &table.names))
         };
@@ -63,7 +79,7 @@ impl GroupSizes {
             return Err(Fault::FieldCount(count).to_error(batch, row, location, names).with_hint("correct it"));
         }
         let size = |&column: &usize| {
-            parse_size(batch.cell(row, column, &mut Vec::new())).ok_or_else(|| {
+            parse_size(batch.cell(row, column, &mut Vec::new()), batch.part.usual_mark()).ok_or_else(|| {
                 let text = batch.string(row, column);
                 failed(format!("{} is not a number of seats, a percentage or a fraction", quoted(&text)))
                     .at(location.clone().in_column(&names[column]))
@@ -99,7 +115,8 @@ impl GroupSizes {
     }
 
     /// Warns of the rows that are for none of the `groups`, other than a total.
-    pub(super) fn note_unused<'a>(&self, groups: impl Iterator<Item = &'a Vec<String>>, notes: &mut Notes) {
+    pub(super) fn add_notes<'a>(&self, groups: impl Iterator<Item = &'a Vec<String>>, notes: &mut Notes) {
+        *notes = Notes::merged([notes, &self.notes]);
         let groups: HashSet<_> = groups.collect();
         let is_total = |values: &[String]| values.iter().any(|value| words::is_summary_label(value.as_bytes()));
         let mut unused: Vec<_> =
@@ -142,15 +159,18 @@ fn find_columns(names: &[String], by: &[String], classes: &[String]) -> Result<(
     Ok((by, classes.iter().map(find_class).collect::<Result<_>>()?))
 }
 
-fn parse_size(cell: Cell<'_>) -> Option<Size> {
+/// `usual` is the decimal mark that goes with the file.
+fn parse_size(cell: Cell<'_>, usual: DecimalMark) -> Option<Size> {
     let read = |mark| number::parse(cell, mark).ok();
     let number = read(DecimalMark::Point);
     match number.map(|number| (number.form, number.clue)) {
         // Seats are whole, so the sign in `1,200` or `1.200` parts thousands.
-        Some((Form::Plain, Clue::Ambiguous(sign))) if !cell.text(&mut Vec::new()).ends_with(b"000") => {
+        Some((Form::Plain, Clue::Ambiguous(sign))) if !cell.to_trimmed_string().ends_with("000") => {
             seats(read(sign.other())?.value.score)
         }
-        Some((Form::Plain, Clue::Ambiguous(DecimalMark::Comma))) => seats(number?.value.score),
+        Some((Form::Plain, Clue::Ambiguous(DecimalMark::Comma))) if usual == DecimalMark::Point => {
+            seats(number?.value.score)
+        }
         Some((Form::Plain, Clue::Ambiguous(_))) => None,
         Some((Form::Plain, _)) => seats(number?.value.score),
         Some((Form::Percent, Clue::Ambiguous(sign))) => Some(Size::Percent(read(sign)?.value.score)),
@@ -169,12 +189,14 @@ mod tests {
 
     #[test]
     fn sizes_as_people_write_them() {
-        let read = |text: &str| parse_size(Cell::Text(text.as_bytes())).map(|size| size.to_string());
+        let read =
+            |text: &str| parse_size(Cell::Text(text.as_bytes()), DecimalMark::Point).map(|size| size.to_string());
         for (text, size) in
             [("40.0", "40"), ("1.200", "1200"), ("2,000", "2000"), ("12,5 %", "12.5%"), (" 1 / 12", "1/12")]
         {
             assert_eq!(read(text).as_deref(), Some(size));
         }
-        assert_eq!(["40.000", "0.25", "-1", "many"].map(read), [None, None, None, None]);
+        assert_eq!(["40.000", "2.000 ", "0.25", "-1", "many"].map(read), [const { None }; 5]);
+        assert_eq!(parse_size(Cell::Text(b"2,000"), DecimalMark::Comma), None);
     }
 }

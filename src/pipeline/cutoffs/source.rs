@@ -1,8 +1,8 @@
 //! Where each group's cutoffs come from: a saved summary, its own sizes, or the common rule.
 
-use super::Plan;
 use super::sizes::GroupSizes;
 use crate::engine::{Division, Entrants, Reason};
+use crate::pipeline::Plan;
 
 /// A group's cutoffs, or why it has none. `sizes` are those of `--sizes-from`.
 pub(crate) fn divide(

@@ -2,11 +2,11 @@
 
 use foldhash::HashMap;
 
-use super::Reading;
 use crate::control::Stage;
 use crate::engine::{Draws, Lot, Ticket};
 use crate::error::Result;
 use crate::input::Batch;
+use crate::pipeline::Reading;
 use crate::rows::{Cells, IdWork};
 
 /// Fills the `draws`, which have a key for each tie and no lots yet. That takes a pass, if there are any.
@@ -39,7 +39,7 @@ pub(super) fn hold(reading: &Reading<'_>, mut draws: HashMap<usize, Draws>) -> R
     Ok(draws)
 }
 
-pub(super) fn ticket(reading: &Reading<'_>, batch: &Batch<'_>, row: usize) -> Ticket {
+pub(crate) fn ticket(reading: &Reading<'_>, batch: &Batch<'_>, row: usize) -> Ticket {
     let seed = reading.plan.rule.lottery.as_deref().unwrap_or_default();
     Ticket::new(seed, &batch.id(row, &reading.roles.id).unwrap_or_default())
 }

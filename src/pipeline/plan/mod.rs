@@ -1,20 +1,22 @@
 //! The options, checked and completed before any data is read.
 
+mod requested;
+mod saved;
+
 use std::borrow::Cow;
 use std::path::PathBuf;
 
-use super::requested;
-use super::saved::SavedCutoffs;
+use self::saved::SavedCutoffs;
 use crate::control::{Control, Stage};
 use crate::engine::{Fraction, Rule};
 use crate::error::{Code, Error, Result};
 use crate::input::{Cohort, Hints, InputFile, ORIGIN_COLUMNS, Pass};
 use crate::io::Protected;
 use crate::io::encoding::encoding_named;
-use crate::note::Notes;
+use crate::note::{NoteCode, Notes};
 use crate::options::{Config, Duplicates, Options, Settings};
 use crate::output::Added;
-use crate::rows::{ColumnRoles, IdWork, words};
+use crate::rows::words;
 use crate::summary::Key;
 use crate::text::{fold, quoted};
 
@@ -38,6 +40,7 @@ pub(crate) struct Plan<'a> {
     pub lone_weight: Fraction,
     pub saved: Option<std::sync::Arc<SavedCutoffs>>,
     pub hints: Hints,
+    pub notes: Notes,
 }
 
 impl<'a> Plan<'a> {
@@ -94,7 +97,10 @@ impl<'a> Plan<'a> {
             .or_else(|| std::thread::available_parallelism().ok())
             .map_or(1, |threads| threads.get().min(MAX_THREADS));
         let lone_weight = settings.weights.first().copied().unwrap_or(1.into());
+        let mut notes = Notes::default();
+        config.dropped_by(&options.settings).into_iter().for_each(|flag| notes.add(NoteCode::Overridden, || flag));
         Ok(Self {
+            notes,
             settings: merged,
             config,
             sections,
@@ -147,11 +153,6 @@ impl<'a> Plan<'a> {
 
     pub(super) fn finds_repeats(&self) -> bool {
         self.settings.duplicates != Some(Duplicates::Allow)
-    }
-
-    /// What counting must do with IDs.
-    pub(super) fn id_work(&self, roles: &ColumnRoles) -> IdWork {
-        if self.finds_repeats() && !roles.id.is_empty() { IdWork::Hash } else { IdWork::Check }
     }
 
     /// The columns that placement adds.
