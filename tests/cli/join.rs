@@ -166,12 +166,13 @@ fn what_is_wrong_in_a_joined_file_is_told_by_its_own_line() {
         ),
         ("01,9\n,8\n02,7", "missing_id", "marks.csv, line 3"),
         ("01,9\n02,8,5\n03,7", "field_count", "marks.csv, line 3"),
-        ("01,9\n02,8\n03,7\n04,3\nBest,9", "doubtful_row", "marks.csv, line 6"),
         ("a1,9\na2,8", "no_match", "marks.csv"),
     ] {
         scratch.put("marks.csv", format!("id,score\n{rows}\n"));
         assert_refused(&scratch, "in.csv --join marks.csv --range 0..100 --duplicates last", code, start);
     }
+    scratch.put("marks.csv", "id,score\n01,9\n02,8\n03,7\n04,3\nBest,9\n");
+    assert!(note(&scratch.split("in.csv --join marks.csv"), "unmatched_id").ends_with("marks.csv, line 6 (\"Best\")"));
     scratch.put("marks.csv", "pupil,score\n01,9\n");
     assert_refused(&scratch, "in.csv --join marks.csv", "missing_column", "marks.csv");
     assert_refused(&scratch, "marks.csv --join in.csv", "missing_column", "marks.csv");
