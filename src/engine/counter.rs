@@ -5,14 +5,16 @@ use std::ops::Range;
 
 use super::counts::KeyList;
 use super::dictionary::Dictionary;
-use super::key::with_width;
+use super::grid::{Grid, OFF_GRID};
 use super::{KeyCounts, RankTable, RowKeys};
 
 /// One worker's counts. Memory follows the distinct keys while they are few, and the students otherwise.
 pub(crate) struct Counter {
+    /// Fitted to the first batch that has a score.
+    grid: Grid,
     dictionary: Dictionary,
-    /// For the batch in hand.
-    guesses: Vec<u32>,
+    /// Those of the batch in hand.
+    points: Vec<u32>,
     /// 2 if each group's ineligible students are counted in a slot after its others, and otherwise 1.
     slots_per_group: usize,
     /// By slot.
@@ -34,8 +36,9 @@ impl Counter {
     pub(crate) fn new(width: usize, has_requirements: bool) -> Self {
         let slots_per_group = 1 + usize::from(has_requirements);
         Self {
-            dictionary: Dictionary::new(width),
-            guesses: Vec::new(),
+            grid: Grid::default(),
+            dictionary: Dictionary::new(width, Vec::new()),
+            points: Vec::new(),
             slots_per_group,
             indexed: Vec::new(),
             listed: Vec::new(),
@@ -49,18 +52,26 @@ impl Counter {
         let slot = |row, group| group * slots_per_group + usize::from(rows.is_ineligible(row));
         if self.dictionary.is_full() || !rows.counts.is_empty() {
             self.listed.resize(self.listed.len().max(slots), KeyList::default());
+            if slots <= 2 && rows.counts.is_empty() {
+                self.listed.iter_mut().take(2).for_each(KeyList::reserve_many);
+            }
             return rows.each_scored(
                 #[inline(always)]
                 |row, group, key| self.listed[slot(row, group)].push(key, rows.count(row)),
             );
         }
         self.indexed.resize(self.indexed.len().max(slots), IndexCounts::default());
-        with_width!(rows.width, |width| self.dictionary.guess(&rows.parts, width, &mut self.guesses));
+        if self.dictionary.len() == 0 {
+            self.grid = Grid::fit(rows);
+            self.dictionary = Dictionary::new(rows.width, self.grid.keys());
+        }
+        self.grid.locate(rows, &mut self.points);
+        let (points, indexed, dictionary) = (&self.points[..], &mut self.indexed[..], &mut self.dictionary);
         rows.each_scored(
             #[inline(always)]
             |row, group, key| {
-                let index = self.dictionary.index_of(key, self.guesses.get(row).copied());
-                self.indexed[slot(row, group)].add(index, self.dictionary.len());
+                let index = if points[row] == OFF_GRID { dictionary.index_of(key) } else { points[row] as usize };
+                indexed[slot(row, group)].add(index, dictionary.len());
             },
         );
     }
@@ -113,7 +124,11 @@ impl GroupCounts {
                 totals.iter_mut().zip(&counts.dense).for_each(|(total, count)| *total += count);
                 counts.sparse.iter().for_each(|&index| totals[index as usize] += 1);
             }
-            totals.into_iter().enumerate().for_each(|(index, count)| visit(counter.dictionary.key(index), count));
+            totals
+                .into_iter()
+                .enumerate()
+                .filter(|&(_, count)| count > 0)
+                .for_each(|(index, count)| visit(counter.dictionary.key(index), count));
             let listed = KeyCounts::of_lists(self.width, counter.listed.iter().map(Cow::Borrowed).collect());
             listed.each(&mut visit);
         }

@@ -15,6 +15,12 @@ pub(super) struct KeyList {
 }
 
 impl KeyList {
+    /// Makes room for many single students at once. It costs nothing until it is used, whereas the small
+    /// blocks that a growing list leaves behind stay in memory.
+    pub(super) fn reserve_many(&mut self) {
+        self.singles.reserve((1_usize << 21).saturating_sub(self.singles.len()));
+    }
+
     #[inline(always)]
     pub(super) fn push(&mut self, key: &[i64], count: u64) {
         match count {

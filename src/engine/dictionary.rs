@@ -6,16 +6,16 @@ use std::hash::BuildHasher;
 const MAX_KEYS: usize = 1 << 18;
 /// Slots for each key. In a table this empty the first probe nearly always hits, so the branch predicts well.
 const SLOTS_PER_KEY: usize = 8;
-/// From this many keys, the table is too large for a core's first cache.
-const MIN_KEYS_TO_GUESS: usize = 1 << 11;
 const FREE: u32 = u32::MAX;
 
-/// A hash table with linear probing, from keys to their indexes.
+/// A hash table with linear probing, from keys to their indexes. The first indexes may be set apart for a grid.
 pub(super) struct Dictionary {
     width: usize,
     /// `width` parts for each index.
     keys: Vec<i64>,
     len: usize,
+    /// How many of the first keys are not in the table.
+    unhashed: usize,
     /// An index in each slot. The length is a power of two.
     slots: Vec<u32>,
     /// Random, so that no input can be made to collide.
@@ -23,9 +23,11 @@ pub(super) struct Dictionary {
 }
 
 impl Dictionary {
-    pub(super) fn new(width: usize) -> Self {
+    /// The `unhashed` keys, laid end to end, get the first indexes. They must never be looked up.
+    pub(super) fn new(width: usize, unhashed: Vec<i64>) -> Self {
         let multiplier = foldhash::quality::RandomState::default().hash_one(width) | 1;
-        Self { width, keys: Vec::new(), len: 0, slots: vec![FREE; 256], multiplier }
+        let len = unhashed.len() / width;
+        Self { width, keys: unhashed, len, unhashed: len, slots: vec![FREE; 256], multiplier }
     }
 
     #[inline(always)]
@@ -34,7 +36,7 @@ impl Dictionary {
     }
 
     pub(super) fn is_full(&self) -> bool {
-        self.len >= MAX_KEYS
+        self.len - self.unhashed >= MAX_KEYS
     }
 
     #[inline(always)]
@@ -42,45 +44,20 @@ impl Dictionary {
         &self.keys[index * self.width..][..self.width]
     }
 
-    /// For keys laid end to end, the index of each that lies in its first slot. It gives none while the table is small.
-    ///
-    /// Each step is a loop without branches, so that the processor can wait for many cache misses at once.
+    /// The key's index, which is a new one if the key is.
     #[inline(always)]
-    pub(super) fn guess(&self, keys: &[i64], width: usize, guesses: &mut Vec<u32>) {
-        guesses.clear();
-        if self.len < MIN_KEYS_TO_GUESS {
-            return;
-        }
-        guesses.extend(keys.chunks_exact(width).map(|key| self.slots[self.home(key)]));
-        for (guess, key) in guesses.iter_mut().zip(keys.chunks_exact(width)) {
-            let held = &self.keys[(*guess as usize).min(self.len - 1) * width..][..width];
-            let is_same = held.iter().zip(key).fold(true, |all, (held, part)| all & (held == part));
-            *guess = std::hint::select_unpredictable(is_same, *guess, FREE);
-        }
-    }
-
-    /// The key's index, which is a new one if the key is. `guess` is the key's own from [`guess`](Self::guess).
-    #[inline(always)]
-    pub(super) fn index_of(&mut self, key: &[i64], guess: Option<u32>) -> usize {
-        match guess {
-            Some(index) if index != FREE => index as usize,
-            _ => self.search(key).unwrap_or_else(|slot| self.insert(key, slot)),
-        }
-    }
-
-    #[inline(always)]
-    fn home(&self, key: &[i64]) -> usize {
-        let mix = |hash: u64, &part: &i64| {
-            let product = u128::from(hash ^ part as u64) * u128::from(self.multiplier);
-            product as u64 ^ (product >> 64) as u64
-        };
-        (key.iter().fold(0, mix).wrapping_mul(self.multiplier) >> 32) as usize & (self.slots.len() - 1)
+    pub(super) fn index_of(&mut self, key: &[i64]) -> usize {
+        self.search(key).unwrap_or_else(|slot| self.insert(key, slot))
     }
 
     /// The key's index, or else the free slot where it belongs.
     #[inline(always)]
     fn search(&self, key: &[i64]) -> Result<usize, usize> {
-        let mut slot = self.home(key);
+        let mix = |hash: u64, &part: &i64| {
+            let product = u128::from(hash ^ part as u64) * u128::from(self.multiplier);
+            product as u64 ^ (product >> 64) as u64
+        };
+        let mut slot = (key.iter().fold(0, mix).wrapping_mul(self.multiplier) >> 32) as usize;
         loop {
             slot &= self.slots.len() - 1;
             let index = self.slots[slot];
@@ -99,10 +76,11 @@ impl Dictionary {
         self.slots[slot] = self.len as u32;
         self.keys.extend_from_slice(key);
         self.len += 1;
+        let hashed = self.len - self.unhashed;
         // A large table is allowed to be fuller, since cache misses then cost more than a second probe.
-        if self.slots.len() < (SLOTS_PER_KEY * self.len).min(MAX_KEYS).max(2 * self.len) {
+        if self.slots.len() < (SLOTS_PER_KEY * hashed).min(MAX_KEYS).max(2 * hashed) {
             self.slots = vec![FREE; 2 * self.slots.len()];
-            for index in 0..self.len {
+            for index in self.unhashed..self.len {
                 if let Err(slot) = self.search(self.key(index)) {
                     self.slots[slot] = index as u32;
                 }

@@ -7,6 +7,7 @@ mod cutoffs;
 pub(crate) mod date;
 mod dictionary;
 mod fraction;
+mod grid;
 pub(crate) mod key;
 mod lottery;
 mod outcome;

@@ -203,7 +203,11 @@ impl Encoder {
 
     /// The real encoding of text that is in the working one. `None` if the two are the same.
     pub(crate) fn finish(self, text: &[u8]) -> Result<Option<Vec<u8>>> {
-        (self.encoding != working(self.encoding)).then(|| self.encode_str(&String::from_utf8_lossy(text))).transpose()
+        self.needs_finishing().then(|| self.encode_str(&String::from_utf8_lossy(text))).transpose()
+    }
+
+    pub(crate) fn needs_finishing(self) -> bool {
+        self.encoding != working(self.encoding)
     }
 
     fn encode_str(self, text: &str) -> Result<Vec<u8>> {

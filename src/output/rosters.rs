@@ -1,10 +1,11 @@
 //! A CSV file for each class, in a folder for each group.
 
 use std::fs;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use super::csv::{Buffer, Dialect, RowFormat};
+use super::csv::{Dialect, Lines, RowFormat};
 use super::merit_order::{MeritOrder, MeritSorter};
 use super::{Added, Field, Layout, PlacedRows, Sink};
 use crate::engine::{Outcome, UNPLACED};
@@ -135,33 +136,25 @@ impl<'a> Rosters<'a> {
 /// The rows of one batch, sorted by file and formatted.
 #[derive(Default)]
 pub(crate) struct Sorted {
-    rows: Vec<usize>,
-    buffer: Buffer,
-    pieces: Vec<Piece>,
-}
-
-/// The rows for one file, or a single row if it must be sorted.
-struct Piece {
-    file: usize,
-    /// In the buffer.
-    end: usize,
-    /// The row, and its bucket.
-    to_sort: Option<(usize, usize)>,
+    lines: Lines,
+    /// Each file that has rows, and which of the lines they are.
+    pieces: Vec<(usize, Range<usize>)>,
+    /// For each line, if they are to be in order of merit.
+    buckets: Vec<usize>,
 }
 
 impl Rosters<'_> {
-    #[inline(always)]
-    fn file_of(&self, rows: &PlacedRows<'_>, row: usize) -> Option<usize> {
-        let within_folder = match rows.assigned.outcomes[row] {
-            Outcome::Placed(class) => {
-                let section = rows.assigned.sections.get(row).map_or(0, |section| section.saturating_sub(1));
-                self.class_starts[usize::from(class)] + usize::from(section)
-            }
-            Outcome::Unplaced(_) => self.class_starts[self.class_starts.len() - 1],
-            Outcome::NotStudent | Outcome::Filtered | Outcome::Rejected => return None,
+    /// For each row, and one past the last file for a row that is on no roster.
+    fn files_of(&self, rows: &PlacedRows<'_>) -> Vec<u32> {
+        let (PlacedRows { parsed, assigned, .. }, classes) = (*rows, self.class_starts.len() - 1);
+        let folders = if parsed.folders.is_empty() { &parsed.keys.groups } else { &parsed.folders };
+        let file = |(row, outcome): (usize, &Outcome)| {
+            let Some(start) = self.class_starts.get(outcome.index(classes)) else { return self.files as u32 };
+            let section = assigned.sections.get(row).map_or(0, |section| section.saturating_sub(1));
+            let folder = folders.get(row).map_or(0, |&folder| folder as usize);
+            (self.first_file[folder] + start + usize::from(section)) as u32
         };
-        let folder = rows.parsed.folders.get(row).map_or(rows.parsed.keys.group(row), |&folder| folder as usize);
-        Some(self.first_file[folder] + within_folder)
+        assigned.outcomes.iter().enumerate().map(file).collect()
     }
 
     fn is_unplaced(&self, file: usize) -> bool {
@@ -171,15 +164,16 @@ impl Rosters<'_> {
 
     /// A counting sort of the students by file. Returns where each file's rows end in `sorted`.
     fn sort_by_file(&self, rows: &PlacedRows<'_>, sorted: &mut Vec<usize>) -> Vec<usize> {
-        let students = || (0..rows.parsed.keys.len()).filter_map(|row| Some((self.file_of(rows, row)?, row)));
-        let mut next = vec![0; self.files + 1];
-        students().for_each(|(file, _)| next[file + 1] += 1);
+        let (files, mut next) = (self.files_of(rows), vec![0; self.files + 2]);
+        files.iter().for_each(|&file| next[file as usize + 1] += 1);
         (0..self.files).for_each(|file| next[file + 1] += next[file]);
-        sorted.resize(next.pop().unwrap_or(0), 0);
-        for (file, row) in students() {
-            sorted[next[file]] = row;
-            next[file] += 1;
+        sorted.resize(files.len(), 0);
+        for (row, &file) in files.iter().enumerate() {
+            sorted[next[file as usize]] = row;
+            next[file as usize] += 1;
         }
+        next.truncate(self.files);
+        sorted.truncate(next.last().copied().unwrap_or(0));
         next
     }
 }
@@ -187,39 +181,38 @@ impl Rosters<'_> {
 impl Sink for Rosters<'_> {
     type Prepared = Sorted;
 
-    fn prepare(&self, rows: &PlacedRows<'_>, sorted: &mut Sorted) -> Result<()> {
-        let (placed, unplaced) = (self.placed_rows.writer(rows), self.unplaced_rows.writer(rows));
-        sorted.buffer.truncate(0);
-        sorted.pieces.clear();
-        let mut start = 0;
-        for (file, end) in self.sort_by_file(rows, &mut sorted.rows).into_iter().enumerate() {
-            let own = &sorted.rows[std::mem::replace(&mut start, end)..end];
-            if own.is_empty() {
-                continue;
+    fn prepare(&self, rows: &PlacedRows<'_>, Sorted { lines, pieces, buckets }: &mut Sorted) -> Result<()> {
+        let (mut placed, mut unplaced) = (self.placed_rows.writer(rows), self.unplaced_rows.writer(rows));
+        lines.clear();
+        pieces.clear();
+        for (file, end) in self.sort_by_file(rows, &mut lines.rows).into_iter().enumerate() {
+            let own = lines.ends.len()..end;
+            if !own.is_empty() {
+                let writer = if self.is_unplaced(file) { &mut unplaced } else { &mut placed };
+                writer.write(&lines.rows[own.clone()], &mut lines.buffer, &mut lines.ends)?;
+                pieces.push((file, own));
             }
-            let (writer, order) = if self.is_unplaced(file) { (&unplaced, &None) } else { (&placed, &self.order) };
-            let Some(order) = order else {
-                writer.write(own.iter().copied(), &mut sorted.buffer)?;
-                sorted.pieces.push(Piece { file, end: sorted.buffer.len(), to_sort: None });
-                continue;
-            };
-            for &row in own {
-                writer.write([row].into_iter(), &mut sorted.buffer)?;
-                let to_sort = Some((row, order.bucket_of(rows.parsed.keys.key(row))));
-                sorted.pieces.push(Piece { file, end: sorted.buffer.len(), to_sort });
-            }
+        }
+        buckets.clear();
+        if let Some(order) = &self.order {
+            buckets.extend(lines.rows.iter().map(|&row| order.bucket_of(rows.parsed.keys.key(row))));
         }
         Ok(())
     }
 
-    fn commit(&self, rows: &PlacedRows<'_>, sorted: &mut Sorted) -> Result<()> {
+    fn commit(&self, rows: &PlacedRows<'_>, Sorted { lines, pieces, buckets }: &mut Sorted) -> Result<()> {
         let (buffers, sorter) = &mut *lock(&self.state);
         let mut start = 0;
-        for &Piece { file, end, to_sort } in &sorted.pieces {
-            let bytes = &sorted.buffer[std::mem::replace(&mut start, end)..end];
-            match sorter.as_mut().zip(to_sort) {
-                Some((sorter, (row, bucket))) => sorter.add(bucket, file, rows.parsed.keys.key(row), bytes)?,
-                None => buffers.add(file, bytes)?,
+        let mut through =
+            |line: usize| &lines.buffer[std::mem::replace(&mut start, lines.ends[line])..lines.ends[line]];
+        for (file, own) in pieces.iter().cloned() {
+            match sorter.as_mut().filter(|_| !self.is_unplaced(file)) {
+                Some(sorter) => {
+                    for line in own {
+                        sorter.add(buckets[line], file, rows.parsed.keys.key(lines.rows[line]), through(line))?;
+                    }
+                }
+                None => buffers.add(file, through(own.end - 1))?,
             }
         }
         Ok(())

@@ -14,6 +14,7 @@ pub(crate) mod number;
 mod parsed;
 mod parser;
 mod roles;
+mod short_number;
 mod value;
 pub(crate) mod words;
 

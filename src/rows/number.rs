@@ -1,6 +1,7 @@
 //! Parsing numbers as people write them.
 
 use super::Cell;
+use super::short_number::{leading_digits, parse_short};
 use crate::engine::{Rounded, Score};
 use crate::options::DecimalMark;
 
@@ -77,52 +78,6 @@ pub(crate) fn parse_fast(cell: Cell<'_>) -> Option<(Score, Clue)> {
         Cell::Decimal(mantissa, places) => exact(Score::from_scaled(mantissa, places)?),
         _ => None,
     }
-}
-
-/// A few digits, perhaps with a sign and an unambiguous fraction.
-#[inline(always)]
-fn parse_short(text: &[u8]) -> Option<(Score, Clue)> {
-    const SCALES: [i64; 10] = [1_000_000_000, 100_000_000, 10_000_000, 1_000_000, 100_000, 10_000, 1000, 100, 10, 1];
-    let (sign, text) = match text {
-        [b'-', rest @ ..] => (-1, rest),
-        _ => (1, text),
-    };
-    let (whole, digits) = leading_digits(text)?;
-    let [mark @ (b'.' | b','), rest @ ..] = &text[digits..] else {
-        return (digits == text.len()).then(|| (Score::from_billionths(sign * whole * Score::UNIT), Clue::None));
-    };
-    let (fraction, places) = leading_digits(rest).filter(|&(_, places)| places == rest.len())?;
-    let is_ambiguous = places == 3 && digits <= 3 && text[0] != b'0';
-    (!is_ambiguous).then(|| {
-        (
-            Score::from_billionths(sign * (whole * Score::UNIT + fraction * SCALES[places])),
-            Clue::Proves(DecimalMark::of(*mark)),
-        )
-    })
-}
-
-/// The value and the length of the one to nine digits that start `text`.
-#[inline(always)]
-fn leading_digits(text: &[u8]) -> Option<(i64, usize)> {
-    let (mut value, mut length) = text.first_chunk().and_then(eight_digits).map_or((0, 0), |value| (value, 8));
-    while length < text.len().min(9) && text[length].is_ascii_digit() {
-        value = value * 10 + i64::from(text[length] - b'0');
-        length += 1;
-    }
-    (length > 0).then_some((value, length))
-}
-
-/// Parses eight digits at once in one integer (SWAR): first in pairs, then in fours.
-#[inline(always)]
-fn eight_digits(text: &[u8; 8]) -> Option<i64> {
-    const EACH: u64 = u64::from_le_bytes([1; 8]);
-    let digits = u64::from_le_bytes(*text) ^ (0x30 * EACH);
-    if (digits | digits.wrapping_add(6 * EACH)) & (0xf0 * EACH) != 0 {
-        return None;
-    }
-    let pairs = (digits * 10 + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
-    let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
-    Some(((fours & 0xffff) * 10_000 + (fours >> 32)) as i64)
 }
 
 /// Every form of number: signs, exponents, separators, other scripts' digits, `85%` and `55 / 140`.

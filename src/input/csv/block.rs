@@ -1,7 +1,5 @@
 //! A block of whole records, and the rows and cells in it.
 
-use std::ops::Range;
-
 use super::CsvFile;
 use super::chunker::text_after_quote;
 use super::scan::{self, Index, Rest, Scan, count_lines, line_end_length};
@@ -176,17 +174,9 @@ impl Block {
         &self.buffer[row.start as usize..self.index.ends[(row.first_field + row.fields) as usize - 1] as usize]
     }
 
-    /// Where a row's first `width` fields lie in [`bytes`](Self::bytes).
-    #[inline(always)]
-    pub(crate) fn raw_row(&self, row: usize, width: usize) -> RawRow {
-        let row = &self.rows[row];
-        let ends = &self.index.ends[row.first_field as usize..][..row.fields as usize];
-        let (kept, end) = (width.min(ends.len()), ends[ends.len() - 1] as usize);
-        RawRow {
-            fields: row.start as usize..ends[kept - 1] as usize,
-            missing: width - kept,
-            line_end: end..end + line_end_length(self.bytes(), end),
-        }
+    /// The bytes of each row's first `width` fields.
+    pub(crate) fn raw_rows(&self, width: usize) -> RawRows<'_> {
+        RawRows { bytes: self.bytes(), rows: &self.rows, ends: &self.index.ends, width }
     }
 
     /// A field as it is in the file, quotes and all.
@@ -246,12 +236,44 @@ impl Block {
     }
 }
 
+#[derive(Clone, Copy)]
+pub(crate) struct RawRows<'a> {
+    bytes: &'a [u8],
+    rows: &'a [Row],
+    ends: &'a [u32],
+    width: usize,
+}
+
 /// The leading fields of one row.
-pub(crate) struct RawRow {
-    pub fields: Range<usize>,
+pub(crate) struct RawRow<'a> {
+    /// The first `len` bytes are the fields, and the rest of the block follows.
+    pub from_start: &'a [u8],
+    pub len: usize,
     /// How many of the fields asked for the row lacks.
     pub missing: usize,
-    pub line_end: Range<usize>,
+    pub line_end: &'a [u8],
+}
+
+impl<'a> RawRows<'a> {
+    #[inline(always)]
+    pub(crate) fn get(self, row: usize) -> RawRow<'a> {
+        let Row { start, first_field, fields, .. } = self.rows[row];
+        let kept = self.width.min(fields as usize);
+        let end_of = |fields: usize| self.ends[first_field as usize + fields - 1] as usize;
+        let end = end_of(fields as usize);
+        RawRow {
+            from_start: &self.bytes[start as usize..],
+            len: end_of(kept) - start as usize,
+            missing: self.width - kept,
+            line_end: &self.bytes[end..][..line_end_length(self.bytes, end)],
+        }
+    }
+
+    /// How many bytes lie from the start of the first of some rising `rows` to the end of the last.
+    pub(crate) fn span(self, rows: &[usize]) -> usize {
+        let Some((&first, &last)) = rows.first().zip(rows.last()) else { return 0 };
+        (self.rows[last].start - self.rows[first].start) as usize + self.get(last).len
+    }
 }
 
 /// A column whose cells' text is just what lies between their delimiters or quotes.

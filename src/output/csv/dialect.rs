@@ -57,7 +57,7 @@ impl Dialect {
     #[inline]
     pub(crate) fn finish(&self, out: &mut Buffer, start: usize) -> Result<()> {
         if let Some(encoded) = self.encoder.finish(&out[start..])? {
-            out.truncate(start);
+            out.set_len(start);
             out.push(&encoded);
         }
         Ok(())

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::sync::Mutex;
 
-use super::{Buffer, RowFormat};
+use super::{Lines, RowFormat};
 use crate::error::Result;
 use crate::io::{Output, Target};
 use crate::output::{PlacedRows, Sink};
@@ -31,14 +31,18 @@ impl<'a> CsvTable<'a> {
 }
 
 impl Sink for CsvTable<'_> {
-    type Prepared = Buffer;
+    type Prepared = Lines;
 
-    fn prepare(&self, rows: &PlacedRows<'_>, buffer: &mut Buffer) -> Result<()> {
-        buffer.truncate(0);
-        self.format.writer(rows).write(rows.kept(), buffer)
+    fn prepare(&self, rows: &PlacedRows<'_>, lines: &mut Lines) -> Result<()> {
+        lines.clear();
+        match rows.parsed.faults.is_empty() {
+            true => lines.rows.extend(0..rows.parsed.keys.len()),
+            false => lines.rows.extend(rows.kept()),
+        }
+        self.format.writer(rows).write(&lines.rows, &mut lines.buffer, &mut lines.ends)
     }
 
-    fn commit(&self, _: &PlacedRows<'_>, buffer: &mut Buffer) -> Result<()> {
+    fn commit(&self, _: &PlacedRows<'_>, Lines { buffer, .. }: &mut Lines) -> Result<()> {
         self.write(buffer)
     }
 

@@ -36,7 +36,7 @@ impl<'a> CsvText<'a> {
 
 impl TextWriter for CsvText<'_> {
     fn push(&mut self, cells: &[Cow<'_, str>]) -> Result<()> {
-        self.row.truncate(0);
+        self.row.set_len(0);
         for (index, cell) in cells.iter().enumerate() {
             if index > 0 {
                 self.row.push_byte(self.dialect.delimiter);
