@@ -11,8 +11,8 @@ use crate::parallel;
 
 const ROWS_PER_RANGE: u64 = 8192;
 const MAX_RANGES: u64 = 1024;
-/// What waits in memory before it all goes to a temporary file.
-const MAX_WAITING: usize = 12 << 20;
+/// Each bucket keeps its share of this in memory, and the rest goes to a temporary file.
+const MAX_WAITING: usize = 24 << 20;
 
 /// Tells which bucket a key belongs in. An even one is a range of keys, and an odd one a single parting key.
 pub(crate) struct MeritOrder {
@@ -41,7 +41,7 @@ impl MeritOrder {
 /// Each record is the row's file and length in four bytes each, its key unless the bucket tells that, and the row.
 pub(super) struct MeritSorter {
     waiting: Vec<Vec<u8>>,
-    waiting_bytes: usize,
+    /// For each bucket.
     max_waiting: usize,
     spilled: Vec<Vec<Extent>>,
     file: TempFile,
@@ -57,13 +57,17 @@ struct Task {
     records: Vec<u8>,
     /// The file of each row, and its place in `records`.
     rows: Vec<(usize, std::ops::Range<usize>)>,
+    /// The rows in order, those of each file together.
+    gathered: Vec<u8>,
+    /// Each file, and where its rows end in `gathered`.
+    pieces: Vec<(usize, usize)>,
 }
 
 impl MeritSorter {
     pub(super) fn new(order: &MeritOrder) -> Self {
         let count = 2 * order.parting_keys.entries().len() + 1;
         let (waiting, spilled) = (vec![Vec::new(); count], vec![Vec::new(); count]);
-        Self { waiting, waiting_bytes: 0, max_waiting: MAX_WAITING, spilled, file: TempFile::default() }
+        Self { waiting, max_waiting: MAX_WAITING / count, spilled, file: TempFile::default() }
     }
 
     /// Takes rows in input order.
@@ -76,27 +80,14 @@ impl MeritSorter {
             key.iter().for_each(|&part| records.extend_from_slice(&i64::MAX.abs_diff(part).to_be_bytes()));
         }
         records.extend_from_slice(row);
-        self.waiting_bytes += row.len() + 8 * (1 + key.len());
-        if self.waiting_bytes >= self.max_waiting { self.spill() } else { Ok(()) }
-    }
-
-    #[cold]
-    fn spill(&mut self) -> Result<()> {
-        let fair_share = 4 * self.max_waiting / self.waiting.len();
-        for (records, spilled) in
-            self.waiting.iter_mut().zip(&mut self.spilled).filter(|(records, _)| !records.is_empty())
-        {
-            spilled.push(self.file.append(records)?);
-            // Input that is sorted fills each bucket in turn.
-            let used = records.len();
+        if records.len() >= self.max_waiting {
+            self.spilled[bucket].push(self.file.append(records)?);
             records.clear();
-            records.shrink_to(fair_share.min(2 * used));
         }
-        self.waiting_bytes = 0;
         Ok(())
     }
 
-    /// Gives each row with its file, best first. Equal keys stay in the order in which they came.
+    /// Gives each file its rows, best first and several at a time. Equal keys stay in the order in which they came.
     pub(super) fn finish(
         self,
         order: &MeritOrder,
@@ -106,15 +97,29 @@ impl MeritSorter {
         let mut tasks =
             self.spilled.into_iter().zip(self.waiting).enumerate().flat_map(|(bucket, (mut extents, tail))| {
                 let apart = if is_range(bucket) { Vec::new() } else { std::mem::take(&mut extents) };
-                apart.into_iter().map(move |extent| (bucket, vec![extent], Vec::new())).chain([(bucket, extents, tail)])
+                let apart = Vec::from_iter(in_runs(&apart).map(|some| (bucket, some.to_vec(), Vec::new())));
+                apart.into_iter().chain([(bucket, extents, tail)])
             });
         let fetch =
             |task: &mut Task| Ok(tasks.next().map(|next| (task.bucket, task.extents, task.tail) = next).is_some());
         let work = |(): &mut (), task: &mut Task| task.load(&self.file, order.width);
-        let commit =
-            |task: &mut Task| task.rows.iter().try_for_each(|(file, row)| emit(*file, &task.records[row.clone()]));
+        let commit = |task: &mut Task| {
+            let mut start = 0;
+            task.pieces
+                .iter()
+                .try_for_each(|&(file, end)| emit(file, &task.gathered[std::mem::replace(&mut start, end)..end]))
+        };
         parallel::in_order(threads, fetch, || (), work, commit).map(drop)
     }
+}
+
+/// Runs of about a mebibyte, so that each is worth a write of its own.
+fn in_runs(extents: &[Extent]) -> impl Iterator<Item = &[Extent]> {
+    let mut size = 0;
+    extents.split_inclusive(move |extent| {
+        size = if size >= 1 << 20 { 0 } else { size } + extent.len;
+        size >= 1 << 20
+    })
 }
 
 fn is_range(bucket: usize) -> bool {
@@ -141,6 +146,13 @@ impl Task {
                 (u64::from_be_bytes(*score), tie_breaks)
             });
         }
+        self.rows.sort_by_key(|&(file, _)| file);
+        self.gathered.clear();
+        self.pieces.clear();
+        for rows in self.rows.chunk_by(|one, next| one.0 == next.0) {
+            rows.iter().for_each(|(_, row)| self.gathered.extend_from_slice(&self.records[row.clone()]));
+            self.pieces.push((rows[0].0, self.gathered.len()));
+        }
         Ok(())
     }
 }
@@ -161,7 +173,7 @@ mod tests {
             width in 1..=2_usize,
             rows in vec((0..3_usize, prop_oneof![Just(7), -40..40_i64], prop_oneof![Just(i64::MIN), 0..2_i64]), 1..400),
             ranges in 1..20_u64,
-            max_waiting in prop_oneof![Just(1), Just(700), Just(MAX_WAITING)],
+            max_waiting in prop_oneof![Just(1), Just(70), Just(MAX_WAITING)],
         ) {
             let key = |row: usize| [rows[row].1, rows[row].2][..width].to_vec();
             let mut counter = Counter::new(width, false);
@@ -170,16 +182,17 @@ mod tests {
             let order = MeritOrder::new(&GroupCounts::new(width, vec![counter]), ranges * ROWS_PER_RANGE, width, 3);
             let mut sorter = MeritSorter { max_waiting, ..MeritSorter::new(&order) };
             for (row, &(file, ..)) in rows.iter().enumerate() {
-                sorter.add(order.bucket_of(&key(row)), file, &key(row), row.to_string().as_bytes()).unwrap();
+                sorter.add(order.bucket_of(&key(row)), file, &key(row), format!("{row} ").as_bytes()).unwrap();
             }
-            let mut found = Vec::new();
-            sorter.finish(&order, |file, row| {
-                found.push((file, row.to_vec()));
+            let mut found = [const { String::new() }; 3];
+            sorter.finish(&order, |file, rows| {
+                found[file] += str::from_utf8(rows).unwrap();
                 Ok(())
             }).unwrap();
             let mut expected = Vec::from_iter(0..rows.len());
             expected.sort_by_key(|&row| std::cmp::Reverse(key(row)));
-            assert_eq!(found, Vec::from_iter(expected.into_iter().map(|row| (rows[row].0, row.to_string().into_bytes()))));
+            let of_file = |file| String::from_iter(expected.iter().filter(|&&row| rows[row].0 == file).map(|row| format!("{row} ")));
+            assert_eq!(found, [0, 1, 2].map(of_file));
         }
     }
 }

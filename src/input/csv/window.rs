@@ -49,7 +49,7 @@ pub(super) fn visit<V: Visitor>(bytes: &[u8], visitor: V) -> V {
 }
 
 impl Level {
-    /// The best that this processor has.
+    /// The best that this processor has. On one whose AVX-512 lacks VBMI2, AVX2 measured faster.
     pub(super) fn detected() -> Self {
         #[cfg(target_arch = "x86_64")]
         {
