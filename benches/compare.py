@@ -1,4 +1,4 @@
-"""Times cutline beside Polars, DuckDB and a plain file copy, checks that they agree, and prints a Markdown table.
+"""Times cutline beside Polars and a plain file copy, checks that they agree, and prints a Markdown table.
 
 Input comes from the page cache, and output goes to memory where /dev/shm exists. Figures are medians.
 """
@@ -18,7 +18,7 @@ from cases import CASES, Case, make
 
 HERE = Path(__file__).parent
 CUTLINE = Path(os.environ.get("CUTLINE", HERE.parent / "target/release/cutline"))
-ENGINES = ["cutline", "polars", "duckdb", "copy"]
+RIVALS = {"polars": "Polars", "duckdb": "DuckDB"}
 
 
 class Run(NamedTuple):
@@ -71,21 +71,26 @@ def main() -> None:
     parser.add_argument("cases", nargs="*", metavar="CASE", help=f"some of: {', '.join(CASES)}")
     parser.add_argument("--rows", type=int, default=10_000_000)
     parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--rival", choices=RIVALS, default="polars")
     arguments = parser.parse_args()
     folder = HERE.parent / "target/bench-data"
     folder.mkdir(parents=True, exist_ok=True)
 
-    print("| Job | Input | cutline | Polars | DuckDB | File copy | Against the faster |\n|---|--:|--:|--:|--:|--:|--:|")
+    print(f"| Job | Input | cutline | {RIVALS[arguments.rival]} | File copy | Times as fast |")
+    print("|---|--:|--:|--:|--:|--:|")
     for name in arguments.cases or CASES:
         source = make(CASES[name].file, arguments.rows, folder)
         os.sync()
-        rounds = [[run(engine, name, source) for engine in ENGINES] for _ in range(arguments.runs)]
-        if len({one.special for runs in rounds for one in runs[:3]}) != 1:
+        rounds = [
+            [run(engine, name, source) for engine in ("cutline", arguments.rival, "copy")]
+            for _ in range(arguments.runs)
+        ]
+        if len({one.special for runs in rounds for one in runs[:2]}) != 1:
             sys.exit(f"the answers differ in {name}: {rounds}")
         by_engine = list(zip(*rounds, strict=True))
         times = [f"{median(one.seconds for one in runs):.2f} s" for runs in by_engine]
-        peaks = [f", {median(one.mebibytes for one in runs):,.0f} MiB" for runs in by_engine[:3]]
-        ratio = median(min(polars.seconds, duckdb.seconds) / own.seconds for own, polars, duckdb, _ in rounds)
+        peaks = [f", {median(one.mebibytes for one in runs):,.0f} MiB" for runs in by_engine[:2]]
+        ratio = median(rival.seconds / own.seconds for own, rival, _ in rounds)
         cells = [time + peak for time, peak in zip(times, [*peaks, ""], strict=True)]
         print(
             "|",

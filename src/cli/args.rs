@@ -62,8 +62,9 @@ Examples:
 COL is a column's name, or @3 for the third. With no output option, nothing is written.
 
 Cost: O(N) time, in one pass over the input and another to write rows. Rows are never held in
-memory. It takes a few tens of MiB, plus 8 bytes a student to check IDs, plus 8 if scores seldom
-repeat. --rank and --frequencies sort the distinct scores; --roster-order rank sorts on disk.";
+memory. It takes a few tens of MiB, plus 8 bytes a student to check IDs (on disk past 96 MiB), plus
+8 if scores seldom repeat, plus 1.3 KB a group. --rank and --frequencies take 18 bytes for each
+distinct score; --roster-order rank sorts on disk.";
 
 const SPLIT_MORE: &str = "\
 Example:

@@ -79,7 +79,10 @@ impl Config {
         }
         match serde_json::from_value::<Settings>(Value::from_iter([(key, value.clone())])) {
             Ok(own) if own.config.is_some() => Err("a rule file can't name another".into()),
-            Ok(_) => Ok(drop(self.settings.insert(key.into(), value))),
+            Ok(_) => {
+                self.settings.insert(key.into(), value);
+                Ok(())
+            }
             Err(error) if error.to_string().starts_with("unknown field") => {
                 Err(format!("there is no option {}", quoted(key)))
             }

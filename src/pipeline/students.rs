@@ -259,14 +259,14 @@ impl Examiner<'_> {
         self.cohort.visit_part(self.part, &self.plan.control, |batch| {
             let filtered = filtered(self.roles, batch);
             let multiline = batch.csv().map_or(&[][..], |csv| &csv.block.multiline);
-            for row in 0..batch.len() {
+            for (row, is_filtered) in filtered.into_iter().enumerate() {
                 let line = batch.line(row);
                 let facts = RowFacts {
                     line,
                     follows_gap: next_line.is_some_and(|next| line > next),
                     has_formula: self.roles.score_columns().any(|column| batch.summarizes_rows(row, column)),
                     is_near_end: row + LAST_ROWS >= batch.len(),
-                    is_filtered: filtered[row],
+                    is_filtered,
                 };
                 survey.add(batch, row, facts);
                 next_line = multiline.binary_search(&row).is_err().then_some(line + 1);

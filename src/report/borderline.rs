@@ -39,11 +39,13 @@ impl Neighbours {
     }
 }
 
+type NamesByKey = BTreeMap<Vec<i64>, Vec<String>>;
+
 pub(crate) struct Borderline {
     /// By a group's number, the neighbours of each of its cutoffs.
     pub(super) neighbours: BTreeMap<usize, Vec<Neighbours>>,
     /// By a group's number and each of those keys, the first students to hold it.
-    named: Mutex<BTreeMap<usize, BTreeMap<Vec<i64>, Vec<String>>>>,
+    named: Mutex<BTreeMap<usize, NamesByKey>>,
 }
 
 impl Borderline {

@@ -92,6 +92,7 @@ impl ColumnRoles {
     }
 
     /// Whether `column` is a score or a tie-break.
+    #[cfg(any(feature = "parquet", feature = "workbook"))]
     pub(crate) fn is_in_key(&self, column: usize) -> bool {
         self.numeric
             .iter()

@@ -29,7 +29,7 @@ pub(super) struct Leaf {
 
 impl Leaf {
     /// The leaves of a column. They take their descriptors from the front of `stored`.
-    pub(super) fn all_of<'a>(column: &ColumnType, stored: &mut dyn Iterator<Item = &'a Descriptor>) -> Vec<Self> {
+    pub(super) fn all_of(column: &ColumnType, stored: &mut dyn Iterator<Item = &Descriptor>) -> Vec<Self> {
         let within = |mut leaves: Vec<Self>, name: &str, outer: fn(Field) -> Arrow| {
             for leaf in &mut leaves {
                 let inner = Field { name: name.into(), ..std::mem::take(&mut leaf.field) };
