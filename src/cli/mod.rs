@@ -21,7 +21,7 @@ use self::args::{Cli, Command, SplitArgs};
 use self::bars::Bars;
 use crate::Split;
 use crate::error::{Code, Error, ErrorKind, Result};
-use crate::io::is_standard_output;
+use crate::io::{is_closed_pipe, is_standard_output};
 use crate::options::{Options, Settings};
 use crate::summary::{Level, Note};
 use crate::text::printable;
@@ -154,7 +154,7 @@ fn eprint(text: &str) {
 fn print(text: &str) -> Result<()> {
     let mut stdout = io::stdout().lock();
     match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::writing("standard output", &error)),
+        Err(error) if !is_closed_pipe(&error) => Err(Error::writing("standard output", &error)),
         _ => Ok(()),
     }
 }

@@ -25,6 +25,8 @@ pub(crate) use sort::Sorter;
 pub(crate) use spool::Spool;
 pub(crate) use staging::Staging;
 pub(crate) use store::{MAX_ROW_BYTES, Store, StoreReader, changed, row_too_long};
+#[cfg(feature = "cli")]
+pub(crate) use target::is_closed_pipe;
 pub(crate) use target::{Output, Target};
 pub(crate) use temp::{Extent, TempFile};
 #[cfg(feature = "cli")]

@@ -85,9 +85,10 @@ fn rename(files: &[StagedFile]) -> Result<()> {
 impl StagedFile {
     fn sync(&self) -> io::Result<()> {
         let file = OpenOptions::new().write(true).open(&self.temporary)?;
+        // On Windows the only permission is read-only, which would keep this file from being removed.
+        #[cfg(unix)]
         if let Some(replaced) = &self.replaced {
             // Only a member of the group may give a file to it.
-            #[cfg(unix)]
             let _ = std::os::unix::fs::fchown(&file, None, Some(std::os::unix::fs::MetadataExt::gid(replaced)));
             // A drive that gives all files the same permissions may refuse even to set those.
             if file.metadata()?.permissions() != replaced.permissions() {

@@ -43,13 +43,19 @@ impl Target {
     }
 }
 
+pub(crate) fn is_closed_pipe(error: &io::Error) -> bool {
+    const ERROR_PIPE_NOT_CONNECTED: i32 = 233;
+    error.kind() == io::ErrorKind::BrokenPipe
+        || (cfg!(windows) && error.raw_os_error() == Some(ERROR_PIPE_NOT_CONNECTED))
+}
+
 /// A stream that goes quiet when its reader goes away, so that `| head` doesn't stop the other outputs.
 pub(crate) struct Output(Box<dyn Write + Send>);
 
 impl Output {
     fn forgive<T>(&mut self, outcome: io::Result<T>, instead: T) -> io::Result<T> {
         match outcome {
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+            Err(error) if is_closed_pipe(&error) => {
                 self.0 = Box::new(io::sink());
                 Ok(instead)
             }

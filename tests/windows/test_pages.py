@@ -10,7 +10,8 @@ MIXED_SEPARATORS = re.compile(r"\w/[\w.=-]+\\\w|\w\\[\w.=-]+/\w")
 
 
 def neutral(output: str) -> str:
-    """Without the separators and quotes that differ by design. JSON doubles a backslash."""
+    """Without what differs by design: the system's own words, separators and quotes. JSON doubles a backslash."""
+    output = re.sub(r"[^:\n]+(?=\(os error)", " ", output)
     return re.sub(r"\\+", "/", output.replace('\\"', '"')).replace("'", '"')
 
 

@@ -10,6 +10,7 @@ from scratch import EXE, Scratch
 
 # Each is part of Windows 10. MinGW's own libraries, such as libgcc and libwinpthread, are not.
 SYSTEM_LIBRARIES = {
+    "advapi32.dll",
     "api-ms-win-core-synch-l1-2-0.dll",
     "bcryptprimitives.dll",
     "kernel32.dll",
