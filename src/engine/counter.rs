@@ -66,6 +66,12 @@ impl Counter {
             self.dictionary = Dictionary::new(rows.width, self.grid.keys());
         }
         self.grid.locate(rows, &mut self.points);
+        if let [IndexCounts { dense, .. }] = &mut self.indexed[..]
+            && rows.is_all_scored()
+            && self.points.iter().fold(true, |all, &point| all & (point < dense.len() as u32))
+        {
+            return self.points.iter().for_each(|&point| dense[point as usize] += 1);
+        }
         let (points, indexed, dictionary) = (&self.points[..], &mut self.indexed[..], &mut self.dictionary);
         rows.each_scored(
             #[inline(always)]

@@ -127,12 +127,16 @@ impl RowKeys {
 
     /// One more than the highest group number.
     pub(crate) fn group_limit(&self) -> usize {
-        self.groups.iter().max().map_or(1, |&last| last as usize + 1)
+        self.groups.iter().copied().fold(0, u32::max) as usize + 1
+    }
+
+    /// It has no branches, so it compiles to vector instructions.
+    pub(super) fn is_all_scored(&self) -> bool {
+        self.status.iter().fold(true, |all, status| all & matches!(status, Status::Scored))
     }
 
     pub(crate) fn unscored_rows(&self) -> Vec<usize> {
-        // The first test has no branches, so the usual batch is passed over with vector instructions.
-        if self.status.iter().fold(true, |all, status| all & matches!(status, Status::Scored)) {
+        if self.is_all_scored() {
             return Vec::new();
         }
         (0..self.len()).filter(|&row| self.status[row] != Status::Scored).collect()

@@ -36,6 +36,12 @@ impl<T> TopTwo<T> {
         self.best.resize(groups * 2 * self.width, ABSENT);
 
         let mut candidates = Vec::new();
+        // With one group, nearly every batch has no score that could be among the best.
+        if let [_, next] = self.best[..]
+            && rows.parts.iter().fold(true, |all, &score| all & (score < next))
+        {
+            return;
+        }
         rows.each_scored(
             #[inline(always)]
             |row, group, key| {

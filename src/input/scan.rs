@@ -73,7 +73,7 @@ impl Cohort {
                 task.reader_of(self, part).load(&chunk)?;
                 task.visit(self, Some(&turn), |batch, product| work(state, batch, product))?;
                 turn.succeed();
-                // A writer may have decoded every column, and is done with them.
+                // A writer may have decoded every column, and seldom looks at one when it commits.
                 if pass.stage == Stage::Writing {
                     task.reader_of(self, part).release();
                 }

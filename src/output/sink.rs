@@ -45,21 +45,30 @@ pub(crate) trait Sink: Sync {
 
 /// A [`Sink`] with its `Prepared` type erased, so that different ones can share a list.
 pub(crate) trait AnySink: Sync {
-    /// Prepares a batch, and commits it when its turn in `lane` comes.
-    fn take(&self, rows: &PlacedRows<'_>, prepared: &mut AnyPrepared, lane: usize) -> Result<()>;
+    fn prepare_any(&self, rows: &PlacedRows<'_>, prepared: &mut AnyPrepared) -> Result<()>;
+    fn commit_any(&self, rows: &PlacedRows<'_>, prepared: &mut AnyPrepared) -> Result<()>;
     fn finish_any(&self) -> Result<()>;
 }
 
 #[derive(Default)]
 pub(crate) struct AnyPrepared(Option<Box<dyn Any + Send>>);
 
+impl AnyPrepared {
+    fn with<T: Default + Send + 'static>(&mut self, work: impl FnOnce(&mut T) -> Result<()>) -> Result<()> {
+        let mut held: Box<T> = self.0.take().and_then(|held| held.downcast().ok()).unwrap_or_default();
+        let outcome = work(&mut held);
+        self.0 = Some(held);
+        outcome
+    }
+}
+
 impl<S: Sink> AnySink for S {
-    fn take(&self, rows: &PlacedRows<'_>, prepared: &mut AnyPrepared, lane: usize) -> Result<()> {
-        let mut own: Box<S::Prepared> = prepared.0.take().and_then(|held| held.downcast().ok()).unwrap_or_default();
-        self.prepare(rows, &mut own)?;
-        rows.batch.in_turn(lane, || self.commit(rows, &mut own))?;
-        prepared.0 = Some(own);
-        Ok(())
+    fn prepare_any(&self, rows: &PlacedRows<'_>, prepared: &mut AnyPrepared) -> Result<()> {
+        prepared.with(|prepared| self.prepare(rows, prepared))
+    }
+
+    fn commit_any(&self, rows: &PlacedRows<'_>, prepared: &mut AnyPrepared) -> Result<()> {
+        prepared.with(|prepared| self.commit(rows, prepared))
     }
 
     fn finish_any(&self) -> Result<()> {

@@ -11,12 +11,12 @@ use crate::output::csv::{find_formulas, formula_location};
 use crate::output::{AnyPrepared, AnySink, PlacedRows};
 use crate::rows::IdWork;
 
-/// What one thread reuses from batch to batch.
 #[derive(Default)]
-struct Worker {
+struct Product {
     assigned: Assigned,
-    /// One for each sink.
-    prepared: Vec<AnyPrepared>,
+    formula_rows: Vec<usize>,
+    /// For the first sink.
+    prepared: AnyPrepared,
 }
 
 /// `columns_in_csv` are those in which text that looks like a formula matters. Returns the notes that writing gave rise to.
@@ -27,34 +27,32 @@ pub(crate) fn assign(
     sinks: &[&dyn AnySink],
 ) -> Result<Notes> {
     let mut notes = Notes::default();
-    if sinks.is_empty() {
-        return Ok(notes);
-    }
+    // The pass itself commits to the first sink, which keeps no thread waiting. Each other sink has a lane, so that
+    // one file is written while another is.
+    let Some((first, others)) = sinks.split_first() else { return Ok(notes) };
     let dealing = results.sections.map(|sections| (sections, Mutex::new(sections.start())));
     reading.scan(
         (Stage::Writing, IdWork::Skip),
-        Worker::default,
-        |Worker { assigned, prepared }, batch, parsed, to_note: &mut Vec<usize>| {
+        || Vec::from_iter(others.iter().map(|_| AnyPrepared::default())),
+        |for_others, batch, parsed, Product { assigned, formula_rows, prepared }| {
             results.placement.assigner.assign(&parsed.keys, |row| ticket(reading, batch, row), assigned);
             if let Some((sections, deal)) = &dealing {
-                sections.assign(batch, parsed, assigned, (deal, sinks.len()))?;
+                sections.assign(batch, parsed, assigned, (deal, others.len()))?;
             }
-            let formula_rows = &find_formulas(batch, columns_in_csv);
+            *formula_rows = find_formulas(batch, columns_in_csv);
             let rows = PlacedRows { batch, parsed, assigned, formula_rows };
-            // Each sink has a lane, so one file is written while another is.
-            prepared.resize_with(sinks.len(), AnyPrepared::default);
-            for (lane, (sink, prepared)) in sinks.iter().zip(prepared).enumerate() {
-                sink.take(&rows, prepared, lane)?;
+            first.prepare_any(&rows, prepared)?;
+            for (lane, (sink, prepared)) in others.iter().zip(for_others).enumerate() {
+                sink.prepare_any(&rows, prepared)?;
+                batch.in_turn(lane, || sink.commit_any(&rows, prepared))?;
             }
-            to_note.clone_from(formula_rows);
-            to_note.retain(|&row| assigned.outcomes[row] != Outcome::Rejected);
             Ok(())
         },
-        |batch, _, to_note| {
-            for &row in &*to_note {
+        |batch, parsed, Product { assigned, formula_rows, prepared }| {
+            for &row in formula_rows.iter().filter(|&&row| assigned.outcomes[row] != Outcome::Rejected) {
                 notes.add(NoteCode::Formula, || formula_location(batch, row, columns_in_csv));
             }
-            Ok(())
+            first.commit_any(&PlacedRows { batch, parsed, assigned, formula_rows }, prepared)
         },
     )?;
     sinks.iter().try_for_each(|sink| sink.finish_any())?;
