@@ -67,6 +67,7 @@ fn class_among(thresholds: &[i64], key: &[i64]) -> u8 {
 pub(crate) struct Assigner {
     /// Why each group has no cutoffs, if it has none.
     unsplit: Vec<Option<Reason>>,
+    unsplit_groups: usize,
     /// `stride` integers for each group.
     thresholds: Vec<i64>,
     stride: usize,
@@ -82,6 +83,7 @@ impl Assigner {
         let stride = (classes - 1) * key_width;
         Self {
             unsplit: vec![None; groups],
+            unsplit_groups: 0,
             thresholds: vec![0; groups * stride],
             stride,
             last_class: classes as u8 - 1,
@@ -98,7 +100,10 @@ impl Assigner {
                     self.tickets.insert(group, tickets);
                 }
             }
-            Err(reason) => self.unsplit[group] = Some(reason),
+            Err(reason) => {
+                self.unsplit[group] = Some(reason);
+                self.unsplit_groups += 1;
+            }
         }
         if let Some(ranks) = ranks {
             self.ranks.resize_with(self.unsplit.len(), RankTable::default);
@@ -136,10 +141,14 @@ impl Assigner {
     pub(crate) fn assign(&self, rows: &RowKeys, ticket: impl Fn(usize) -> Ticket, assigned: &mut Assigned) {
         let (status, outcomes) = (rows.status.iter().copied(), &mut assigned.outcomes);
         outcomes.clear();
-        // The first arm is the usual rule, which the compiler can vectorize.
+        // The first two arms are the usual rule of two classes by one score, without groups and with them.
         if let ([None], &[cutoff]) = (&self.unsplit[..], &self.thresholds[..]) {
             let assign = |(status, &score)| Outcome::of(status, || Outcome::Placed(class_among(&[cutoff], &[score])));
             outcomes.extend(status.zip(&rows.parts).map(assign));
+        } else if self.stride == 1 && rows.groups.len() == rows.len() && self.unsplit_groups == 0 {
+            let class = |group: u32, score| class_among(&[self.thresholds[group as usize]], &[score]);
+            let assign = |(status, (&group, &score))| Outcome::of(status, || Outcome::Placed(class(group, score)));
+            outcomes.extend(status.zip(rows.groups.iter().zip(&rows.parts)).map(assign));
         } else {
             let assign = |(row, status)| Outcome::of(status, || self.outcome(rows.group(row), rows.key(row)));
             outcomes.extend(status.enumerate().map(assign));

@@ -84,6 +84,11 @@ impl Counter {
 
     /// Adds the indexed keys of one slot to `list`.
     fn unpack(&self, counts: &IndexCounts, list: &mut KeyList) {
+        // Selection passes over the list several times, so it pays to merge the repeats in a long one.
+        let mut counts = Cow::Borrowed(counts);
+        if 2 * counts.sparse.len() > self.dictionary.len() {
+            counts.to_mut().make_dense(self.dictionary.len());
+        }
         counts.dense.iter().enumerate().for_each(|(index, &count)| list.push(self.dictionary.key(index), count));
         counts.sparse.iter().for_each(|&index| list.push(self.dictionary.key(index as usize), 1));
     }
