@@ -245,10 +245,6 @@ impl Notes {
         self.0.contains_key(&code)
     }
 
-    pub(crate) fn count(&self, code: NoteCode) -> u64 {
-        self.0.get(&code).map_or(0, |occurrences| occurrences.count)
-    }
-
     /// Adds `remark` to each example of one code.
     pub(crate) fn remark_on(&mut self, code: NoteCode, remark: &str) {
         self.0.get_mut(&code).into_iter().flat_map(|own| &mut own.examples).for_each(|example| *example += remark);

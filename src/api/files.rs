@@ -124,7 +124,7 @@ impl Destination for Files<'_> {
         if let (Some(lists), Some(results)) = (&self.lists, results) {
             lists.check_size(results.groups)?;
         }
-        let dialect = Dialect::of(reading.cohort, &reading.marks, self.plan.settings.output_encoding);
+        let dialect = Dialect::of(reading.cohort, &reading.formats, self.plan.settings.output_encoding);
         let rejects = self.write_records(self.rejects.as_ref(), dialect, |writer| write_rejects(reading, writer))?;
         let Some(results @ Results { key, groups, placement, .. }) = results else { return Ok(rejects) };
         self.gathered = Gathered::new(&self.plan.settings, results, self.report.is_some());
@@ -178,7 +178,7 @@ impl<'a> Files<'a> {
         let layout = Layout {
             cohort: reading.cohort,
             roles: reading.roles,
-            marks: &reading.marks,
+            formats: &reading.formats,
             classes: &plan.rule.classes,
             sections: &plan.sections,
             prefix: plan.prefix(),

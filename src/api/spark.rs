@@ -95,7 +95,7 @@ pub struct Marks(Formats);
 /// For each row: `status`, `id`, `unreliable`, `odd`, `rounded`, `near`, `examples` and `failed`, then `group0…` and `key0…`.
 pub fn read_keys(frame: &DataFrame, options: &Options, key: &Key, marks: Option<Marks>) -> Result<DataFrame> {
     with_reading(frame, options, key, |reading, _| {
-        let reading = Reading { marks: marks.map_or(reading.marks, |marks| marks.0), ..reading };
+        let reading = Reading { formats: marks.map_or(reading.formats, |marks| marks.0), ..reading };
         let mut found = KeyColumns {
             groups: vec![Vec::new(); key.by.len()],
             keys: vec![Vec::new(); reading.roles.key_width()],
@@ -201,8 +201,8 @@ pub fn settle_marks(
                 notations.observe((0, *column), evidence, example)?;
             }
         }
-        let (marks, was_misread) = reading.settle(&notations)?;
-        Ok((chosen.key_as_read(&notations, &marks)?, was_misread.then_some(Marks(marks))))
+        let (formats, was_misread) = reading.settle(&notations)?;
+        Ok((chosen.key_as_read(&notations, &formats)?, was_misread.then_some(Marks(formats))))
     })
 }
 

@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::{Chunk, Joined, Origin, Part, UsedFields};
+use super::{Chunk, Joined, Origin, Part};
 use crate::error::{Code, Error, Location, Result};
-use crate::note::{NoteCode, Notes};
+use crate::note::Notes;
 use crate::rows::{ColumnRoles, Formats};
 use crate::summary::{Input, InputFormat};
 use crate::text::{fold_name, quoted};
@@ -53,9 +53,9 @@ impl Cohort {
     }
 
     /// The summary's entry for each part.
-    pub(crate) fn describe(&self, marks: &Formats) -> Vec<Input> {
+    pub(crate) fn describe(&self, formats: &Formats) -> Vec<Input> {
         let describe = |(index, part): (usize, &Part)| Input {
-            decimal: (part.format == InputFormat::Csv).then(|| marks.of_score(index)),
+            decimal: (part.format == InputFormat::Csv).then(|| formats.of_score(index)),
             ..part.source.describe()
         };
         self.parts.iter().enumerate().map(describe).collect()
@@ -75,12 +75,7 @@ impl Cohort {
         if let Some(joined) = self.joined_column(column) {
             return self.joined.files[joined.file].table.percentages_in(joined.column);
         }
-        let mut notes = Notes::default();
-        for part in &self.parts {
-            let fields = UsedFields { numeric: Vec::from_iter(part.field(column)), ..UsedFields::default() };
-            part.source.add_notes(&fields, &|line| part.location(line), &mut notes);
-        }
-        notes.count(NoteCode::FormattedCell)
+        self.parts.iter().filter_map(|part| Some(part.source.percentages_in(part.field(column)?))).sum()
     }
 
     /// See [`Source::fill_merged_cells`](super::Source::fill_merged_cells).

@@ -35,6 +35,11 @@ pub(crate) trait Source: Any + Send + Sync {
     /// Makes merged cells give their value to every row that they cover, in the fields that need that.
     fn fill_merged_cells(&mut self, _fields: &UsedFields) {}
 
+    /// How many cells of a field it shows as percentages.
+    fn percentages_in(&self, _field: usize) -> u64 {
+        0
+    }
+
     /// Adds what a user should know about how it was read. `locate` gives the location of a line or row.
     fn add_notes(&self, _fields: &UsedFields, _locate: &dyn Fn(u64) -> Location, _notes: &mut Notes) {}
 }

@@ -29,7 +29,9 @@ const OVERRIDES: &[(&str, &[&str])] = &[
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Config {
     pub path: Option<PathBuf>,
-    settings: Map<String, Value>,
+    /// As they are written, so that some can be replaced.
+    entries: Map<String, Value>,
+    pub settings: Settings,
     outputs: BTreeMap<String, String>,
 }
 
@@ -64,7 +66,7 @@ impl Config {
                     .with_hint("the keys are the flags of `cutline split --help`, with _ for -")
             })?;
         }
-        Ok(config)
+        Ok(Self { settings: config.under(&Settings::default())?, ..config })
     }
 
     fn add(&mut self, key: &str, mut value: Value, folder: &Path) -> Result<(), String> {
@@ -80,7 +82,7 @@ impl Config {
         match serde_json::from_value::<Settings>(Value::from_iter([(key, value.clone())])) {
             Ok(own) if own.config.is_some() => Err("a rule file can't name another".into()),
             Ok(_) => {
-                self.settings.insert(key.into(), value);
+                self.entries.insert(key.into(), value);
                 Ok(())
             }
             Err(error) if error.to_string().starts_with("unknown field") => {
@@ -94,7 +96,7 @@ impl Config {
     pub(crate) fn under(&self, given: &Settings) -> Result<Settings> {
         let failed = |error: serde_json::Error| Error::new(Code::BadOption, error.to_string());
         let (mut merged, given) =
-            (self.settings.clone(), Settings { config: None, ..given.clone() }.given().map_err(failed)?);
+            (self.entries.clone(), Settings { config: None, ..given.clone() }.given().map_err(failed)?);
         for (_, overridden) in OVERRIDES.iter().filter(|(flag, _)| given.contains_key(*flag)) {
             merged.retain(|key, _| !overridden.contains(&key.as_str()));
         }
@@ -108,7 +110,7 @@ impl Config {
             let lost = own.iter().filter(|value| !given.is_empty() && !given.contains(value));
             lost.map(|value| format!("{flag} {}", shell_word(&value.to_string()))).collect()
         }
-        let own = self.under(&Settings::default()).unwrap_or_default();
+        let own = &self.settings;
         [
             dropped("--where", &own.filter, &given.filter),
             dropped("--require", &own.require, &given.require),
@@ -117,15 +119,10 @@ impl Config {
         .concat()
     }
 
-    /// Whether the file joins more files than the `merged` settings do.
-    pub(crate) fn joins_more_than(&self, merged: &Settings) -> bool {
-        self.under(&Settings::default()).is_ok_and(|own| own.join.len() > merged.join.len())
-    }
-
     /// Drops the outputs, so that an appeal doesn't replace what was published, unless the file is itself for an appeal.
     /// The rejects stay, since the result depends on them.
     pub(crate) fn for_appeal(mut self) -> Self {
-        self.outputs.retain(|key, _| key == "rejects" || self.settings.contains_key("explain"));
+        self.outputs.retain(|key, _| key == "rejects" || self.entries.contains_key("explain"));
         self
     }
 

@@ -97,7 +97,7 @@ impl Added {
 pub(crate) struct Layout<'a> {
     pub cohort: &'a Cohort,
     pub roles: &'a ColumnRoles,
-    pub marks: &'a Formats,
+    pub formats: &'a Formats,
     pub classes: &'a [String],
     /// For each class, how many sections it has, or 0.
     pub sections: &'a [u8],
@@ -126,7 +126,7 @@ impl Layout<'_> {
     /// What a cell holds, if its column is a score or a tie-break of numbers.
     #[cfg(any(feature = "parquet", feature = "workbook"))]
     pub(super) fn value(&self, part: usize, column: usize, cell: crate::rows::Cell<'_>) -> Option<crate::rows::Value> {
-        (self.roles.is_in_key(column) && self.marks.dates_of(column).is_none())
-            .then(|| crate::rows::Value::of(cell, self.marks.of(part, column), &self.roles.absent))
+        (self.roles.is_in_key(column) && self.formats.dates_of(column).is_none())
+            .then(|| crate::rows::Value::of(cell, self.formats.of(part, column), &self.roles.absent))
     }
 }

@@ -25,13 +25,13 @@ pub(crate) struct Chosen {
 
 impl Chosen {
     /// The key, with what each score column's marks say that they are out of, and how columns write dates.
-    pub(crate) fn key_as_read(&self, notations: &Notations, marks: &Formats) -> Result<Key> {
+    pub(crate) fn key_as_read(&self, notations: &Notations, settled: &Formats) -> Result<Key> {
         let mut key = self.key.clone();
         for (part, column) in key.score.iter_mut().zip(self.roles.score_columns()) {
             part.out_of = notations.out_of(column, part.out_of)?;
         }
         let formats = date_formats(&self.roles, &mut key);
-        formats.into_iter().for_each(|(column, format)| *format = marks.dates_of(column));
+        formats.into_iter().for_each(|(column, format)| *format = settled.dates_of(column));
         Ok(key)
     }
 
@@ -192,7 +192,7 @@ impl Chooser<'_> {
 
     fn check_faults(&self) -> Result<()> {
         let Some(error) = self.faults.take().into_iter().reduce(|all, fault| all.and(&fault)) else { return Ok(()) };
-        if error.is(Code::MissingColumn) && self.plan.config.joins_more_than(&self.plan.settings) {
+        if error.is(Code::MissingColumn) && self.plan.config.settings.join.len() > self.plan.settings.join.len() {
             return Err(error.with_hint("--join replaces the rule file's whole list, so give it for each file"));
         }
         Err(error)

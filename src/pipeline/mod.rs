@@ -106,9 +106,9 @@ fn attempt(plan: &Plan<'_>, cohort: &mut Cohort, destination: &mut impl Destinat
     let students = students::find(plan, cohort, &chosen.roles)?;
 
     let mut reading = Reading::new(plan, cohort, &chosen, &students);
-    let (pass, marks) =
-        count_with_true_marks(&reading, wants.rejects).map_err(|error| remedies::improve(&reading, error))?;
-    reading = Reading { marks, memos: pass.memos, ..reading };
+    let (pass, formats) =
+        count_with_true_formats(&reading, wants.rejects).map_err(|error| remedies::improve(&reading, error))?;
+    reading = Reading { formats, memos: pass.memos, ..reading };
     let mut counts = pass.counts;
     let repeats =
         duplicates::settle(&reading, pass.fingerprints).map_err(|error| remedies::improve(&reading, error))?;
@@ -120,11 +120,12 @@ fn attempt(plan: &Plan<'_>, cohort: &mut Cohort, destination: &mut impl Destinat
 
     let outliers = Outliers::find(&plan.settings, &counts.keys, chosen.roles.score_order).notes(&reading)?;
     let percentages = outliers::mixed_percentages(&reading, &counts.keys);
+    let coverage = join::coverage::notes(&reading)?;
     let doubts = students.notes(&counts.totals.notes);
-    let of_input = Notes::merged([&chosen.notes, &cohort.notes(&chosen.roles), &doubts, &joined.notes]);
+    let of_input = Notes::merged([&chosen.notes, &cohort.notes(&chosen.roles), &doubts, &joined.notes, &coverage]);
     let counted = Counted {
-        key: chosen.key_as_read(&pass.notations, &reading.marks)?,
-        inputs: cohort.describe(&reading.marks),
+        key: chosen.key_as_read(&pass.notations, &reading.formats)?,
+        inputs: cohort.describe(&reading.formats),
         joined: joined.inputs,
         counts,
         notes: Notes::merged([&of_input, &repeats.notes, &outliers, &percentages]),
@@ -135,26 +136,26 @@ fn attempt(plan: &Plan<'_>, cohort: &mut Cohort, destination: &mut impl Destinat
 }
 
 /// Counts with the decimal marks that are usual for each file, and again if the columns prove others.
-fn count_with_true_marks(reading: &Reading<'_>, sets_aside: bool) -> Result<(FirstPass, Formats)> {
+fn count_with_true_formats(reading: &Reading<'_>, sets_aside: bool) -> Result<(FirstPass, Formats)> {
     let id_work = reading.id_work();
-    let marks = match count::run(reading, id_work, sets_aside) {
+    let formats = match count::run(reading, id_work, sets_aside) {
         Ok(pass) => match reading.settle(&pass.notations)? {
-            (marks, false) => return Ok((pass, marks)),
-            (marks, true) => marks,
+            (formats, false) => return Ok((pass, formats)),
+            (formats, true) => formats,
         },
         // A count of `1.200`, or a mark of `1,200`, may be bad only by the mark that was assumed.
         Err(error) if error.is(Code::BadCount) || error.is(Code::OutOfRange) => {
             let lenient = count::run(reading, IdWork::Check, true);
             match lenient.and_then(|pass| reading.settle(&pass.notations)) {
-                Ok((marks, true)) => marks,
+                Ok((formats, true)) => formats,
                 _ => return Err(error),
             }
         }
         Err(error) => return Err(error),
     };
     reading.roles.forget_groups();
-    let again = Reading { marks: marks.clone(), memos: Vec::new(), ..*reading };
-    Ok((count::run(&again, id_work, sets_aside)?, marks))
+    let again = Reading { formats: formats.clone(), memos: Vec::new(), ..*reading };
+    Ok((count::run(&again, id_work, sets_aside)?, formats))
 }
 
 /// The steps after counting. Spark counts by itself, and joins here without a `reading`. `groups` has the values and number of each, in order.

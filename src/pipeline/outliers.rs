@@ -103,7 +103,7 @@ pub(super) fn mixed_percentages(reading: &Reading<'_>, counts: &GroupCounts) -> 
 /// A row, named by where its score is written. For a total that is where its largest part is.
 fn example(reading: &Reading<'_>, batch: &Batch<'_>, row: usize) -> String {
     let size = |&column: &usize| {
-        let mark = reading.marks.of(batch.part_index, column);
+        let mark = reading.formats.of(batch.part_index, column);
         let value = Value::of(batch.cell(row, column, &mut Vec::new()), mark, &reading.roles.absent);
         value.score().map(|score| score.billionths().unsigned_abs())
     };

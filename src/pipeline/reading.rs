@@ -16,7 +16,7 @@ pub(crate) struct Reading<'a> {
     pub cohort: &'a Cohort,
     pub roles: &'a ColumnRoles,
     pub students: &'a Students,
-    pub marks: Formats,
+    pub formats: Formats,
     /// One for each batch, once the cohort has been counted.
     pub memos: Vec<BatchMemo>,
 }
@@ -31,7 +31,7 @@ impl<'a> Reading<'a> {
             cohort,
             roles,
             students,
-            marks: Formats::assumed(roles.numeric_columns(), marks)
+            formats: Formats::assumed(roles.numeric_columns(), marks)
                 .with_dates(chosen.saved_dates())
                 .with_joined(cohort.joined_marks()),
             memos: Vec::new(),
@@ -40,11 +40,11 @@ impl<'a> Reading<'a> {
 
     /// The true decimal marks and formats of dates, and whether any value was misread with those of this reading.
     pub(crate) fn settle(&self, notations: &Notations) -> Result<(Formats, bool)> {
-        let (marks, were_dates_misread) = notations.settle_dates(&self.marks)?;
+        let (formats, were_dates_misread) = notations.settle_dates(&self.formats)?;
         if self.roles.decimal.is_some() {
-            return Ok((marks, were_dates_misread));
+            return Ok((formats, were_dates_misread));
         }
-        notations.settle(&marks).map(|(marks, was_misread)| (marks, was_misread || were_dates_misread))
+        notations.settle(&formats).map(|(formats, was_misread)| (formats, was_misread || were_dates_misread))
     }
 
     /// What counting must do with IDs. Of several files, one may have lost its IDs' zeros in a spreadsheet.
@@ -76,7 +76,7 @@ impl<'a> Reading<'a> {
                 }
                 parser.parse(
                     batch,
-                    |column| (self.marks.of(batch.part_index, column), self.marks.dates_of(column)),
+                    |column| (self.formats.of(batch.part_index, column), self.formats.dates_of(column)),
                     &self.students.others(batch),
                     memo,
                     parsed,

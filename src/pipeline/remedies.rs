@@ -47,7 +47,7 @@ fn for_non_number(reading: &Reading<'_>, error: &Error) -> Option<String> {
     each_row(reading, |batch, row| {
         // One list of absence words serves all score columns.
         for numeric in roles.numeric.iter().filter(|numeric| numeric.role == failed.role) {
-            let mark = reading.marks.of(batch.part_index, numeric.column);
+            let mark = reading.formats.of(batch.part_index, numeric.column);
             match Value::of(batch.cell(row, numeric.column, &mut scratch), mark, &roles.absent) {
                 Value::Number(_) => contents.numbers += u64::from(numeric.column == failed.column),
                 Value::Invalid(_)

@@ -97,15 +97,17 @@ impl Students {
 
     /// Why the row on `line` was set aside, unless the parser did that.
     pub(super) fn why(&self, part: usize, line: u64) -> Option<&str> {
-        let rows = &self.findings.get(part)?.rows;
-        let row = &rows[rows.binary_search_by_key(&line, |row| row.line).ok()?];
-        (row.verdict == Verdict::SetAside).then_some(&row.why)
+        Some(&self.finding(part, line, Verdict::SetAside)?.why)
     }
 
     /// The row on `line` and what speaks against it, if it is in real doubt.
     pub(super) fn doubt_at(&self, cohort: &Cohort, part: usize, line: u64) -> Option<String> {
-        let row = self.findings.get(part)?.rows.iter().find(|row| row.line == line && row.verdict == Verdict::Stop)?;
-        Some(describe(cohort, part, row))
+        Some(describe(cohort, part, self.finding(part, line, Verdict::Stop)?))
+    }
+
+    fn finding(&self, part: usize, line: u64, verdict: Verdict) -> Option<&Finding> {
+        let rows = &self.findings.get(part)?.rows;
+        Some(&rows[rows.binary_search_by_key(&line, |row| row.line).ok()?]).filter(|row| row.verdict == verdict)
     }
 
     /// The error for the first table that has a row in real doubt.

@@ -97,6 +97,8 @@ fn a_join_that_reaches_too_few_students_or_too_many() {
     scratch.put("half.csv", "id,score\n01,50\n02,60\n03,70\n");
     assert_eq!(warnings(&scratch.split("in.csv --join half.csv")), ["not_joined"]);
     assert_eq!(warnings(&scratch.split("in.csv --join half.csv --where 'id<4'")), [""; 0]);
+    scratch.put("footed.csv", "id,name\n01,Ann\n02,Bo\n03,Cy\nTotal,3\nAverage,\nHighest,\n");
+    assert_eq!(warnings(&scratch.split("footed.csv --join half.csv")), [""; 0]);
 
     scratch.put("schools.csv", "id,school\n01,A\n02,A\n03,A\n01,B\n02,B\n");
     assert_eq!(warnings(&scratch.split("schools.csv --join half.csv --by school")), ["shared_id"]);

@@ -111,6 +111,10 @@ impl Source for Sheet {
         self.merges.spread(fields);
     }
 
+    fn percentages_in(&self, field: usize) -> u64 {
+        self.grid.misleading_formats.get(&(field, MisleadingFormat::Percentage)).map_or(0, |&(count, _)| count)
+    }
+
     fn add_notes(&self, fields: &UsedFields, locate: &dyn Fn(u64) -> Location, notes: &mut Notes) {
         let file = printable(&self.book.copy.name);
         for sheet in &self.unread {

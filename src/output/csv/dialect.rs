@@ -17,13 +17,13 @@ pub(crate) struct Dialect {
 }
 
 impl Dialect {
-    pub(crate) fn of(cohort: &Cohort, marks: &Formats, chosen: Option<OutputEncoding>) -> Self {
+    pub(crate) fn of(cohort: &Cohort, formats: &Formats, chosen: Option<OutputEncoding>) -> Self {
         let first = &cohort.parts[0];
         let csv = first.csv();
         Self {
             delimiter: csv.map_or(b',', |file| file.syntax.delimiter),
             line_end: csv.map_or(b"\n", |file| file.line_end),
-            decimal: csv.map_or(DecimalMark::Point, |_| marks.of_score(0)),
+            decimal: csv.map_or(DecimalMark::Point, |_| formats.of_score(0)),
             encoder: match (chosen, csv) {
                 (Some(chosen), _) => Encoder::utf_8(chosen == OutputEncoding::Utf8Bom),
                 (None, Some(file)) => file.encoding.encoder(),

@@ -98,14 +98,14 @@ impl<'a> RowFormat<'a> {
             Field::Added(added) => return Step::Added(added, &self.labels[index]),
             Field::Input(column) => column,
         };
-        let Layout { cohort, marks, .. } = self.layout;
-        let own = marks.of(rows.batch.part_index, column);
+        let Layout { cohort, formats, .. } = self.layout;
+        let own = formats.of(rows.batch.part_index, column);
         if let Some(joined) = cohort.joined_column(column) {
             // Text is known to be a number only where the rule reads one.
             let wanted = self.dialect.decimal;
             return Step::Converted(column, if joined.marks.is_empty() { wanted } else { own }, wanted);
         }
-        let wanted = cohort.parts[0].csv().map_or(DecimalMark::Point, |_| marks.of(0, column));
+        let wanted = cohort.parts[0].csv().map_or(DecimalMark::Point, |_| formats.of(0, column));
         // A stored number is formatted with a point, whatever the mark of the text beside it.
         let differs = own != wanted || (rows.batch.csv().is_none() && wanted != DecimalMark::Point);
         if rows.batch.part_index > 0 && differs { Step::Converted(column, own, wanted) } else { Step::Cell(column) }

@@ -207,13 +207,13 @@ impl<'a> Lists<'a> {
     }
 
     fn entry(&self, rows: &PlacedRows<'_>, row: usize, column: Column) -> Entry {
-        let (batch, Layout { roles, marks, classes, .. }) = (rows.batch, self.layout);
+        let (batch, Layout { roles, formats, classes, .. }) = (rows.batch, self.layout);
         match column {
             Column::Id => Entry::text(&batch.id(row, &roles.id).unwrap_or_default()),
             Column::Name => Entry::text(&batch.name(row, &roles.student_name).unwrap_or_default()),
             Column::Chosen(Field::Input(column)) => {
                 let is_score = roles.score_columns().any(|score| score == column);
-                let mark = is_score.then(|| marks.of(batch.part_index, column)).and_then(|decimal| {
+                let mark = is_score.then(|| formats.of(batch.part_index, column)).and_then(|decimal| {
                     Value::of(batch.cell(row, column, &mut Vec::new()), decimal, &roles.absent).score()
                 });
                 Entry { number: mark.map(|mark| mark.to_f64()), ..Entry::text(&batch.string(row, column)) }

@@ -29,7 +29,7 @@ pub(super) enum Kind {
 impl NewColumn {
     pub(super) fn new(name: String, field: Field, layout: &Layout<'_>) -> Self {
         let kind = match field {
-            Field::Input(column) if layout.marks.dates_of(column).is_some() => Kind::Text,
+            Field::Input(column) if layout.formats.dates_of(column).is_some() => Kind::Text,
             Field::Input(column) if !layout.roles.is_in_key(column) => {
                 match layout.cohort.joined_column(column).map(|joined| joined.stored_as) {
                     Some(StoredAs::Integers) => Kind::Integer,

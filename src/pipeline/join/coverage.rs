@@ -1,73 +1,89 @@
 //! A pass over the cohort, to find joined scores that reach too few students, or too many.
 
-use std::hash::BuildHasher;
-
 use crate::control::Stage;
 use crate::error::Result;
-use crate::input::Cohort;
+use crate::input::{Batch, JoinedFile};
 use crate::note::{NoteCode, Notes};
-use crate::pipeline::Plan;
-use crate::rows::{Cells, ColumnRoles, RowParser, write_id};
-use crate::text::{fold, quoted, thousands};
+use crate::pipeline::Reading;
+use crate::rows::{Cells, IdWork, ParsedRows};
+use crate::text::{quoted, thousands};
 
 /// A file may lack one student in this many, or two students, without a warning.
 const USUAL_ABSENCE: u64 = 10;
 
-/// One student of a batch.
-struct Student {
-    row: usize,
-    /// A hash of their group. Never 0.
-    group: u64,
-    joined_row: Option<usize>,
+/// Whom one joined file has reached so far.
+struct Coverage<'a> {
+    file: &'a JoinedFile,
+    /// One of the scores that it gives.
+    column: usize,
+    students: u64,
+    lacking: u64,
+    /// For each of its rows, the group of the last student who took it.
+    group_of_row: Vec<Option<u32>>,
 }
 
 /// On the joined files that give a score.
-pub(super) fn notes(plan: &Plan<'_>, cohort: &Cohort, roles: &ColumnRoles) -> Result<Notes> {
-    let mut notes = Notes::default();
-    for (index, file) in cohort.joined.files.iter().enumerate() {
+pub(in crate::pipeline) fn notes(reading: &Reading<'_>) -> Result<Notes> {
+    let (Reading { cohort, roles, .. }, mut notes) = (reading, Notes::default());
+    let coverage = |(index, file): (usize, _)| {
         let is_own = |&column: &usize| cohort.joined_column(column).is_some_and(|joined| joined.file == index);
-        let Some(column) = roles.score_columns().find(is_own) else { continue };
-        let (mut students, mut lacking, mut group_of_row) = (0, 0, vec![0; file.rows.len()]);
-        cohort.scan(
-            plan.pass(Stage::Checking),
-            Vec::new,
-            |values, batch, found: &mut Vec<Student>| {
-                let filtered = RowParser::filtered(roles, batch, roles.decimal.unwrap_or(batch.part.usual_mark()));
-                found.clear();
-                for row in (0..batch.len()).filter(|&row| !filtered[row]) {
-                    values.clear();
-                    write_id(batch, row, roles.groups.columns(), values);
-                    let group =
-                        foldhash::quality::FixedState::default().hash_one(fold(&String::from_utf8_lossy(values)));
-                    let joined_row = batch.joined_row(row, column).map(|(_, row)| row);
-                    found.push(Student { row, group: group.max(1), joined_row });
-                }
-                Ok(())
-            },
-            |batch, found| {
-                students += found.len() as u64;
-                for &Student { row, group, joined_row } in &*found {
-                    match joined_row.map(|joined| std::mem::replace(&mut group_of_row[joined], group)) {
-                        None => lacking += 1,
-                        Some(earlier) if earlier != 0 && earlier != group => notes.add(NoteCode::SharedId, || {
-                            format!(
-                                "{} ({})",
-                                batch.location(row),
-                                quoted(&batch.id(row, &roles.id).unwrap_or_default())
-                            )
-                        }),
-                        Some(_) => {}
-                    }
-                }
-                Ok(())
-            },
-        )?;
-        // With partial totals, a subject may be for only some.
-        if lacking > (students / USUAL_ABSENCE).max(2) && !roles.partial_totals {
+        Some(Coverage::new(file, roles.score_columns().find(is_own)?))
+    };
+    let mut files = Vec::from_iter(cohort.joined.files.iter().enumerate().filter_map(coverage));
+    if files.is_empty() {
+        return Ok(notes);
+    }
+    let columns = Vec::from_iter(files.iter().map(|file| file.column));
+    reading.scan(
+        (Stage::Checking, IdWork::Skip),
+        || (),
+        |(), batch, parsed, joined_rows: &mut Vec<_>| {
+            *joined_rows = columns.iter().map(|&column| rows_joined(batch, parsed, column)).collect();
+            Ok(())
+        },
+        |batch, parsed, joined_rows| {
+            for row in files.iter_mut().zip(joined_rows).flat_map(|(file, rows)| file.add(parsed, rows)) {
+                notes.add(NoteCode::SharedId, || {
+                    format!("{} ({})", batch.location(row), quoted(&batch.id(row, &roles.id).unwrap_or_default()))
+                });
+            }
+            Ok(())
+        },
+    )?;
+    // With partial totals, a subject may be for only some.
+    for Coverage { file, students, lacking, .. } in files.into_iter().filter(|_| !roles.partial_totals) {
+        if lacking > (students / USUAL_ABSENCE).max(2) {
             notes.add(NoteCode::NotJoined, || {
                 format!("{} lacks {} of {}", file.name, thousands(lacking), thousands(students))
             });
         }
     }
     Ok(notes)
+}
+
+/// Each student's row, with the joined row that gives them `column`.
+fn rows_joined(batch: &Batch<'_>, parsed: &ParsedRows, column: usize) -> Vec<(usize, Option<usize>)> {
+    let students = (0..parsed.keys.len()).filter(|&row| parsed.keys.status[row].is_student());
+    students.map(|row| (row, batch.joined_row(row, column).map(|(_, joined)| joined))).collect()
+}
+
+impl<'a> Coverage<'a> {
+    fn new(file: &'a JoinedFile, column: usize) -> Self {
+        Self { file, column, students: 0, lacking: 0, group_of_row: vec![None; file.rows.len()] }
+    }
+
+    /// Returns the rows whose joined row a student of another group has taken.
+    fn add(&mut self, parsed: &ParsedRows, rows: &[(usize, Option<usize>)]) -> Vec<usize> {
+        let mut shared = Vec::new();
+        self.students += rows.len() as u64;
+        for &(row, joined) in rows {
+            let group = parsed.keys.group(row) as u32;
+            match joined.map(|joined| self.group_of_row[joined].replace(group)) {
+                None => self.lacking += 1,
+                Some(Some(earlier)) if earlier != group => shared.push(row),
+                Some(_) => {}
+            }
+        }
+        shared
+    }
 }

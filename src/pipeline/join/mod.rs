@@ -3,7 +3,7 @@
 //! It has two steps, since choosing the columns may take a look at joined cells, and judging a joined file's rows
 //! takes the chosen columns.
 
-mod coverage;
+pub(super) mod coverage;
 mod load;
 mod matching;
 mod names;
@@ -61,7 +61,7 @@ pub(super) fn settle(plan: &Plan<'_>, cohort: &mut Cohort, roles: &ColumnRoles) 
         for column in cohort.joined.columns.iter_mut().filter(|column| column.file == index) {
             column.stored_as = students::stored_as(file, column.column);
             if found.roles.numeric_columns().any(|numeric| numeric == column.column) {
-                column.marks = (0..file.table.parts.len()).map(|part| found.marks.of(part, column.column)).collect();
+                column.marks = (0..file.table.parts.len()).map(|part| found.formats.of(part, column.column)).collect();
             }
         }
         let gives_score =
@@ -70,11 +70,10 @@ pub(super) fn settle(plan: &Plan<'_>, cohort: &mut Cohort, roles: &ColumnRoles) 
         if gives_score && !roles.partial_totals {
             matching::require_a_match(file)?;
         }
-        settled.inputs.extend(file.table.describe(&found.marks));
+        settled.inputs.extend(file.table.describe(&found.formats));
         settled.notes = Notes::merged([&settled.notes, &file.notes, &found.notes, &matching::notes(file)]);
     }
     settled.notes.remark_on(NoteCode::GuessedEncoding, " (that option is not for a joined file: save it as UTF-8)");
-    settled.notes = Notes::merged([&settled.notes, &coverage::notes(plan, cohort, roles)?]);
     Ok(settled)
 }
 

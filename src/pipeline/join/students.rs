@@ -24,7 +24,7 @@ const IF_NO_STUDENT: &str = "if it is no student, delete it or write Total in it
 pub(super) struct Found {
     /// Those of the file's own table.
     pub roles: ColumnRoles,
-    pub marks: Formats,
+    pub formats: Formats,
     /// As in [`JoinedFile`], but only with the students' rows.
     pub row_of_id: Vec<u32>,
     pub notes: Notes,
@@ -63,8 +63,8 @@ pub(super) fn find(plan: &Plan<'_>, cohort: &Cohort, index: usize, roles: &Colum
         |batch, parsed, ()| log.add(batch, parsed),
     )?;
     let Log { row_of_id, notations, notes, .. } = log;
-    let marks = if roles.decimal.is_some() { reading.marks } else { notations.settle(&reading.marks)?.0 };
-    Ok(Found { roles: chosen.roles, marks, row_of_id, notes })
+    let formats = if roles.decimal.is_some() { reading.formats } else { notations.settle(&reading.formats)?.0 };
+    Ok(Found { roles: chosen.roles, formats, row_of_id, notes })
 }
 
 /// Every column from which the cohort's `roles` read numbers counts as a score here, the true scores first.
