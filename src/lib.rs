@@ -42,6 +42,7 @@ mod guard;
 mod input;
 mod io;
 mod named;
+mod native;
 mod note;
 mod options;
 mod output;

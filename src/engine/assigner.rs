@@ -171,14 +171,22 @@ impl Assigner {
         }
     }
 
-    /// Each step is a loop of its own without unpredictable branches, so that its cache misses overlap.
+    /// A few rows take each step together, so that their cache misses overlap.
     fn rank(&self, rows: &RowKeys, Assigned { outcomes, ranks, .. }: &mut Assigned) {
-        let placed = || (0..rows.len()).filter(|&row| matches!(outcomes[row], Outcome::Placed(_)));
-        let table = |row: usize| &self.ranks[rows.group(row)];
-        let mut candidates = vec![(0, 0); rows.len()];
-        placed().for_each(|row| candidates[row] = table(row).candidates(rows.key(row)));
-        std::hint::black_box(placed().fold(0, |seen, row| seen ^ table(row).touch(candidates[row])));
+        const ROWS_AT_ONCE: usize = 64;
         ranks.resize(rows.len(), 0);
-        placed().for_each(|row| ranks[row] = table(row).rank_among(rows.key(row), candidates[row]));
+        let mut placed = (0..rows.len()).filter(|&row| matches!(outcomes[row], Outcome::Placed(_))).peekable();
+        let mut searches = Vec::with_capacity(ROWS_AT_ONCE);
+        while placed.peek().is_some() {
+            searches.clear();
+            for row in placed.by_ref().take(ROWS_AT_ONCE) {
+                let table = &self.ranks[rows.group(row)];
+                searches.push((row, table, table.candidates(rows.key(row))));
+            }
+            searches.iter().for_each(|&(_, table, among)| table.prefetch(among));
+            for &(row, table, among) in &searches {
+                ranks[row] = table.rank_among(rows.key(row), among);
+            }
+        }
     }
 }

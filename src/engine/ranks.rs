@@ -2,6 +2,7 @@
 
 use super::KeyCounts;
 use super::key::with_width;
+use crate::native::{prefetch, zeros_in_huge_pages};
 
 /// Keys are first distributed into at most this many buckets, each of which is then sorted within a core's cache.
 const MAX_BUCKETS: usize = 2048;
@@ -80,30 +81,35 @@ impl RankTable {
         let distinct = with_width!(width, |width| merge_ties(&mut records, width));
         records.truncate(distinct * stride);
         records.shrink_to_fit();
-        let slots = Slots::new(lowest, highest, (4 * distinct).min(SMALL_TABLE).max(distinct / 4));
-        let mut directory = vec![0; slots.last + 2];
+        let slots = Slots::new(lowest, highest, (4 * distinct).min(SMALL_TABLE).max(distinct / 8));
+        let mut directory = zeros_in_huge_pages(slots.last + 2);
         records.chunks_exact(stride).for_each(|record| directory[slots.of(record[0]) + 1] += 1);
         (0..=slots.last).for_each(|slot| directory[slot + 1] += directory[slot]);
         Self { width, records, students: counts.students(), directory, slots }
     }
 
-    /// The records among which a key must be sought.
+    /// The two entries of the directory between which a key must be sought. They are fetched meanwhile.
     #[inline(always)]
-    pub(super) fn candidates(&self, key: &[i64]) -> (usize, usize) {
-        let slot = self.slots.of(key[0]);
-        (self.directory[slot], self.directory[slot + 1])
+    pub(super) fn candidates(&self, key: &[i64]) -> &[usize] {
+        let entries = &self.directory[self.slots.of(key[0])..][..2];
+        prefetch(entries.as_ptr());
+        entries
     }
 
-    /// Reads the first and last of some candidates, so that they are in the cache when they are searched.
+    /// Starts to fetch the records of the first few candidates.
     #[inline(always)]
-    pub(super) fn touch(&self, (first, end): (usize, usize)) -> i64 {
-        let part = |index: usize| self.records.get(index).copied().unwrap_or(0);
-        part(first * (self.width + 1)) ^ part((end * (self.width + 1)).wrapping_sub(1))
+    pub(super) fn prefetch(&self, candidates: &[usize]) {
+        const PER_CACHE_LINE: usize = 8;
+        let [first, end] = [0, 1].map(|index| candidates[index] * (self.width + 1));
+        for line in 0..5 {
+            prefetch(self.records.as_ptr().wrapping_add(end.min(first + line * PER_CACHE_LINE)));
+        }
     }
 
     /// How many keys are better than this one.
     #[inline(always)]
-    fn search(&self, key: &[i64], (mut low, mut high): (usize, usize)) -> usize {
+    fn search(&self, key: &[i64], candidates: &[usize]) -> usize {
+        let (mut low, mut high) = (candidates[0], candidates[1]);
         if let [score] = key {
             return low + self.records.as_chunks::<2>().0[low..high].partition_point(|[other, _]| other > score);
         }
@@ -120,7 +126,7 @@ impl RankTable {
 
     /// One more than the students with a better key: 1, 2, 2, 4.
     #[inline(always)]
-    pub(super) fn rank_among(&self, key: &[i64], candidates: (usize, usize)) -> u64 {
+    pub(super) fn rank_among(&self, key: &[i64], candidates: &[usize]) -> u64 {
         self.above(self.search(key, candidates)) + 1
     }
 
@@ -151,7 +157,7 @@ fn distribute(counts: &KeyCounts<'_>, buckets: Slots) -> (Vec<i64>, Vec<usize>) 
     let mut next = vec![0; buckets.last + 2];
     counts.each(|key, _| next[buckets.of(key[0]) + 1] += key.len() + 1);
     (0..=buckets.last).for_each(|bucket| next[bucket + 1] += next[bucket]);
-    let mut records = vec![0; next.pop().unwrap_or(0)];
+    let mut records = zeros_in_huge_pages(next.pop().unwrap_or(0));
     counts.each(
         #[inline(always)]
         |key, count| {

@@ -185,11 +185,10 @@ impl Cells for Batch<'_> {
                 }
             }
             #[cfg(feature = "parquet")]
-            Some(ColumnView::Texts(texts)) => {
-                for (row, text) in texts.values_iter().enumerate() {
-                    visit(row, Cell::Text(text.as_bytes()));
-                }
-            }
+            Some(ColumnView::Texts(texts)) => texts.each(
+                #[inline(always)]
+                |row, text| visit(row, Cell::Text(text)),
+            ),
             None => {
                 let mut scratch = Vec::new();
                 for row in 0..self.len() {

@@ -114,7 +114,7 @@ pub(crate) enum ColumnView<'a> {
     #[cfg(feature = "parquet")]
     Integers(&'a [i64]),
     #[cfg(feature = "parquet")]
-    Texts(&'a polars_arrow::array::Utf8ViewArray),
+    Texts(super::arrow::TextColumn<'a>),
 }
 
 /// Where a batch lies in its source. Every pass reads the same chunks.

@@ -4,6 +4,8 @@
 //! each range is then sorted in memory. The rows that hold one of the parting keys are in order already, however many
 //! they are, so with few different scores hardly anything is compared.
 
+use std::sync::Arc;
+
 use crate::engine::{GroupCounts, RankTable};
 use crate::error::Result;
 use crate::io::{Extent, TempFile};
@@ -13,6 +15,8 @@ const ROWS_PER_RANGE: u64 = 8192;
 const MAX_RANGES: u64 = 1024;
 /// Each bucket keeps its share of this in memory, and the rest goes to a temporary file.
 const MAX_WAITING: usize = 24 << 20;
+/// The buckets share this many temporary files. Each is removed once it is read, which leaves its room to the rosters.
+const TEMP_FILES: usize = 8;
 
 /// Tells which bucket a key belongs in. An even one is a range of keys, and an odd one a single parting key.
 pub(crate) struct MeritOrder {
@@ -31,6 +35,10 @@ impl MeritOrder {
         }
     }
 
+    pub(super) fn buckets(&self) -> usize {
+        2 * self.parting_keys.entries().len() + 1
+    }
+
     #[inline(always)]
     pub(super) fn bucket_of(&self, key: &[i64]) -> usize {
         let (better, is_parting) = self.parting_keys.find(key);
@@ -38,24 +46,26 @@ impl MeritOrder {
     }
 }
 
-/// Each record is the row's file and length in four bytes each, its key unless the bucket tells that, and the row.
+/// Each record is a file's number and a length in four bytes each, a key unless the bucket tells that, and the rows.
 pub(super) struct MeritSorter {
     waiting: Vec<Vec<u8>>,
     /// For each bucket.
     max_waiting: usize,
     spilled: Vec<Vec<Extent>>,
-    file: TempFile,
+    /// For each bucket.
+    files: Vec<Arc<TempFile>>,
 }
 
 /// Some records of one bucket: all of them, if they must be sorted.
 #[derive(Default)]
 struct Task {
     bucket: usize,
+    file: Arc<TempFile>,
     extents: Vec<Extent>,
     /// Those that never left memory, and so follow the others.
     tail: Vec<u8>,
     records: Vec<u8>,
-    /// The file of each row, and its place in `records`.
+    /// The file of each record, and the place of its rows in `records`.
     rows: Vec<(usize, std::ops::Range<usize>)>,
     /// The rows in order, those of each file together.
     gathered: Vec<u8>,
@@ -65,23 +75,25 @@ struct Task {
 
 impl MeritSorter {
     pub(super) fn new(order: &MeritOrder) -> Self {
-        let count = 2 * order.parting_keys.entries().len() + 1;
+        let count = order.buckets();
         let (waiting, spilled) = (vec![Vec::new(); count], vec![Vec::new(); count]);
-        Self { waiting, max_waiting: MAX_WAITING / count, spilled, file: TempFile::default() }
+        let files: [Arc<TempFile>; TEMP_FILES] = Default::default();
+        let files = (0..count).map(|bucket| Arc::clone(&files[bucket * TEMP_FILES / count])).collect();
+        Self { waiting, max_waiting: MAX_WAITING / count, spilled, files }
     }
 
-    /// Takes rows in input order.
+    /// Takes `rows` that have one `key`. Those with the same key must come in input order.
     #[inline(always)]
-    pub(super) fn add(&mut self, bucket: usize, file: usize, key: &[i64], row: &[u8]) -> Result<()> {
+    pub(super) fn add(&mut self, bucket: usize, file: usize, key: &[i64], rows: &[u8]) -> Result<()> {
         let records = &mut self.waiting[bucket];
-        records.extend_from_slice(&((file as u64) << 32 | row.len() as u64).to_ne_bytes());
+        records.extend_from_slice(&((file as u64) << 32 | rows.len() as u64).to_ne_bytes());
         if is_range(bucket) {
             // As bytes, these sort best first.
             key.iter().for_each(|&part| records.extend_from_slice(&i64::MAX.abs_diff(part).to_be_bytes()));
         }
-        records.extend_from_slice(row);
+        records.extend_from_slice(rows);
         if records.len() >= self.max_waiting {
-            self.spilled[bucket].push(self.file.append(records)?);
+            self.spilled[bucket].push(self.files[bucket].append(records)?);
             records.clear();
         }
         Ok(())
@@ -94,15 +106,17 @@ impl MeritSorter {
         mut emit: impl FnMut(usize, &[u8]) -> Result<()> + Send,
     ) -> Result<()> {
         let threads = if self.spilled.iter().all(Vec::is_empty) { 1 } else { order.threads };
-        let mut tasks =
-            self.spilled.into_iter().zip(self.waiting).enumerate().flat_map(|(bucket, (mut extents, tail))| {
-                let apart = if is_range(bucket) { Vec::new() } else { std::mem::take(&mut extents) };
-                let apart = Vec::from_iter(in_runs(&apart).map(|some| (bucket, some.to_vec(), Vec::new())));
-                apart.into_iter().chain([(bucket, extents, tail)])
-            });
-        let fetch =
-            |task: &mut Task| Ok(tasks.next().map(|next| (task.bucket, task.extents, task.tail) = next).is_some());
-        let work = |(): &mut (), task: &mut Task| task.load(&self.file, order.width);
+        let buckets = self.spilled.into_iter().zip(self.waiting).zip(self.files).enumerate();
+        let mut tasks = buckets.flat_map(|(bucket, ((mut extents, tail), file))| {
+            let apart = if is_range(bucket) { Vec::new() } else { std::mem::take(&mut extents) };
+            let apart =
+                Vec::from_iter(in_runs(&apart).map(|some| (bucket, Arc::clone(&file), some.to_vec(), Vec::new())));
+            apart.into_iter().chain([(bucket, file, extents, tail)])
+        });
+        let fetch = |task: &mut Task| {
+            Ok(tasks.next().map(|next| (task.bucket, task.file, task.extents, task.tail) = next).is_some())
+        };
+        let work = |(): &mut (), task: &mut Task| task.load(order.width);
         let commit = |task: &mut Task| {
             let mut start = 0;
             task.pieces
@@ -122,14 +136,16 @@ fn in_runs(extents: &[Extent]) -> impl Iterator<Item = &[Extent]> {
     })
 }
 
-fn is_range(bucket: usize) -> bool {
+pub(super) fn is_range(bucket: usize) -> bool {
     bucket.is_multiple_of(2)
 }
 
 impl Task {
-    fn load(&mut self, file: &TempFile, width: usize) -> Result<()> {
+    fn load(&mut self, width: usize) -> Result<()> {
         self.records.clear();
-        self.extents.iter().try_for_each(|&extent| file.read(extent, &mut self.records))?;
+        self.extents.iter().try_for_each(|&extent| self.file.read(extent, &mut self.records))?;
+        // Removing a file takes a while, so the last worker to read it does that.
+        self.file = Arc::default();
         self.records.append(&mut self.tail);
 
         let (key_size, mut start) = (if is_range(self.bucket) { 8 * width } else { 0 }, 0);

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use super::csv::{Dialect, Lines, RowFormat};
-use super::merit_order::{MeritOrder, MeritSorter};
+use super::merit_order::{MeritOrder, MeritSorter, is_range};
 use super::{Added, Field, Layout, PlacedRows, Sink};
 use crate::engine::{Outcome, UNPLACED};
 use crate::error::{Code, Error, Result};
@@ -133,14 +133,14 @@ impl<'a> Rosters<'a> {
     }
 }
 
-/// The rows of one batch, sorted by file and formatted.
+/// The rows of one batch, sorted by file and then by bucket, and formatted.
 #[derive(Default)]
 pub(crate) struct Sorted {
     lines: Lines,
     /// Each file that has rows, and which of the lines they are.
     pieces: Vec<(usize, Range<usize>)>,
-    /// For each line, if they are to be in order of merit.
-    buckets: Vec<usize>,
+    /// For each row of the batch, if they are to be in order of merit.
+    buckets: Vec<u32>,
 }
 
 impl Rosters<'_> {
@@ -161,21 +161,29 @@ impl Rosters<'_> {
         let unplaced = self.class_starts[self.class_starts.len() - 1];
         file % (unplaced + 1) == unplaced
     }
+}
 
-    /// A counting sort of the students by file. Returns where each file's rows end in `sorted`.
-    fn sort_by_file(&self, rows: &PlacedRows<'_>, sorted: &mut Vec<usize>) -> Vec<usize> {
-        let (files, mut next) = (self.files_of(rows), vec![0; self.files + 2]);
-        files.iter().for_each(|&file| next[file as usize + 1] += 1);
-        (0..self.files).for_each(|file| next[file + 1] += next[file]);
-        sorted.resize(files.len(), 0);
-        for (row, &file) in files.iter().enumerate() {
-            sorted[next[file as usize]] = row;
-            next[file as usize] += 1;
-        }
-        next.truncate(self.files);
-        sorted.truncate(next.last().copied().unwrap_or(0));
-        next
+/// Puts `rows` into `sorted` in the order of their `numbers`, and returns where each number's rows end. It is stable,
+/// and leaves out the rows whose number is `limit`.
+#[inline(always)]
+fn counting_sort(
+    rows: impl Iterator<Item = usize>,
+    numbers: &[u32],
+    limit: usize,
+    sorted: &mut Vec<usize>,
+) -> Vec<usize> {
+    let mut next = vec![0; limit + 2];
+    numbers.iter().for_each(|&number| next[number as usize + 1] += 1);
+    (0..limit).for_each(|number| next[number + 1] += next[number]);
+    sorted.resize(numbers.len(), 0);
+    for row in rows {
+        let at = &mut next[numbers[row] as usize];
+        sorted[*at] = row;
+        *at += 1;
     }
+    next.truncate(limit);
+    sorted.truncate(next.last().copied().unwrap_or(0));
+    next
 }
 
 impl Sink for Rosters<'_> {
@@ -185,17 +193,28 @@ impl Sink for Rosters<'_> {
         let (mut placed, mut unplaced) = (self.placed_rows.writer(rows), self.unplaced_rows.writer(rows));
         lines.clear();
         pieces.clear();
-        for (file, end) in self.sort_by_file(rows, &mut lines.rows).into_iter().enumerate() {
+        let (keys, files) = (&rows.parsed.keys, self.files_of(rows));
+        let file_ends = match &self.order {
+            None => counting_sort(0..keys.len(), &files, self.files, &mut lines.rows),
+            Some(order) => {
+                // The unplaced stay in input order.
+                let bucket = |(row, outcome): (usize, &Outcome)| match outcome {
+                    Outcome::Placed(_) => order.bucket_of(keys.key(row)) as u32,
+                    _ => 0,
+                };
+                let mut by_bucket = Vec::new();
+                *buckets = rows.assigned.outcomes.iter().enumerate().map(bucket).collect();
+                counting_sort(0..keys.len(), buckets, order.buckets(), &mut by_bucket);
+                counting_sort(by_bucket.into_iter(), &files, self.files, &mut lines.rows)
+            }
+        };
+        for (file, end) in file_ends.into_iter().enumerate() {
             let own = lines.ends.len()..end;
             if !own.is_empty() {
                 let writer = if self.is_unplaced(file) { &mut unplaced } else { &mut placed };
                 writer.write(&lines.rows[own.clone()], &mut lines.buffer, &mut lines.ends)?;
                 pieces.push((file, own));
             }
-        }
-        buckets.clear();
-        if let Some(order) = &self.order {
-            buckets.extend(lines.rows.iter().map(|&row| order.bucket_of(rows.parsed.keys.key(row))));
         }
         Ok(())
     }
@@ -208,8 +227,12 @@ impl Sink for Rosters<'_> {
         for (file, own) in pieces.iter().cloned() {
             match sorter.as_mut().filter(|_| !self.is_unplaced(file)) {
                 Some(sorter) => {
-                    for line in own {
-                        sorter.add(buckets[line], file, rows.parsed.keys.key(lines.rows[line]), through(line))?;
+                    let is_tied =
+                        |&one: &usize, &next: &usize| buckets[one] == buckets[next] && !is_range(buckets[one] as usize);
+                    let mut end = own.start;
+                    for tied in lines.rows[own].chunk_by(is_tied) {
+                        end += tied.len();
+                        sorter.add(buckets[tied[0]] as usize, file, rows.parsed.keys.key(tied[0]), through(end - 1))?;
                     }
                 }
                 None => buffers.add(file, through(own.end - 1))?,

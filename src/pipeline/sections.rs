@@ -112,10 +112,14 @@ impl Sections {
             rows[dealt] = row;
             dealt += usize::from(self.positions.get(outcome.index(self.positions.len())).is_some_and(Option::is_some));
         }
-        let card = |&row: &usize| {
-            Some((row, self.dealer.card(self.pile_of(parsed, row, assigned.outcomes[row])?, parsed.keys.key(row))?))
-        };
-        let cards: Vec<_> = rows[..dealt].iter().filter_map(card).collect();
+        let mut cards = Vec::with_capacity(dealt);
+        for &row in &rows[..dealt] {
+            if let Some(pile) = self.pile_of(parsed, row, assigned.outcomes[row])
+                && let Some(card) = self.dealer.card(pile, parsed.keys.key(row))
+            {
+                cards.push((row, card));
+            }
+        }
         assigned.sections.clear();
         assigned.sections.resize(parsed.keys.len(), 0);
         batch.in_turn(lane, || {

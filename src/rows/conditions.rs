@@ -1,8 +1,8 @@
 //! Testing the cells of a column against a condition.
 
-use foldhash::HashMap;
 use unicode_normalization::UnicodeNormalization;
 
+use super::text_cache::{TextCache, UNKNOWN};
 use super::{Cell, Cells, dates, number};
 use crate::engine::Score;
 use crate::engine::date::DateFormat;
@@ -10,8 +10,8 @@ use crate::engine::key::ABSENT;
 use crate::options::{DecimalMark, Operator};
 use crate::text::{fold, normalize, trim_bytes};
 
-/// A worker forgets the texts that it has compared once they are this many.
-const MAX_REMEMBERED: usize = 4096;
+/// A worker remembers the likeness of up to this many texts, of up to this many bytes each.
+const MAX_REMEMBERED: (usize, usize) = (1 << 14, 256);
 
 /// A condition on a column of the cohort.
 #[derive(Clone, Debug)]
@@ -46,15 +46,12 @@ pub(crate) struct TextTest {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Likeness {
+enum Likeness {
     Same,
     /// It differs, though the user may well have meant it.
     Near,
     Different,
 }
-
-/// One worker's memory of the texts that are slow to compare.
-pub(super) type Compared = HashMap<Box<[u8]>, Likeness>;
 
 impl TextTest {
     /// `text` is normalized.
@@ -77,53 +74,51 @@ impl TextTest {
         bit: u32,
         failed: &mut [u32],
         near: &mut Vec<(usize, usize)>,
-        compared: &mut Compared,
+        known: &mut TextCache,
     ) {
-        let mut scratch = Vec::new();
-        cells.each_cell(
-            self.column,
-            #[inline(always)]
-            |row, cell| {
-                let likeness = self.likeness(trim_bytes(cell.text(&mut scratch)), compared);
-                failed[row] |= if (likeness == Likeness::Same) == self.wants_equal { 0 } else { bit };
-                if likeness == Likeness::Near {
-                    near.push((row, self.column));
-                }
-            },
-        );
-    }
-
-    #[inline(always)]
-    fn likeness(&self, text: &[u8], compared: &mut Compared) -> Likeness {
-        if text == self.text.as_bytes() {
-            Likeness::Same
-        } else if self.number.or(self.date).is_none() && text.is_ascii() {
-            let is_near = self.near_texts.iter().any(|near| text.eq_ignore_ascii_case(near.as_bytes()));
-            if is_near { Likeness::Near } else { Likeness::Different }
-        } else {
-            compared.get(text).copied().unwrap_or_else(|| self.compare(text, compared))
+        let (mut likenesses, mut decoded, mut formatted) = (Vec::new(), Vec::new(), Vec::new());
+        known.find_short(cells, self.column, &mut likenesses);
+        for (row, likeness) in likenesses.iter_mut().enumerate().filter(|(_, likeness)| **likeness == UNKNOWN) {
+            let text = cells.cell(row, self.column, &mut decoded).text(&mut formatted);
+            *likeness = known.find(text).unwrap_or_else(|| self.learn(text, known));
+        }
+        for (failed, &likeness) in failed.iter_mut().zip(&likenesses) {
+            *failed |= if (likeness == Likeness::Same as u32) == self.wants_equal { 0 } else { bit };
+        }
+        if likenesses.contains(&(Likeness::Near as u32)) {
+            let rows = (0..likenesses.len()).filter(|&row| likenesses[row] == Likeness::Near as u32);
+            near.extend(rows.map(|row| (row, self.column)));
         }
     }
 
-    #[cold]
-    fn compare(&self, text: &[u8], compared: &mut Compared) -> Likeness {
+    fn learn(&self, text: &[u8], known: &mut TextCache) -> u32 {
+        let likeness = self.likeness(trim_bytes(text)) as u32;
+        if known.len() < MAX_REMEMBERED.0 && text.len() <= MAX_REMEMBERED.1 {
+            known.insert(text, likeness);
+        }
+        likeness
+    }
+
+    fn likeness(&self, text: &[u8]) -> Likeness {
+        if text == self.text.as_bytes() {
+            return Likeness::Same;
+        }
+        if self.number.or(self.date).is_none() && text.is_ascii() {
+            let is_near = self.near_texts.iter().any(|near| text.eq_ignore_ascii_case(near.as_bytes()));
+            return if is_near { Likeness::Near } else { Likeness::Different };
+        }
         let is_equal_number =
             |wanted| number::parse(Cell::Text(text), DecimalMark::Point).is_ok_and(|own| own.value.score == wanted);
         let is_equal_date = |wanted| {
             let read = |format| dates::parse(Cell::Text(text), Some(format)).map(|(date, _)| date);
             [DateFormat::DayFirst, DateFormat::MonthFirst].map(read).contains(&Some(wanted))
         };
-        let likeness = match normalize(&String::from_utf8_lossy(text)) {
+        match normalize(&String::from_utf8_lossy(text)) {
             own if own == self.text => Likeness::Same,
             own if self.near_texts.contains(&loosened(&own)) => Likeness::Near,
             _ if self.number.is_some_and(is_equal_number) || self.date.is_some_and(is_equal_date) => Likeness::Near,
             _ => Likeness::Different,
-        };
-        if compared.len() == MAX_REMEMBERED {
-            compared.clear();
         }
-        compared.insert(text.into(), likeness);
-        likeness
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use super::group_cache::{GroupCache, UNKNOWN};
+use super::text_cache::{TextCache, UNKNOWN};
 use super::{Cells, Interner};
 use crate::engine::Status;
 use crate::error::{Code, Error, Result};
@@ -66,7 +66,7 @@ impl Groups {
         &self,
         cells: &impl Cells,
         status: &[Status],
-        cache: &mut GroupCache,
+        cache: &mut TextCache,
         numbers: &mut Vec<u32>,
     ) -> Result<()> {
         numbers.clear();
@@ -93,7 +93,7 @@ impl Groups {
     }
 
     #[cold]
-    fn register(&self, raw: &[u8], cache: &mut GroupCache) -> Result<u32> {
+    fn register(&self, raw: &[u8], cache: &mut TextCache) -> Result<u32> {
         let values = raw.split(|&byte| byte == JOINER).map(|value| normalize(&String::from_utf8_lossy(value)));
         let number = self.number(values.collect())?;
         cache.insert(raw, number);

@@ -4,7 +4,6 @@ mod cell;
 mod column_parser;
 mod conditions;
 pub(crate) mod dates;
-mod group_cache;
 mod groups;
 mod ids;
 mod interner;
@@ -15,6 +14,7 @@ mod parsed;
 mod parser;
 mod roles;
 mod short_number;
+mod text_cache;
 mod value;
 pub(crate) mod words;
 

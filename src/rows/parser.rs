@@ -1,8 +1,7 @@
 //! Parsing a batch of rows, a column at a time.
 
 use super::column_parser::ColumnParser;
-use super::conditions::Compared;
-use super::group_cache::GroupCache;
+use super::text_cache::TextCache;
 use super::{Cells, ColumnRoles, Fault, ParsedRows, Role, Test, ids};
 use crate::engine::date::DateFormat;
 use crate::engine::key::{ABSENT, Order};
@@ -38,11 +37,11 @@ pub(crate) enum IdWork {
 pub(crate) struct RowParser<'a> {
     roles: &'a ColumnRoles,
     id_work: IdWork,
-    groups: GroupCache,
-    folders: GroupCache,
-    strata: GroupCache,
+    groups: TextCache,
+    folders: TextCache,
+    strata: TextCache,
     /// For each condition.
-    compared: Vec<Compared>,
+    compared: Vec<TextCache>,
     sums: Vec<Sum>,
     /// The values of each numeric column in billionths, and [`ABSENT`] where there is none.
     values: Vec<Vec<i64>>,
@@ -54,10 +53,10 @@ impl<'a> RowParser<'a> {
         Self {
             roles,
             id_work,
-            groups: GroupCache::default(),
-            folders: GroupCache::default(),
-            strata: GroupCache::default(),
-            compared: vec![Compared::default(); roles.tests.len()],
+            groups: TextCache::default(),
+            folders: TextCache::default(),
+            strata: TextCache::default(),
+            compared: roles.tests.iter().map(|_| TextCache::default()).collect(),
             sums: Vec::new(),
             values,
         }

@@ -8,7 +8,7 @@ use polars_arrow::datatypes::{ArrowDataType as Type, IntegerType};
 use polars_arrow::types::{NativeType, i256};
 use polars_utils::float16::pf16;
 
-use super::{Decoded, Nested, text};
+use super::{Decoded, Nested, TextColumn, text};
 use crate::input::ColumnView;
 use crate::rows::Cell;
 
@@ -132,7 +132,7 @@ impl Column {
     pub(super) fn view(&self) -> Option<ColumnView<'_>> {
         match self {
             Self::Integer(array) if array.null_count() == 0 => Some(ColumnView::Integers(array.values())),
-            Self::Text(array) if array.null_count() == 0 => Some(ColumnView::Texts(array)),
+            Self::Text(array) if array.null_count() == 0 => Some(ColumnView::Texts(TextColumn::new(array))),
             _ => None,
         }
     }

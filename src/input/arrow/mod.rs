@@ -3,12 +3,14 @@
 mod column;
 mod nested;
 mod text;
+mod text_column;
 
 use std::cell::OnceCell;
 
 pub(crate) use self::column::Column;
 pub(super) use self::nested::Nested;
 pub(crate) use self::text::uuid;
+pub(crate) use self::text_column::TextColumn;
 use super::{Chunk, ColumnView, Reader, Source};
 use crate::rows::Cell;
 

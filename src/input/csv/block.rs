@@ -2,7 +2,7 @@
 
 use super::CsvFile;
 use super::chunker::text_after_quote;
-use super::scan::{self, Index, Rest, Scan, count_lines, line_end_length};
+use super::scan::{self, Index, Rest, Scan, count_lines, is_line_end, line_end_length};
 use crate::error::{Error, Result};
 use crate::io::{StoreReader, changed};
 use crate::rows::FieldCount;
@@ -12,10 +12,11 @@ use crate::text::trim_bytes;
 #[derive(Clone, Copy, Default)]
 struct Row {
     start: u32,
+    /// Where its line end starts.
+    end: u32,
     /// Its first entry in the index's `ends`.
     first_field: u32,
     fields: u32,
-    lines_before: u32,
 }
 
 #[derive(Default)]
@@ -30,6 +31,8 @@ pub(crate) struct Block {
     uniform_width: Option<usize>,
     /// The records that aren't blank.
     rows: Vec<Row>,
+    /// For each row. Empty if each line is one row.
+    lines_before: Vec<u32>,
     pub wrong_field_counts: Vec<FieldCount>,
     pub multiline: Vec<usize>,
     /// A broken quote that cuts the rows short. It is reported after any error in the rows before it.
@@ -82,39 +85,42 @@ impl Block {
         if found.end != self.len && self.quote_error.is_none() {
             return Err(changed(&file.store.name));
         }
-        let bytes = &self.buffer[..self.len];
         self.is_literal = !self.index.has_escapes && file.encoding.is_utf_8();
 
-        let (ends, delimiter) = (&self.index.ends[..], file.syntax.delimiter);
-        let mut rows = std::mem::take(&mut self.rows);
-        rows.resize(self.index.record_count, Row::default());
-        let (mut start, mut first_field, mut may_have_blanks) = (0, 0, false);
-        let (mut min_fields, mut max_fields) = (u32::MAX, 0);
-        for (index, (row, &fields_through)) in rows.iter_mut().zip(self.index.records()).enumerate() {
-            *row = Row { start, first_field, fields: fields_through - first_field, lines_before: index as u32 };
-            (min_fields, max_fields) = (min_fields.min(row.fields), max_fields.max(row.fields));
-            may_have_blanks |=
-                !bytes[start as usize].is_ascii_digit() && !starts_with_text(&bytes[start as usize..], delimiter);
-            let end = ends[fields_through as usize - 1] as usize;
-            (start, first_field) = ((end + line_end_length(bytes, end)) as u32, fields_through);
-        }
-        self.uniform_width = (min_fields == max_fields).then_some(max_fields as usize);
+        let (bytes, delimiter) = (&self.buffer[..self.len], file.syntax.delimiter);
+        let ends = self.index.of_whole_records(bytes);
+        let ends_record = |&end: &u32| is_line_end(bytes[end as usize]);
+        self.rows.resize(self.index.records, Row::default());
+        // Nearly always the records are equally wide, which saves looking at the end of every field.
+        let width = (ends.len() / self.index.records.max(1)).max(1);
+        let if_uniform = list_rows(bytes, delimiter, ends.chunks_exact(width), &mut self.rows);
+        self.uniform_width = if_uniform.map(|_| width);
+        let may_have_blanks =
+            if_uniform.or_else(|| list_rows(bytes, delimiter, ends.split_inclusive(ends_record), &mut self.rows));
 
-        let has_multiline = found.lines != rows.len() as u64;
-        let breaks = |row: &Row| count_lines(self.record(row)) as u32;
-        if has_multiline {
-            rows.iter_mut().fold(0, |earlier, row| {
-                row.lines_before += earlier;
-                earlier + breaks(row)
-            });
+        self.lines_before.clear();
+        self.multiline.clear();
+        if may_have_blanks == Some(true) || found.lines != self.rows.len() as u64 {
+            self.number_lines(file, found.lines != self.rows.len() as u64);
         }
-        if may_have_blanks {
-            rows.retain(|row| starts_with_text(&bytes[row.start as usize..], delimiter) || !self.is_blank(file, row));
-        }
-        self.multiline =
-            if has_multiline { (0..rows.len()).filter(|&row| breaks(&rows[row]) > 0).collect() } else { Vec::new() };
-        self.rows = rows;
         Ok(())
+    }
+
+    /// Drops the blank rows, and finds the line of each other.
+    fn number_lines(&mut self, file: &CsvFile, has_multiline: bool) {
+        let (mut rows, mut lines) = (std::mem::take(&mut self.rows), 0);
+        rows.retain(|row| {
+            let breaks = if has_multiline { count_lines(self.record(row)) as u32 } else { 0 };
+            let is_kept = starts_with_text(&self.buffer[row.start as usize..], file.syntax.delimiter)
+                || !self.is_blank(file, row);
+            if is_kept {
+                self.multiline.extend((breaks > 0).then_some(self.lines_before.len()));
+                self.lines_before.push(lines);
+            }
+            lines += 1 + breaks;
+            is_kept
+        });
+        self.rows = rows;
     }
 
     fn is_blank(&self, file: &CsvFile, row: &Row) -> bool {
@@ -152,7 +158,7 @@ impl Block {
     }
 
     pub(crate) fn lines_before(&self, row: usize) -> u64 {
-        self.rows[row].lines_before.into()
+        self.lines_before.get(row).map_or(row as u64, |&lines| lines.into())
     }
 
     pub(crate) fn fields(&self, row: usize) -> usize {
@@ -161,7 +167,7 @@ impl Block {
 
     /// Just past a row's line end.
     pub(super) fn end_of(&self, row: usize) -> usize {
-        let end = self.rows[row].start as usize + self.record(&self.rows[row]).len();
+        let end = self.rows[row].end as usize;
         end + line_end_length(self.bytes(), end)
     }
 
@@ -171,7 +177,7 @@ impl Block {
     }
 
     fn record(&self, row: &Row) -> &[u8] {
-        &self.buffer[row.start as usize..self.index.ends[(row.first_field + row.fields) as usize - 1] as usize]
+        &self.buffer[row.start as usize..row.end as usize]
     }
 
     /// The bytes of each row's first `width` fields.
@@ -236,6 +242,30 @@ impl Block {
     }
 }
 
+/// Fills `rows` from the ends of the fields of each of the `records`, and returns whether any may be blank. `None` if
+/// one of them stops short of a line end.
+#[inline(never)]
+fn list_rows<'a>(
+    bytes: &[u8],
+    delimiter: u8,
+    records: impl Iterator<Item = &'a [u32]>,
+    rows: &mut [Row],
+) -> Option<bool> {
+    let (mut start, mut first_field, mut may_have_blanks) = (0, 0, false);
+    for (row, ends) in rows.iter_mut().zip(records) {
+        let (end, fields) = (*ends.last()?, ends.len() as u32);
+        if bytes[end as usize] == delimiter {
+            return None;
+        }
+        *row = Row { start, end, first_field, fields };
+        if !bytes[start as usize].is_ascii_alphanumeric() {
+            may_have_blanks |= !starts_with_text(&bytes[start as usize..], delimiter);
+        }
+        (start, first_field) = (end + line_end_length(bytes, end as usize) as u32, first_field + fields);
+    }
+    Some(may_have_blanks)
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct RawRows<'a> {
     bytes: &'a [u8],
@@ -251,28 +281,27 @@ pub(crate) struct RawRow<'a> {
     pub len: usize,
     /// How many of the fields asked for the row lacks.
     pub missing: usize,
-    pub line_end: &'a [u8],
+    /// The first byte of its line end, and the length of that.
+    pub line_end: (u8, usize),
 }
 
 impl<'a> RawRows<'a> {
-    #[inline(always)]
-    pub(crate) fn get(self, row: usize) -> RawRow<'a> {
-        let Row { start, first_field, fields, .. } = self.rows[row];
-        let kept = self.width.min(fields as usize);
-        let end_of = |fields: usize| self.ends[first_field as usize + fields - 1] as usize;
-        let end = end_of(fields as usize);
-        RawRow {
-            from_start: &self.bytes[start as usize..],
-            len: end_of(kept) - start as usize,
-            missing: self.width - kept,
-            line_end: &self.bytes[end..][..line_end_length(self.bytes, end)],
-        }
+    /// No fewer bytes than all of them have.
+    pub(crate) fn size(self) -> usize {
+        self.bytes.len()
     }
 
-    /// How many bytes lie from the start of the first of some rising `rows` to the end of the last.
-    pub(crate) fn span(self, rows: &[usize]) -> usize {
-        let Some((&first, &last)) = rows.first().zip(rows.last()) else { return 0 };
-        (self.rows[last].start - self.rows[first].start) as usize + self.get(last).len
+    #[inline(always)]
+    pub(crate) fn get(self, row: usize) -> RawRow<'a> {
+        let Row { start, end, first_field, fields } = self.rows[row];
+        let last_end =
+            if fields as usize > self.width { self.ends[first_field as usize + self.width - 1] } else { end };
+        RawRow {
+            from_start: &self.bytes[start as usize..],
+            len: (last_end - start) as usize,
+            missing: self.width.saturating_sub(fields as usize),
+            line_end: (self.bytes[end as usize], line_end_length(self.bytes, end as usize)),
+        }
     }
 }
 

@@ -12,10 +12,9 @@ mod simd;
 mod spaces;
 #[cfg(any(test, fuzzing))]
 pub(crate) mod tests;
-mod window;
 
 use block::Block;
-pub(crate) use block::RawColumn;
+pub(crate) use block::{RawColumn, RawRow, RawRows};
 pub(crate) use detect::Delimiter;
 pub(crate) use file::CsvFile;
 pub(crate) use other_formats::is_html;

@@ -25,8 +25,7 @@ pub(super) fn scan(bytes: &[u8], syntax: Syntax, index: &mut Index) -> Scan {
             _ if ends_record || byte == syntax.delimiter => {
                 index.ends[index.fields] = position as u32;
                 index.fields += 1;
-                index.records[index.record_count] = index.fields as u32;
-                index.record_count += usize::from(ends_record);
+                index.records += usize::from(ends_record);
                 if ends_record {
                     length = line_end_length(bytes, position);
                     end = position + length;

@@ -1,7 +1,8 @@
 //! Finding where fields and records end.
 
-use super::window::{self, Level, Visitor, Window, after};
 use super::{scalar, simd};
+use crate::native::Level;
+use crate::native::window::{self, Visitor, Window, after};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Syntax {
@@ -38,15 +39,14 @@ pub(super) enum Rest {
     TextAfterQuote,
 }
 
-/// The fields of a buffer. The vectors are only ever longer than their counts, so that the scanners can write ahead.
+/// The fields of a buffer.
 #[derive(Debug, Default)]
 pub(super) struct Index {
-    /// The position of the delimiter or line end after each field.
+    /// The position of the delimiter or line end after each field. It is longer than `fields`, so that the scanners
+    /// can write ahead.
     pub ends: Vec<u32>,
     pub fields: usize,
-    /// For each record, the number of fields up to and including its own.
-    pub records: Vec<u32>,
-    pub record_count: usize,
+    pub records: usize,
     /// Whether any field has a doubled quote, or spaces after its closing one.
     pub has_escapes: bool,
 }
@@ -55,13 +55,15 @@ impl Index {
     pub(super) fn reset(&mut self, bytes: usize) {
         if self.ends.len() < bytes + 64 {
             // Fresh zeroed memory costs nothing until it is used, and most of this never is.
-            (self.ends, self.records) = (vec![0; bytes + bytes / 8 + 64], vec![0; bytes + bytes / 8 + 64]);
+            self.ends = vec![0; bytes + bytes / 8 + 64];
         }
-        (self.fields, self.record_count, self.has_escapes) = (0, 0, false);
+        (self.fields, self.records, self.has_escapes) = (0, 0, false);
     }
 
-    pub(super) fn records(&self) -> &[u32] {
-        &self.records[..self.record_count]
+    /// The ends of the fields of the whole records in `bytes`.
+    pub(super) fn of_whole_records(&self, bytes: &[u8]) -> &[u32] {
+        let last = self.ends[..self.fields].iter().rposition(|&end| is_line_end(bytes[end as usize]));
+        &self.ends[..last.map_or(0, |last| last + 1)]
     }
 }
 
@@ -73,10 +75,15 @@ pub(super) fn scan(bytes: &[u8], syntax: Syntax, index: &mut Index) -> Scan {
     fast.flatten().unwrap_or_else(|| scalar::scan(bytes, syntax, index))
 }
 
+#[inline(always)]
+pub(super) fn is_line_end(byte: u8) -> bool {
+    matches!(byte, b'\n' | b'\r')
+}
+
 /// The length of the line end at `position`.
 #[inline(always)]
 pub(super) fn line_end_length(bytes: &[u8], position: usize) -> usize {
-    1 + usize::from(bytes.get(position..position + 2) == Some(b"\r\n"))
+    if bytes[position] == b'\r' && bytes.get(position + 1) == Some(&b'\n') { 2 } else { 1 }
 }
 
 /// Just past each LF, CRLF or CR.
@@ -101,7 +108,7 @@ pub(super) fn count_lines(bytes: &[u8]) -> u64 {
     window::visit(bytes, Counter::default()).lines
 }
 
-/// The positions at which a field's text starts with one of `signs`. Some inside quoted text may come too.
+/// The positions at which a field's text starts with one of `signs`. Other places of those signs may come too.
 pub(super) fn fields_starting_with<const N: usize>(bytes: &[u8], delimiter: u8, signs: [u8; N]) -> Vec<usize> {
     struct Finder<const N: usize> {
         delimiter: u8,
@@ -114,13 +121,19 @@ pub(super) fn fields_starting_with<const N: usize>(bytes: &[u8], delimiter: u8, 
     impl<const N: usize> Visitor for Finder<N> {
         #[inline(always)]
         fn take(&mut self, window: impl Window, _: u64) {
-            let separators = window.find([self.delimiter, b'\r', b'\n']);
-            let starts = after(separators, &mut self.was_separator);
-            let text_starts = starts & !separators | after(starts & window.find([b'"']), &mut self.was_opening);
-            let mut found = text_starts & window.find(self.signs);
-            while found != 0 {
-                self.found.push(self.base + found.trailing_zeros() as usize);
-                found &= found - 1;
+            let signs = window.find(self.signs);
+            if signs == 0 {
+                // Unknown, and so taken to be true.
+                (self.was_separator, self.was_opening) = (1, 1);
+            } else {
+                let separators = window.find([self.delimiter, b'\r', b'\n']);
+                let starts = after(separators, &mut self.was_separator);
+                let mut found =
+                    signs & (starts & !separators | after(starts & window.find([b'"']), &mut self.was_opening));
+                while found != 0 {
+                    self.found.push(self.base + found.trailing_zeros() as usize);
+                    found &= found - 1;
+                }
             }
             self.base += 64;
         }

@@ -4,27 +4,28 @@
 //! as it goes, and a buffer with any other quote is left to the scalar scanner.
 
 use super::scan::{Index, Rest, Scan, count_lines, line_end_length};
-use super::window::{self, Level, Visitor, Window, after};
+use crate::native::Level;
+use crate::native::window::{self, Visitor, Window, after};
 
 pub(super) fn scan(level: Level, bytes: &[u8], delimiter: u8, index: &mut Index) -> Option<Scan> {
     index.reset(bytes.len());
+    let mut quotes = Quotes::default();
     let scanner = Scanner {
         delimiter,
         ends: &mut index.ends,
         fields: 0,
-        records: &mut index.records,
-        record_count: 0,
+        records: 0,
         base: 0,
         was_separator: 1,
         was_return: 0,
-        quotes: Quotes::default(),
+        was_quote: 0,
+        quotes: &mut quotes,
     };
-    let Scanner { fields, record_count, quotes, .. } = window::visit_up_to(level, bytes, scanner);
-    (index.fields, index.record_count, index.has_escapes) = (fields, record_count, quotes.escapes != 0);
+    let Scanner { fields, records, .. } = window::visit_up_to(level, bytes, scanner);
+    (index.fields, index.records, index.has_escapes) = (fields as usize, records, quotes.escapes != 0);
 
-    let last_end = index.records().last().map(|&fields| index.ends[fields as usize - 1] as usize);
-    let end = last_end.map_or(0, |at| at + line_end_length(bytes, at));
-    let lines = if quotes.line_ends == 0 { record_count as u64 } else { count_lines(&bytes[..end]) };
+    let end = index.of_whole_records(bytes).last().map_or(0, |&at| at as usize + line_end_length(bytes, at as usize));
+    let lines = if quotes.line_ends == 0 { records as u64 } else { count_lines(&bytes[..end]) };
     (quotes.irregular == 0).then_some(Scan {
         end,
         lines,
@@ -35,14 +36,16 @@ pub(super) fn scan(level: Level, bytes: &[u8], delimiter: u8, index: &mut Index)
 struct Scanner<'a> {
     delimiter: u8,
     ends: &'a mut [u32],
-    fields: usize,
-    records: &'a mut [u32],
-    record_count: usize,
+    fields: u32,
+    records: usize,
     base: u32,
     /// What the last byte of the last window was, each in its lowest bit.
     was_separator: u64,
     was_return: u64,
-    quotes: Quotes,
+    /// Not 0 if it was a quote, or inside quotes.
+    was_quote: u64,
+    /// Apart from the rest, which then fits the registers.
+    quotes: &'a mut Quotes,
 }
 
 #[derive(Default)]
@@ -50,7 +53,7 @@ struct Quotes {
     /// All ones if the last window ended inside quotes.
     open: u64,
     was_closing: u64,
-    /// These three are not 0 once one has been seen.
+    /// These three are not 0 once one has been quotes.
     irregular: u64,
     escapes: u64,
     line_ends: u64,
@@ -66,8 +69,8 @@ impl Visitor for Scanner<'_> {
         let mut record_ends = returns | feeds & !after(returns, &mut self.was_return);
         let mut field_ends = delimiters | record_ends;
 
-        let state = &mut self.quotes;
-        if quotes | state.open | state.was_closing != 0 {
+        if quotes | self.was_quote != 0 {
+            let state = &mut *self.quotes;
             // Prefix XOR: set from each opening quote up to, but not including, its closing one.
             let quoted =
                 [1, 2, 4, 8, 16, 32].iter().fold(quotes, |parity, shift| parity ^ parity << shift) ^ state.open;
@@ -77,29 +80,17 @@ impl Visitor for Scanner<'_> {
             state.irregular |= after_closing & !(separators | quotes) & live;
             state.escapes |= after_closing & quotes;
             state.line_ends |= record_ends & quoted;
+            self.was_quote = state.open | state.was_closing;
             (record_ends, field_ends) = (record_ends & !quoted, field_ends & !quoted);
         }
 
-        let (Some(ends), Some(records)) =
-            (self.ends[self.fields..].first_chunk_mut(), self.records[self.record_count..].first_chunk_mut::<64>())
-        else {
-            // The index always has room for one more window. Without it, the scalar scanner would take over.
-            return state.irregular = 1;
-        };
-        window.list(field_ends, self.base, ends);
-        let count = record_ends.count_ones() as usize;
-        // In pairs, for the reason that `list` gives.
-        for (pair, slots) in records.as_chunks_mut::<2>().0.iter_mut().enumerate() {
-            if pair > 0 && 2 * pair >= count {
-                break;
-            }
-            for slot in slots {
-                *slot = self.fields as u32 + (field_ends & (record_ends ^ record_ends.wrapping_sub(1))).count_ones();
-                record_ends &= record_ends.wrapping_sub(1);
-            }
+        let first = self.fields as usize;
+        // The index always has room for one more window.
+        if let Some(ends) = self.ends[first..first + 64].as_mut_array() {
+            window.list(field_ends, self.base, ends);
         }
-        self.fields += field_ends.count_ones() as usize;
-        self.record_count += count;
+        self.fields += field_ends.count_ones();
+        self.records += record_ends.count_ones() as usize;
         self.base += 64;
     }
 }

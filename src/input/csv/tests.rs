@@ -1,8 +1,8 @@
 //! Holds each fast path to the scalar scanner. The property tests and the fuzz targets share these checks.
 
 use super::scan::{self, Index, Rest, Syntax};
-use super::window::Level;
 use super::{chunker, scalar, simd};
+use crate::native::Level;
 
 /// Panics if the scanners differ on `bytes`. Returns whether the SIMD one took them.
 pub(crate) fn check_scanners(bytes: &[u8], delimiter: u8) -> bool {
@@ -18,7 +18,7 @@ pub(crate) fn check_scanners(bytes: &[u8], delimiter: u8) -> bool {
         let Some(found) = simd::scan(level, bytes, delimiter, &mut fast) else { return false };
         assert_eq!(found, expected);
         assert_eq!(fast.ends[..fast.fields], slow.ends[..slow.fields]);
-        assert_eq!((fast.records(), fast.has_escapes), (slow.records(), slow.has_escapes));
+        assert_eq!((fast.records, fast.has_escapes), (slow.records, slow.has_escapes));
         true
     });
     assert_eq!(taken, [taken[0]; 3]);

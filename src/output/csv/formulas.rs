@@ -6,11 +6,14 @@ use crate::rows::{Cell, Cells, number};
 
 const TRIGGERS: [u8; 6] = *b"=+-@\t\r";
 
+#[inline(always)]
+fn is_trigger(first: u8) -> bool {
+    TRIGGERS.into_iter().fold(false, |found, trigger| found | (trigger == first))
+}
+
 #[inline]
 pub(super) fn is_formula(text: &[u8]) -> bool {
-    text.first().is_some_and(|&first| first <= b'@' && TRIGGERS.into_iter().any(|trigger| trigger == first))
-        && text != b"-"
-        && !number::is_number(Cell::Text(text))
+    text.first().is_some_and(|&first| is_trigger(first)) && text != b"-" && !number::is_number(Cell::Text(text))
 }
 
 #[inline(always)]
@@ -33,6 +36,12 @@ pub(crate) fn find_formulas(batch: &Batch<'_>, columns: &[usize]) -> Vec<usize> 
         rows.retain(|&row| columns.iter().any(|&column| is_risky(batch.cell(row, column, &mut scratch))));
     }
     for &column in columns.iter().filter(|&&column| csv.is_none() || batch.part.field(column).is_none()) {
+        #[cfg(feature = "parquet")]
+        if let Some(crate::input::ColumnView::Texts(texts)) = batch.view(column)
+            && !crate::native::vectorized(|| texts.first_bytes().fold(false, |found, first| found | is_trigger(first)))
+        {
+            continue;
+        }
         batch.each_cell(
             column,
             #[inline(always)]

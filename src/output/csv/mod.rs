@@ -3,6 +3,7 @@
 mod buffer;
 mod dialect;
 mod formulas;
+mod joiner;
 mod records;
 mod row_format;
 mod row_writer;

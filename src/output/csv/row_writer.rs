@@ -3,20 +3,21 @@
 //! A few rows at a time, each column is formatted into slots by a loop of its own. A row is then its raw bytes and
 //! its slots, end to end. One with a field that fits no slot is written with care instead.
 
-use super::Buffer;
+use super::joiner::Joiner;
 use super::row_format::{RowFormat, Step};
 use super::slot::Slot;
+use super::{Buffer, Dialect};
 use crate::error::{Location, Result};
 use crate::input::ColumnView;
 use crate::input::csv::CsvReader;
+#[cfg(feature = "parquet")]
+use crate::native::vectorized;
 use crate::options::DecimalMark;
 use crate::output::{Added, AddedValue, PlacedRows};
 use crate::rows::{Cell, Cells, number};
 
 /// So many fit a core's first cache.
 const SLOTS_AT_ONCE: usize = 512;
-/// Raw rows of up to this many bytes are copied without a call.
-const SHORT_ROW: usize = 96;
 
 /// Some rows of a batch, and their CSV. It is reused from batch to batch.
 #[derive(Default)]
@@ -63,7 +64,7 @@ impl<'a> RowWriter<'a> {
         self.raw.map_or(0, |_| self.format.leading)
     }
 
-    /// Appends some `rows`, which must rise, in the output's encoding, and to `ends` where each ends.
+    /// Appends some `rows`, none of them twice, in the output's encoding, and to `ends` where each ends.
     pub(crate) fn write(&mut self, rows: &[usize], out: &mut Buffer, ends: &mut Vec<usize>) -> Result<()> {
         let (width, encoder) = (self.steps.len() - self.copied(), self.format.dialect.encoder);
         let to_escape = if self.format.escapes { self.rows.formula_rows } else { &[] };
@@ -94,10 +95,11 @@ impl<'a> RowWriter<'a> {
     fn fill_column(&mut self, rows: &[usize], position: usize, width: usize) {
         let (PlacedRows { batch, parsed, assigned, .. }, dialect) = (self.rows, &self.format.dialect);
         let (step, classes) = (self.steps[self.copied() + position], self.format.layout.classes.len());
-        let slots = self.slots[position..].iter_mut().step_by(width).zip(rows);
+        let slots = self.slots.chunks_exact_mut(width).map(move |of_row| &mut of_row[position]).zip(rows);
+        let (outcomes, delimiter) = (&assigned.outcomes[..], dialect.delimiter);
         match step {
             Step::Added(Added::Class, labels) => {
-                slots.for_each(|(slot, &row)| *slot = labels[assigned.outcomes[row].index(classes)].slot);
+                slots.for_each(|(slot, &row)| *slot = labels[outcomes[row].index(classes)].slot);
             }
             Step::Added(Added::Section, _) => {
                 for (slot, &row) in slots {
@@ -116,7 +118,7 @@ impl<'a> RowWriter<'a> {
                             None => {
                                 self.formatted.clear();
                                 score.write(dialect.decimal.byte(), &mut self.formatted);
-                                slot.set_text(&self.formatted, dialect.delimiter);
+                                slot.set_text(&self.formatted, self.formatted.len(), delimiter);
                             }
                         },
                     }
@@ -127,17 +129,28 @@ impl<'a> RowWriter<'a> {
             {
                 match batch.csv().is_none().then(|| batch.view(column)).flatten() {
                     #[cfg(feature = "parquet")]
-                    Some(ColumnView::Integers(values)) => slots.for_each(|(slot, &row)| slot.set_integer(values[row])),
+                    Some(ColumnView::Integers(values)) => vectorized(
+                        #[inline(always)]
+                        move || {
+                            for (slot, &row) in slots {
+                                slot.set_integer(values[row]);
+                            }
+                        },
+                    ),
                     #[cfg(feature = "parquet")]
-                    Some(ColumnView::Texts(texts)) => {
-                        for (slot, &row) in slots {
-                            slot.set_text(texts.value(row).as_bytes(), dialect.delimiter);
-                        }
-                    }
+                    Some(ColumnView::Texts(texts)) => vectorized(
+                        #[inline(always)]
+                        move || {
+                            for (slot, &row) in slots {
+                                let (from_start, len) = texts.padded(row);
+                                slot.set_text(from_start, len, delimiter);
+                            }
+                        },
+                    ),
                     Some(ColumnView::Raw(_)) | None => {
                         for (slot, &row) in slots {
                             let text = batch.cell(row, column, &mut self.decoded).text(&mut self.formatted);
-                            slot.set_text(text, dialect.delimiter);
+                            slot.set_text(text, text.len(), delimiter);
                         }
                     }
                 }
@@ -147,60 +160,22 @@ impl<'a> RowWriter<'a> {
     }
 
     /// Appends `rows` up to the first that needs care, and returns how many. Their `slots` come first in those given.
-    #[inline(never)]
     fn push_quickly(&self, rows: &[usize], slots: &[Slot], out: &mut Buffer, ends: &mut Vec<usize>) -> usize {
-        let (width, dialect, start) = (self.steps.len() - self.copied(), self.format.dialect, out.len());
-        let raw = self.raw.map(|csv| csv.block.raw_rows(self.format.leading));
-        let raw_size = raw.map_or(0, |raw| raw.span(rows));
-        let room = out.room(raw_size + SHORT_ROW + rows.len() * (width * Slot::SIZE + 3) + Slot::SIZE);
-        let usual_end = ([dialect.line_end[0], b'\n'], dialect.line_end.len());
-        let keeps_line_ends = self.rows.batch.part_index == 0;
-
-        let (first, mut len) = (ends.len(), 0);
-        ends.resize(first + rows.len(), 0);
-        let mut done = 0;
-        'rows: for (&row, end) in rows.iter().zip(&mut ends[first..]) {
-            // Every field is followed by a delimiter, and the line end overwrites the last of those.
-            let (mut at, mut line_end) = (len, usual_end);
-            if let Some(raw) = raw {
-                let own = raw.get(row);
-                if own.missing > 0 {
-                    break;
-                }
-                match own.from_start.first_chunk::<SHORT_ROW>() {
-                    Some(chunk) if own.len <= SHORT_ROW => room[at..][..SHORT_ROW].copy_from_slice(chunk),
-                    _ => room[at..][..own.len].copy_from_slice(&own.from_start[..own.len]),
-                }
-                room[at + own.len] = dialect.delimiter;
-                at += own.len + 1;
-                if keeps_line_ends {
-                    line_end = ([own.line_end[0], b'\n'], own.line_end.len());
-                }
-            }
-            for slot in &slots[done * width..][..width] {
-                let Some(field_len) = slot.len() else { break 'rows };
-                let own = &mut room[at..][..Slot::SIZE];
-                own.copy_from_slice(slot.bytes());
-                own[field_len] = dialect.delimiter;
-                at += field_len + 1;
-            }
-            if at == len + 1 {
-                break;
-            }
-            room[at - 1..][..2].copy_from_slice(&line_end.0);
-            len = at - 1 + line_end.1;
-            *end = start + len;
-            done += 1;
-        }
-        ends.truncate(first + done);
-        out.set_len(start + len);
-        done
+        let Dialect { delimiter, line_end, .. } = self.format.dialect;
+        let joiner = Joiner {
+            raw: self.raw.map(|csv| csv.block.raw_rows(self.format.leading)),
+            width: self.steps.len() - self.copied(),
+            delimiter,
+            line_end: (line_end[0], line_end.len()),
+            keeps_line_ends: self.rows.batch.part_index == 0,
+        };
+        joiner.push(rows, slots, out, ends)
     }
 
     /// `first_slot` is that of the row.
     fn push_with_care(&mut self, row: usize, first_slot: usize, must_escape: bool, out: &mut Buffer) -> Result<()> {
         let (dialect, start) = (self.format.dialect, out.len());
-        let (mut line_end, mut copied) = (dialect.line_end, 0);
+        let (mut line_end, mut copied) = ((dialect.line_end[0], dialect.line_end.len()), 0);
         if let Some(csv) = self.raw.filter(|_| !must_escape) {
             let raw = csv.block.raw_rows(self.format.leading).get(row);
             self.push_raw(csv, &raw.from_start[..raw.len], out)
@@ -224,7 +199,7 @@ impl<'a> RowWriter<'a> {
             // A row of one empty field would be a blank line, and its student would vanish.
             out.push(b"\"\"");
         }
-        out.push(line_end);
+        out.push(&[line_end.0, b'\n'][..line_end.1]);
         dialect.finish(out, start)
     }
 

@@ -3,9 +3,8 @@
 //! A slot is copied whole, and the next overwrites its surplus. That is a few instructions, where a copy of the
 //! true size is a call with branches that can't be predicted.
 
-use std::sync::LazyLock;
-
 const SIZE: usize = 32;
+const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
 
 /// The last byte is the field's length.
 #[derive(Clone, Copy)]
@@ -14,7 +13,7 @@ pub(super) struct Slot([u8; SIZE]);
 impl Slot {
     pub(super) const SIZE: usize = SIZE;
     pub(super) const EMPTY: Self = Self([0; SIZE]);
-    /// Stands for a field that is long, or needs quotes or other care.
+    /// Stands for a field that is long, or needs care.
     pub(super) const UNFIT: Self = Self([u8::MAX; SIZE]);
 
     /// For a field that is quoted and encoded already.
@@ -54,85 +53,75 @@ impl Slot {
         self.0[SIZE - 1] *= u8::from(!condition);
     }
 
-    /// It fits only if it surely needs no quotes.
+    /// For the first `len` bytes of `from_start`. It is faster if more follow, since it then takes no branch on `len`.
     #[inline(always)]
-    pub(super) fn set_text(&mut self, text: &[u8], delimiter: u8) {
-        self.set(
-            #[inline(always)]
-            |bytes| {
-                let copied = match text.len() {
-                    8..=16 => copy_ends::<8>(text, delimiter, bytes),
-                    4..8 => copy_ends::<4>(text, delimiter, bytes),
-                    2..4 => copy_ends::<2>(text, delimiter, bytes),
-                    1 => copy_ends::<1>(text, delimiter, bytes),
-                    0 => Some(()),
-                    _ => copy_ends::<16>(text, delimiter, bytes),
-                };
-                copied.map(|()| text.len())
-            },
-        );
-    }
-}
-
-/// Copies a text of `N` to `2 * N` bytes as its two ends, which overlap. `None` if it is longer, or may need quotes.
-#[inline(always)]
-fn copy_ends<const N: usize>(text: &[u8], delimiter: u8, slot: &mut [u8; SIZE]) -> Option<()> {
-    let (first, last) = (*text.first_chunk::<N>()?, *text.last_chunk::<N>()?);
-    *slot.first_chunk_mut()? = first;
-    *slot.get_mut(..text.len())?.last_chunk_mut()? = last;
-    let mut suspects = 0;
-    for end in [first, last] {
-        for part in end.chunks(8) {
-            let mut word = [b'0'; 8];
-            word[..part.len()].copy_from_slice(part);
-            suspects |= may_need_quotes(u64::from_le_bytes(word), delimiter);
+    pub(super) fn set_text(&mut self, from_start: &[u8], len: usize, delimiter: u8) {
+        const ONES_THEN_ZEROS: [[u8; SIZE]; 2] = [[1; SIZE], [0; SIZE]];
+        if len >= SIZE {
+            return *self = Self::UNFIT;
+        }
+        match from_start.first_chunk() {
+            Some(chunk) => self.0 = *chunk,
+            None => self.0[..len].copy_from_slice(&from_start[..len]),
+        }
+        let is_special = |byte: u8| (byte == delimiter) | (byte == b'"') | (byte == b'\n') | (byte == b'\r');
+        let bytes = self.0.iter().zip(&ONES_THEN_ZEROS.as_flattened()[SIZE - len..][..SIZE]);
+        let needs_quotes = bytes.fold(false, |found, (&byte, &is_text)| found | (is_special(byte) & (is_text != 0)));
+        self.0[SIZE - 1] = len as u8;
+        if needs_quotes {
+            self.quote(&from_start[..len]);
         }
     }
-    (suspects == 0).then_some(())
+
+    /// A text with a quote of its own doesn't fit.
+    #[inline(never)]
+    fn quote(&mut self, text: &[u8]) {
+        self.set(|bytes| {
+            let [first, inner @ .., last] = bytes.get_mut(..text.len() + 2)? else { return None };
+            (*first, *last) = (b'"', b'"');
+            inner.copy_from_slice(text);
+            (!text.contains(&b'"')).then_some(text.len() + 2)
+        });
+    }
 }
 
-/// Not 0 if one of eight bytes is the delimiter, a quote, or a control character up to CR (SWAR).
-#[inline(always)]
-fn may_need_quotes(word: u64, delimiter: u8) -> u64 {
-    const EACH: u64 = u64::from_le_bytes([1; 8]);
-    let less_than = |word: u64, bound: u8| word.wrapping_sub(EACH * u64::from(bound));
-    let equal_to = |byte: u8| less_than(word ^ (EACH * u64::from(byte)), 1);
-    (equal_to(delimiter) | equal_to(b'"') | less_than(word, b'\r' + 1)) & !word & (EACH * 0x80)
-}
-
-/// The digits of each number below 1000, and then how many they are. Nearly every mark is one of these.
-static SMALL_NUMBERS: LazyLock<[[u8; 4]; 1000]> = LazyLock::new(|| {
-    std::array::from_fn(|number| {
-        let mut entry = [0; 4];
-        let digits = number.to_string();
-        entry[..digits.len()].copy_from_slice(digits.as_bytes());
-        entry[3] = digits.len() as u8;
-        entry
-    })
-});
+/// The digits of each number below 1000, the first lowest, and in the top byte how many they are. Nearly every mark is
+/// one of these.
+static SMALL_NUMBERS: [u32; 1000] = {
+    let (mut table, mut number) = ([0; 1000], 0);
+    while number < 1000 {
+        let count = 1 + (number >= 10) as u32 + (number >= 100) as u32;
+        let digits = (number / 100) | (number / 10 % 10) << 8 | (number % 10) << 16 | 0x30_3030;
+        table[number as usize] = digits >> (8 * (3 - count)) | count << 24;
+        number += 1;
+    }
+    table
+};
 
 /// Formats a number from 0 to below 10^16, and returns its length.
 #[inline(always)]
 fn format_integer(value: i64, slot: &mut [u8; SIZE]) -> Option<usize> {
     const EIGHT_DIGITS: u64 = 100_000_000;
-    const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
     let value = value as u64;
-    if value < 1000 {
-        let entry = SMALL_NUMBERS[value as usize];
-        *slot.first_chunk_mut()? = entry;
-        return Some(entry[3].into());
-    }
-    let head =
-        if value < EIGHT_DIGITS { value } else { Some(value / EIGHT_DIGITS).filter(|&head| head < EIGHT_DIGITS)? };
-    let digits = eight_digits(head);
-    let leading_zeros = (digits | 1 << 56).trailing_zeros() / 8;
-    *slot.first_chunk_mut()? = ((digits | ZEROS) >> (8 * leading_zeros)).to_le_bytes();
-    let length = 8 - leading_zeros as usize;
     if value < EIGHT_DIGITS {
-        return Some(length);
+        return format_short(value, slot);
     }
+    let length = format_short(Some(value / EIGHT_DIGITS).filter(|&head| head < EIGHT_DIGITS)?, slot)?;
     *slot[length..].first_chunk_mut()? = (eight_digits(value % EIGHT_DIGITS) | ZEROS).to_le_bytes();
     Some(length + 8)
+}
+
+/// Likewise, for one of up to eight digits.
+#[inline(always)]
+fn format_short(value: u64, slot: &mut [u8; SIZE]) -> Option<usize> {
+    if let Some(&entry) = SMALL_NUMBERS.get(value as usize) {
+        *slot.first_chunk_mut()? = entry.to_le_bytes();
+        return Some(entry as usize >> 24);
+    }
+    let digits = eight_digits(value);
+    let leading_zeros = digits.trailing_zeros() / 8;
+    *slot.first_chunk_mut()? = ((digits | ZEROS) >> (8 * leading_zeros)).to_le_bytes();
+    Some(8 - leading_zeros as usize)
 }
 
 /// A byte for each digit, the first lowest. It halves the number three times, dividing all the parts at once (SWAR).
@@ -166,10 +155,13 @@ mod tests {
     }
 
     #[test]
-    fn short_text_is_taken_only_if_it_needs_no_quotes() {
-        proptest::proptest!(crate::seeded(5000), |(text in "[a-zé ]{0,20}[;\"\r\n]?[a-z,]{0,20}")| {
-            let is_plain = text.len() < SIZE && !text.contains([';', '"', '\r', '\n']);
-            assert_eq!(field(|slot| slot.set_text(text.as_bytes(), b';')), is_plain.then_some(text));
+    fn short_text_is_quoted_where_it_must_be() {
+        let texts = ("[a-zé ]{0,20}[;\"\r\n]?[a-z,]{0,20}", "[a;]{0,40}");
+        proptest::proptest!(crate::seeded(5000), |((text, following) in texts)| {
+            let expected = if text.contains([';', '\r', '\n']) { format!("\"{text}\"") } else { text.clone() };
+            let fits = expected.len() < SIZE && !text.contains('"');
+            let found = field(|slot| slot.set_text((text.clone() + &following).as_bytes(), text.len(), b';'));
+            assert_eq!(found, fits.then_some(expected));
         });
     }
 }

@@ -1,4 +1,4 @@
-//! One thread's map from a group's raw text to its number, which saves a lock and Unicode normalizing on every row.
+//! One thread's map from a cell's raw text to a number, which saves normalizing, locking or comparing it on every row.
 
 use std::hash::BuildHasher;
 
@@ -8,18 +8,20 @@ use super::Cells;
 
 pub(super) const UNKNOWN: u32 = u32::MAX;
 const FREE: u32 = u32::MAX;
+const MAX_SHORT: usize = 16;
 
-/// A text of up to 16 bytes, whole: its first and last bytes, and its length.
+/// A text's first and last bytes, and its length. That is the whole of one of up to `MAX_SHORT` bytes, and only those
+/// are held.
 #[derive(Clone, Copy)]
 struct Short {
     first: u64,
     last: u64,
     size: u32,
-    group: u32,
+    number: u32,
 }
 
-/// Most groups have a short name or code, which can be compared in two steps and no pointer followed.
-pub(super) struct GroupCache {
+/// Most texts that repeat are short names or codes, which can be compared in two steps and no pointer followed.
+pub(super) struct TextCache {
     /// Open addressing, with an index into `shorts` in each slot. The length is a power of two, and most slots are free.
     slots: Vec<u32>,
     shorts: Vec<Short>,
@@ -29,49 +31,54 @@ pub(super) struct GroupCache {
     wanted: Vec<Short>,
 }
 
-impl Default for GroupCache {
+impl Default for TextCache {
     fn default() -> Self {
         let seed = foldhash::quality::RandomState::default().hash_one(0);
         Self { slots: vec![FREE; 16], shorts: Vec::new(), seed, long: HashMap::default(), wanted: Vec::new() }
     }
 }
 
-impl GroupCache {
-    /// Gives the group of each row whose text is short and known, and [`UNKNOWN`] for the others.
+impl TextCache {
+    /// Gives the number of each row whose text is short and known, and [`UNKNOWN`] for the others.
     ///
     /// The first try has short loops without branches, so that the processor can wait for many cache misses at once.
-    pub(super) fn find_short(&mut self, cells: &impl Cells, column: usize, groups: &mut Vec<u32>) {
-        const TOO_LONG: Short = Short { first: 0, last: 0, size: u32::MAX, group: UNKNOWN };
+    pub(super) fn find_short(&mut self, cells: &impl Cells, column: usize, numbers: &mut Vec<u32>) {
+        const NONE: Short = Short { first: 0, last: 0, size: u32::MAX, number: UNKNOWN };
         let (mut wanted, mut scratch) = (std::mem::take(&mut self.wanted), Vec::new());
-        wanted.resize(cells.len(), TOO_LONG);
+        wanted.resize(cells.len(), NONE);
         cells.each_cell(
             column,
             #[inline(always)]
-            |row, cell| wanted[row] = Short::new(cell.text(&mut scratch), 0).unwrap_or(TOO_LONG),
+            |row, cell| wanted[row] = Short::new(cell.text(&mut scratch), 0),
         );
-        groups.extend(wanted.iter().map(|short| self.slots[self.home(short)]));
-        for (group, short) in groups.iter_mut().zip(&wanted) {
-            let held = self.shorts.get(*group as usize).unwrap_or(&TOO_LONG);
-            *group = std::hint::select_unpredictable(held.has_text_of(short), held.group, UNKNOWN);
+        numbers.clear();
+        numbers.extend(wanted.iter().map(|short| self.slots[self.home(short)]));
+        let shorts = &self.shorts[..];
+        for (number, short) in numbers.iter_mut().zip(&wanted) {
+            let held = shorts.get(*number as usize).unwrap_or(&NONE);
+            *number = std::hint::select_unpredictable(held.has_text_of(short), held.number, UNKNOWN);
         }
-        for (group, short) in groups.iter_mut().zip(&wanted).filter(|(group, _)| **group == UNKNOWN) {
-            *group = self.search(*short).unwrap_or(UNKNOWN);
+        for (number, short) in numbers.iter_mut().zip(&wanted).filter(|(number, _)| **number == UNKNOWN) {
+            *number = self.search(*short).unwrap_or(UNKNOWN);
         }
         self.wanted = wanted;
     }
 
-    #[inline(always)]
-    pub(super) fn find(&self, text: &[u8]) -> Option<u32> {
-        let Some(short) = Short::new(text, 0) else { return self.long.get(text).copied() };
-        self.search(short).ok()
+    pub(super) fn len(&self) -> usize {
+        self.shorts.len() + self.long.len()
     }
 
-    pub(super) fn insert(&mut self, text: &[u8], group: u32) {
-        let Some(short) = Short::new(text, group) else {
-            self.long.insert(text.into(), group);
+    #[inline(always)]
+    pub(super) fn find(&self, text: &[u8]) -> Option<u32> {
+        if text.len() > MAX_SHORT { self.long.get(text).copied() } else { self.search(Short::new(text, 0)).ok() }
+    }
+
+    pub(super) fn insert(&mut self, text: &[u8], number: u32) {
+        if text.len() > MAX_SHORT {
+            self.long.insert(text.into(), number);
             return;
-        };
-        self.shorts.push(short);
+        }
+        self.shorts.push(Short::new(text, number));
         let mut first_new = self.shorts.len() - 1;
         if 8 * self.shorts.len() > self.slots.len() {
             (self.slots, first_new) = (vec![FREE; 2 * self.slots.len()], 0);
@@ -83,14 +90,14 @@ impl GroupCache {
         }
     }
 
-    /// The text's group, or else the free slot where it belongs.
+    /// The text's number, or else the free slot where it belongs.
     #[inline(always)]
     fn search(&self, wanted: Short) -> Result<u32, usize> {
         let mut index = self.home(&wanted);
         loop {
             let Some(held) = self.shorts.get(self.slots[index] as usize) else { return Err(index) };
             if held.has_text_of(&wanted) {
-                return Ok(held.group);
+                return Ok(held.number);
             }
             index = (index + 1) & (self.slots.len() - 1);
         }
@@ -111,15 +118,23 @@ impl Short {
     }
 
     #[inline(always)]
-    fn new(text: &[u8], group: u32) -> Option<Self> {
-        let (first, last) = if let (Some(first), Some(last)) = (text.first_chunk(), text.last_chunk()) {
-            (u64::from_le_bytes(*first), u64::from_le_bytes(*last))
-        } else if let (Some(first), Some(last)) = (text.first_chunk(), text.last_chunk()) {
-            (u32::from_le_bytes(*first).into(), u32::from_le_bytes(*last).into())
-        } else {
-            (text.iter().fold(0, |packed, &byte| packed << 8 | u64::from(byte)), 0)
+    fn new(text: &[u8], number: u32) -> Self {
+        #[inline(always)]
+        fn ends<const N: usize>(text: &[u8]) -> [u64; 2] {
+            [0, text.len() - N].map(|start| {
+                let mut word = [0; 8];
+                word[..N].copy_from_slice(&text[start..start + N]);
+                u64::from_le_bytes(word)
+            })
+        }
+        let [first, last] = match text.len() {
+            8.. => ends::<8>(text),
+            4.. => ends::<4>(text),
+            2.. => ends::<2>(text),
+            1 => ends::<1>(text),
+            0 => [0; 2],
         };
-        (text.len() <= 16).then_some(Self { first, last, size: text.len() as u32, group })
+        Self { first, last, size: text.len().min(MAX_SHORT + 1) as u32, number }
     }
 }
 
@@ -131,13 +146,13 @@ mod tests {
     fn agrees_with_a_plain_map() {
         let text = proptest::collection::vec(proptest::bool::weighted(0.125), 0..20);
         proptest::proptest!(crate::seeded(10), |(texts in proptest::collection::vec(text, 0..3000))| {
-            let (mut cache, mut plain) = (GroupCache::default(), HashMap::default());
-            for (group, bits) in (0..).zip(texts) {
+            let (mut cache, mut plain) = (TextCache::default(), HashMap::default());
+            for (number, bits) in (0..).zip(texts) {
                 let text: Vec<_> = bits.into_iter().map(u8::from).collect();
                 assert_eq!(cache.find(&text), plain.get(&text).copied());
                 plain.entry(text).or_insert_with_key(|text| {
-                    cache.insert(text, group);
-                    group
+                    cache.insert(text, number);
+                    number
                 });
             }
         });

@@ -1,11 +1,12 @@
-//! Searching bytes 64 at a time. This is the crate's only `unsafe` code.
+//! Searching bytes 64 at a time.
 //!
 //! AVX-512 or AVX2 is used where the processor has it, as found at run time. [`Portable`] is their
 //! safe reference: it runs everywhere else, and the tests hold all three to the same answers.
-#![allow(unsafe_code)]
+
+use super::Level;
 
 /// 64 bytes of a buffer.
-pub(super) trait Window: Copy {
+pub(crate) trait Window: Copy {
     /// A bit for each byte that is one of `wanted`, lowest first. `wanted` must be ASCII.
     fn find<const N: usize>(self, wanted: [u8; N]) -> u64;
 
@@ -16,57 +17,31 @@ pub(super) trait Window: Copy {
     #[inline(always)]
     fn list(self, mut bits: u64, base: u32, out: &mut [u32; 64]) {
         let count = bits.count_ones() as usize;
-        for (step, slots) in out.as_chunks_mut::<4>().0.iter_mut().enumerate() {
-            if step >= 3 && 4 * step >= count {
-                break;
-            }
+        let mut fill = |slots: &mut [u32]| {
             for slot in slots {
                 *slot = base + bits.trailing_zeros();
                 bits &= bits.wrapping_sub(1);
             }
+        };
+        fill(&mut out[..12]);
+        for start in (12..count).step_by(4) {
+            fill(&mut out[start..start + 4]);
         }
     }
 }
 
 /// Something that takes the windows of a buffer in order. `take` must be `#[inline(always)]`, so
 /// that it too is compiled for the processor's instructions.
-pub(super) trait Visitor {
+pub(crate) trait Visitor {
     /// `live` marks the bytes that exist: all of them, except in the last window.
     fn take(&mut self, window: impl Window, live: u64);
 }
 
-/// Which instructions to use, if the processor has them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
-pub(super) enum Level {
-    Portable,
-    Avx2,
-    Avx512,
-}
-
-pub(super) fn visit<V: Visitor>(bytes: &[u8], visitor: V) -> V {
+pub(crate) fn visit<V: Visitor>(bytes: &[u8], visitor: V) -> V {
     visit_up_to(Level::Avx512, bytes, visitor)
 }
 
-impl Level {
-    /// The best that this processor has. On one whose AVX-512 lacks VBMI2, AVX2 measured faster.
-    pub(super) fn detected() -> Self {
-        #[cfg(target_arch = "x86_64")]
-        {
-            use std::arch::is_x86_feature_detected as has;
-            if has!("avx2") && has!("bmi1") && has!("popcnt") {
-                return if has!("avx512f") && has!("avx512bw") && has!("avx512vbmi2") {
-                    Self::Avx512
-                } else {
-                    Self::Avx2
-                };
-            }
-        }
-        Self::Portable
-    }
-}
-
-pub(super) fn visit_up_to<V: Visitor>(level: Level, bytes: &[u8], visitor: V) -> V {
+pub(crate) fn visit_up_to<V: Visitor>(level: Level, bytes: &[u8], visitor: V) -> V {
     match level.min(Level::detected()) {
         // SAFETY: the function's only requirement is its features, which were just detected.
         #[cfg(target_arch = "x86_64")]
@@ -200,6 +175,6 @@ mod x86 {
 
 /// A mask moved on by one byte, across windows: the bytes that follow those of `mask`.
 #[inline(always)]
-pub(super) fn after(mask: u64, carry: &mut u64) -> u64 {
+pub(crate) fn after(mask: u64, carry: &mut u64) -> u64 {
     mask << 1 | std::mem::replace(carry, mask >> 63)
 }

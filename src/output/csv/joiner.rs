@@ -1,0 +1,97 @@
+//! Putting rows together from their raw bytes and their slots.
+//!
+//! Positions have 32 bits, so that no sum overflows and one comparison checks a range.
+
+use super::Buffer;
+use super::slot::Slot;
+use crate::input::csv::{RawRow, RawRows};
+use crate::native::vectorized;
+
+/// Raw rows of fewer bytes than this are copied without a call.
+const SHORT_ROW: usize = 96;
+
+#[derive(Clone, Copy)]
+pub(super) struct Joiner<'a> {
+    /// What comes before each row's slots.
+    pub raw: Option<RawRows<'a>>,
+    /// How many slots a row has.
+    pub width: usize,
+    pub delimiter: u8,
+    /// Its first byte and its length.
+    pub line_end: (u8, usize),
+    /// Whether a raw row ends as it did in the input.
+    pub keeps_line_ends: bool,
+}
+
+impl Joiner<'_> {
+    /// Appends `rows` up to the first that needs care, and to `ends` where each ends. Returns how many that was.
+    pub(super) fn push(self, rows: &[usize], slots: &[Slot], out: &mut Buffer, ends: &mut Vec<usize>) -> usize {
+        let (start, first) = (out.len(), ends.len());
+        let raw_size = self.raw.map_or(0, |raw| raw.size() + SHORT_ROW);
+        let room = out.room(raw_size + rows.len() * (self.width * Slot::SIZE + 3) + Slot::SIZE);
+        ends.resize(first + rows.len(), 0);
+        let own_ends = &mut ends[first..];
+        // Each arm is compiled with `raw` known.
+        let done = vectorized(
+            #[inline(always)]
+            move || match self.raw {
+                None => Self { raw: None, ..self }.fill(rows, slots, room, own_ends),
+                raw @ Some(_) => Self { raw, ..self }.fill(rows, slots, room, own_ends),
+            },
+        );
+        ends.truncate(first + done);
+        ends[first..].iter_mut().for_each(|end| *end += start);
+        out.set_len(ends[first..].last().copied().unwrap_or(start));
+        done
+    }
+
+    #[inline(always)]
+    fn fill(self, rows: &[usize], mut slots: &[Slot], room: &mut [u8], ends: &mut [usize]) -> usize {
+        let mut len = 0;
+        for (done, (&row, end)) in rows.iter().zip(ends).enumerate() {
+            // Every field is followed by a delimiter, and the line end overwrites the last of those.
+            let (mut at, mut line_end) = (len, self.line_end);
+            if let Some(raw) = self.raw {
+                let own = raw.get(row);
+                if own.missing > 0 {
+                    return done;
+                }
+                self.put_raw(&own, room, at as usize);
+                at += own.len as u32 + 1;
+                if self.keeps_line_ends {
+                    line_end = own.line_end;
+                }
+            }
+            for slot in slots.split_off(..self.width).unwrap_or_default() {
+                let Some(field_len) = slot.len() else { return done };
+                let own = &mut room[at as usize..at as usize + Slot::SIZE];
+                own.copy_from_slice(slot.bytes());
+                own[field_len] = self.delimiter;
+                at += field_len as u32 + 1;
+            }
+            at -= 1;
+            if at == len {
+                return done;
+            }
+            room[at as usize..at as usize + 2].copy_from_slice(&[line_end.0, b'\n']);
+            len = at + line_end.1 as u32;
+            *end = len as usize;
+        }
+        rows.len()
+    }
+
+    #[inline(always)]
+    fn put_raw(self, row: &RawRow<'_>, room: &mut [u8], at: usize) {
+        match row.from_start.first_chunk::<SHORT_ROW>() {
+            Some(chunk) if row.len < SHORT_ROW => {
+                let own = &mut room[at..at + SHORT_ROW];
+                own.copy_from_slice(chunk);
+                own[row.len] = self.delimiter;
+            }
+            _ => {
+                room[at..][..row.len].copy_from_slice(&row.from_start[..row.len]);
+                room[at + row.len] = self.delimiter;
+            }
+        }
+    }
+}
