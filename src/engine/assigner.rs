@@ -2,8 +2,11 @@
 
 use foldhash::HashMap;
 
-use super::key::ABSENT;
+use super::key::{ABSENT, with_width};
 use super::{Cutoff, Outcome, RankTable, Reason, RowKeys, Ticket};
+
+/// Rank tables with so many keys stay in a core's cache.
+const MAX_CACHED_KEYS: usize = 1 << 14;
 
 /// What became of each row of a batch.
 #[derive(Default)]
@@ -76,6 +79,8 @@ pub(crate) struct Assigner {
     tickets: HashMap<usize, Vec<Option<Ticket>>>,
     /// Empty unless ranks are wanted.
     ranks: Vec<RankTable>,
+    /// In all of those.
+    ranked_keys: usize,
 }
 
 impl Assigner {
@@ -89,6 +94,7 @@ impl Assigner {
             last_class: classes as u8 - 1,
             tickets: HashMap::default(),
             ranks: Vec::new(),
+            ranked_keys: 0,
         }
     }
 
@@ -107,6 +113,7 @@ impl Assigner {
         }
         if let Some(ranks) = ranks {
             self.ranks.resize_with(self.unsplit.len(), RankTable::default);
+            self.ranked_keys += ranks.entries().len();
             self.ranks[group] = ranks;
         }
     }
@@ -150,8 +157,12 @@ impl Assigner {
             let assign = |(status, (&group, &score))| Outcome::of(status, || Outcome::Placed(class(group, score)));
             outcomes.extend(status.zip(rows.groups.iter().zip(&rows.parts)).map(assign));
         } else {
-            let assign = |(row, status)| Outcome::of(status, || self.outcome(rows.group(row), rows.key(row)));
-            outcomes.extend(status.enumerate().map(assign));
+            outcomes.extend(status.map(|status| Outcome::of(status, || Outcome::Placed(0))));
+            let outcomes = &mut outcomes[..];
+            rows.each_scored(
+                #[inline(always)]
+                |row, group, key| outcomes[row] = self.outcome(group, key),
+            );
         }
         for (outcome, &failed) in outcomes.iter_mut().zip(&rows.failed) {
             if let Outcome::Placed(class) = outcome {
@@ -167,26 +178,29 @@ impl Assigner {
         }
         assigned.ranks.clear();
         if !self.ranks.is_empty() {
-            self.rank(rows, assigned);
+            with_width!(rows.width, |width| self.rank(rows, width, assigned));
         }
     }
 
-    /// A few rows take each step together, so that their cache misses overlap.
-    fn rank(&self, rows: &RowKeys, Assigned { outcomes, ranks, .. }: &mut Assigned) {
+    /// If the tables are large, a few rows take each step together, so that their cache misses overlap.
+    #[inline(always)]
+    fn rank(&self, rows: &RowKeys, width: usize, Assigned { outcomes, ranks, .. }: &mut Assigned) {
         const ROWS_AT_ONCE: usize = 64;
         ranks.resize(rows.len(), 0);
-        let mut placed = (0..rows.len()).filter(|&row| matches!(outcomes[row], Outcome::Placed(_))).peekable();
         let mut searches = Vec::with_capacity(ROWS_AT_ONCE);
-        while placed.peek().is_some() {
-            searches.clear();
-            for row in placed.by_ref().take(ROWS_AT_ONCE) {
-                let table = &self.ranks[rows.group(row)];
-                searches.push((row, table, table.candidates(rows.key(row))));
+        let mut keys = rows.parts.chunks_exact(width).zip(&*outcomes).zip(ranks).enumerate();
+        while keys.len() > 0 {
+            for (row, ((key, outcome), rank)) in keys.by_ref().take(ROWS_AT_ONCE) {
+                if matches!(outcome, Outcome::Placed(_)) {
+                    let table = &self.ranks[rows.group(row)];
+                    match table.candidates(key) {
+                        among if self.ranked_keys <= MAX_CACHED_KEYS => *rank = table.rank_among(key, among),
+                        among => searches.push((key, table, among, rank)),
+                    }
+                }
             }
-            searches.iter().for_each(|&(_, table, among)| table.prefetch(among));
-            for &(row, table, among) in &searches {
-                ranks[row] = table.rank_among(rows.key(row), among);
-            }
+            searches.iter().for_each(|(key, table, among, _)| table.prefetch(&key[..width], among));
+            searches.drain(..).for_each(|(key, table, among, rank)| *rank = table.rank_among(&key[..width], among));
         }
     }
 }

@@ -39,4 +39,4 @@ pub use score::Score;
 pub(crate) use selection::RankedKey;
 pub(crate) use tails::Tails;
 pub(crate) use top_two::{MAX_NAMED, TopTwo};
-pub(crate) use weights::{Sum, Weights};
+pub(crate) use weights::Weights;

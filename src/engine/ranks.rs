@@ -98,9 +98,9 @@ impl RankTable {
 
     /// Starts to fetch the records of the first few candidates.
     #[inline(always)]
-    pub(super) fn prefetch(&self, candidates: &[usize]) {
+    pub(super) fn prefetch(&self, key: &[i64], candidates: &[usize]) {
         const PER_CACHE_LINE: usize = 8;
-        let [first, end] = [0, 1].map(|index| candidates[index] * (self.width + 1));
+        let [first, end] = [0, 1].map(|index| candidates[index] * (key.len() + 1));
         for line in 0..5 {
             prefetch(self.records.as_ptr().wrapping_add(end.min(first + line * PER_CACHE_LINE)));
         }
@@ -115,11 +115,7 @@ impl RankTable {
         }
         while low < high {
             let middle = low.midpoint(high);
-            if &self.records[middle * (self.width + 1)..][..self.width] > key {
-                low = middle + 1
-            } else {
-                high = middle
-            }
+            if &self.records[middle * (key.len() + 1)..][..key.len()] > key { low = middle + 1 } else { high = middle }
         }
         low
     }
@@ -127,27 +123,32 @@ impl RankTable {
     /// One more than the students with a better key: 1, 2, 2, 4.
     #[inline(always)]
     pub(super) fn rank_among(&self, key: &[i64], candidates: &[usize]) -> u64 {
-        self.above(self.search(key, candidates)) + 1
+        self.above(self.search(key, candidates), key.len()) + 1
     }
 
+    /// It is given the `width` since the caller may have it as a constant.
     #[inline(always)]
-    fn above(&self, index: usize) -> u64 {
-        self.records.get(index * (self.width + 1) + self.width).map_or(self.students, |&above| above as u64)
+    fn above(&self, index: usize, width: usize) -> u64 {
+        self.records.get(index * (width + 1) + width).map_or(self.students, |&above| above as u64)
     }
 
     /// How many different keys are better than this one, and whether it is in the table itself.
     #[inline(always)]
     pub(crate) fn find(&self, key: &[i64]) -> (usize, bool) {
-        let index = self.search(key, self.candidates(key));
-        let mut own = self.records[index * (self.width + 1)..].iter();
-        (index, key.iter().all(|part| own.next() == Some(part)))
+        with_width!(key.len(), |width| {
+            let key = &key[..width];
+            let index = self.search(key, self.candidates(key));
+            let own = self.records.get(index * (width + 1)..index * (width + 1) + width);
+            (index, own.is_some_and(|own| own.iter().zip(key).all(|(own, part)| own == part)))
+        })
     }
 
     /// Each key, best first, with the students who hold it and those who reach it.
     pub(crate) fn entries(&self) -> impl ExactSizeIterator<Item = (&[i64], u64, u64)> {
         let records = self.records.chunks_exact(self.width + 1).enumerate();
         records.map(|(index, record)| {
-            (&record[..self.width], self.above(index + 1) - self.above(index), self.above(index + 1))
+            let [above, through] = [index, index + 1].map(|index| self.above(index, self.width));
+            (&record[..self.width], through - above, through)
         })
     }
 }

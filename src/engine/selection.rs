@@ -82,7 +82,8 @@ impl KeyCounts<'_> {
             #[inline(always)]
             |key, count| match prefix {
                 [] => visit(key[0], count),
-                _ if key.starts_with(prefix) => visit(key[prefix.len()], count),
+                // `starts_with` would call `memcmp`.
+                _ if prefix.iter().zip(key).all(|(wanted, part)| wanted == part) => visit(key[prefix.len()], count),
                 _ => {}
             },
         );

@@ -11,13 +11,6 @@ pub(crate) struct Weights {
     divisor: i128,
 }
 
-/// The running total of one row.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Sum {
-    value: i128,
-    pub absent_parts: usize,
-}
-
 impl Weights {
     pub(crate) fn new(weights: &[Fraction]) -> Result<Self> {
         let fits = |factors: &[i128]| {
@@ -35,19 +28,15 @@ impl Weights {
         self.factors == [1] && self.divisor == 1
     }
 
-    /// Adds the column of one `part`, in billionths, to the sums of its rows.
-    pub(crate) fn add(&self, part: usize, values: &[i64], sums: &mut [Sum]) {
-        let factor = self.factors[part];
-        for (sum, &value) in sums.iter_mut().zip(values) {
-            sum.absent_parts += usize::from(value == ABSENT);
-            sum.value += i128::from(if value == ABSENT { 0 } else { value }) * factor;
-        }
-    }
-
-    /// `None` if it is out of range.
+    /// The total of one row's `parts` in billionths, or `None` if it is out of range, and how many of them are absent.
     #[inline(always)]
-    pub(crate) fn total(&self, sum: Sum) -> Option<Score> {
-        Score::from_quotient(sum.value, self.divisor)
+    pub(crate) fn total(&self, parts: impl Iterator<Item = i64>) -> (Option<Score>, usize) {
+        let (mut sum, mut absent) = (0, 0);
+        for (value, factor) in parts.zip(&self.factors) {
+            absent += usize::from(value == ABSENT);
+            sum += i128::from(if value == ABSENT { 0 } else { value }) * factor;
+        }
+        (Score::from_quotient(sum, self.divisor), absent)
     }
 }
 
@@ -57,11 +46,8 @@ mod tests {
 
     fn total(weights: &[&str], parts: &[&str]) -> Option<String> {
         let weights = Weights::new(&Vec::from_iter(weights.iter().map(|weight| weight.parse().unwrap()))).unwrap();
-        let mut sums = [Sum::default()];
-        for (part, value) in parts.iter().enumerate() {
-            weights.add(part, &[value.parse::<Score>().unwrap().billionths()], &mut sums);
-        }
-        weights.total(sums[0]).map(|total| total.to_string())
+        let (total, _) = weights.total(parts.iter().map(|part| part.parse::<Score>().unwrap().billionths()));
+        total.map(|total| total.to_string())
     }
 
     #[test]

@@ -108,18 +108,19 @@ impl Fingerprints {
 
 /// Two sparse bit sets clear most fingerprints without a branch. Only those that share their bit with another are sorted.
 fn repeated_in(pages: &[&[[u8; 8]]]) -> Vec<u64> {
-    let bits = (pages.iter().map(|page| page.len()).sum::<usize>() * 32).next_power_of_two().max(64);
+    let bits = (pages.iter().map(|page| page.len()).sum::<usize>() * 16).next_power_of_two().max(64);
     let locate = |fingerprint: u64| ((fingerprint as usize & (bits - 1)) / 64, 1_u64 << (fingerprint % 64));
     let fingerprints = || pages.iter().flat_map(|page| page.iter().copied().map(u64::from_ne_bytes));
-    let (mut once, mut twice) = (vec![0; bits / 64], vec![0; bits / 64]);
+    let mut words = vec![[0; 2]; bits / 64];
     fingerprints().map(locate).for_each(|(word, bit)| {
-        twice[word] |= once[word] & bit;
-        once[word] |= bit;
+        let [once, twice] = &mut words[word];
+        *twice |= *once & bit;
+        *once |= bit;
     });
     let mut suspects = Vec::new();
     fingerprints().for_each(|fingerprint| {
         let (word, bit) = locate(fingerprint);
-        if twice[word] & bit != 0 {
+        if words[word][1] & bit != 0 {
             suspects.push(fingerprint);
         }
     });

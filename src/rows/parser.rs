@@ -5,7 +5,7 @@ use super::text_cache::TextCache;
 use super::{Cells, ColumnRoles, Fault, ParsedRows, Role, Test, ids};
 use crate::engine::date::DateFormat;
 use crate::engine::key::{ABSENT, Order};
-use crate::engine::{Reason, Score, Status, Sum};
+use crate::engine::{Reason, Score, Status};
 use crate::error::Result;
 use crate::options::DecimalMark;
 
@@ -42,7 +42,6 @@ pub(crate) struct RowParser<'a> {
     strata: TextCache,
     /// For each condition.
     compared: Vec<TextCache>,
-    sums: Vec<Sum>,
     /// The values of each numeric column in billionths, and [`ABSENT`] where there is none.
     values: Vec<Vec<i64>>,
 }
@@ -57,7 +56,6 @@ impl<'a> RowParser<'a> {
             folders: TextCache::default(),
             strata: TextCache::default(),
             compared: roles.tests.iter().map(|_| TextCache::default()).collect(),
-            sums: Vec::new(),
             values,
         }
     }
@@ -84,9 +82,13 @@ impl<'a> RowParser<'a> {
         if roles.filters > 0 {
             parsed.forgive_outsiders();
         }
-        for (&numeric, values) in roles.numeric.iter().zip(&mut self.values) {
-            if numeric.role != Role::Filter {
-                ColumnParser::new(roles, numeric, notation_of(numeric.column), parsed).parse(cells, values);
+        for (index, &numeric) in roles.numeric.iter().enumerate().filter(|(_, numeric)| numeric.role != Role::Filter) {
+            let (earlier, own) = self.values.split_at_mut(index);
+            match roles.numeric[..index].iter().position(|score| numeric.repeats(score)) {
+                Some(score) => own[0].clone_from(&earlier[score]),
+                None => {
+                    ColumnParser::new(roles, numeric, notation_of(numeric.column), parsed).parse(cells, &mut own[0])
+                }
             }
         }
         if roles.finds_summary_rows {
@@ -210,22 +212,19 @@ impl<'a> RowParser<'a> {
     /// Replaces the values of the first score column by the totals.
     fn add_up(&mut self, parsed: &mut ParsedRows) {
         let (roles, parts) = (self.roles, self.roles.score_columns().count());
-        self.sums.clear();
-        self.sums.resize(parsed.keys.len(), Sum::default());
-        (0..parts).for_each(|part| roles.weights.add(part, &self.values[part], &mut self.sums));
-        for (row, (total, &sum)) in self.values[0].iter_mut().zip(&self.sums).enumerate() {
-            *total = ABSENT;
-            if sum.absent_parts == parts || !matches!(parsed.keys.status[row], Status::Scored) {
-                continue;
+        let (columns, mut faults) = (Vec::from_iter(self.values[..parts].iter().map(Vec::as_slice)), Vec::new());
+        let total = |(row, status): (usize, &mut Status)| {
+            match roles.weights.total(columns.iter().map(|values| values[row])) {
+                _ if !matches!(status, Status::Scored) => {}
+                (_, absent) if absent == parts => {}
+                (_, 1..) if !roles.partial_totals => *status = Status::Unplaced(Reason::Incomplete),
+                (Some(total), _) => return total.billionths(),
+                (None, _) => faults.push(row),
             }
-            match roles.weights.total(sum) {
-                _ if sum.absent_parts > 0 && !roles.partial_totals => {
-                    parsed.keys.status[row] = Status::Unplaced(Reason::Incomplete);
-                }
-                Some(exact) => *total = exact.billionths(),
-                None => parsed.reject(row, Fault::TotalOutOfRange),
-            }
-        }
+            ABSENT
+        };
+        self.values[0] = parsed.keys.status.iter_mut().enumerate().map(total).collect();
+        faults.into_iter().for_each(|row| parsed.reject(row, Fault::TotalOutOfRange));
     }
 }
 

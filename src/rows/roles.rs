@@ -46,6 +46,12 @@ impl NumericColumn {
     pub(crate) fn new(column: usize, role: Role, holds: Holds) -> Self {
         Self { column, role, holds, range: None }
     }
+
+    /// Whether it is a tie-break or a requirement on the numbers of `score`, which then needn't be parsed again.
+    pub(super) fn repeats(&self, score: &Self) -> bool {
+        matches!((score.role, self.role), (Role::Score, Role::TieBreak(_) | Role::Requirement))
+            && (self.column, self.holds, self.range) == (score.column, Holds::Numbers, None)
+    }
 }
 
 /// The columns that the rule uses, and how to read them.

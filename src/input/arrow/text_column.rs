@@ -1,4 +1,4 @@
-//! Reading Arrow's text views without a branch on their length.
+//! Quick ways to read Arrow's text views.
 
 use std::hint::select_unpredictable;
 
@@ -37,9 +37,8 @@ impl<'a> TextColumn<'a> {
 
     #[inline(always)]
     pub(crate) fn each(self, mut visit: impl FnMut(usize, &[u8])) {
-        for row in 0..self.views.len() {
-            let (from_start, len) = self.padded(row);
-            visit(row, &from_start[..len]);
+        for (row, text) in self.array.values_iter().enumerate() {
+            visit(row, text.as_bytes());
         }
     }
 }
@@ -53,12 +52,11 @@ mod tests {
         for longest in [12, 40] {
             let texts =
                 Vec::from_iter((0..2000).map(|row| format!("{row:x>40}")[40 - row % (longest + 1)..].to_owned()));
-            let (array, mut found) = (Utf8ViewArray::from_slice_values(&texts).sliced(3, 1990), Vec::new());
-            TextColumn::new(&array).each(|_, text| found.push(String::from_utf8(text.to_vec()).unwrap()));
-            assert_eq!(found, texts[3..1993]);
-            assert!(
-                TextColumn::new(&array).first_bytes().eq(found.iter().map(|text| text.bytes().next().unwrap_or(0)))
-            );
+            let (array, texts) = (Utf8ViewArray::from_slice_values(&texts).sliced(3, 1990), &texts[3..1993]);
+            let column = TextColumn::new(&array);
+            let text = |row| Some(column.padded(row)).map(|(from_start, len)| &from_start[..len]);
+            assert!((0..texts.len()).filter_map(text).eq(texts.iter().map(String::as_bytes)));
+            assert!(column.first_bytes().eq(texts.iter().map(|text| text.bytes().next().unwrap_or(0))));
         }
     }
 }
