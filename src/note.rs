@@ -68,7 +68,7 @@ named_enum! {
         Outlier = "outlier",
         /// A class has more students than seats.
         OverSeats = "over_seats",
-        /// A flag replaced a condition or an excluded ID of the rule file.
+        /// A flag replaced a condition or an excluded ID of the rule file, or left out one of its scores.
         Overridden = "overridden",
         /// A folder holds files, or a workbook sheets, that were not read.
         PassedOver = "passed_over",

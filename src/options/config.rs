@@ -104,7 +104,7 @@ impl Config {
         serde_json::from_value(merged.into()).map_err(failed)
     }
 
-    /// The file's conditions and excluded IDs that those `given` replace, as flags.
+    /// The file's conditions and excluded IDs that those `given` replace, as flags, and its scores if fewer are given.
     pub(crate) fn dropped_by(&self, given: &Settings) -> Vec<String> {
         fn dropped<T: PartialEq + Display>(flag: &str, own: &[T], given: &[T]) -> Vec<String> {
             let lost = own.iter().filter(|value| !given.is_empty() && !given.contains(value));
@@ -112,6 +112,7 @@ impl Config {
         }
         let own = &self.settings;
         [
+            if given.score.len() < own.score.len() { dropped("--score", &own.score, &given.score) } else { Vec::new() },
             dropped("--where", &own.filter, &given.filter),
             dropped("--require", &own.require, &given.require),
             dropped("--exclude", &own.exclude, &given.exclude),

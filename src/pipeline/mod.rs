@@ -135,7 +135,7 @@ fn attempt(plan: &Plan<'_>, cohort: &mut Cohort, destination: &mut impl Destinat
     })
 }
 
-/// Counts with the decimal marks that are usual for each file, and again if the columns prove others.
+/// Counts with the usual decimal marks and formats of dates, and again if the columns prove others.
 fn count_with_true_formats(reading: &Reading<'_>, sets_aside: bool) -> Result<(FirstPass, Formats)> {
     let id_work = reading.id_work();
     let formats = match count::run(reading, id_work, sets_aside) {

@@ -11,7 +11,8 @@ use crate::options::{DecimalMark, Operator};
 use crate::text::{fold, normalize, trim_bytes};
 
 /// A worker remembers the likeness of up to this many texts, of up to this many bytes each.
-const MAX_REMEMBERED: (usize, usize) = (1 << 14, 256);
+const MAX_REMEMBERED: usize = 1 << 14;
+const MAX_REMEMBERED_BYTES: usize = 256;
 
 /// A condition on a column of the cohort.
 #[derive(Clone, Debug)]
@@ -93,7 +94,7 @@ impl TextTest {
 
     fn learn(&self, text: &[u8], known: &mut TextCache) -> u32 {
         let likeness = self.likeness(trim_bytes(text)) as u32;
-        if known.len() < MAX_REMEMBERED.0 && text.len() <= MAX_REMEMBERED.1 {
+        if known.len() < MAX_REMEMBERED && text.len() <= MAX_REMEMBERED_BYTES {
             known.insert(text, likeness);
         }
         likeness

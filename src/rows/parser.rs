@@ -41,7 +41,7 @@ pub(crate) struct RowParser<'a> {
     folders: TextCache,
     strata: TextCache,
     /// For each condition.
-    compared: Vec<TextCache>,
+    known_texts: Vec<TextCache>,
     /// The values of each numeric column in billionths, and [`ABSENT`] where there is none.
     values: Vec<Vec<i64>>,
 }
@@ -55,7 +55,7 @@ impl<'a> RowParser<'a> {
             groups: TextCache::default(),
             folders: TextCache::default(),
             strata: TextCache::default(),
-            compared: roles.tests.iter().map(|_| TextCache::default()).collect(),
+            known_texts: roles.tests.iter().map(|_| TextCache::default()).collect(),
             values,
         }
     }
@@ -163,7 +163,7 @@ impl<'a> RowParser<'a> {
         let failed = &mut parsed.keys.failed;
         match &self.roles.tests[index] {
             Test::Text(test) => {
-                test.apply(cells, 1 << index, failed, &mut parsed.near_matches, &mut self.compared[index])
+                test.apply(cells, 1 << index, failed, &mut parsed.near_matches, &mut self.known_texts[index])
             }
             &Test::Between(numeric, lowest, highest) => {
                 for (failed, &value) in failed.iter_mut().zip(&self.values[numeric]) {

@@ -74,7 +74,30 @@ pub(crate) fn describe(rows: &[SampleRow], roles: &ColumnRoles) -> Option<String
             ));
         }
     }
-    None
+    columns.iter().find_map(|own| {
+        let (first, row) = entered_twice(rows, groups, own)?;
+        Some(format!(
+            "rows {} and {} are the same, with {} in {} (if it is the ID, add --id {})",
+            first.line,
+            row.line,
+            quoted(row.cell(own.column)),
+            name_of(own),
+            shell_word(&roles.names[own.column])
+        ))
+    })
+}
+
+/// Two rows that are the same throughout, if a column of names or running numbers repeats mostly in such rows.
+/// Namesakes seldom have the same marks too.
+fn entered_twice<'a>(rows: &'a [SampleRow], groups: &[usize], own: &Column) -> Option<(&'a SampleRow, &'a SampleRow)> {
+    if own.shape.holds_marks() || own.distinct < 5 || 5 * own.distinct < 4 * own.filled {
+        return None;
+    }
+    let mut earlier = HashMap::default();
+    let filled = rows.iter().filter(|row| !row.cell(own.column).is_empty());
+    let pairs = filled.filter_map(|row| Some((earlier.insert(key(row, groups, &[own.column]), row)?, row)));
+    let same = Vec::from_iter(pairs.filter(|(first, row)| first.cells == row.cells));
+    same.first().copied().filter(|_| 2 * same.len() >= own.filled - own.distinct)
 }
 
 fn key<'a>(row: &'a SampleRow, groups: &[usize], columns: &[usize]) -> Vec<&'a str> {

@@ -90,6 +90,11 @@ impl Sums {
         self.is_falling && self.scored >= 8 && self.lowest < self.highest && next.billionths() > self.lowest
     }
 
+    /// Whether `value` has more decimal places than any of these scores, and they are enough for that to be odd.
+    pub(super) fn are_coarser_than(&self, value: Score) -> bool {
+        self.scored >= 5 && value.billionths() % self.step != 0
+    }
+
     /// The likeliest statistic of these scores that `value` is, as far as it has decimal places.
     pub(super) fn explain(&self, value: Score) -> Option<Match> {
         if self.scored < 2 {

@@ -289,9 +289,11 @@ impl<'a> Run<'a> {
         // A statistic that many students share says little of a row that has a name.
         let is_telling =
             self.is_block || oddness == 3 || (found.statistic() != Statistic::Median && is_rare(self.survey, row));
+        let is_finer = row.score().is_some_and(|score| row.above.are_coarser_than(score));
         let points = match found {
             Match::Certain(_) => SET_ASIDE,
             Match::Possible(Statistic::Sum) if oddness > 0 || self.is_beyond_gap(position) => 2,
+            Match::Possible(Statistic::Mean) if is_finer && !self.is_between_students(position) => WARN,
             Match::Possible(_) if oddness == 0 && self.survey.all.scored < 10 && !self.is_beyond_gap(position) => 0,
             Match::Possible(_) if self.is_between_students(position) => 0,
             Match::Possible(_) if is_apart && is_telling => 1 + i32::from(self.is_block),

@@ -97,12 +97,25 @@ fn a_join_that_reaches_too_few_students_or_too_many() {
     scratch.put("half.csv", "id,score\n01,50\n02,60\n03,70\n");
     assert_eq!(warnings(&scratch.split("in.csv --join half.csv")), ["not_joined"]);
     assert_eq!(warnings(&scratch.split("in.csv --join half.csv --where 'id<4'")), [""; 0]);
+    scratch.put("blanks.csv", "id,name\n01,Ann\n,Di\n02,Bo\n,Ed\n03,Cy\n,Flo\n");
+    assert_eq!(warnings(&scratch.split("blanks.csv --join half.csv")), ["not_joined"]);
     scratch.put("footed.csv", "id,name\n01,Ann\n02,Bo\n03,Cy\nTotal,3\nAverage,\nHighest,\n");
     assert_eq!(warnings(&scratch.split("footed.csv --join half.csv")), [""; 0]);
 
     scratch.put("schools.csv", "id,school\n01,A\n02,A\n03,A\n01,B\n02,B\n");
     assert_eq!(warnings(&scratch.split("schools.csv --join half.csv --by school")), ["shared_id"]);
+    scratch.put("art.csv", "id,art\n01,5\n02,6\n03,7\n");
+    let notes = scratch.split("schools.csv --join half.csv --join art.csv --score score --score art --by school").notes;
+    assert_eq!(Vec::from_iter(notes.iter().map(|note| (note.code.as_str(), note.count))), [("shared_id", 2)]);
     assert_eq!(warnings(&scratch.split("schools.csv --join half.csv --by school --where school=A")), [""; 0]);
+}
+
+#[test]
+fn a_flag_that_leaves_a_subject_out_of_the_rule_file() {
+    let scratch = Scratch::with("id,art,maths,resit\n1,5,6,7\n2,7,8,9\n");
+    scratch.put("rule.toml", "score = ['art', 'maths']");
+    assert_eq!(warnings(&scratch.split("in.csv --config rule.toml --score resit")), ["overridden"]);
+    assert_eq!(warnings(&scratch.split("in.csv --config rule.toml --score art --score resit")), [""; 0]);
 }
 
 #[test]

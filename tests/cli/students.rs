@@ -122,6 +122,9 @@ fn what_may_be_wrong_is_a_warning_that_names_it() {
         (sheet("", ",Mo,58\n"), "", "doubtful_row", "line 14"),
         (names_only("\nМаксимум,100\n"), "", "doubtful_row", "line 15"),
         (names_only("Form mean,65\n"), "", "doubtful_row", "line 14"),
+        (names_only("Mo,60\nMoyenne,64.6\n"), "", "doubtful_row", "line 15"),
+        (names_only("Cy,49\n"), "", "repeated_values", "rows 4 and 14"),
+        (sheet("", &students(5..6)).replace("T10", "8"), "", "repeated_values", "806"),
         (names_only("Best,91\nWorst,35\n"), "", "doubtful_row", "line 15"),
         (sheet("", &students(5..6)), "", "repeated_values", "T1006"),
         (format!("Ticket,Pupil,score,subject\n{by_subject}"), "", "repeated_values", "--by subject"),
@@ -132,6 +135,13 @@ fn what_may_be_wrong_is_a_warning_that_names_it() {
         let found = warnings(&scratch.split(&format!("in.csv {options}")));
         assert!(found.starts_with(code) && found.contains(named), "{code}: {found}");
         assert_eq!(scratch.refusal(&format!("in.csv {options} --strict")).0, 3);
+    }
+}
+
+#[test]
+fn a_namesake_or_a_half_mark_is_no_cause_for_doubt() {
+    for below in ["Cy,50\n", "Mo,72.5\n"] {
+        assert_eq!(warnings(&Scratch::with(names_only(below)).split("in.csv")), "");
     }
 }
 

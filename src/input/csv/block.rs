@@ -91,17 +91,20 @@ impl Block {
         let ends = self.index.of_whole_records(bytes);
         let ends_record = |&end: &u32| is_line_end(bytes[end as usize]);
         self.rows.resize(self.index.records, Row::default());
-        // Nearly always the records are equally wide, which saves looking at the end of every field.
+        // Nearly always the records are equally wide, which saves looking at the end of every field. There is one line
+        // end for each record, so if every run of `width` fields stops at one, there is none inside a run.
         let width = (ends.len() / self.index.records.max(1)).max(1);
-        let if_uniform = list_rows(bytes, delimiter, ends.chunks_exact(width), &mut self.rows);
-        self.uniform_width = if_uniform.map(|_| width);
-        let may_have_blanks =
-            if_uniform.or_else(|| list_rows(bytes, delimiter, ends.split_inclusive(ends_record), &mut self.rows));
+        let mut listed = list_rows(bytes, delimiter, ends.chunks_exact(width), &mut self.rows);
+        self.uniform_width = (listed != Listed::Wrongly).then_some(width);
+        if listed == Listed::Wrongly {
+            listed = list_rows(bytes, delimiter, ends.split_inclusive(ends_record), &mut self.rows);
+        }
 
         self.lines_before.clear();
         self.multiline.clear();
-        if may_have_blanks == Some(true) || found.lines != self.rows.len() as u64 {
-            self.number_lines(file, found.lines != self.rows.len() as u64);
+        let has_multiline = found.lines != self.rows.len() as u64;
+        if has_multiline || listed == Listed::PerhapsWithBlanks {
+            self.number_lines(file, has_multiline);
         }
         Ok(())
     }
@@ -242,28 +245,30 @@ impl Block {
     }
 }
 
-/// Fills `rows` from the ends of the fields of each of the `records`, and returns whether any may be blank. `None` if
-/// one of them stops short of a line end.
+#[derive(Clone, Copy, PartialEq)]
+enum Listed {
+    WithoutBlanks,
+    PerhapsWithBlanks,
+    /// A record stopped short of a line end.
+    Wrongly,
+}
+
+/// Fills `rows` from the ends of the fields of each of the `records`.
 #[inline(never)]
-fn list_rows<'a>(
-    bytes: &[u8],
-    delimiter: u8,
-    records: impl Iterator<Item = &'a [u32]>,
-    rows: &mut [Row],
-) -> Option<bool> {
-    let (mut start, mut first_field, mut may_have_blanks) = (0, 0, false);
+fn list_rows<'a>(bytes: &[u8], delimiter: u8, records: impl Iterator<Item = &'a [u32]>, rows: &mut [Row]) -> Listed {
+    let (mut start, mut first_field, mut listed) = (0, 0, Listed::WithoutBlanks);
     for (row, ends) in rows.iter_mut().zip(records) {
-        let (end, fields) = (*ends.last()?, ends.len() as u32);
+        let (end, fields) = (ends[ends.len() - 1], ends.len() as u32);
         if bytes[end as usize] == delimiter {
-            return None;
+            return Listed::Wrongly;
         }
         *row = Row { start, end, first_field, fields };
-        if !bytes[start as usize].is_ascii_alphanumeric() {
-            may_have_blanks |= !starts_with_text(&bytes[start as usize..], delimiter);
+        if !bytes[start as usize].is_ascii_alphanumeric() && !starts_with_text(&bytes[start as usize..], delimiter) {
+            listed = Listed::PerhapsWithBlanks;
         }
         (start, first_field) = (end + line_end_length(bytes, end as usize) as u32, first_field + fields);
     }
-    Some(may_have_blanks)
+    listed
 }
 
 #[derive(Clone, Copy)]
@@ -281,8 +286,22 @@ pub(crate) struct RawRow<'a> {
     pub len: usize,
     /// How many of the fields asked for the row lacks.
     pub missing: usize,
-    /// The first byte of its line end, and the length of that.
-    pub line_end: (u8, usize),
+    pub line_end: LineEnd,
+}
+
+/// The first `len` of the `bytes`.
+#[derive(Clone, Copy)]
+pub(crate) struct LineEnd {
+    pub bytes: [u8; 2],
+    pub len: usize,
+}
+
+impl LineEnd {
+    /// The one that `bytes` start with.
+    #[inline(always)]
+    pub(crate) fn at_start_of(bytes: &[u8]) -> Self {
+        Self { bytes: [bytes[0], b'\n'], len: line_end_length(bytes, 0) }
+    }
 }
 
 impl<'a> RawRows<'a> {
@@ -300,7 +319,7 @@ impl<'a> RawRows<'a> {
             from_start: &self.bytes[start as usize..],
             len: (last_end - start) as usize,
             missing: self.width.saturating_sub(fields as usize),
-            line_end: (self.bytes[end as usize], line_end_length(self.bytes, end as usize)),
+            line_end: LineEnd::at_start_of(&self.bytes[end as usize..]),
         }
     }
 }

@@ -53,7 +53,7 @@ struct Quotes {
     /// All ones if the last window ended inside quotes.
     open: u64,
     was_closing: u64,
-    /// These three are not 0 once one has been quotes.
+    /// These three are not 0 once one has been seen.
     irregular: u64,
     escapes: u64,
     line_ends: u64,
@@ -85,7 +85,7 @@ impl Visitor for Scanner<'_> {
         }
 
         let first = self.fields as usize;
-        // The index always has room for one more window.
+        // This always matches: the index has room for one more window.
         if let Some(ends) = self.ends[first..first + 64].as_mut_array() {
             window.list(field_ends, self.base, ends);
         }

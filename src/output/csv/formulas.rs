@@ -38,7 +38,10 @@ pub(crate) fn find_formulas(batch: &Batch<'_>, columns: &[usize]) -> Vec<usize> 
     for &column in columns.iter().filter(|&&column| csv.is_none() || batch.part.field(column).is_none()) {
         #[cfg(feature = "parquet")]
         if let Some(crate::input::ColumnView::Texts(texts)) = batch.view(column)
-            && !crate::native::vectorized(|| texts.first_bytes().fold(false, |found, first| found | is_trigger(first)))
+            && !crate::native::vectorized(
+                #[inline(always)]
+                || texts.first_bytes().fold(false, |found, first| found | is_trigger(first)),
+            )
         {
             continue;
         }

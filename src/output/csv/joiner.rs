@@ -1,10 +1,11 @@
 //! Putting rows together from their raw bytes and their slots.
 //!
-//! Positions have 32 bits, so that no sum overflows and one comparison checks a range.
+//! Positions have 32 bits, so the compiler can check a range with one comparison. They stay within one block of input
+//! and a few rows of slots, which is some MiB at most.
 
 use super::Buffer;
 use super::slot::Slot;
-use crate::input::csv::{RawRow, RawRows};
+use crate::input::csv::{LineEnd, RawRow, RawRows};
 use crate::native::vectorized;
 
 /// Raw rows of fewer bytes than this are copied without a call.
@@ -17,8 +18,7 @@ pub(super) struct Joiner<'a> {
     /// How many slots a row has.
     pub width: usize,
     pub delimiter: u8,
-    /// Its first byte and its length.
-    pub line_end: (u8, usize),
+    pub line_end: LineEnd,
     /// Whether a raw row ends as it did in the input.
     pub keeps_line_ends: bool,
 }
@@ -73,8 +73,8 @@ impl Joiner<'_> {
             if at == len {
                 return done;
             }
-            room[at as usize..at as usize + 2].copy_from_slice(&[line_end.0, b'\n']);
-            len = at + line_end.1 as u32;
+            room[at as usize..at as usize + 2].copy_from_slice(&line_end.bytes);
+            len = at + line_end.len as u32;
             *end = len as usize;
         }
         rows.len()

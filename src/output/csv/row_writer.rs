@@ -9,7 +9,7 @@ use super::slot::Slot;
 use super::{Buffer, Dialect};
 use crate::error::{Location, Result};
 use crate::input::ColumnView;
-use crate::input::csv::CsvReader;
+use crate::input::csv::{CsvReader, LineEnd};
 #[cfg(feature = "parquet")]
 use crate::native::vectorized;
 use crate::options::DecimalMark;
@@ -166,7 +166,7 @@ impl<'a> RowWriter<'a> {
             raw: self.raw.map(|csv| csv.block.raw_rows(self.format.leading)),
             width: self.steps.len() - self.copied(),
             delimiter,
-            line_end: (line_end[0], line_end.len()),
+            line_end: LineEnd::at_start_of(line_end),
             keeps_line_ends: self.rows.batch.part_index == 0,
         };
         joiner.push(rows, slots, out, ends)
@@ -175,7 +175,7 @@ impl<'a> RowWriter<'a> {
     /// `first_slot` is that of the row.
     fn push_with_care(&mut self, row: usize, first_slot: usize, must_escape: bool, out: &mut Buffer) -> Result<()> {
         let (dialect, start) = (self.format.dialect, out.len());
-        let (mut line_end, mut copied) = ((dialect.line_end[0], dialect.line_end.len()), 0);
+        let (mut line_end, mut copied) = (LineEnd::at_start_of(dialect.line_end), 0);
         if let Some(csv) = self.raw.filter(|_| !must_escape) {
             let raw = csv.block.raw_rows(self.format.leading).get(row);
             self.push_raw(csv, &raw.from_start[..raw.len], out)
@@ -199,7 +199,7 @@ impl<'a> RowWriter<'a> {
             // A row of one empty field would be a blank line, and its student would vanish.
             out.push(b"\"\"");
         }
-        out.push(&[line_end.0, b'\n'][..line_end.1]);
+        out.push(&line_end.bytes[..line_end.len]);
         dialect.finish(out, start)
     }
 

@@ -1,11 +1,14 @@
 //! A pass over the cohort, to find joined scores that reach too few students, or too many.
 
+use std::collections::BTreeSet;
+
 use crate::control::Stage;
+use crate::engine::Status;
 use crate::error::Result;
 use crate::input::{Batch, JoinedFile};
 use crate::note::{NoteCode, Notes};
 use crate::pipeline::Reading;
-use crate::rows::{Cells, IdWork, ParsedRows};
+use crate::rows::{Cells, IdWork, ParsedRows, has_summary_label};
 use crate::text::{quoted, thousands};
 
 /// A file may lack one student in this many, or two students, without a warning.
@@ -37,12 +40,15 @@ pub(in crate::pipeline) fn notes(reading: &Reading<'_>) -> Result<Notes> {
     reading.scan(
         (Stage::Checking, IdWork::Skip),
         || (),
-        |(), batch, parsed, joined_rows: &mut Vec<_>| {
-            *joined_rows = columns.iter().map(|&column| rows_joined(batch, parsed, column)).collect();
+        |(), batch, parsed, joined_rows: &mut Vec<Vec<_>>| {
+            let students = students(reading, batch, parsed);
+            let join = |column| students.iter().map(move |&row| (row, batch.joined_row(row, column).map(|(_, at)| at)));
+            *joined_rows = columns.iter().map(|&column| Vec::from_iter(join(column))).collect();
             Ok(())
         },
         |batch, parsed, joined_rows| {
-            for row in files.iter_mut().zip(joined_rows).flat_map(|(file, rows)| file.add(parsed, rows)) {
+            let shared = files.iter_mut().zip(joined_rows).flat_map(|(file, rows)| file.add(parsed, rows));
+            for row in BTreeSet::from_iter(shared) {
                 notes.add(NoteCode::SharedId, || {
                     format!("{} ({})", batch.location(row), quoted(&batch.id(row, &roles.id).unwrap_or_default()))
                 });
@@ -61,10 +67,14 @@ pub(in crate::pipeline) fn notes(reading: &Reading<'_>) -> Result<Notes> {
     Ok(notes)
 }
 
-/// Each student's row, with the joined row that gives them `column`.
-fn rows_joined(batch: &Batch<'_>, parsed: &ParsedRows, column: usize) -> Vec<(usize, Option<usize>)> {
-    let students = (0..parsed.keys.len()).filter(|&row| parsed.keys.status[row].is_student());
-    students.map(|row| (row, batch.joined_row(row, column).map(|(_, joined)| joined))).collect()
+/// With those who lack an ID. The parser takes them for no students, since no score can reach them.
+fn students(reading: &Reading<'_>, batch: &Batch<'_>, parsed: &ParsedRows) -> Vec<usize> {
+    let others = reading.students.others(batch);
+    let is_student = |row: &usize| match parsed.keys.status[*row] {
+        Status::NotStudent => others.binary_search(row).is_err() && !has_summary_label(batch, *row, reading.roles),
+        status => status.is_student(),
+    };
+    (0..batch.len()).filter(is_student).collect()
 }
 
 impl<'a> Coverage<'a> {
@@ -72,7 +82,7 @@ impl<'a> Coverage<'a> {
         Self { file, column, students: 0, lacking: 0, group_of_row: vec![None; file.rows.len()] }
     }
 
-    /// Returns the rows whose joined row a student of another group has taken.
+    /// Takes students' rows, each with its joined row. Returns those whose joined row a student of another group has taken.
     fn add(&mut self, parsed: &ParsedRows, rows: &[(usize, Option<usize>)]) -> Vec<usize> {
         let mut shared = Vec::new();
         self.students += rows.len() as u64;

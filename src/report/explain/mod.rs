@@ -75,9 +75,11 @@ impl Account {
                 if let Some(rank) = placement.counts.of(number).around(&student.key).0 {
                     let shared =
                         if rank.tied > 1 { format!(", shared by {}", thousands(rank.tied)) } else { String::new() };
+                    // They may be a few late sitters.
+                    let among = if summary.cutoffs_from.is_some() { " placed by lines drawn earlier" } else { "" };
                     account.facts.push((
                         "Rank",
-                        vec![format!("{} of {}{shared}", thousands(rank.above + 1), thousands(group.scored))],
+                        vec![format!("{} of {}{among}{shared}", thousands(rank.above + 1), thousands(group.scored))],
                     ));
                 }
                 let (eligible, draws) = (placement.counts.eligible(number), placement.draws.get(&number));
