@@ -80,7 +80,8 @@ impl TextCache {
         }
         self.shorts.push(Short::new(text, number));
         let mut first_new = self.shorts.len() - 1;
-        if 8 * self.shorts.len() > self.slots.len() {
+        // A large table is allowed to be fuller, to save memory.
+        if (8 * self.shorts.len()).min(1 << 17).max(2 * self.shorts.len()) > self.slots.len() {
             (self.slots, first_new) = (vec![FREE; 2 * self.slots.len()], 0);
         }
         for index in first_new..self.shorts.len() {
