@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::input::Batch;
 use crate::io::TempFile;
 use crate::note::{NoteCode, Notes, Occurrences};
-use crate::rows::{BatchMemo, Cells, Evidence, IdWork, Notations, ParsedRows};
+use crate::rows::{BatchMemo, Cells, Evidence, Failures, IdWork, Notations, ParsedRows};
 use crate::text::{quoted, quoted_list};
 
 /// What one pass found.
@@ -154,6 +154,7 @@ struct Found {
     filtered: u64,
     caught: Vec<u64>,
     unnamed_in_use: usize,
+    failures: Option<Failures>,
 }
 
 impl Worker {
@@ -182,6 +183,7 @@ impl Worker {
             unscored,
             caught: caught(keys, reading.roles.tests.len()),
             unnamed_in_use: last_in_use.map_or(0, |last| last + 1 - unnamed.start),
+            failures: Failures::of(keys, reading.roles.tests.len()),
         }
     }
 }
@@ -246,7 +248,7 @@ impl Log {
         }
     }
 
-    fn add(&mut self, reading: &Reading<'_>, batch: &Batch<'_>, parsed: &ParsedRows, found: &Found) {
+    fn add(&mut self, reading: &Reading<'_>, batch: &Batch<'_>, parsed: &ParsedRows, found: &mut Found) {
         let (keys, not_students_before) = (&parsed.keys, self.totals.not_students);
         for &row in &found.unscored {
             let count = if keys.status[row].is_student() { keys.count(row) } else { 1 };
@@ -268,6 +270,7 @@ impl Log {
             unnamed_in_use: found.unnamed_in_use,
             ids_matter: parsed.ids_matter,
             duplicates: Vec::new(),
+            failures: found.failures.take(),
         });
     }
 }

@@ -7,6 +7,7 @@ pub(crate) mod dates;
 mod groups;
 mod ids;
 mod interner;
+mod memo;
 mod non_numbers;
 mod notation;
 pub(crate) mod number;
@@ -26,9 +27,10 @@ pub(crate) use ids::{
     write_without_leading_zeros,
 };
 pub(crate) use interner::Interner;
+pub(crate) use memo::{BatchMemo, Failures};
 pub(crate) use non_numbers::ColumnContents;
 pub(crate) use notation::{Evidence, Formats, Notations};
 pub(crate) use parsed::{Fault, ParsedRows};
-pub(crate) use parser::{BatchMemo, IdWork, RowParser};
+pub(crate) use parser::{IdWork, RowParser};
 pub(crate) use roles::{ColumnRoles, Holds, NumericColumn, Role};
 pub(crate) use value::{AbsentMarkers, Value};

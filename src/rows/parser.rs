@@ -2,24 +2,12 @@
 
 use super::column_parser::ColumnParser;
 use super::text_cache::TextCache;
-use super::{Cells, ColumnRoles, Fault, ParsedRows, Role, Test, ids};
+use super::{BatchMemo, Cells, ColumnRoles, Fault, ParsedRows, Role, Test, ids};
 use crate::engine::date::DateFormat;
 use crate::engine::key::{ABSENT, Order};
 use crate::engine::{Reason, Score, Status};
 use crate::error::Result;
 use crate::options::DecimalMark;
-
-/// What an earlier pass found out about a batch.
-#[derive(Clone, Debug)]
-pub(crate) struct BatchMemo {
-    pub rows: usize,
-    pub rejected: usize,
-    /// How many of the unnamed columns at the end must be kept to lose nothing.
-    pub unnamed_in_use: usize,
-    pub ids_matter: bool,
-    /// The rows that lost to another with the same ID.
-    pub duplicates: Vec<u32>,
-}
 
 /// How much a pass needs to know of IDs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,9 +59,13 @@ impl<'a> RowParser<'a> {
     ) -> Result<()> {
         let roles = self.roles;
         parsed.reset(cells.len(), roles);
-        if roles.filters > 0 {
-            self.filter(cells, &notation_of, parsed);
+        // A pass that counts also takes notes on the conditions' columns, and so must read them.
+        let known = memo.and_then(|memo| memo.failures.as_ref()).filter(|_| self.id_work == IdWork::Skip);
+        match known {
+            Some(failures) => failures.restore(&mut parsed.keys.failed),
+            None => self.test_filters(cells, &notation_of, parsed),
         }
+        leave_out_filtered(roles, parsed);
         if self.id_work != IdWork::Skip || memo.is_none_or(|memo| memo.ids_matter) {
             ids::identify(cells, roles, self.id_work, parsed);
         }
@@ -82,7 +74,8 @@ impl<'a> RowParser<'a> {
         if roles.filters > 0 {
             parsed.forgive_outsiders();
         }
-        for (index, &numeric) in roles.numeric.iter().enumerate().filter(|(_, numeric)| numeric.role != Role::Filter) {
+        let is_due = |role: Role| role != Role::Filter && (role != Role::Requirement || known.is_none());
+        for (index, &numeric) in roles.numeric.iter().enumerate().filter(|(_, numeric)| is_due(numeric.role)) {
             let (earlier, own) = self.values.split_at_mut(index);
             match roles.numeric[..index].iter().position(|score| numeric.repeats(score)) {
                 Some(score) => own[0].clone_from(&earlier[score]),
@@ -100,7 +93,7 @@ impl<'a> RowParser<'a> {
             parsed.keys.status[row as usize] = Status::Unplaced(Reason::Duplicate);
         }
         if roles.has_requirements() {
-            self.require(cells, parsed);
+            self.require(cells, known.is_some(), parsed);
         }
         parsed.faults.sort_by_key(|&(row, _)| row);
         parsed.faults.dedup_by_key(|&mut (row, _)| row);
@@ -116,12 +109,13 @@ impl<'a> RowParser<'a> {
     pub(crate) fn filtered(roles: &ColumnRoles, cells: &impl Cells, mark: DecimalMark) -> Vec<bool> {
         let mut parsed = ParsedRows::default();
         parsed.reset(cells.len(), roles);
-        RowParser::new(roles, IdWork::Skip).filter(cells, |_| (mark, None), &mut parsed);
+        RowParser::new(roles, IdWork::Skip).test_filters(cells, |_| (mark, None), &mut parsed);
+        leave_out_filtered(roles, &mut parsed);
         parsed.keys.status.iter().map(|&status| status == Status::Filtered).collect()
     }
 
-    /// Leaves out the rows that fail a filter. A bad cell in a filter's column matters only if the row fails no other.
-    fn filter(
+    /// Marks the rows that fail a filter. A bad cell in a filter's column matters only if the row fails no other.
+    fn test_filters(
         &mut self,
         cells: &impl Cells,
         notation_of: impl Fn(usize) -> (DecimalMark, Option<DateFormat>),
@@ -141,16 +135,15 @@ impl<'a> RowParser<'a> {
             }
         }
         faults.into_iter().for_each(|(row, fault)| parsed.reject(row, fault));
-        for (status, &failed) in parsed.keys.status.iter_mut().zip(&parsed.keys.failed) {
-            *status = std::hint::select_unpredictable(failed != 0, Status::Filtered, *status);
-        }
     }
 
-    fn require(&mut self, cells: &impl Cells, parsed: &mut ParsedRows) {
+    fn require(&mut self, cells: &impl Cells, is_tested: bool, parsed: &mut ParsedRows) {
         let near_filters = parsed.near_matches.len();
-        (self.roles.filters..self.roles.tests.len()).for_each(|index| self.test(index, cells, parsed));
+        if !is_tested {
+            (self.roles.filters..self.roles.tests.len()).for_each(|index| self.test(index, cells, parsed));
+        }
         // Requirements are only of those who have a score.
-        let of_filters = ((1_u64 << self.roles.filters) - 1) as u32;
+        let of_filters = self.roles.filter_bits();
         for (failed, status) in parsed.keys.failed.iter_mut().zip(&parsed.keys.status) {
             *failed &= if matches!(status, Status::Scored) { u32::MAX } else { of_filters };
         }
@@ -225,6 +218,15 @@ impl<'a> RowParser<'a> {
         };
         self.values[0] = parsed.keys.status.iter_mut().enumerate().map(total).collect();
         faults.into_iter().for_each(|row| parsed.reject(row, Fault::TotalOutOfRange));
+    }
+}
+
+fn leave_out_filtered(roles: &ColumnRoles, parsed: &mut ParsedRows) {
+    let of_filters = roles.filter_bits();
+    if of_filters != 0 {
+        for (status, &failed) in parsed.keys.status.iter_mut().zip(&parsed.keys.failed) {
+            *status = std::hint::select_unpredictable(failed & of_filters != 0, Status::Filtered, *status);
+        }
     }
 }
 

@@ -113,6 +113,11 @@ impl ColumnRoles {
         groups.copied().chain(tested).collect()
     }
 
+    /// Those that stand for the filters, among the conditions that a row fails.
+    pub(super) fn filter_bits(&self) -> u32 {
+        ((1_u64 << self.filters) - 1) as u32
+    }
+
     pub(crate) fn has_requirements(&self) -> bool {
         self.tests.len() > self.filters
     }

@@ -1,0 +1,61 @@
+//! What an earlier pass found out about a batch.
+
+use crate::engine::{RowKeys, Status};
+
+#[derive(Clone, Debug)]
+pub(crate) struct BatchMemo {
+    pub rows: usize,
+    pub rejected: usize,
+    /// How many of the unnamed columns at the end must be kept to lose nothing.
+    pub unnamed_in_use: usize,
+    pub ids_matter: bool,
+    /// The rows that lost to another with the same ID.
+    pub duplicates: Vec<u32>,
+    pub failures: Option<Failures>,
+}
+
+/// The conditions that each row fails, so that later passes needn't read their columns. Each condition has a bit for
+/// each row.
+#[derive(Clone, Debug)]
+pub(crate) struct Failures(Vec<u32>);
+
+const BITS: usize = u32::BITS as usize;
+
+impl Failures {
+    /// `None` without `conditions`, or if a cell in one of their columns may have got a row rejected or set aside.
+    pub(crate) fn of(rows: &RowKeys, conditions: usize) -> Option<Self> {
+        let is_odd = |status: &Status| matches!(status, Status::Rejected | Status::NotStudent);
+        if conditions == 0 || rows.status.iter().fold(false, |found, status| found | is_odd(status)) {
+            return None;
+        }
+        let pack = |condition: usize| {
+            let word = move |rows: &[u32]| rows.iter().rfold(0, |word, failed| word << 1 | failed >> condition & 1);
+            rows.failed.chunks(BITS).map(word)
+        };
+        Some(Self((0..conditions).flat_map(pack).collect()))
+    }
+
+    /// Sets the bits of [`RowKeys::failed`].
+    pub(super) fn restore(&self, failed: &mut [u32]) {
+        for (condition, words) in self.0.chunks(failed.len().div_ceil(BITS).max(1)).enumerate() {
+            for (rows, word) in failed.chunks_mut(BITS).zip(words) {
+                rows.iter_mut().enumerate().for_each(|(row, failed)| *failed |= (word >> row & 1) << condition);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn failures_are_restored_as_they_were() {
+        proptest::proptest!(crate::seeded(200), |(failed in proptest::collection::vec(0..8_u32, 0..100))| {
+            let rows = RowKeys { status: vec![Status::Scored; failed.len()], failed, ..RowKeys::default() };
+            let mut restored = vec![0; rows.len()];
+            Failures::of(&rows, 3).unwrap().restore(&mut restored);
+            assert_eq!(restored, rows.failed);
+        });
+    }
+}
