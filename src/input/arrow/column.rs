@@ -191,8 +191,8 @@ pub(super) fn downcast<T: Clone + 'static>(array: &dyn Array) -> Decoded<T> {
 
 fn mapped<A: NativeType, B: NativeType>(array: &dyn Array, map: impl Fn(A) -> B) -> Decoded<PrimitiveArray<B>> {
     let array = downcast::<PrimitiveArray<A>>(array)?;
-    Ok(PrimitiveArray::from_vec(array.values().iter().copied().map(map).collect())
-        .with_validity(array.validity().cloned()))
+    let values = array.values().as_slice().iter().map(|&value| map(value)).collect();
+    Ok(PrimitiveArray::from_vec(values).with_validity(array.validity().cloned()))
 }
 
 /// The float whose shortest decimal form is that of a 16-bit one.

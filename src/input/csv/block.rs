@@ -9,6 +9,9 @@ use crate::rows::FieldCount;
 use crate::table::Header;
 use crate::text::trim_bytes;
 
+/// At least so many bytes follow each row, so that a short one can be copied in a fixed size.
+pub(crate) const PADDING: usize = 96;
+
 #[derive(Clone, Copy, Default)]
 struct Row {
     start: u32,
@@ -48,8 +51,8 @@ impl Block {
         offset: u64,
         length: usize,
     ) -> Result<&[u8]> {
-        if self.buffer.len() < length + 2 {
-            self.buffer = vec![0; length + length / 8 + 2];
+        if self.buffer.len() < length + 2 + PADDING {
+            self.buffer = vec![0; length + length / 8 + 2 + PADDING];
         }
         file.store.read_with(reader, offset, &mut self.buffer[..length])?;
         self.len = length;
@@ -86,6 +89,8 @@ impl Block {
             return Err(changed(&file.store.name));
         }
         self.is_literal = !self.index.has_escapes && file.encoding.is_utf_8();
+        // An LF that is left from another block must not follow a CR at the end of this one.
+        self.buffer[self.len] = 0;
 
         let (bytes, delimiter) = (&self.buffer[..self.len], file.syntax.delimiter);
         let ends = self.index.of_whole_records(bytes);
@@ -185,7 +190,7 @@ impl Block {
 
     /// The bytes of each row's first `width` fields.
     pub(crate) fn raw_rows(&self, width: usize) -> RawRows<'_> {
-        RawRows { bytes: self.bytes(), rows: &self.rows, ends: &self.index.ends, width }
+        RawRows { bytes: &self.buffer[..self.len + PADDING], rows: &self.rows, ends: &self.index.ends, width }
     }
 
     /// A field as it is in the file, quotes and all.
@@ -215,12 +220,12 @@ impl Block {
         self.decode(file, self.raw_field(row, field), scratch)
     }
 
-    /// One field of every row, if all have it and none needs unescaping or decoding.
+    /// One field of every row, if all are equally wide, none is blank, and none needs unescaping or decoding.
     pub(super) fn raw_column(&self, field: usize) -> Option<RawColumn<'_>> {
-        let has_field = self.uniform_width.is_some_and(|width| field < width);
+        let width = self.uniform_width.filter(|&width| field < width && self.rows.len() == self.index.records)?;
         let is_literal =
             || self.is_literal || self.rows.iter().all(|row| is_plain_ascii(unquoted(self.field(row, field))));
-        (has_field && is_literal()).then_some(RawColumn { block: self, field })
+        is_literal().then_some(RawColumn { block: self, field, width })
     }
 
     #[inline(always)]
@@ -273,6 +278,7 @@ fn list_rows<'a>(bytes: &[u8], delimiter: u8, records: impl Iterator<Item = &'a 
 
 #[derive(Clone, Copy)]
 pub(crate) struct RawRows<'a> {
+    /// With the padding.
     bytes: &'a [u8],
     rows: &'a [Row],
     ends: &'a [u32],
@@ -289,23 +295,23 @@ pub(crate) struct RawRow<'a> {
     pub line_end: LineEnd,
 }
 
-/// The first `len` of the `bytes`.
+/// A CRLF, or else a CR or an LF and then any byte.
 #[derive(Clone, Copy)]
-pub(crate) struct LineEnd {
-    pub bytes: [u8; 2],
-    pub len: usize,
-}
+pub(crate) struct LineEnd(pub [u8; 2]);
 
 impl LineEnd {
-    /// The one that `bytes` start with.
+    pub(crate) fn new(bytes: &[u8]) -> Self {
+        Self([bytes[0], bytes[bytes.len() - 1]])
+    }
+
     #[inline(always)]
-    pub(crate) fn at_start_of(bytes: &[u8]) -> Self {
-        Self { bytes: [bytes[0], b'\n'], len: line_end_length(bytes, 0) }
+    pub(crate) fn len(self) -> usize {
+        1 + usize::from(self.0 == *b"\r\n")
     }
 }
 
 impl<'a> RawRows<'a> {
-    /// No fewer bytes than all of them have.
+    /// No fewer bytes than all of them have, and the padding.
     pub(crate) fn size(self) -> usize {
         self.bytes.len()
     }
@@ -313,13 +319,18 @@ impl<'a> RawRows<'a> {
     #[inline(always)]
     pub(crate) fn get(self, row: usize) -> RawRow<'a> {
         let Row { start, end, first_field, fields } = self.rows[row];
-        let last_end =
-            if fields as usize > self.width { self.ends[first_field as usize + self.width - 1] } else { end };
+        let (mut last_end, mut missing) = (end, 0);
+        if fields as usize != self.width {
+            std::hint::cold_path();
+            last_end = self.ends[first_field as usize + self.width.min(fields as usize) - 1];
+            missing = self.width.saturating_sub(fields as usize);
+        }
+        let line_end = &self.bytes[end as usize..end as usize + 2];
         RawRow {
             from_start: &self.bytes[start as usize..],
             len: (last_end - start) as usize,
-            missing: self.width.saturating_sub(fields as usize),
-            line_end: LineEnd::at_start_of(&self.bytes[end as usize..]),
+            missing,
+            line_end: LineEnd(*line_end.as_array().unwrap_or(b"\n\n")),
         }
     }
 }
@@ -329,21 +340,23 @@ impl<'a> RawRows<'a> {
 pub(crate) struct RawColumn<'a> {
     block: &'a Block,
     field: usize,
+    /// The fields in each row.
+    width: usize,
 }
 
 impl RawColumn<'_> {
     #[inline(always)]
     pub(crate) fn each(self, mut visit: impl FnMut(usize, &[u8])) {
-        let (bytes, ends) = (self.block.bytes(), &self.block.index.ends[self.field.saturating_sub(1)..]);
-        let rows = self.block.rows.iter().enumerate();
+        let (bytes, rows) = (self.block.bytes(), &self.block.rows);
+        let records = self.block.index.ends[..rows.len() * self.width].chunks_exact(self.width).enumerate();
         if self.field == 0 {
-            for (index, row) in rows {
-                visit(index, unquoted(&bytes[row.start as usize..ends[row.first_field as usize] as usize]));
+            for ((index, ends), row) in records.zip(rows) {
+                visit(index, unquoted(&bytes[row.start as usize..ends[0] as usize]));
             }
         } else {
-            for (index, row) in rows {
-                let around = &ends[row.first_field as usize..row.first_field as usize + 2];
-                visit(index, unquoted(&bytes[around[0] as usize + 1..around[1] as usize]));
+            assert!(self.field < self.width);
+            for (index, ends) in records {
+                visit(index, unquoted(&bytes[ends[self.field - 1] as usize + 1..ends[self.field] as usize]));
             }
         }
     }

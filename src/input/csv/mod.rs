@@ -14,7 +14,7 @@ mod spaces;
 pub(crate) mod tests;
 
 use block::Block;
-pub(crate) use block::{LineEnd, RawColumn, RawRow, RawRows};
+pub(crate) use block::{LineEnd, PADDING, RawColumn, RawRow, RawRows};
 pub(crate) use detect::Delimiter;
 pub(crate) use file::CsvFile;
 pub(crate) use other_formats::is_html;

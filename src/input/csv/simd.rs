@@ -22,7 +22,7 @@ pub(super) fn scan(level: Level, bytes: &[u8], delimiter: u8, index: &mut Index)
         quotes: &mut quotes,
     };
     let Scanner { fields, records, .. } = window::visit_up_to(level, bytes, scanner);
-    (index.fields, index.records, index.has_escapes) = (fields as usize, records, quotes.escapes != 0);
+    (index.fields, index.records, index.has_escapes) = (fields, records, quotes.escapes != 0);
 
     let end = index.of_whole_records(bytes).last().map_or(0, |&at| at as usize + line_end_length(bytes, at as usize));
     let lines = if quotes.line_ends == 0 { records as u64 } else { count_lines(&bytes[..end]) };
@@ -36,7 +36,7 @@ pub(super) fn scan(level: Level, bytes: &[u8], delimiter: u8, index: &mut Index)
 struct Scanner<'a> {
     delimiter: u8,
     ends: &'a mut [u32],
-    fields: u32,
+    fields: usize,
     records: usize,
     base: u32,
     /// What the last byte of the last window was, each in its lowest bit.
@@ -84,12 +84,11 @@ impl Visitor for Scanner<'_> {
             (record_ends, field_ends) = (record_ends & !quoted, field_ends & !quoted);
         }
 
-        let first = self.fields as usize;
         // This always matches: the index has room for one more window.
-        if let Some(ends) = self.ends[first..first + 64].as_mut_array() {
+        if let Some(ends) = self.ends[self.fields..self.fields + 64].as_mut_array() {
             window.list(field_ends, self.base, ends);
         }
-        self.fields += field_ends.count_ones();
+        self.fields += field_ends.count_ones() as usize;
         self.records += record_ends.count_ones() as usize;
         self.base += 64;
     }

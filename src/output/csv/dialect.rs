@@ -16,6 +16,11 @@ pub(crate) struct Dialect {
     pub encoder: Encoder,
 }
 
+#[inline(always)]
+pub(super) fn must_be_quoted(byte: u8, delimiter: u8) -> bool {
+    (byte == delimiter) | (byte == b'"') | (byte == b'\n') | (byte == b'\r')
+}
+
 impl Dialect {
     pub(crate) fn of(cohort: &Cohort, formats: &Formats, chosen: Option<OutputEncoding>) -> Self {
         let first = &cohort.parts[0];
@@ -34,7 +39,7 @@ impl Dialect {
 
     /// Appends UTF-8 text as one field, with an apostrophe before it if it is a formula to `escape`.
     pub(super) fn push_field(&self, text: &[u8], escape: bool, out: &mut Buffer) -> Result<()> {
-        let needs_quotes = text.iter().any(|&byte| [self.delimiter, b'"', b'\n', b'\r'].contains(&byte));
+        let needs_quotes = text.iter().any(|&byte| must_be_quoted(byte, self.delimiter));
         if needs_quotes {
             out.push_byte(b'"');
         }

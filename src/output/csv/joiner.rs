@@ -5,11 +5,11 @@
 
 use super::Buffer;
 use super::slot::Slot;
-use crate::input::csv::{LineEnd, RawRow, RawRows};
-use crate::native::vectorized;
+use crate::input::csv::{LineEnd, PADDING, RawRow, RawRows};
+use crate::native::{prefetch, vectorized};
 
-/// Raw rows of fewer bytes than this are copied without a call.
-const SHORT_ROW: usize = 96;
+/// How far ahead the output is fetched into the cache. A write that misses it holds up all later ones.
+const AHEAD: usize = 512;
 
 #[derive(Clone, Copy)]
 pub(super) struct Joiner<'a> {
@@ -27,16 +27,18 @@ impl Joiner<'_> {
     /// Appends `rows` up to the first that needs care, and to `ends` where each ends. Returns how many that was.
     pub(super) fn push(self, rows: &[usize], slots: &[Slot], out: &mut Buffer, ends: &mut Vec<usize>) -> usize {
         let (start, first) = (out.len(), ends.len());
-        let raw_size = self.raw.map_or(0, |raw| raw.size() + SHORT_ROW);
+        let raw_size = self.raw.map_or(0, |raw| raw.size());
         let room = out.room(raw_size + rows.len() * (self.width * Slot::SIZE + 3) + Slot::SIZE);
         ends.resize(first + rows.len(), 0);
         let own_ends = &mut ends[first..];
-        // Each arm is compiled with `raw` known.
+        // Each arm is compiled with `raw` known, and the last two for the usual widths.
         let done = vectorized(
             #[inline(always)]
-            move || match self.raw {
-                None => Self { raw: None, ..self }.fill(rows, slots, room, own_ends),
-                raw @ Some(_) => Self { raw, ..self }.fill(rows, slots, room, own_ends),
+            move || match (self.raw, self.width) {
+                (None, _) => Self { raw: None, ..self }.fill(rows, slots, room, own_ends),
+                (raw, 0 | 3..) => Self { raw, ..self }.fill(rows, slots, room, own_ends),
+                (raw, 1) => Self { raw, width: 1, ..self }.fill(rows, slots, room, own_ends),
+                (raw, 2) => Self { raw, width: 2, ..self }.fill(rows, slots, room, own_ends),
             },
         );
         ends.truncate(first + done);
@@ -47,8 +49,9 @@ impl Joiner<'_> {
 
     #[inline(always)]
     fn fill(self, rows: &[usize], mut slots: &[Slot], room: &mut [u8], ends: &mut [usize]) -> usize {
-        let mut len = 0;
+        let mut len = 0_u32;
         for (done, (&row, end)) in rows.iter().zip(ends).enumerate() {
+            prefetch(room.as_ptr().wrapping_add(len as usize + AHEAD));
             // Every field is followed by a delimiter, and the line end overwrites the last of those.
             let (mut at, mut line_end) = (len, self.line_end);
             if let Some(raw) = self.raw {
@@ -62,7 +65,8 @@ impl Joiner<'_> {
                     line_end = own.line_end;
                 }
             }
-            for slot in slots.split_off(..self.width).unwrap_or_default() {
+            let Some(own_slots) = slots.split_off(..self.width) else { return done };
+            for slot in own_slots {
                 let Some(field_len) = slot.len() else { return done };
                 let own = &mut room[at as usize..at as usize + Slot::SIZE];
                 own.copy_from_slice(slot.bytes());
@@ -73,8 +77,8 @@ impl Joiner<'_> {
             if at == len {
                 return done;
             }
-            room[at as usize..at as usize + 2].copy_from_slice(&line_end.bytes);
-            len = at + line_end.len as u32;
+            room[at as usize..at as usize + 2].copy_from_slice(&line_end.0);
+            len = at + line_end.len() as u32;
             *end = len as usize;
         }
         rows.len()
@@ -82,13 +86,14 @@ impl Joiner<'_> {
 
     #[inline(always)]
     fn put_raw(self, row: &RawRow<'_>, room: &mut [u8], at: usize) {
-        match row.from_start.first_chunk::<SHORT_ROW>() {
-            Some(chunk) if row.len < SHORT_ROW => {
-                let own = &mut room[at..at + SHORT_ROW];
+        match row.from_start.first_chunk::<PADDING>() {
+            Some(chunk) if row.len < PADDING => {
+                let own = &mut room[at..at + PADDING];
                 own.copy_from_slice(chunk);
                 own[row.len] = self.delimiter;
             }
             _ => {
+                std::hint::cold_path();
                 room[at..][..row.len].copy_from_slice(&row.from_start[..row.len]);
                 room[at + row.len] = self.delimiter;
             }

@@ -10,7 +10,6 @@ use super::{Buffer, Dialect};
 use crate::error::{Location, Result};
 use crate::input::ColumnView;
 use crate::input::csv::{CsvReader, LineEnd};
-#[cfg(feature = "parquet")]
 use crate::native::vectorized;
 use crate::options::DecimalMark;
 use crate::output::{Added, AddedValue, PlacedRows};
@@ -73,7 +72,12 @@ impl<'a> RowWriter<'a> {
             !encoder.needs_finishing() && self.raw.is_none_or(|csv| encoder.takes_bytes_of(&csv.file.encoding));
         for rows in rows.chunks((SLOTS_AT_ONCE / width.max(4)).max(16)) {
             self.slots.resize(self.slots.len().max(rows.len() * width), Slot::EMPTY);
-            (0..width).for_each(|position| self.fill_column(rows, position, width));
+            for position in 0..width {
+                vectorized(
+                    #[inline(always)]
+                    || self.fill_column(rows, position, width),
+                );
+            }
             let mut done = 0;
             while done < rows.len() {
                 if can_be_quick {
@@ -91,7 +95,7 @@ impl<'a> RowWriter<'a> {
         Ok(())
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn fill_column(&mut self, rows: &[usize], position: usize, width: usize) {
         let (PlacedRows { batch, parsed, assigned, .. }, dialect) = (self.rows, &self.format.dialect);
         let (step, classes) = (self.steps[self.copied() + position], self.format.layout.classes.len());
@@ -99,7 +103,9 @@ impl<'a> RowWriter<'a> {
         let (outcomes, delimiter) = (&assigned.outcomes[..], dialect.delimiter);
         match step {
             Step::Added(Added::Class, labels) => {
-                slots.for_each(|(slot, &row)| *slot = labels[outcomes[row].index(classes)].slot);
+                for (slot, &row) in slots {
+                    *slot = labels[outcomes[row].index(classes)].slot;
+                }
             }
             Step::Added(Added::Section, _) => {
                 for (slot, &row) in slots {
@@ -129,24 +135,18 @@ impl<'a> RowWriter<'a> {
             {
                 match batch.csv().is_none().then(|| batch.view(column)).flatten() {
                     #[cfg(feature = "parquet")]
-                    Some(ColumnView::Integers(values)) => vectorized(
-                        #[inline(always)]
-                        move || {
-                            for (slot, &row) in slots {
-                                slot.set_integer(values[row]);
-                            }
-                        },
-                    ),
+                    Some(ColumnView::Integers(values)) => {
+                        for (slot, &row) in slots {
+                            slot.set_integer(values[row]);
+                        }
+                    }
                     #[cfg(feature = "parquet")]
-                    Some(ColumnView::Texts(texts)) => vectorized(
-                        #[inline(always)]
-                        move || {
-                            for (slot, &row) in slots {
-                                let (from_start, len) = texts.padded(row);
-                                slot.set_text(from_start, len, delimiter);
-                            }
-                        },
-                    ),
+                    Some(ColumnView::Texts(texts)) => {
+                        for (slot, &row) in slots {
+                            let (from_start, len) = texts.padded(row);
+                            slot.set_text(from_start, len, delimiter);
+                        }
+                    }
                     Some(ColumnView::Raw(_)) | None => {
                         for (slot, &row) in slots {
                             let text = batch.cell(row, column, &mut self.decoded).text(&mut self.formatted);
@@ -166,7 +166,7 @@ impl<'a> RowWriter<'a> {
             raw: self.raw.map(|csv| csv.block.raw_rows(self.format.leading)),
             width: self.steps.len() - self.copied(),
             delimiter,
-            line_end: LineEnd::at_start_of(line_end),
+            line_end: LineEnd::new(line_end),
             keeps_line_ends: self.rows.batch.part_index == 0,
         };
         joiner.push(rows, slots, out, ends)
@@ -175,7 +175,7 @@ impl<'a> RowWriter<'a> {
     /// `first_slot` is that of the row.
     fn push_with_care(&mut self, row: usize, first_slot: usize, must_escape: bool, out: &mut Buffer) -> Result<()> {
         let (dialect, start) = (self.format.dialect, out.len());
-        let (mut line_end, mut copied) = (LineEnd::at_start_of(dialect.line_end), 0);
+        let (mut line_end, mut copied) = (LineEnd::new(dialect.line_end), 0);
         if let Some(csv) = self.raw.filter(|_| !must_escape) {
             let raw = csv.block.raw_rows(self.format.leading).get(row);
             self.push_raw(csv, &raw.from_start[..raw.len], out)
@@ -199,7 +199,7 @@ impl<'a> RowWriter<'a> {
             // A row of one empty field would be a blank line, and its student would vanish.
             out.push(b"\"\"");
         }
-        out.push(&line_end.bytes[..line_end.len]);
+        out.push(&line_end.0[..line_end.len()]);
         dialect.finish(out, start)
     }
 

@@ -3,6 +3,8 @@
 //! A slot is copied whole, and the next overwrites its surplus. That is a few instructions, where a copy of the
 //! true size is a call with branches that can't be predicted.
 
+use super::dialect::must_be_quoted;
+
 const SIZE: usize = 32;
 const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
 
@@ -64,9 +66,9 @@ impl Slot {
             Some(chunk) => self.0 = *chunk,
             None => self.0[..len].copy_from_slice(&from_start[..len]),
         }
-        let is_special = |byte: u8| (byte == delimiter) | (byte == b'"') | (byte == b'\n') | (byte == b'\r');
         let bytes = self.0.iter().zip(&ONES_THEN_ZEROS.as_flattened()[SIZE - len..][..SIZE]);
-        let needs_quotes = bytes.fold(false, |found, (&byte, &is_text)| found | (is_special(byte) & (is_text != 0)));
+        let needs_quotes =
+            bytes.fold(false, |found, (&byte, &is_text)| found | (must_be_quoted(byte, delimiter) & (is_text != 0)));
         self.0[SIZE - 1] = len as u8;
         if needs_quotes {
             self.quote(&from_start[..len]);
