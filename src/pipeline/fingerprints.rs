@@ -5,6 +5,7 @@
 use crate::control::Control;
 use crate::error::Result;
 use crate::io::{Extent, TempFile};
+use crate::native::prefetch;
 use crate::parallel;
 use crate::rows::ParsedRows;
 
@@ -17,21 +18,23 @@ const MAX_BYTES: usize = 96 << 20;
 /// Below this many IDs, starting threads takes longer than the search.
 const MIN_FOR_THREADS: usize = 1 << 16;
 
-type Page = Vec<[u8; 8]>;
-
 #[derive(Clone, Default)]
 struct Bucket {
-    open: Page,
-    full: Vec<Page>,
+    /// Where each of its full pages starts.
+    full: Vec<usize>,
     on_disk: Vec<Extent>,
 }
 
 /// One worker's fingerprints.
 pub(super) struct FingerprintWriter {
+    /// All the pages. They cost nothing until they are used.
+    memory: Vec<u64>,
+    /// Where each unused page starts, the lowest last.
+    free: Vec<usize>,
+    /// For each bucket, the next place in its open page.
+    next: [usize; BUCKETS],
     buckets: Vec<Bucket>,
     len: usize,
-    /// How many full pages a bucket may keep in memory.
-    max_pages: usize,
 }
 
 /// The row and fingerprint of each student who has an ID.
@@ -44,36 +47,56 @@ pub(super) fn of_rows(parsed: &ParsedRows) -> impl Iterator<Item = (usize, u64)>
 
 impl FingerprintWriter {
     pub(super) fn new(workers: usize) -> Self {
+        Self::with_pages((MAX_BYTES / (workers * PAGE * size_of::<u64>())).max(BUCKETS))
+    }
+
+    fn with_pages(pages: usize) -> Self {
         Self {
+            memory: vec![0; pages * PAGE],
+            free: (BUCKETS..pages).rev().map(|page| page * PAGE).collect(),
+            next: std::array::from_fn(|bucket| bucket * PAGE),
             buckets: vec![Bucket::default(); BUCKETS],
             len: 0,
-            max_pages: MAX_BYTES / (workers * BUCKETS * PAGE * 8),
         }
     }
 
+    #[inline(never)]
     pub(super) fn add(&mut self, parsed: &ParsedRows, overflow: &TempFile) -> Result<()> {
+        const PER_CACHE_LINE: usize = 8;
         self.len += parsed.id_hashes.len();
         for (_, fingerprint) in of_rows(parsed) {
-            let bucket = &mut self.buckets[(fingerprint >> 56) as usize];
-            if bucket.open.len() == PAGE {
-                bucket.turn_page(self.max_pages, overflow)?;
+            let bucket = (fingerprint >> 56) as usize;
+            let at = self.next[bucket];
+            prefetch(self.memory.as_ptr().wrapping_add(at + PER_CACHE_LINE));
+            (self.memory[at], self.next[bucket]) = (fingerprint, at + 1);
+            if (at + 1).is_multiple_of(PAGE) {
+                self.turn_page(bucket, overflow)?;
             }
-            bucket.open.push(fingerprint.to_ne_bytes());
         }
         Ok(())
     }
-}
 
-impl Bucket {
+    /// If no page is free, the bucket's own go to the `overflow` in one piece.
     #[cold]
-    fn turn_page(&mut self, max_pages: usize, overflow: &TempFile) -> Result<()> {
-        if self.full.len() < max_pages {
-            self.full.push(std::mem::replace(&mut self.open, Vec::with_capacity(PAGE)));
-        } else {
-            self.on_disk.push(overflow.append(self.open.as_flattened())?);
-            self.open.clear();
+    fn turn_page(&mut self, bucket: usize, overflow: &TempFile) -> Result<()> {
+        let (Bucket { full, on_disk }, next) = (&mut self.buckets[bucket], &mut self.next[bucket]);
+        full.push(*next - PAGE);
+        if self.free.is_empty() {
+            let mut bytes = Vec::with_capacity(full.len() * PAGE);
+            for &start in &*full {
+                bytes.extend(self.memory[start..][..PAGE].iter().map(|fingerprint| fingerprint.to_ne_bytes()));
+            }
+            on_disk.push(overflow.append(bytes.as_flattened())?);
+            self.free.append(full);
         }
+        *next = self.free.pop().unwrap_or_default();
         Ok(())
+    }
+
+    /// Those of a bucket that are in memory.
+    fn pages(&self, bucket: usize) -> impl Iterator<Item = &[u64]> {
+        let open = &self.memory[self.next[bucket] / PAGE * PAGE..self.next[bucket]];
+        self.buckets[bucket].full.iter().map(|&start| &self.memory[start..][..PAGE]).chain([open])
     }
 }
 
@@ -92,14 +115,14 @@ impl Fingerprints {
     pub(super) fn repeated(self, threads: usize, control: &Control) -> Result<Vec<u64>> {
         let len: usize = self.writers.iter().map(|writer| writer.len).sum();
         let threads = if len < MIN_FOR_THREADS { 1 } else { threads };
-        let found = parallel::map(threads, (0..BUCKETS).collect(), |index| {
-            let buckets = self.writers.iter().map(|writer| &writer.buckets[index]);
-            let mut read_back = Vec::new();
-            for &extent in buckets.clone().flat_map(|bucket| &bucket.on_disk) {
-                self.overflow.read(extent, &mut read_back)?;
+        let found = parallel::map(threads, (0..BUCKETS).collect(), |bucket| {
+            let mut bytes = Vec::new();
+            for &extent in self.writers.iter().flat_map(|writer| &writer.buckets[bucket].on_disk) {
+                self.overflow.read(extent, &mut bytes)?;
             }
-            let in_memory = buckets.flat_map(|bucket| bucket.full.iter().chain([&bucket.open])).map(Vec::as_slice);
-            control.check().map(|()| repeated_in(&Vec::from_iter(in_memory.chain([read_back.as_chunks().0]))))
+            let read_back = Vec::from_iter(bytes.as_chunks().0.iter().copied().map(u64::from_ne_bytes));
+            let in_memory = self.writers.iter().flat_map(|writer| writer.pages(bucket));
+            control.check().map(|()| repeated_in(&Vec::from_iter(in_memory.chain([&read_back[..]]))))
         })?;
         drop(self);
         Ok(found.concat())
@@ -107,10 +130,10 @@ impl Fingerprints {
 }
 
 /// Two sparse bit sets clear most fingerprints without a branch. Only those that share their bit with another are sorted.
-fn repeated_in(pages: &[&[[u8; 8]]]) -> Vec<u64> {
+fn repeated_in(pages: &[&[u64]]) -> Vec<u64> {
     let bits = (pages.iter().map(|page| page.len()).sum::<usize>() * 16).next_power_of_two().max(64);
     let locate = |fingerprint: u64| ((fingerprint as usize & (bits - 1)) / 64, 1_u64 << (fingerprint % 64));
-    let fingerprints = || pages.iter().flat_map(|page| page.iter().copied().map(u64::from_ne_bytes));
+    let fingerprints = || pages.iter().flat_map(|page| page.iter().copied());
     let mut words = vec![[0; 2]; bits / 64];
     fingerprints().map(locate).for_each(|(word, bit)| {
         let [once, twice] = &mut words[word];
@@ -136,16 +159,16 @@ mod tests {
     #[test]
     fn only_repeats_are_found_whether_in_memory_or_on_disk() {
         let hash = |id: u64| id.wrapping_mul(0x2545_f491_4f6c_dd1d).rotate_left(7);
-        for max_pages in [0, 9] {
+        for pages in [BUCKETS, BUCKETS + 9, 9 * BUCKETS] {
             let overflow = TempFile::default();
             let writers = [Vec::from_iter((1..400_000).chain([7])), vec![123_456, 500_000]].map(|ids| {
                 let mut parsed = ParsedRows { id_hashes: ids.into_iter().map(hash).collect(), ..ParsedRows::default() };
                 parsed.keys.status = vec![Status::Scored; parsed.id_hashes.len()];
-                let mut writer = FingerprintWriter { max_pages, ..FingerprintWriter::new(2) };
+                let mut writer = FingerprintWriter::with_pages(pages);
                 writer.add(&parsed, &overflow).unwrap();
                 writer
             });
-            assert_eq!(writers[0].buckets[0].on_disk.is_empty(), max_pages > 0);
+            assert_eq!(writers[0].buckets.iter().all(|bucket| bucket.on_disk.is_empty()), pages == 9 * BUCKETS);
             let mut expected = [hash(7), hash(123_456)];
             expected.sort_unstable();
             assert_eq!(Fingerprints::new(writers.into(), overflow).repeated(2, &Control::default()).unwrap(), expected);
