@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::input::Batch;
 use crate::io::TempFile;
 use crate::note::{NoteCode, Notes, Occurrences};
-use crate::rows::{BatchMemo, Cells, Evidence, Failures, IdWork, Notations, ParsedRows};
+use crate::rows::{BatchMemo, Cells, Evidence, Failures, GroupNumbers, IdWork, Notations, ParsedRows};
 use crate::text::{quoted, quoted_list};
 
 /// What one pass found.
@@ -201,6 +201,7 @@ struct Log {
     memos: Vec<BatchMemo>,
     notations: Notations,
     students_before: Vec<u64>,
+    rows: u64,
     student_rows: u64,
     odd_ids: Occurrences,
 }
@@ -264,6 +265,7 @@ impl Log {
         self.totals.filtered += found.filtered;
         self.totals.add_caught(&found.caught);
         self.student_rows += batch.len() as u64 - found.filtered - (self.totals.not_students - not_students_before);
+        self.rows += batch.len() as u64;
         self.memos.push(BatchMemo {
             rows: batch.len(),
             rejected: parsed.faults.len(),
@@ -271,6 +273,7 @@ impl Log {
             ids_matter: parsed.ids_matter,
             duplicates: Vec::new(),
             failures: found.failures.take(),
+            groups: (self.rows <= GroupNumbers::MAX_ROWS).then(|| GroupNumbers::of(keys)).flatten(),
         });
     }
 }

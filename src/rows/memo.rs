@@ -12,6 +12,27 @@ pub(crate) struct BatchMemo {
     /// The rows that lost to another with the same ID.
     pub duplicates: Vec<u32>,
     pub failures: Option<Failures>,
+    pub groups: Option<GroupNumbers>,
+}
+
+/// Each row's group, so that later passes needn't look it up among thousands.
+#[derive(Clone, Debug)]
+pub(crate) struct GroupNumbers(Vec<u16>);
+
+impl GroupNumbers {
+    /// Only so many rows of a cohort are remembered, which bounds the memory.
+    pub(crate) const MAX_ROWS: u64 = 1 << 24;
+
+    /// `None` without groups, or with too many.
+    pub(crate) fn of(rows: &RowKeys) -> Option<Self> {
+        let fits = !rows.groups.is_empty() && rows.group_limit() <= 1 << u16::BITS;
+        fits.then(|| Self(rows.groups.iter().map(|&group| group as u16).collect()))
+    }
+
+    pub(super) fn restore(&self, groups: &mut Vec<u32>) {
+        groups.clear();
+        groups.extend(self.0.iter().map(|&group| u32::from(group)));
+    }
 }
 
 /// The conditions that each row fails, so that later passes needn't read their columns. Each condition has a bit for
@@ -48,6 +69,17 @@ impl Failures {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn groups_are_restored_as_they_were_or_not_kept() {
+        let restored = |groups: &[u32]| {
+            let mut restored = vec![9];
+            GroupNumbers::of(&RowKeys { groups: groups.to_vec(), ..RowKeys::default() })?.restore(&mut restored);
+            Some(restored)
+        };
+        assert_eq!(restored(&[3, 65_535, 0]), Some(vec![3, 65_535, 0]));
+        assert_eq!(restored(&[3, 65_536]), None);
+    }
 
     #[test]
     fn failures_are_restored_as_they_were() {

@@ -27,7 +27,7 @@ pub(crate) use ids::{
     write_without_leading_zeros,
 };
 pub(crate) use interner::Interner;
-pub(crate) use memo::{BatchMemo, Failures};
+pub(crate) use memo::{BatchMemo, Failures, GroupNumbers};
 pub(crate) use non_numbers::ColumnContents;
 pub(crate) use notation::{Evidence, Formats, Notations};
 pub(crate) use parsed::{Fault, ParsedRows};

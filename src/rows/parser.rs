@@ -100,7 +100,10 @@ impl<'a> RowParser<'a> {
         parsed.evidence.sort_by_key(|&(row, ..)| row);
         parsed.rounded.sort_unstable();
         parsed.rounded.dedup();
-        roles.groups.number_rows(cells, &parsed.keys.status, &mut self.groups, &mut parsed.keys.groups)?;
+        match memo.and_then(|memo| memo.groups.as_ref()) {
+            Some(known) => known.restore(&mut parsed.keys.groups),
+            None => roles.groups.number_rows(cells, &parsed.keys.status, &mut self.groups, &mut parsed.keys.groups)?,
+        }
         roles.strata.number_rows(cells, &parsed.keys.status, &mut self.strata, &mut parsed.strata)?;
         roles.folders.number_rows(cells, &parsed.keys.status, &mut self.folders, &mut parsed.folders)
     }
