@@ -102,6 +102,8 @@ fn split(args: SplitArgs) -> Result<()> {
     }
     let print_note = if summary.explanation.is_some() { print_bare_warning } else { print_note };
     summary.notes.iter().filter(|_| !args.quiet).for_each(print_note);
+    // The process is about to end, and freeing thousands of groups takes as long as printing them.
+    std::mem::forget(finished);
     Ok(())
 }
 

@@ -6,7 +6,13 @@ use std::ops::Range;
 use super::counts::KeyList;
 use super::dictionary::Dictionary;
 use super::grid::{Grid, OFF_GRID};
-use super::{KeyCounts, RankTable, RowKeys};
+use super::key::with_width;
+use super::{KeyCounts, RankTable, RowKeys, counting_sort};
+
+/// The counts of more slots than this lie on too many pages of memory to visit one for each row. Rows then wait, and
+/// are sorted by slot.
+const MAX_DIRECT_SLOTS: usize = 64;
+const MAX_WAITING: usize = 1 << 17;
 
 /// One worker's counts. Memory follows the distinct keys while they are few, and the students otherwise.
 pub(crate) struct Counter {
@@ -19,6 +25,8 @@ pub(crate) struct Counter {
     slots_per_group: usize,
     /// By slot.
     indexed: Vec<IndexCounts>,
+    /// The slot and the index of each row that isn't yet among those.
+    waiting: Vec<(u32, u32)>,
     /// By slot: the keys that came after the dictionary was full, or with counts of their own.
     listed: Vec<KeyList>,
 }
@@ -41,6 +49,7 @@ impl Counter {
             points: Vec::new(),
             slots_per_group,
             indexed: Vec::new(),
+            waiting: Vec::new(),
             listed: Vec::new(),
         }
     }
@@ -54,6 +63,9 @@ impl Counter {
             self.listed.resize(self.listed.len().max(slots), KeyList::default());
             if slots <= 2 && rows.counts.is_empty() {
                 self.listed.iter_mut().take(2).for_each(KeyList::reserve_many);
+            }
+            if slots == 1 && rows.counts.is_empty() && rows.is_all_scored() {
+                return self.listed[0].push_singles(&rows.parts);
             }
             return rows.each_scored(
                 #[inline(always)]
@@ -72,14 +84,30 @@ impl Counter {
         {
             return self.points.iter().for_each(|&point| dense[point as usize] += 1);
         }
-        let (points, indexed, dictionary) = (&self.points[..], &mut self.indexed[..], &mut self.dictionary);
+        let Self { points, indexed, dictionary, waiting, .. } = self;
+        let (points, indexed) = (&points[..], &mut indexed[..]);
         rows.each_scored(
             #[inline(always)]
             |row, group, key| {
-                let index = if points[row] == OFF_GRID { dictionary.index_of(key) } else { points[row] as usize };
-                indexed[slot(row, group)].add(index, dictionary.len());
+                let index = if points[row] == OFF_GRID { dictionary.index_of(key) as u32 } else { points[row] };
+                match indexed.len() <= MAX_DIRECT_SLOTS {
+                    true => indexed[slot(row, group)].add(index, dictionary.len()),
+                    false => waiting.push((slot(row, group) as u32, index)),
+                }
             },
         );
+        if self.waiting.len() >= MAX_WAITING {
+            self.flush();
+        }
+    }
+
+    fn flush(&mut self) {
+        let (mut indexes, mut start) = (Vec::new(), 0);
+        let ends = counting_sort(self.waiting.iter().copied(), self.indexed.len(), &mut indexes);
+        for (counts, end) in self.indexed.iter_mut().zip(ends) {
+            counts.add_all(&indexes[std::mem::replace(&mut start, end)..end], self.dictionary.len());
+        }
+        self.waiting.clear();
     }
 
     /// Adds the indexed keys of one slot to `list`.
@@ -89,28 +117,47 @@ impl Counter {
         if 2 * counts.sparse.len() > self.dictionary.len() {
             counts.to_mut().make_dense(self.dictionary.len());
         }
-        counts.dense.iter().enumerate().for_each(|(index, &count)| list.push(self.dictionary.key(index), count));
-        counts.sparse.iter().for_each(|&index| list.push(self.dictionary.key(index as usize), 1));
+        with_width!(self.dictionary.width(), |width| {
+            let key = |index: usize| &self.dictionary.key(index)[..width];
+            counts.dense.iter().enumerate().for_each(|(index, &count)| list.push(key(index), count));
+            counts.sparse.iter().for_each(|&index| list.push(key(index as usize), 1));
+        });
     }
 }
 
 impl IndexCounts {
+    /// `limit` is above every index so far.
     #[inline(always)]
-    fn add(&mut self, index: usize, indexes: usize) {
-        if let Some(count) = self.dense.get_mut(index) {
-            *count += 1;
-            return;
+    fn add(&mut self, index: u32, limit: usize) {
+        match self.dense.get_mut(index as usize) {
+            Some(count) => *count += 1,
+            None => self.add_sparse(&[index], limit),
         }
-        self.sparse.push(index as u32);
+    }
+
+    fn add_all(&mut self, indexes: &[u32], limit: usize) {
+        match self.dense.is_empty() {
+            true => self.add_sparse(indexes, limit),
+            false => indexes.iter().for_each(|&index| self.add(index, limit)),
+        }
+    }
+
+    #[inline(always)]
+    fn add_sparse(&mut self, indexes: &[u32], limit: usize) {
+        if self.sparse.capacity() < self.sparse.len() + indexes.len() {
+            // Doubling would leave a third of the memory of thousands of lists unused.
+            self.sparse.reserve_exact(indexes.len() + self.sparse.len() / 4);
+        }
+        self.sparse.extend_from_slice(indexes);
         // From here on, a count for every index takes less memory than the list.
-        if self.sparse.len() >= 2 * (indexes - self.dense.len()) {
-            self.make_dense(indexes);
+        if self.sparse.len() >= 2 * (limit - self.dense.len()) {
+            self.make_dense(limit);
         }
     }
 
     #[cold]
-    fn make_dense(&mut self, indexes: usize) {
-        self.dense.resize(indexes, 0);
+    fn make_dense(&mut self, limit: usize) {
+        self.dense.resize(limit, 0);
         std::mem::take(&mut self.sparse).into_iter().for_each(|index| self.dense[index as usize] += 1);
     }
 }
@@ -122,7 +169,11 @@ pub(crate) struct GroupCounts {
 }
 
 impl GroupCounts {
-    pub(crate) fn new(width: usize, counters: Vec<Counter>) -> Self {
+    pub(crate) fn new(width: usize, mut counters: Vec<Counter>) -> Self {
+        for counter in &mut counters {
+            counter.flush();
+            counter.waiting = Vec::new();
+        }
         Self { width, counters }
     }
 
@@ -199,14 +250,14 @@ mod tests {
     use super::*;
     use crate::engine::Status;
 
-    fn count(students: i64, key: impl Fn(i64) -> [i64; 2]) -> GroupCounts {
+    fn count(students: i64, groups: i64, key: impl Fn(i64) -> [i64; 2]) -> GroupCounts {
         let mut counters = vec![Counter::new(2, false), Counter::new(2, false)];
         for (batch, students) in Vec::from_iter(0..students).chunks(999).enumerate() {
             counters[batch % 2].add(&RowKeys {
                 status: vec![Status::Scored; students.len()],
                 width: 2,
                 parts: students.iter().flat_map(|&student| key(student)).collect(),
-                groups: students.iter().map(|student| (student % 3) as u32).collect(),
+                groups: students.iter().map(|student| (student % groups) as u32).collect(),
                 ..RowKeys::default()
             });
         }
@@ -215,18 +266,23 @@ mod tests {
 
     #[test]
     fn agrees_with_a_plain_map_before_and_after_the_dictionary_fills() {
-        for (students, distinct) in [(5000, 7), (5000, 2000), (700_000, 600_000)] {
+        let cases = [(5000, 3, 7), (5000, 3, 2000), (300_000, 99, 7), (700_000, 99, 600_000), (700_000, 1, 600_000)];
+        for (students, groups, distinct) in cases {
             let key = |student: i64| [student * 7919 % distinct, student % 2];
             let mut found = BTreeMap::new();
-            count(students, key).of(1).each(|key, count| *found.entry([key[0], key[1]]).or_insert(0) += count);
+            count(students, groups, key)
+                .of(groups as usize - 1)
+                .each(|key, count| *found.entry([key[0], key[1]]).or_insert(0) += count);
             let mut expected = BTreeMap::new();
-            (1..students).step_by(3).for_each(|student| *expected.entry(key(student)).or_insert(0) += 1);
+            (groups - 1..students)
+                .step_by(groups as usize)
+                .for_each(|student| *expected.entry(key(student)).or_insert(0) += 1);
             assert!(found == expected, "{students} students, {distinct} scores");
         }
     }
 
     #[test]
     fn memory_follows_distinct_keys() {
-        assert!(count(300_000, |student| [student % 50, 0]).of(0).entries() <= 300);
+        assert!(count(300_000, 3, |student| [student % 50, 0]).of(0).entries() <= 300);
     }
 }

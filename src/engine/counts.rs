@@ -1,8 +1,10 @@
 //! How many students of one group hold each key.
 
 use std::borrow::Cow;
+use std::sync::OnceLock;
 
 use super::key::with_width;
+use super::selection::Overview;
 
 /// Keys laid end to end, in no order. A key may come more than once.
 #[derive(Clone, Debug, Default)]
@@ -33,6 +35,11 @@ impl KeyList {
         }
     }
 
+    /// Takes the keys of single students, end to end.
+    pub(super) fn push_singles(&mut self, keys: &[i64]) {
+        self.singles.extend_from_slice(keys);
+    }
+
     #[inline(always)]
     fn each(&self, width: usize, visit: &mut impl FnMut(&[i64], u64)) {
         for (key, &count) in self.counted.chunks_exact(width).zip(&self.counts) {
@@ -50,12 +57,13 @@ pub(crate) struct KeyCounts<'a> {
     width: usize,
     students: u64,
     lists: Vec<Cow<'a, KeyList>>,
+    pub(super) overview: OnceLock<Overview>,
 }
 
 impl<'a> KeyCounts<'a> {
     pub(super) fn of_lists(width: usize, lists: Vec<Cow<'a, KeyList>>) -> Self {
         let students = |list: &KeyList| list.counts.iter().sum::<u64>() + (list.singles.len() / width) as u64;
-        Self { width, students: lists.iter().map(|list| students(list)).sum(), lists }
+        Self { width, students: lists.iter().map(|list| students(list)).sum(), lists, overview: OnceLock::new() }
     }
 
     /// From keys of `width` parts, each with its count.
@@ -68,6 +76,7 @@ impl<'a> KeyCounts<'a> {
     /// Counts more students.
     pub(crate) fn push(&mut self, key: &[i64], count: u64) {
         self.students += count;
+        self.overview.take();
         self.lists[0].to_mut().push(key, count);
     }
 
@@ -86,13 +95,6 @@ impl<'a> KeyCounts<'a> {
     /// How many times [`each`](Self::each) calls its visitor.
     pub(crate) fn entries(&self) -> usize {
         self.lists.iter().map(|list| list.counts.len() + list.singles.len() / self.width).sum()
-    }
-
-    /// The students whose score is 0.
-    pub(crate) fn zeros(&self) -> u64 {
-        let mut zeros = 0;
-        self.each(|key, count| zeros += count * u64::from(key[0] == 0));
-        zeros
     }
 
     /// Visits every key with a count. A key may come more than once.

@@ -35,6 +35,10 @@ impl Dictionary {
         self.len
     }
 
+    pub(super) fn width(&self) -> usize {
+        self.width
+    }
+
     pub(super) fn is_full(&self) -> bool {
         self.len - self.unhashed >= MAX_KEYS
     }

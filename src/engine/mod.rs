@@ -2,6 +2,7 @@
 
 mod assigner;
 mod counter;
+mod counting_sort;
 mod counts;
 mod cutoffs;
 pub(crate) mod date;
@@ -23,6 +24,7 @@ mod weights;
 
 pub(crate) use assigner::{Assigned, Assigner, Thresholds};
 pub(crate) use counter::{Counter, GroupCounts};
+pub(crate) use counting_sort::counting_sort;
 pub(crate) use counts::KeyCounts;
 pub(crate) use cutoffs::{Class, Cutoff, Division, Entrants};
 pub use fraction::Fraction;

@@ -1,5 +1,6 @@
 //! Finding the key at a given position in the order of merit, in O(N) and without sorting.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 
 use super::KeyCounts;
@@ -19,6 +20,14 @@ impl RankedKey {
     pub(crate) fn through(&self) -> u64 {
         self.above + self.tied
     }
+}
+
+/// What is asked of every group's keys, and so is found in one pass.
+#[derive(Clone, Debug)]
+pub(super) struct Overview {
+    top_two: [Option<RankedKey>; 2],
+    worst: Option<RankedKey>,
+    zeros: u64,
 }
 
 /// The students whose value in one part of the key lies in a range.
@@ -48,14 +57,21 @@ impl KeyCounts<'_> {
         let bits = self.entries().max(1).ilog2().saturating_sub(3).clamp(4, 11);
         let mut buckets = vec![Bucket::EMPTY; 1 << bits];
         let mut ranked = RankedKey { key: Vec::with_capacity(self.width()), above: 0, tied: 0 };
+        // Those that may still be the one. They are copied once they are few.
+        let mut left = Cow::Borrowed(self);
         while ranked.key.len() < self.width() {
             let mut range = Bucket::EMPTY;
-            self.each_after(&ranked.key, |value, count| range.add(value, count));
+            match self.extremes().filter(|_| ranked.key.is_empty()) {
+                Some((best, worst)) => {
+                    range = Bucket { lowest: worst.key[0], highest: best.key[0], students: self.students() }
+                }
+                None => left.each_after(&ranked.key, |_, value, count| range.add(value, count)),
+            }
             while range.lowest < range.highest {
                 let span = range.highest.abs_diff(range.lowest);
                 let shift = (span.ilog2() + 1).saturating_sub(bits);
                 buckets.fill(Bucket::EMPTY);
-                self.each_after(&ranked.key, |value, count| {
+                left.each_after(&ranked.key, |_, value, count| {
                     let distance = range.highest.wrapping_sub(value) as u64;
                     if distance <= span {
                         buckets[(distance >> shift) as usize].add(value, count);
@@ -68,6 +84,10 @@ impl KeyCounts<'_> {
                     }
                     ranked.above += bucket.students;
                 }
+                let is_settled = range.lowest == range.highest && ranked.key.len() + 1 == self.width();
+                if !is_settled && range.students < left.entries() as u64 / 8 {
+                    left = Cow::Owned(left.within(&ranked.key, range));
+                }
             }
             ranked.key.push(range.highest);
             ranked.tied = range.students;
@@ -75,39 +95,72 @@ impl KeyCounts<'_> {
         ranked
     }
 
-    /// Visits the next part of every key that starts with `prefix`.
+    /// The keys that start with `prefix`, and have their next part in `range`.
+    fn within(&self, prefix: &[i64], range: Bucket) -> Self {
+        let (mut kept, span) = (Self::empty(self.width()), range.highest.abs_diff(range.lowest));
+        self.each_after(prefix, |key, value, count| {
+            if range.highest.wrapping_sub(value) as u64 <= span {
+                kept.push(key, count);
+            }
+        });
+        kept
+    }
+
+    /// Visits every key that starts with `prefix`, with its next part and its count.
     #[inline(always)]
-    fn each_after(&self, prefix: &[i64], mut visit: impl FnMut(i64, u64)) {
+    fn each_after(&self, prefix: &[i64], mut visit: impl FnMut(&[i64], i64, u64)) {
         self.each(
             #[inline(always)]
             |key, count| match prefix {
-                [] => visit(key[0], count),
+                [] => visit(key, key[0], count),
                 // `starts_with` would call `memcmp`.
-                _ if prefix.iter().zip(key).all(|(wanted, part)| wanted == part) => visit(key[prefix.len()], count),
+                _ if prefix.iter().zip(key).all(|(wanted, part)| wanted == part) => {
+                    visit(key, key[prefix.len()], count)
+                }
                 _ => {}
             },
         );
     }
 
+    fn overview(&self) -> &Overview {
+        self.overview.get_or_init(|| {
+            let [mut best, mut next] = [(); 2].map(|()| Extreme::new(Ordering::Greater));
+            let (mut worst, mut zeros) = (Extreme::new(Ordering::Less), 0);
+            // A score between these is at neither end.
+            let (mut floor, mut ceiling) = (i64::MAX, i64::MIN);
+            self.each(
+                #[inline(always)]
+                |key, count| {
+                    zeros += count * u64::from(key[0] == 0);
+                    if floor < key[0] && key[0] < ceiling {
+                        return;
+                    }
+                    if key > &best.key[..] {
+                        next = std::mem::replace(&mut best, Extreme::new(Ordering::Greater));
+                    }
+                    if key < &best.key[..] { &mut next } else { &mut best }.offer(key, count);
+                    worst.offer(key, count);
+                    (floor, ceiling) = (worst.key[0], next.key.first().copied().unwrap_or(i64::MIN));
+                },
+            );
+            let next = next.starting_at(best.tied);
+            Overview { top_two: [best.starting_at(0), next], worst: worst.ending_at(self.students()), zeros }
+        })
+    }
+
     /// The best key and the worst.
     pub(crate) fn extremes(&self) -> Option<(RankedKey, RankedKey)> {
-        let (mut best, mut worst) = (Extreme::new(Ordering::Greater), Extreme::new(Ordering::Less));
-        self.each(
-            #[inline(always)]
-            |key, count| {
-                best.offer(key, count);
-                worst.offer(key, count);
-            },
-        );
-        Some((best.starting_at(0)?, worst.ending_at(self.students())?))
+        self.overview().top_two[0].clone().zip(self.overview().worst.clone())
     }
 
     /// The best key and the next.
     pub(crate) fn top_two(&self) -> [Option<RankedKey>; 2] {
-        let best = self.around(&[i64::MAX]);
-        let top = best.0.or(best.1);
-        let next = top.as_ref().and_then(|top| self.around(&top.key).1);
-        [top, next]
+        self.overview().top_two.clone()
+    }
+
+    /// The students whose score is 0.
+    pub(crate) fn zeros(&self) -> u64 {
+        self.overview().zeros
     }
 
     pub(crate) fn next_above(&self, ranked: &RankedKey) -> Option<RankedKey> {
@@ -217,6 +270,8 @@ mod tests {
             assert_eq!(counts.around(&ranked.key), (key_at(position), key_at(ranked.through() as usize)));
             assert_eq!(counts.next_above(&ranked), (ranked.above as usize).checked_sub(1).and_then(key_at));
             assert_eq!(counts.extremes(), key_at(0).zip(key_at(sorted.len() - 1)));
+            assert_eq!(counts.top_two(), [key_at(0), key_at(0).and_then(|best| key_at(best.tied as usize))]);
+            assert_eq!(counts.zeros(), sorted.iter().filter(|key| key[0] == 0).count() as u64);
         }
     }
 }
