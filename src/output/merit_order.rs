@@ -44,6 +44,12 @@ impl MeritOrder {
         let (better, is_parting) = self.parting_keys.find(key);
         2 * better + usize::from(is_parting)
     }
+
+    /// Whether their buckets alone show that two rows have one key.
+    #[inline(always)]
+    pub(super) fn are_tied(bucket: u32, other: u32) -> bool {
+        bucket == other && !is_range(bucket as usize)
+    }
 }
 
 /// Each record is a file's number and a length in four bytes each, a key unless the bucket tells that, and the rows.
@@ -54,6 +60,8 @@ pub(super) struct MeritSorter {
     spilled: Vec<Vec<Extent>>,
     /// For each bucket.
     files: Vec<Arc<TempFile>>,
+    width: usize,
+    max_threads: usize,
 }
 
 /// Some records of one bucket: all of them, if they must be sorted.
@@ -79,7 +87,19 @@ impl MeritSorter {
         let (waiting, spilled) = (vec![Vec::new(); count], vec![Vec::new(); count]);
         let files: [Arc<TempFile>; TEMP_FILES] = Default::default();
         let files = (0..count).map(|bucket| Arc::clone(&files[bucket * TEMP_FILES / count])).collect();
-        Self { waiting, max_waiting: MAX_WAITING / count, spilled, files }
+        Self {
+            waiting,
+            max_waiting: MAX_WAITING / count,
+            spilled,
+            files,
+            width: order.width,
+            max_threads: order.threads,
+        }
+    }
+
+    /// How many are worth starting to [`finish`](Self::finish).
+    pub(super) fn threads(&self) -> usize {
+        if self.spilled.iter().all(Vec::is_empty) { 1 } else { self.max_threads }
     }
 
     /// Takes `rows` that have one `key`. Those with the same key must come in input order.
@@ -100,12 +120,8 @@ impl MeritSorter {
     }
 
     /// Gives each file its rows, best first and several at a time. Equal keys stay in the order in which they came.
-    pub(super) fn finish(
-        self,
-        order: &MeritOrder,
-        mut emit: impl FnMut(usize, &[u8]) -> Result<()> + Send,
-    ) -> Result<()> {
-        let threads = if self.spilled.iter().all(Vec::is_empty) { 1 } else { order.threads };
+    pub(super) fn finish(self, mut emit: impl FnMut(usize, &[u8]) -> Result<()> + Send) -> Result<()> {
+        let (threads, width) = (self.threads(), self.width);
         let buckets = self.spilled.into_iter().zip(self.waiting).zip(self.files).enumerate();
         let mut tasks = buckets.flat_map(|(bucket, ((mut extents, tail), file))| {
             let apart = if is_range(bucket) { Vec::new() } else { std::mem::take(&mut extents) };
@@ -116,7 +132,7 @@ impl MeritSorter {
         let fetch = |task: &mut Task| {
             Ok(tasks.next().map(|next| (task.bucket, task.file, task.extents, task.tail) = next).is_some())
         };
-        let work = |(): &mut (), task: &mut Task| task.load(order.width);
+        let work = |(): &mut (), task: &mut Task| task.load(width);
         let commit = |task: &mut Task| {
             let mut start = 0;
             task.pieces
@@ -136,7 +152,7 @@ fn in_runs(extents: &[Extent]) -> impl Iterator<Item = &[Extent]> {
     })
 }
 
-pub(super) fn is_range(bucket: usize) -> bool {
+fn is_range(bucket: usize) -> bool {
     bucket.is_multiple_of(2)
 }
 
@@ -201,7 +217,7 @@ mod tests {
                 sorter.add(order.bucket_of(&key(row)), file, &key(row), format!("{row} ").as_bytes()).unwrap();
             }
             let mut found = [const { String::new() }; 3];
-            sorter.finish(&order, |file, rows| {
+            sorter.finish(|file, rows| {
                 found[file] += str::from_utf8(rows).unwrap();
                 Ok(())
             }).unwrap();

@@ -6,18 +6,21 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use super::csv::{Dialect, Lines, RowFormat};
-use super::merit_order::{MeritOrder, MeritSorter, is_range};
+use super::merit_order::{MeritOrder, MeritSorter};
 use super::{Added, Field, Layout, PlacedRows, Sink};
-use crate::engine::{Outcome, UNPLACED};
+use crate::engine::{Outcome, UNPLACED, counting_sort};
 use crate::error::{Code, Error, Result};
 use crate::io::{Staging, Target, file_names};
-use crate::parallel::lock;
+use crate::parallel::{self, lock};
 use crate::text::thousands;
 
 const MAX_FILES: usize = 100_000;
 /// Rows wait in memory until there are this many bytes for each file, within the bounds below. Only then is a file opened, so one is open at a time.
 const BUFFER_PER_FILE: usize = 16 << 10;
-const BUFFER_BOUNDS: (usize, usize) = (512 << 10, 24 << 20);
+const BUFFER_BOUNDS: (usize, usize) = (256 << 10, 12 << 20);
+/// The files are dealt into so many shares. A system writes to a file on one thread at a time, so rosters in order of
+/// merit are written a share beside the other.
+const SHARES: usize = 2;
 
 /// The staged files: for each folder in turn, its classes or their sections, and then its unplaced students.
 pub(crate) struct RosterFiles {
@@ -90,7 +93,12 @@ pub(crate) struct Rosters<'a> {
     /// `None` for input order.
     order: Option<MeritOrder>,
     first_file: Vec<usize>,
-    state: Mutex<(Buffers, Option<MeritSorter>)>,
+    shares: Mutex<[Share; SHARES]>,
+}
+
+struct Share {
+    buffers: Buffers,
+    sorter: Option<MeritSorter>,
 }
 
 impl<'a> Rosters<'a> {
@@ -115,20 +123,21 @@ impl<'a> Rosters<'a> {
             .for_each(|&count| class_starts.push(class_starts[class_starts.len() - 1] + usize::from(count.max(1))));
         let unplaced = class_starts[layout.classes.len()];
         let headers = [placed_rows.header()?, unplaced_rows.header()?];
-        let waiting = (0..files.targets.len())
-            .map(|file| headers[usize::from(file % (unplaced + 1) == unplaced)].clone())
-            .collect();
-        let limit = (files.targets.len() * BUFFER_PER_FILE).clamp(BUFFER_BOUNDS.0, BUFFER_BOUNDS.1);
-        let buffers = Buffers { targets: files.targets, waiting, size: 0, limit };
-        let sorter = order.as_ref().map(MeritSorter::new);
+        let share = |first: usize| {
+            let own = files.targets.iter().enumerate().skip(first).step_by(SHARES);
+            let header = |file: usize| headers[usize::from(file % (unplaced + 1) == unplaced)].clone();
+            let buffers = Buffers::new(own.map(|(file, target)| (target.clone(), header(file))));
+            Share { buffers, sorter: order.as_ref().map(MeritSorter::new) }
+        };
+        let shares = Mutex::new(std::array::from_fn(share));
         Ok(Self {
             placed_rows,
             unplaced_rows,
             class_starts,
-            files: buffers.targets.len(),
+            files: files.targets.len(),
             order,
             first_file: files.first_file,
-            state: Mutex::new((buffers, sorter)),
+            shares,
         })
     }
 }
@@ -148,42 +157,21 @@ impl Rosters<'_> {
     fn files_of(&self, rows: &PlacedRows<'_>) -> Vec<u32> {
         let (PlacedRows { parsed, assigned, .. }, classes) = (*rows, self.class_starts.len() - 1);
         let folders = if parsed.folders.is_empty() { &parsed.keys.groups } else { &parsed.folders };
-        let file = |(row, outcome): (usize, &Outcome)| {
-            let Some(start) = self.class_starts.get(outcome.index(classes)) else { return self.files as u32 };
-            let section = assigned.sections.get(row).map_or(0, |section| section.saturating_sub(1));
-            let folder = folders.get(row).map_or(0, |&folder| folder as usize);
-            (self.first_file[folder] + start + usize::from(section)) as u32
-        };
-        assigned.outcomes.iter().enumerate().map(file).collect()
+        let starts = Vec::from_iter(self.class_starts.iter().map(|&start| start as u32).chain([self.files as u32]));
+        let mut files = Vec::from_iter(assigned.outcomes.iter().map(|outcome| starts[outcome.index(classes)]));
+        for (file, section) in files.iter_mut().zip(&assigned.sections) {
+            *file += u32::from(section.saturating_sub(1));
+        }
+        for (file, &folder) in files.iter_mut().zip(folders).filter(|(file, _)| **file < self.files as u32) {
+            *file += self.first_file[folder as usize] as u32;
+        }
+        files
     }
 
     fn is_unplaced(&self, file: usize) -> bool {
         let unplaced = self.class_starts[self.class_starts.len() - 1];
         file % (unplaced + 1) == unplaced
     }
-}
-
-/// Puts `rows` into `sorted` in the order of their `numbers`, and returns where each number's rows end. It is stable,
-/// and leaves out the rows whose number is `limit`.
-#[inline(always)]
-fn counting_sort(
-    rows: impl Iterator<Item = usize>,
-    numbers: &[u32],
-    limit: usize,
-    sorted: &mut Vec<usize>,
-) -> Vec<usize> {
-    let mut next = vec![0; limit + 2];
-    numbers.iter().for_each(|&number| next[number as usize + 1] += 1);
-    (0..limit).for_each(|number| next[number + 1] += next[number]);
-    sorted.resize(numbers.len(), 0);
-    for row in rows {
-        let at = &mut next[numbers[row] as usize];
-        sorted[*at] = row;
-        *at += 1;
-    }
-    next.truncate(limit);
-    sorted.truncate(next.last().copied().unwrap_or(0));
-    next
 }
 
 impl Sink for Rosters<'_> {
@@ -195,7 +183,7 @@ impl Sink for Rosters<'_> {
         pieces.clear();
         let (keys, files) = (&rows.parsed.keys, self.files_of(rows));
         let file_ends = match &self.order {
-            None => counting_sort(0..keys.len(), &files, self.files, &mut lines.rows),
+            None => counting_sort(files.iter().copied().zip(0..), self.files, &mut lines.rows),
             Some(order) => {
                 // The unplaced stay in input order.
                 let bucket = |(row, outcome): (usize, &Outcome)| match outcome {
@@ -204,8 +192,8 @@ impl Sink for Rosters<'_> {
                 };
                 let mut by_bucket = Vec::new();
                 *buckets = rows.assigned.outcomes.iter().enumerate().map(bucket).collect();
-                counting_sort(0..keys.len(), buckets, order.buckets(), &mut by_bucket);
-                counting_sort(by_bucket.into_iter(), &files, self.files, &mut lines.rows)
+                counting_sort(buckets.iter().copied().zip(0..), order.buckets(), &mut by_bucket);
+                counting_sort(by_bucket.iter().map(|&row| (files[row], row)), self.files, &mut lines.rows)
             }
         };
         for (file, end) in file_ends.into_iter().enumerate() {
@@ -220,33 +208,40 @@ impl Sink for Rosters<'_> {
     }
 
     fn commit(&self, rows: &PlacedRows<'_>, Sorted { lines, pieces, buckets }: &mut Sorted) -> Result<()> {
-        let (buffers, sorter) = &mut *lock(&self.state);
-        let mut start = 0;
+        let (shares, mut start) = (&mut *lock(&self.shares), 0);
         let mut through =
             |line: usize| &lines.buffer[std::mem::replace(&mut start, lines.ends[line])..lines.ends[line]];
         for (file, own) in pieces.iter().cloned() {
+            let (Share { buffers, sorter }, within) = (&mut shares[file % SHARES], file / SHARES);
             match sorter.as_mut().filter(|_| !self.is_unplaced(file)) {
                 Some(sorter) => {
-                    let is_tied =
-                        |&one: &usize, &next: &usize| buckets[one] == buckets[next] && !is_range(buckets[one] as usize);
                     let mut end = own.start;
-                    for tied in lines.rows[own].chunk_by(is_tied) {
+                    for tied in
+                        lines.rows[own].chunk_by(|&one, &next| MeritOrder::are_tied(buckets[one], buckets[next]))
+                    {
                         end += tied.len();
-                        sorter.add(buckets[tied[0]] as usize, file, rows.parsed.keys.key(tied[0]), through(end - 1))?;
+                        sorter.add(
+                            buckets[tied[0]] as usize,
+                            within,
+                            rows.parsed.keys.key(tied[0]),
+                            through(end - 1),
+                        )?;
                     }
                 }
-                None => buffers.add(file, through(own.end - 1))?,
+                None => buffers.add(within, through(own.end - 1))?,
             }
         }
         Ok(())
     }
 
     fn finish(&self) -> Result<()> {
-        let (buffers, sorter) = &mut *lock(&self.state);
-        if let Some((sorter, order)) = sorter.take().zip(self.order.as_ref()) {
-            sorter.finish(order, |file, bytes| buffers.add(file, bytes))?;
-        }
-        buffers.flush()
+        let shares = &mut *lock(&self.shares);
+        let threads = shares.iter().filter_map(|share| share.sorter.as_ref().map(MeritSorter::threads)).max();
+        let finish = |Share { buffers, sorter }: &mut Share| {
+            sorter.take().map_or(Ok(()), |sorter| sorter.finish(|file, bytes| buffers.add(file, bytes)))?;
+            buffers.flush()
+        };
+        parallel::map(threads.unwrap_or(1), shares.iter_mut().collect(), finish).map(drop)
     }
 }
 
@@ -258,6 +253,13 @@ struct Buffers {
 }
 
 impl Buffers {
+    /// From each file and its header.
+    fn new(files: impl Iterator<Item = (Target, Vec<u8>)>) -> Self {
+        let (targets, waiting): (Vec<_>, _) = files.unzip();
+        let limit = (targets.len() * BUFFER_PER_FILE).clamp(BUFFER_BOUNDS.0, BUFFER_BOUNDS.1);
+        Self { targets, waiting, size: 0, limit }
+    }
+
     #[inline]
     fn add(&mut self, file: usize, bytes: &[u8]) -> Result<()> {
         if bytes.len() >= 4 * BUFFER_PER_FILE && self.waiting[file].is_empty() {
