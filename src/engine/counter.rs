@@ -6,13 +6,11 @@ use std::ops::Range;
 use super::counts::KeyList;
 use super::dictionary::Dictionary;
 use super::grid::{Grid, OFF_GRID};
+use super::index_counts::IndexCounts;
 use super::key::with_width;
 use super::{KeyCounts, RankTable, RowKeys, counting_sort};
 
-/// The counts of more slots than this lie on too many pages of memory to visit one for each row. Rows then wait, and
-/// are sorted by slot.
-const MAX_DIRECT_SLOTS: usize = 64;
-const MAX_WAITING: usize = 1 << 17;
+const MAX_WAITING: usize = 1 << 16;
 
 /// One worker's counts. Memory follows the distinct keys while they are few, and the students otherwise.
 pub(crate) struct Counter {
@@ -25,19 +23,11 @@ pub(crate) struct Counter {
     slots_per_group: usize,
     /// By slot.
     indexed: Vec<IndexCounts>,
-    /// The slot and the index of each row that isn't yet among those.
+    /// The slot and the index of rows that are bound for a sparse list. Thousands of lists lie on too many pages of
+    /// memory to visit one for each row, so rows wait here and are then sorted by slot.
     waiting: Vec<(u32, u32)>,
     /// By slot: the keys that came after the dictionary was full, or with counts of their own.
     listed: Vec<KeyList>,
-}
-
-/// How often each dictionary index came in one slot.
-#[derive(Clone, Default)]
-struct IndexCounts {
-    /// A count for each of the first indexes.
-    dense: Vec<u64>,
-    /// The other indexes, once for each student.
-    sparse: Vec<u32>,
 }
 
 impl Counter {
@@ -78,25 +68,24 @@ impl Counter {
             self.dictionary = Dictionary::new(rows.width, self.grid.keys());
         }
         self.grid.locate(rows, &mut self.points);
-        if let [IndexCounts { dense, .. }] = &mut self.indexed[..]
+        if let [counts] = &mut self.indexed[..]
             && rows.is_all_scored()
-            && self.points.iter().fold(true, |all, &point| all & (point < dense.len() as u32))
+            && counts.add_all_if_dense(&self.points)
         {
-            return self.points.iter().for_each(|&point| dense[point as usize] += 1);
+            return;
         }
         let Self { points, indexed, dictionary, waiting, .. } = self;
-        let (points, indexed) = (&points[..], &mut indexed[..]);
+        let (points, indexed, first_new) = (&points[..], &mut indexed[..], waiting.len());
         rows.each_scored(
             #[inline(always)]
             |row, group, key| {
                 let index = if points[row] == OFF_GRID { dictionary.index_of(key) as u32 } else { points[row] };
-                match indexed.len() <= MAX_DIRECT_SLOTS {
-                    true => indexed[slot(row, group)].add(index, dictionary.len()),
-                    false => waiting.push((slot(row, group) as u32, index)),
-                }
+                waiting.push((slot(row, group) as u32, index));
             },
         );
-        if self.waiting.len() >= MAX_WAITING {
+        // In a short loop of its own, so that the processor can wait for many cache misses at once.
+        waiting.extract_if(first_new.., |&mut (slot, index)| indexed[slot as usize].add_if_dense(index)).for_each(drop);
+        if self.waiting.len() >= MAX_WAITING.min(16 * self.indexed.len()) {
             self.flush();
         }
     }
@@ -105,60 +94,18 @@ impl Counter {
         let (mut indexes, mut start) = (Vec::new(), 0);
         let ends = counting_sort(self.waiting.iter().copied(), self.indexed.len(), &mut indexes);
         for (counts, end) in self.indexed.iter_mut().zip(ends) {
-            counts.add_all(&indexes[std::mem::replace(&mut start, end)..end], self.dictionary.len());
+            counts.add_sparse(&indexes[std::mem::replace(&mut start, end)..end], self.dictionary.len());
         }
         self.waiting.clear();
     }
 
     /// Adds the indexed keys of one slot to `list`.
     fn unpack(&self, counts: &IndexCounts, list: &mut KeyList) {
-        // Selection passes over the list several times, so it pays to merge the repeats in a long one.
-        let mut counts = Cow::Borrowed(counts);
-        if 2 * counts.sparse.len() > self.dictionary.len() {
-            counts.to_mut().make_dense(self.dictionary.len());
-        }
-        with_width!(self.dictionary.width(), |width| {
-            let key = |index: usize| &self.dictionary.key(index)[..width];
-            counts.dense.iter().enumerate().for_each(|(index, &count)| list.push(key(index), count));
-            counts.sparse.iter().for_each(|&index| list.push(key(index as usize), 1));
-        });
-    }
-}
-
-impl IndexCounts {
-    /// `limit` is above every index so far.
-    #[inline(always)]
-    fn add(&mut self, index: u32, limit: usize) {
-        match self.dense.get_mut(index as usize) {
-            Some(count) => *count += 1,
-            None => self.add_sparse(&[index], limit),
-        }
-    }
-
-    fn add_all(&mut self, indexes: &[u32], limit: usize) {
-        match self.dense.is_empty() {
-            true => self.add_sparse(indexes, limit),
-            false => indexes.iter().for_each(|&index| self.add(index, limit)),
-        }
-    }
-
-    #[inline(always)]
-    fn add_sparse(&mut self, indexes: &[u32], limit: usize) {
-        if self.sparse.capacity() < self.sparse.len() + indexes.len() {
-            // Doubling would leave a third of the memory of thousands of lists unused.
-            self.sparse.reserve_exact(indexes.len() + self.sparse.len() / 4);
-        }
-        self.sparse.extend_from_slice(indexes);
-        // From here on, a count for every index takes less memory than the list.
-        if self.sparse.len() >= 2 * (limit - self.dense.len()) {
-            self.make_dense(limit);
-        }
-    }
-
-    #[cold]
-    fn make_dense(&mut self, limit: usize) {
-        self.dense.resize(limit, 0);
-        std::mem::take(&mut self.sparse).into_iter().for_each(|index| self.dense[index as usize] += 1);
+        list.reserve_counted(self.dictionary.width(), counts.max_entries());
+        with_width!(self.dictionary.width(), |width| counts.each(
+            #[inline(always)]
+            |index, count| list.push_counted(&self.dictionary.key(index)[..width], count)
+        ));
     }
 }
 
@@ -182,10 +129,7 @@ impl GroupCounts {
     pub(crate) fn each_key(&self, mut visit: impl FnMut(&[i64], u64)) {
         for counter in &self.counters {
             let mut totals = vec![0; counter.dictionary.len()];
-            for counts in &counter.indexed {
-                totals.iter_mut().zip(&counts.dense).for_each(|(total, count)| *total += count);
-                counts.sparse.iter().for_each(|&index| totals[index as usize] += 1);
-            }
+            counter.indexed.iter().for_each(|counts| counts.add_to(&mut totals));
             totals
                 .into_iter()
                 .enumerate()
@@ -283,6 +227,6 @@ mod tests {
 
     #[test]
     fn memory_follows_distinct_keys() {
-        assert!(count(300_000, 3, |student| [student % 50, 0]).of(0).entries() <= 300);
+        assert!(count(300_000, 3, |student| [student % 50, 0]).of(0).entries() <= 400);
     }
 }

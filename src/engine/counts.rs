@@ -28,11 +28,20 @@ impl KeyList {
         match count {
             0 => {}
             1 => self.singles.extend(key.iter().copied()),
-            _ => {
-                self.counted.extend(key.iter().copied());
-                self.counts.push(count);
-            }
+            _ => self.push_counted(key, count),
         }
+    }
+
+    pub(super) fn reserve_counted(&mut self, width: usize, keys: usize) {
+        self.counted.reserve(width * keys);
+        self.counts.reserve(keys);
+    }
+
+    /// Stores the count even if it is 1, which saves a branch. It must not be 0.
+    #[inline(always)]
+    pub(super) fn push_counted(&mut self, key: &[i64], count: u64) {
+        self.counted.extend(key.iter().copied());
+        self.counts.push(count);
     }
 
     /// Takes the keys of single students, end to end.

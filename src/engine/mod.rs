@@ -9,6 +9,7 @@ pub(crate) mod date;
 mod dictionary;
 mod fraction;
 mod grid;
+mod index_counts;
 pub(crate) mod key;
 mod lottery;
 mod outcome;
