@@ -19,12 +19,14 @@ pub(crate) struct Counter {
     dictionary: Dictionary,
     /// Those of the batch in hand.
     points: Vec<u32>,
+    /// The slot and the index of each of its scored rows.
+    located: Vec<(u32, u32)>,
     /// 2 if each group's ineligible students are counted in a slot after its others, and otherwise 1.
     slots_per_group: usize,
     /// By slot.
     indexed: Vec<IndexCounts>,
-    /// The slot and the index of rows that are bound for a sparse list. Thousands of lists lie on too many pages of
-    /// memory to visit one for each row, so rows wait here and are then sorted by slot.
+    /// Located rows that are bound for a sparse list. Thousands of lists lie on too many pages of memory to visit one
+    /// for each row, so rows wait here and are then sorted by slot.
     waiting: Vec<(u32, u32)>,
     /// By slot: the keys that came after the dictionary was full, or with counts of their own.
     listed: Vec<KeyList>,
@@ -37,6 +39,7 @@ impl Counter {
             grid: Grid::default(),
             dictionary: Dictionary::new(width, Vec::new()),
             points: Vec::new(),
+            located: Vec::new(),
             slots_per_group,
             indexed: Vec::new(),
             waiting: Vec::new(),
@@ -74,17 +77,18 @@ impl Counter {
         {
             return;
         }
-        let Self { points, indexed, dictionary, waiting, .. } = self;
-        let (points, indexed, first_new) = (&points[..], &mut indexed[..], waiting.len());
+        let Self { points, located, indexed, dictionary, waiting, .. } = self;
+        let (points, indexed) = (&points[..], &mut indexed[..]);
         rows.each_scored(
             #[inline(always)]
             |row, group, key| {
                 let index = if points[row] == OFF_GRID { dictionary.index_of(key) as u32 } else { points[row] };
-                waiting.push((slot(row, group) as u32, index));
+                located.push((slot(row, group) as u32, index));
             },
         );
         // In a short loop of its own, so that the processor can wait for many cache misses at once.
-        waiting.extract_if(first_new.., |&mut (slot, index)| indexed[slot as usize].add_if_dense(index)).for_each(drop);
+        located.retain(|&(slot, index)| !indexed[slot as usize].add_if_dense(index));
+        waiting.append(located);
         if self.waiting.len() >= MAX_WAITING.min(16 * self.indexed.len()) {
             self.flush();
         }
