@@ -12,23 +12,30 @@ pub(crate) trait Window: Copy {
 
     /// Writes `base` plus the position of each set bit. It may write anything after those.
     ///
-    /// It writes in steps, past the last bit if need be: a loop that ran for just the set bits would
-    /// end at a different count each time, and be mispredicted.
+    /// It looks up eight bits at a time: a loop that ran for just the set bits would end at a
+    /// different count each time, and be mispredicted.
     #[inline(always)]
-    fn list(self, mut bits: u64, base: u32, out: &mut [u32; 64]) {
-        let count = bits.count_ones() as usize;
-        let mut fill = |slots: &mut [u32]| {
-            for slot in slots {
-                *slot = base + bits.trailing_zeros();
-                bits &= bits.wrapping_sub(1);
-            }
-        };
-        fill(&mut out[..12]);
-        for start in (12..count).step_by(4) {
-            fill(&mut out[start..start + 4]);
+    fn list(self, bits: u64, base: u32, out: &mut [u32; 64]) {
+        let mut count = 0;
+        for (byte, offset) in bits.to_le_bytes().into_iter().zip([0, 8, 16, 24, 32, 40, 48, 56]) {
+            let positions = SET_BITS[usize::from(byte)].map(|position| base + offset + position);
+            out[count..count + 8].copy_from_slice(&positions);
+            count += byte.count_ones() as usize;
         }
     }
 }
+
+/// The positions of the set bits of each byte, and then any.
+static SET_BITS: [[u32; 8]; 256] = {
+    let mut table = [[0; 8]; 256];
+    let mut at = 0;
+    while at < 256 * 8 {
+        let (byte, bit) = (at / 8, at % 8);
+        table[byte][(byte & ((1 << bit) - 1)).count_ones() as usize] = bit as u32;
+        at += 1;
+    }
+    table
+};
 
 /// Something that takes the windows of a buffer in order. `take` must be `#[inline(always)]`, so
 /// that it too is compiled for the processor's instructions.
