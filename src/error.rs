@@ -1,4 +1,4 @@
-//! Errors as data: a stable code, a place, a cause and one remedy.
+//! Errors as data: a stable code, a place, a cause and its remedies.
 
 use std::fmt;
 use std::io;
@@ -6,6 +6,7 @@ use std::path::Path;
 
 use serde::ser::SerializeStruct;
 
+use crate::remedy::{self, Remedy};
 use crate::text::{printable, quoted};
 
 /// The result of anything in this crate that can fail.
@@ -124,7 +125,7 @@ impl fmt::Display for Location {
 
 /// Why a run failed.
 ///
-/// It displays as the place and the cause; [`hint`](Self::hint) gives the remedy. It serializes as
+/// It displays as the place and the cause; [`hint`](Self::hint) says what to do. It serializes as
 /// the object that the command prints with `--json`.
 #[derive(Clone)]
 pub struct Error(Box<Details>);
@@ -135,6 +136,8 @@ struct Details {
     cause: String,
     location: Location,
     value: Option<String>,
+    remedies: Vec<Remedy>,
+    /// The remedies in words.
     hint: Option<String>,
 }
 
@@ -169,14 +172,26 @@ impl Error {
         self.0.value.as_deref()
     }
 
-    /// The one thing to try next. It names options as the command spells them.
+    /// The ways to mend it.
+    pub fn remedies(&self) -> &[Remedy] {
+        &self.0.remedies
+    }
+
+    /// The [`remedies`](Self::remedies) in one sentence, with options as the command spells them.
     pub fn hint(&self) -> Option<&str> {
         self.0.hint.as_deref()
     }
 
     pub(crate) fn new(code: Code, cause: impl Into<String>) -> Self {
         let cause = cause.into();
-        Self(Box::new(Details { code, cause, location: Location::default(), value: None, hint: None }))
+        Self(Box::new(Details {
+            code,
+            cause,
+            location: Location::default(),
+            value: None,
+            remedies: Vec::new(),
+            hint: None,
+        }))
     }
 
     pub(crate) fn reading(file: impl AsRef<Path>, error: &io::Error) -> Self {
@@ -191,14 +206,14 @@ impl Error {
     pub(crate) fn in_temporary_file(error: io::Error) -> Self {
         Self::new(Code::WriteFailed, format!("can't use a temporary file here: {error}"))
             .in_file(std::env::temp_dir())
-            .with_hint("set TMPDIR to a folder that has room")
+            .with_remedy("set TMPDIR to a folder that has room")
     }
 
     pub(crate) fn damaged(file: &str, format: &str, detail: impl fmt::Display) -> Self {
         let detail = printable(&crate::text::shortened(&detail.to_string(), 200));
         Self::new(Code::DamagedFile, format!("this {format} is damaged, or of a kind that can't be read ({detail})"))
             .in_file(file)
-            .with_hint("export or copy it again")
+            .with_remedy("export or copy it again")
     }
 
     pub(crate) fn at(mut self, location: Location) -> Self {
@@ -232,9 +247,38 @@ impl Error {
         self
     }
 
-    pub(crate) fn with_hint(mut self, hint: impl Into<String>) -> Self {
-        self.0.hint = Some(hint.into());
+    /// Replaces any remedies that it has.
+    pub(crate) fn with_remedy(self, remedy: impl Into<Remedy>) -> Self {
+        self.with_remedies([remedy.into()])
+    }
+
+    pub(crate) fn with_remedies(mut self, remedies: impl IntoIterator<Item = Remedy>) -> Self {
+        self.0.remedies = Vec::from_iter(remedies);
+        self.0.hint = remedy::hint(&self.0.remedies);
         self
+    }
+
+    /// Adds a remedy after those that it has.
+    pub(crate) fn or_remedy(mut self, remedy: impl Into<Remedy>) -> Self {
+        let earlier = std::mem::take(&mut self.0.remedies);
+        self.with_remedies(earlier.into_iter().chain([remedy.into()]))
+    }
+
+    /// Drops the remedies that name an option which isn't offered here. If no other is left, `instead` takes their place.
+    pub(crate) fn offering(self, is_offered: impl Fn(&str) -> bool, instead: &str) -> Self {
+        let mut kept = self.remedies().to_vec();
+        kept.retain(|remedy| remedy.option_names().all(&is_offered));
+        if kept.is_empty() && !self.remedies().is_empty() {
+            self.with_remedy(instead)
+        } else {
+            self.with_remedies(kept)
+        }
+    }
+
+    /// Makes its remedies whole, with the options that were `given`.
+    pub(crate) fn complete(mut self, given: &serde_json::Map<String, serde_json::Value>) -> Self {
+        let remedies = std::mem::take(&mut self.0.remedies);
+        self.with_remedies(remedies.into_iter().map(|remedy| remedy.complete(given)))
     }
 
     pub(crate) fn is(&self, code: Code) -> bool {
@@ -246,12 +290,8 @@ impl Error {
         if !self.0.cause.contains(other.cause()) {
             self.0.cause += &format!("; also, {}", other.cause());
         }
-        match (&mut self.0.hint, other.hint()) {
-            (Some(hint), Some(more)) if !hint.contains(more) => *hint += &format!("; {more}"),
-            (hint @ None, more) => *hint = more.map(str::to_owned),
-            _ => {}
-        }
-        self
+        let new = Vec::from_iter(other.remedies().iter().filter(|remedy| !self.remedies().contains(remedy)).cloned());
+        new.into_iter().fold(self, Self::or_remedy)
     }
 
     /// Whether it is about the row at `location`.
@@ -286,7 +326,7 @@ impl std::error::Error for Error {}
 
 impl serde::Serialize for Error {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut fields = serializer.serialize_struct("Error", 7)?;
+        let mut fields = serializer.serialize_struct("Error", 8)?;
         fields.serialize_field("code", self.code())?;
         fields.serialize_field("message", &self.to_string())?;
         fields.serialize_field("file", &self.file())?;
@@ -294,6 +334,7 @@ impl serde::Serialize for Error {
         fields.serialize_field("column", &self.column())?;
         fields.serialize_field("value", &self.value())?;
         fields.serialize_field("hint", &self.hint())?;
+        fields.serialize_field("remedies", self.remedies())?;
         fields.end()
     }
 }

@@ -41,13 +41,16 @@ mod error;
 mod guard;
 mod input;
 mod io;
+mod limits;
 mod named;
 mod native;
 mod note;
+mod note_codes;
 mod options;
 mod output;
 mod parallel;
 mod pipeline;
+mod remedy;
 mod report;
 mod rows;
 pub mod summary;
@@ -68,6 +71,7 @@ pub use options::{
 /// The version of polars that [`assign`] takes.
 #[cfg(feature = "polars")]
 pub use polars;
+pub use remedy::Remedy;
 pub use summary::Summary;
 
 // For the binary, the Python package and the fuzz targets, which are released together with this
@@ -85,9 +89,10 @@ pub use api::spark;
 #[doc(hidden)]
 pub use input::frame::mixed_column;
 
-/// The settings of a property test: the same `cases` on every run.
+/// The settings of a property test: the same `cases` on every run, unless `CUTLINE_TEST_SEED` is another number.
 #[cfg(test)]
 fn seeded(cases: u32) -> proptest::test_runner::Config {
-    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    let seed = std::env::var("CUTLINE_TEST_SEED").map_or(1, |seed| seed.parse().expect("a whole number"));
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(seed);
     proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
 }

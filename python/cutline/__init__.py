@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from . import _frames, _native
 from ._call import Call
-from ._errors import DataError, Error, FileError, NoSplitError, ResultWarning, UsageError
+from ._errors import DataError, Error, FileError, NoSplitError, Remedy, ResultWarning, UsageError
 from ._json import Summary, decode_summary
 from ._options import AssignKeywords, CompareKeywords, Path, SplitKeywords, Texts, takes
 
@@ -23,6 +23,7 @@ __all__ = [
     "Error",
     "FileError",
     "NoSplitError",
+    "Remedy",
     "ResultWarning",
     "Summary",
     "UsageError",
@@ -37,8 +38,8 @@ _Frame = TypeVar("_Frame")
 
 
 @takes(SplitKeywords)
-def split(paths: Path | Iterable[Path], **options: "Unpack[SplitKeywords]") -> Summary:
-    """Splits the cohort in `paths`, writes the outputs asked for, and returns the summary."""
+def split(paths: Path | Iterable[Path] = (), **options: "Unpack[SplitKeywords]") -> Summary:
+    """Splits the cohort in `paths`, or else the rule file's `input`, writes the outputs asked for, and returns the summary."""
     inputs = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     with Call(options, SplitKeywords) as call:
         return call.finish(decode_summary(_native.split(inputs, call.outputs(), json.dumps(call.options()))))

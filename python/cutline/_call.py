@@ -33,10 +33,11 @@ class Call:
     def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
         self._cleanup.close()
         if isinstance(error, Error):
-            message = _wording.message(self._without_temporary_paths(error.message), self._applicable)
-            hint = error.hint and _wording.hint(error.hint, self._applicable)
+            message = _wording.message(self._without_temporary_paths(error.message))
+            remedies = _wording.offered(error.remedies, self._applicable)
             file = None if error.file in self._stand_ins else error.file
-            reworded = type(error)(message, error.code, file, error.line, error.column, error.value, hint)
+            place = file, error.line, error.column
+            reworded = type(error)(message, error.code, *place, error.value, _wording.hint(remedies), remedies)
             raise reworded.with_traceback(traceback) from None
 
     def options(self) -> dict[str, object]:
@@ -46,7 +47,10 @@ class Call:
             cause = "is about files, and doesn't apply to a data frame" if is_for_files else "doesn't apply on Spark"
             raise UsageError(f"`{name}` {cause}", "bad_option")
         names = [name for name in self._given if name not in FileOutputs.__annotations__]
-        return {name: self._value(name, self._given[name]) for name in names}
+        options = {name: self._value(name, self._given[name]) for name in names}
+        # The engine takes False for a switch that is not set, and these must override a rule file.
+        off = [name for name in names if self._given[name] is False]
+        return options | {"off": off} if off else options
 
     def outputs(self) -> dict[str, object]:
         return {name: value for name, value in self._given.items() if name in FileOutputs.__annotations__}
@@ -58,7 +62,9 @@ class Call:
                 summary[name] = self._without_temporary_paths(value)
         for note in summary["notes"]:
             if note["level"] == "warning":
-                message = _wording.message(note["message"], self._applicable)
+                statement = _wording.message(note["message"].removesuffix(f" ({note['hint']})"))
+                hint = _wording.hint(_wording.offered(note["remedies"], self._applicable))
+                message = f"{statement} ({hint})" if hint else statement
                 warnings.warn(ResultWarning(message, note["code"]), stacklevel=3)
         return summary
 

@@ -53,7 +53,8 @@ def assign(df: DataFrame, **options: "Unpack[SparkOptions]") -> tuple[DataFrame,
     with Call(options, SparkOptions) as call:
         resolved = json.loads(_native.resolve(json.dumps(call.options())))
         given = {name: value for name, value in resolved.items() if value is not None}
-        _refuse_what_spark_lacks(given)
+        if given.get("duplicates") in ("first", "last"):
+            raise UsageError("a Spark DataFrame has no first or last row", "bad_option", hint='use duplicates="best"')
         annotated, summary = _assign(df, given)
         return annotated, call.finish(summary)
 
@@ -77,14 +78,6 @@ def _assign(df: DataFrame, options: Mapping[str, object]) -> tuple[DataFrame, Su
 
     rows = reader.mark_duplicates(reader.with_keys(df)).join(F.broadcast(placements), reader.count_by, "left")
     return rows.select(*inputs, *(f"added{index}" for index in range(len(added)))).toDF(*reader.names, *added), summary
-
-
-def _refuse_what_spark_lacks(options: Mapping[str, object]) -> None:
-    if options.get("duplicates") in ("first", "last"):
-        raise UsageError("a Spark DataFrame has no first or last row", "bad_option", hint='use duplicates="best"')
-    for name, instead in (("count", "collect the counts, and use cutline.assign"), ("threads", "leave it to Spark")):
-        if options.get(name) is not None:
-            raise UsageError(f"`{name}` doesn't apply on Spark", "bad_option", hint=instead)
 
 
 @dataclass(frozen=True)
@@ -197,7 +190,8 @@ def _refuse_repeats(keys: DataFrame, reader: _KeyReader) -> None:
             try:
                 _native.raise_repeated(row.id, row.unreliable)
             except DataError as error:
-                error.hint = error.hint and error.hint.replace("first, last or best", "best")
+                needs_order = ({"duplicates": "first"}, {"duplicates": "last"})
+                error.remedies = [each for each in error.remedies if each.get("options") not in needs_order]
                 raise
 
 

@@ -48,19 +48,34 @@ pub fn raise(error: cutline::Error) -> PyErr {
         ErrorKind::NoSplit => "NoSplitError",
         _ => "Error",
     };
-    exception(
-        class,
-        (error.to_string(), error.code(), error.file(), error.line(), error.column(), error.value(), error.hint()),
-    )
+    Python::attach(|py| {
+        match to_json(&error.remedies()).and_then(|json| py.import("json")?.call_method1("loads", (json,))) {
+            Ok(remedies) => exception(
+                py,
+                class,
+                (
+                    error.to_string(),
+                    error.code(),
+                    error.file(),
+                    error.line(),
+                    error.column(),
+                    error.value(),
+                    error.hint(),
+                    remedies,
+                ),
+            ),
+            Err(failure) => failure,
+        }
+    })
 }
 
 pub fn usage_error(message: String) -> PyErr {
-    exception("UsageError", (message, "bad_option"))
+    Python::attach(|py| exception(py, "UsageError", (message, "bad_option")))
 }
 
-fn exception(class: &str, arguments: impl for<'py> pyo3::call::PyCallArgs<'py>) -> PyErr {
-    Python::attach(|py| py.import("cutline._errors")?.getattr(class)?.call1(arguments).map(PyErr::from_value))
-        .unwrap_or_else(|error| error)
+fn exception<'py>(py: Python<'py>, class: &str, arguments: impl pyo3::call::PyCallArgs<'py>) -> PyErr {
+    let raised = py.import("cutline._errors").and_then(|errors| errors.getattr(class)?.call1(arguments));
+    raised.map_or_else(|error| error, PyErr::from_value)
 }
 
 pub fn from_json<T: serde::de::DeserializeOwned>(json: &str) -> PyResult<T> {

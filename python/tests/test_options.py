@@ -13,7 +13,7 @@ import pyarrow as pa
 import pytest
 
 import cutline
-from cutline import _options, _wording
+from cutline import _options
 
 TABLE = pa.table({"id": ["a", "b", "c"], "maths": [9, 5, 1], "art": [1, 2, 3], "score": [80, 60, 40]})
 
@@ -30,7 +30,7 @@ def test_the_typed_options_are_the_engines_settings():
     with pytest.raises(cutline.UsageError) as caught:
         cutline.split("in.csv", nonsense=1)
     settings = re.findall(r"`(\w+)`", caught.value.message.partition("expected one of")[2])
-    assert sorted(settings) == sorted(_options.FileOptions.__annotations__)
+    assert sorted(settings) == sorted([*_options.FileOptions.__annotations__, "off"])
 
 
 def test_every_flag_is_a_keyword():
@@ -110,21 +110,26 @@ def test_hints_offer_only_what_applies():
         with pytest.raises(cutline.DataError) as caught:
             call()
         hints.append(caught.value.hint)
-    assert hints == ["correct it, or set bad rows aside with rejects=...", "correct it"]
+    assert hints == ["correct it; or set bad rows aside with rejects=...", "correct it"]
 
 
-@pytest.mark.parametrize(
-    "flags, keywords",
-    [
-        (r"add --absent sick --absent=-1 --absent 'didn'\''t sit'", """add absent=["sick", -1, "didn't sit"]"""),
-        ("best first: --classes A,B,C", 'best first: classes=["A", "B", "C"]'),
-        ("check that --by names the right column", "check that by= names the right column"),
-        ("each with --by term, or a second --id", 'each with by="term", or a second id='),
-        ("its mark: --decimal point or --decimal comma", 'its mark: decimal="point" or decimal="comma"'),
-        ("add --header-row 0; use --score @2", 'add header_row=0; use score="@2"'),
-        ("add --all-sheets if they are parts", "add all_sheets=True if they are parts"),
-        ('"a --score b" is no number', '"a --score b" is no number'),
-    ],
-)
-def test_flags_become_keywords(flags, keywords):
-    assert _wording.hint(flags, _options.TYPES) == keywords
+def test_a_remedy_is_whole_and_in_keywords():
+    Path("in.csv").write_text("id,score\na,90\nb,didn't sit\nc,70\nd,x\n")
+    with pytest.raises(cutline.DataError) as caught:
+        cutline.split("in.csv", absent="x")
+    assert caught.value.hint.endswith(""" with absent=["x", "didn't sit"]""")
+    assert cutline.split("in.csv", **caught.value.remedies[0]["options"])["rows"]["placed"] == 2
+
+
+def test_flags_become_keywords_but_not_in_the_users_text():
+    with pytest.raises(cutline.UsageError, match='^`sections` names "a --by b", which'):
+        cutline.assign(TABLE, sections={"a --by b": 2})
+    with pytest.warns(cutline.ResultWarning, match=r'say so with absent=\["0"\]\) \[many_zeros'):
+        cutline.assign(pa.table({"score": [0, 0, 0, 5]}))
+
+
+def test_false_overrides_a_rule_file_that_names_its_input():
+    Path("in.csv").write_text("id,score\na,90\nb,70\n")
+    Path("rule.toml").write_text('input = "in.csv"\nlower_is_better = true\n')
+    tops = [cutline.split(config="rule.toml", lower_is_better=flag)["groups"][0]["top"]["score"] for flag in (None, False)]
+    assert tops == [70, 90]

@@ -106,7 +106,7 @@ impl Batch {
         }
         if plan.settings.explain.is_some() {
             return Err(Error::new(Code::BadOption, "--explain is about one student, and a batch about many files")
-                .with_hint("give it to `cutline split`, with the student's own file"));
+                .with_remedy("give it to `cutline split`, with the student's own file"));
         }
         let is_stream = |path: &&PathBuf| {
             *path == Path::new(STANDARD_STREAM) || (path.exists() && !path.is_file() && !path.is_dir())
@@ -116,11 +116,12 @@ impl Batch {
                 Code::BadInputs,
                 "a batch reads a joined file once for each cohort, so it can't be a stream",
             );
-            return Err(error.in_file(stream).with_hint("save it as a file"));
+            return Err(error.in_file(stream).with_remedy("save it as a file"));
         }
-        let (files, notes) = discover(&self.inputs)?;
+        let inputs = plan.inputs(&self.inputs);
+        let (files, notes) = discover(inputs)?;
         plan.check_notes(&notes)?;
-        let protected = plan.protected(&self.inputs, &files);
+        let protected = plan.protected(inputs, &files);
         let mut staging = Staging::new(&protected);
         staging.folder(&self.output_dir)?;
         let index = staging.file(&self.output_dir.join(INDEX))?;
@@ -161,7 +162,7 @@ impl Batch {
         write_index(&index, &entries, folders, &plan)?;
         let stale = self.stale(&entries);
         staging.publish(None)?;
-        Ok(FinishedBatch { entries, notes: notes.to_vec(), stale })
+        Ok(FinishedBatch { entries, notes: notes.to_vec(&plan.settings.used()), stale })
     }
 
     /// The folders of files that are no longer in the batch, and the rejects and tables that this run's folders shouldn't have.

@@ -15,6 +15,7 @@ use crate::output::{
     write_frequencies,
 };
 use crate::pipeline::{self, Destination, Finished, Plan, Reading, Results, Wants, no_students};
+use crate::remedy::Remedy;
 use crate::report::Gathered;
 use crate::rows::IdWork;
 use crate::summary::Key;
@@ -27,7 +28,7 @@ pub(super) struct FileJob<'a> {
     pub given: &'a [PathBuf],
     pub files: &'a [InputFile],
     pub protected: &'a Protected,
-    /// Those that arose in finding the files.
+    /// The notes that arose in finding the files.
     pub notes: Notes,
     pub outputs: Outputs,
 }
@@ -70,7 +71,7 @@ impl FileJob<'_> {
         const MAX_PATHS: usize = 20;
         let paths = self.given.iter().take(MAX_PATHS).map(|path| shell_word(&path.to_string_lossy()));
         let more = (self.given.len() > MAX_PATHS).then(|| "…".to_owned());
-        let rejects = self.outputs.rejects.as_ref().map(|_| "--rejects rejects.csv".to_owned());
+        let rejects = self.outputs.sets_rows_aside(self.plan).then(|| "--rejects rejects.csv".to_owned());
         format!("cutline split {}", joined(paths.chain(more).chain(self.plan.settings.to_flags()).chain(rejects), " "))
     }
 }
@@ -93,7 +94,7 @@ struct Files<'a> {
 impl Destination for Files<'_> {
     fn wants(&self) -> Wants {
         Wants {
-            rejects: self.rejects.is_some(),
+            rejects: self.outputs.sets_rows_aside(self.plan),
             ranks: self.plan.settings.rank
                 && (self.table.is_some() || self.outputs.rosters.is_some() || self.lists.is_some()),
             notes: self.notes.clone(),
@@ -114,7 +115,7 @@ impl Destination for Files<'_> {
             let has_columns = !self.chosen_roster_fields(cohort, key)?.is_empty();
             if key.id.is_empty() && self.plan.settings.name.is_empty() && !has_columns {
                 return Err(Error::new(Code::MissingColumn, "--lists needs an ID or a name to show, and has neither")
-                    .with_hint("name a column with --name COL or --id COL"));
+                    .with_remedy(Remedy::new("name a column").ask("name", "COL")));
             }
         }
         self.plan.check_clashes(written, cohort)
@@ -124,7 +125,7 @@ impl Destination for Files<'_> {
         if let (Some(lists), Some(results)) = (&self.lists, results) {
             lists.check_size(results.groups)?;
         }
-        let dialect = Dialect::of(reading.cohort, &reading.formats, self.plan.settings.output_encoding);
+        let dialect = Dialect::of(&reading.cohort, &reading.formats, self.plan.settings.output_encoding);
         let rejects = self.write_records(self.rejects.as_ref(), dialect, |writer| write_rejects(reading, writer))?;
         let Some(results @ Results { key, groups, placement, .. }) = results else { return Ok(rejects) };
         self.gathered = Gathered::new(&self.plan.settings, results, self.report.is_some());
@@ -168,7 +169,7 @@ impl<'a> Files<'a> {
             cohort.names.iter().cloned().chain(added.iter().map(|added| added.name(self.plan.prefix()))).collect();
         let fields: Vec<_> =
             (0..cohort.names.len()).map(Field::Input).chain(added.into_iter().map(Field::Added)).collect();
-        let find = |name: &String| find_column(&names, name, "--roster-column").map(|index| fields[index]);
+        let find = |name: &String| find_column(&names, name, "roster_column").map(|index| fields[index]);
         self.plan.settings.roster_column.iter().map(find).collect()
     }
 
@@ -176,8 +177,8 @@ impl<'a> Files<'a> {
     fn write_rows(&mut self, reading: &Reading<'_>, results: Results<'_>, dialect: Dialect) -> Result<Notes> {
         let (plan, settings) = (self.plan, &*self.plan.settings);
         let layout = Layout {
-            cohort: reading.cohort,
-            roles: reading.roles,
+            cohort: &reading.cohort,
+            roles: &reading.roles,
             formats: &reading.formats,
             classes: &plan.rule.classes,
             sections: &plan.sections,
@@ -188,14 +189,14 @@ impl<'a> Files<'a> {
         let mut notes = Notes::default();
         let mut sinks: Vec<Box<dyn AnySink>> = Vec::new();
         let mut columns_in_csv = Vec::new();
-        let folders = if settings.roster_by.is_some() { &reading.roles.folders } else { &reading.roles.groups };
+        let folders = if settings.roster_by.is_some() { &reading.groupings.folders } else { &reading.groupings.groups };
         if let Some(root) = &self.outputs.rosters {
             let files = RosterFiles::stage(root, &folders.sorted(), &layout, &mut self.staging)?;
             for stale in RosterFiles::stale(root, &self.staging) {
                 notes.add(NoteCode::StaleFiles, || printable(&stale.to_string_lossy()));
             }
             plan.check_notes(&notes)?;
-            let chosen = self.chosen_roster_fields(reading.cohort, results.key)?;
+            let chosen = self.chosen_roster_fields(&reading.cohort, results.key)?;
             let fields = if chosen.is_empty() { layout.fields() } else { chosen };
             columns_in_csv = fields.iter().filter_map(|field| field.input()).collect();
             let escapes = settings.formulas != Some(Formulas::Keep);
@@ -205,7 +206,7 @@ impl<'a> Files<'a> {
             sinks.push(Box::new(Rosters::new(&layout, files, fields, dialect, order, escapes)?));
         }
         if let Some(file) = &self.lists {
-            let chosen = self.chosen_roster_fields(reading.cohort, results.key)?;
+            let chosen = self.chosen_roster_fields(&reading.cohort, results.key)?;
             sinks.push(Box::new(Lists::new(&layout, file, folders, &chosen, settings, dialect.decimal)));
         }
         if let Some(table) = &self.table {

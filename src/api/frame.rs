@@ -50,7 +50,7 @@ pub fn assign_with_report(
 
 fn run(frame: &DataFrame, options: &Options, report: Option<&Path>) -> Result<(DataFrame, Summary)> {
     let plan = Plan::new(options)?;
-    plan.refuse_join()?;
+    plan.refuse_files()?;
     let protected = plan.protected(&[], &[]);
     let mut staging = Staging::new(&protected);
     let target = report.map(|path| staging.file(path)).transpose()?;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::error::Result;
 use crate::note::{NoteCode, Notes};
 use crate::options::{Config, OutputFormat};
+use crate::pipeline::Plan;
 use crate::text::printable;
 
 /// Extensions that tell a person or a program which format to expect.
@@ -46,6 +47,11 @@ impl Outputs {
             *path = path.take().or(config.output(key).map(PathBuf::from));
         }
         Ok(self)
+    }
+
+    /// An appeal doesn't write the rule file's rejects, but leaves out the same rows, since the result depends on that.
+    pub(super) fn sets_rows_aside(&self, plan: &Plan<'_>) -> bool {
+        self.rejects.is_some() || plan.config.output("rejects").is_some()
     }
 
     pub(super) fn paths(&self) -> impl Iterator<Item = &Path> {

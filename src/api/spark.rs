@@ -14,11 +14,11 @@ use crate::engine::{Assigned, Counter, GroupCounts, RowKeys, Status, Ticket, key
 use crate::error::{Code, Error, Location, Result};
 use crate::input;
 use crate::note::{NoteCode, Notes, Occurrences};
-use crate::options::{DecimalMark, Options};
+use crate::options::{DecimalMark, Options, Trait};
 use crate::output::frame::{AddedColumns, frame_error};
 use crate::pipeline::count::{Counts, Totals, caught};
 use crate::pipeline::outliers::Outliers;
-use crate::pipeline::{self, Counted, Plan, Reading, Students, Wants, columns, duplicates};
+use crate::pipeline::{self, Counted, GroupSizes, Plan, Reading, Wants, columns, duplicates};
 use crate::rows::{Cell, Cells, Evidence, Formats, Groups, IdWork, Notations, dates, is_unreliable, number};
 use crate::summary::{Input, InputFormat, Key, Standing, Summary};
 use crate::text::normalize;
@@ -48,15 +48,9 @@ pub struct Findings {
 /// The options with those of their rule file, which executors may not have. Fails on those that need rows in order.
 pub fn resolve(options: &Options) -> Result<Options> {
     let plan = Plan::new(options)?;
-    let unsupported = [
-        ("--lottery", plan.rule.lottery.is_some()),
-        ("--sections", !plan.settings.sections.is_empty()),
-        ("--rows", !plan.settings.rows.is_empty()),
-        ("--explain", plan.settings.explain.is_some()),
-    ];
-    match unsupported.into_iter().find(|&(_, is_given)| is_given) {
-        Some((option, _)) => Err(Error::new(Code::BadOption, format!("{option} doesn't apply on Spark"))
-            .with_hint("write the frame to Parquet, and split that")),
+    match plan.settings.first_with(Trait::NeedsOrder) {
+        Some(flag) => Err(Error::new(Code::BadOption, format!("{flag} doesn't apply on Spark"))
+            .with_remedy("leave it out, or write the frame to Parquet and split that")),
         None => Ok(Options { settings: plan.settings.into_owned(), ..Options::default() }),
     }
 }
@@ -65,7 +59,7 @@ pub fn resolve(options: &Options) -> Result<Options> {
 /// Only the frame's names are looked at.
 pub fn choose_key(schema: &DataFrame, options: &Options) -> Result<(Key, Vec<usize>)> {
     let (plan, cohort) = (Plan::new(options)?, input::frame::open(schema)?);
-    plan.refuse_join()?;
+    plan.refuse_files()?;
     let columns::Chosen { roles, key, .. } = columns::choose(&plan, &cohort)?;
     plan.check_clashes(plan.added(&key), &cohort)?;
     let texts = roles.id.iter().chain(&roles.student_name).copied().chain(roles.category_columns());
@@ -77,7 +71,7 @@ fn with_reading<T>(
     frame: &DataFrame,
     options: &Options,
     key: &Key,
-    work: impl FnOnce(Reading<'_>, &columns::Chosen) -> Result<T>,
+    work: impl FnOnce(Reading<'_>, Key) -> Result<T>,
 ) -> Result<T> {
     let mut options = options.clone();
     (options.settings.cutoffs_from, options.settings.sizes_from) = (None, None);
@@ -85,7 +79,7 @@ fn with_reading<T>(
     let plan = Plan { key: key.clone(), threads: 1, ..Plan::new(&options)? };
     let cohort = input::frame::open(frame)?;
     let chosen = columns::choose(&plan, &cohort)?;
-    work(Reading::new(&plan, &cohort, &chosen, &Students::default()), &chosen)
+    work(Reading::new(&plan, cohort, chosen.roles), chosen.key)
 }
 
 /// The decimal marks of a frame's columns.
@@ -94,8 +88,10 @@ pub struct Marks(Formats);
 
 /// For each row: `status`, `id`, `unreliable`, `odd`, `rounded`, `near`, `examples` and `failed`, then `group0…` and `key0…`.
 pub fn read_keys(frame: &DataFrame, options: &Options, key: &Key, marks: Option<Marks>) -> Result<DataFrame> {
-    with_reading(frame, options, key, |reading, _| {
-        let reading = Reading { formats: marks.map_or(reading.formats, |marks| marks.0), ..reading };
+    with_reading(frame, options, key, |mut reading, _| {
+        if let Some(Marks(formats)) = marks {
+            reading.formats = formats;
+        }
         let mut found = KeyColumns {
             groups: vec![Vec::new(); key.by.len()],
             keys: vec![Vec::new(); reading.roles.key_width()],
@@ -128,9 +124,11 @@ struct KeyColumns {
 
 impl KeyColumns {
     fn add(&mut self, reading: &Reading<'_>, batch: &input::Batch<'_>, parsed: &crate::rows::ParsedRows) -> Result<()> {
-        let roles = reading.roles;
+        let roles = &reading.roles;
         if let Some(&(row, fault)) = parsed.faults.first() {
-            return Err(fault.to_error(batch, row, Location::default(), &reading.cohort.names));
+            return Err(fault
+                .to_error(batch, row, Location::default(), &reading.cohort.names)
+                .complete(&reading.plan.settings.used()));
         }
         let examples: Vec<Example> =
             parsed.evidence.iter().map(|&(row, column, _)| (column, batch.string(row, column))).collect();
@@ -152,7 +150,7 @@ impl KeyColumns {
             self.near.push(near.contains(&row) && status != Status::NotStudent);
             self.failed.push(parsed.keys.failed.get(row).copied().unwrap_or(0).into());
             self.examples.push(examples.take());
-            for (values, &column) in self.groups.iter_mut().zip(roles.groups.columns()) {
+            for (values, &column) in self.groups.iter_mut().zip(&roles.by) {
                 values.push(if status.is_student() { normalize(&batch.string(row, column)) } else { String::new() });
             }
             for (parts, &part) in self.keys.iter_mut().zip(parsed.keys.key(row)) {
@@ -189,7 +187,7 @@ pub fn settle_marks(
     key: &Key,
     examples: &BTreeSet<Example>,
 ) -> Result<(Key, Option<Marks>)> {
-    with_reading(schema, options, key, |reading, chosen| {
+    with_reading(schema, options, key, |reading, key| {
         let mut notations = Notations::default();
         for (column, text) in examples {
             let number = number::parse_text(text.as_bytes(), DecimalMark::Point).ok();
@@ -201,8 +199,8 @@ pub fn settle_marks(
                 notations.observe((0, *column), evidence, example)?;
             }
         }
-        let (formats, was_misread) = reading.settle(&notations)?;
-        Ok((chosen.key_as_read(&notations, &formats)?, was_misread.then_some(Marks(formats))))
+        let (formats, was_misread) = reading.true_formats(&notations)?;
+        Ok((columns::key_as_read(key, &reading.roles, &notations, &formats)?, was_misread.then_some(Marks(formats))))
     })
 }
 
@@ -216,7 +214,7 @@ pub fn repeated(id: &str, is_unreliable: bool) -> Error {
 /// Returns, for each of those rows, the placement columns and then `standing`: `top`, `runner_up` or null.
 pub fn decide(counts: &DataFrame, options: &Options, key: &Key, findings: Findings) -> Result<(DataFrame, Summary)> {
     let plan = Plan::new(options)?;
-    let groups = Groups::new((0..key.by.len()).collect(), plan.rule.classes.len());
+    let groups = Groups::new("--by", (0..key.by.len()).collect(), plan.rule.classes.len());
     let rows = read_counts(counts, key, &groups)?;
     let tallied = count(&rows, key, findings);
     let notes = Outliers::find(&plan.settings, &tallied.keys, rows.score_order)
@@ -226,6 +224,7 @@ pub fn decide(counts: &DataFrame, options: &Options, key: &Key, findings: Findin
         inputs: vec![Input::new("data frame", InputFormat::Frame)],
         joined: Vec::new(),
         counts: tallied,
+        sizes: GroupSizes::read(&plan, key)?,
         notes,
     };
     let wants = Wants { ranks: plan.settings.rank, ..Wants::default() };

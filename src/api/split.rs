@@ -37,6 +37,7 @@ pub struct Split {
 
 impl Split {
     /// A job on the parts of one cohort: CSV, Parquet or workbook files, folders of them, or `-` for standard input.
+    /// With none, it takes the `input` of the rule file.
     pub fn new(inputs: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
         Self {
             inputs: inputs.into_iter().map(Into::into).collect(),
@@ -106,13 +107,14 @@ impl Split {
     /// Runs the job, and keeps the counts too.
     pub(crate) fn finish(&self) -> Result<Finished> {
         let plan = Plan::new(&self.options)?;
-        let (files, notes) = discover(&self.inputs)?;
-        let protected = plan.protected(&self.inputs, &files);
+        let inputs = plan.inputs(&self.inputs);
+        let (files, notes) = discover(inputs)?;
+        let protected = plan.protected(inputs, &files);
         let config =
             if plan.settings.explain.is_some() { plan.config.clone().for_appeal() } else { plan.config.clone() };
         FileJob {
             plan: &plan,
-            given: &self.inputs,
+            given: inputs,
             files: &files,
             protected: &protected,
             notes,

@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 use crate::engine::key::Order;
 use crate::engine::{Entrants, KeyCounts, Score, Thresholds};
 use crate::error::{Code, Error, Result};
-use crate::options::Options;
+use crate::options::{Options, Trait};
 use crate::pipeline::{Plan, describe_classes, divide};
+use crate::remedy::Remedy;
 use crate::summary::Class;
 
 /// How many students have each score, in one group.
@@ -78,13 +79,9 @@ impl Tally {
     /// A tally has scores only, so tie-breaks, groups, conditions, lotteries and sections are errors. For those, give a table of counts to [`Options::count`].
     pub fn lines(&self, options: &Options) -> Result<Lines> {
         let plan = Plan::new(options)?;
-        if !plan.key.tie_break.is_empty() || !plan.key.by.is_empty() {
-            return Err(Error::new(Code::BadRule, "a tally has no tie-breaks or groups")
-                .with_hint("read a table of counts with --count"));
-        }
-        if plan.key.conditions().next().is_some() || plan.rule.lottery.is_some() || !plan.settings.sections.is_empty() {
-            return Err(Error::new(Code::BadRule, "a tally has no rows for conditions, a lottery or sections")
-                .with_hint("split the students' rows instead"));
+        if let Some(flag) = plan.in_effect().first_with(Trait::NeedsRows) {
+            return Err(Error::new(Code::BadRule, format!("a tally has only scores, and no rows for {flag}"))
+                .with_remedy(Remedy::new("split the students' rows, or a table of counts").ask("count", "COL")));
         }
         let (orders, score_order) = (plan.key.orders(), plan.key.score_order());
         let counts =

@@ -173,16 +173,17 @@ fn shorten_help(arg: Arg) -> Arg {
 pub(super) fn missing_command(usage: &clap::Error) -> Option<Error> {
     let word = usage.get(ContextKind::InvalidSubcommand)?.to_string();
     let is_path = word.contains(|c| c == '.' || is_separator(c)) || Path::new(&word).exists();
+    let before = if word.to_lowercase().ends_with(".toml") { "split --config" } else { "split" };
     (usage.kind() == ErrorKind::InvalidSubcommand && is_path).then(|| {
         Error::new(Code::BadOption, format!("{} is not a command", quoted(&word)))
-            .with_hint(format!("put `split` before it: cutline split {}", shell_word(&word)))
+            .with_remedy(format!("put `{before}` before it: cutline {before} {}", shell_word(&word)))
     })
 }
 
 #[derive(Args)]
 pub(super) struct SplitArgs {
     /// The parts of the cohort: CSV, Parquet or workbook files, folders of them, or - for standard input
-    #[arg(required = true, value_name = "FILE")]
+    #[arg(required_unless_present = "config", value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// The annotated table: .csv, .tsv, .parquet or .xlsx, or - for standard output
     #[arg(short, long, value_name = "FILE", help_heading = "Output")]
@@ -221,7 +222,7 @@ pub(super) struct SplitArgs {
 #[derive(Args)]
 pub(super) struct BatchArgs {
     /// CSV, Parquet or workbook files, or folders of them
-    #[arg(required = true, value_name = "FILE")]
+    #[arg(required_unless_present = "config", value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// Where to put index.csv and a folder for each file
     #[arg(long, value_name = "DIR", help_heading = "Output", required_unless_present = "config")]

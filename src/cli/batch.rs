@@ -11,6 +11,7 @@ use super::table::aligned;
 use super::{eprint, exit_code, options, print, print_error, print_note};
 use crate::error::{Code, Error, Result};
 use crate::options::Config;
+use crate::remedy::Remedy;
 use crate::summary::{Note, Summary};
 use crate::text::{counted, joined, printable, thousands};
 use crate::{Batch, BatchEntry, FinishedBatch};
@@ -21,7 +22,8 @@ const MAX_ROWS: usize = 100;
 pub(super) fn run(args: BatchArgs) -> Result<u8> {
     let config = args.settings.config.as_deref().map(Config::read).transpose()?.unwrap_or_default();
     let output_dir = args.output_dir.or(config.output("output_dir").map(PathBuf::from)).ok_or_else(|| {
-        Error::new(Code::BadOption, "a batch needs a folder for its outputs").with_hint("add --output-dir DIR")
+        Error::new(Code::BadOption, "a batch needs a folder for its outputs")
+            .with_remedy(Remedy::new("name one").ask("output_dir", "DIR"))
     })?;
     let bars = Bars::new(args.quiet);
     let job = Batch::new(super::paths::expand(args.files)?, &output_dir)

@@ -18,7 +18,7 @@ pub(super) fn run(args: CompareArgs) -> Result<()> {
     let uses_stdout = args.output.as_deref().is_some_and(is_standard_output);
     if uses_stdout && args.json {
         return Err(Error::new(Code::BadOutput, "--json and `-` would both write to standard output")
-            .with_hint("give -o the name of a file"));
+            .with_remedy("give -o the name of a file"));
     }
     let bars = Bars::new(args.quiet);
     let settings = Settings { id: args.id, prefix: args.prefix, ..Settings::default() };
@@ -28,7 +28,7 @@ pub(super) fn run(args: CompareArgs) -> Result<()> {
     }
     let comparison = job.run();
     bars.clear();
-    let comparison = comparison.map_err(with_own_hint)?;
+    let comparison = comparison.map_err(with_own_remedies)?;
     if args.json {
         // Every key is text and every number whole, so this can't fail.
         print(&(serde_json::to_string_pretty(&comparison).unwrap_or_default() + "\n"))?;
@@ -40,19 +40,13 @@ pub(super) fn run(args: CompareArgs) -> Result<()> {
     Ok(())
 }
 
-/// The readers' and writers' hints may name options that only `split` has.
-fn with_own_hint(error: Error) -> Error {
-    let names_other_option =
-        |hint: &str| hint.split(' ').any(|word| word.starts_with("--") && !["--id", "--prefix"].contains(&word));
-    if !error.hint().is_some_and(names_other_option) {
-        error
-    } else if error.is(Code::MissingColumn) {
-        error.with_hint("give --id one of those")
-    } else if error.is(Code::BadOutput) {
-        error.with_hint("use one of those")
-    } else {
-        error.with_hint("save the table alone as UTF-8 CSV, with its header on the first line")
-    }
+/// The readers' and writers' remedies may name options that only `split` has.
+fn with_own_remedies(error: Error) -> Error {
+    let instead = match error.is(Code::BadOutput) {
+        true => "give -o a path that ends in one of those",
+        false => "save the table alone as UTF-8 CSV, with its header on the first line",
+    };
+    error.offering(|option| ["id", "prefix"].contains(&option), instead)
 }
 
 fn readable(comparison: &Comparison, output: Option<&Path>) -> String {

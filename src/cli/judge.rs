@@ -34,7 +34,7 @@ pub(super) fn answer(problem: Problem, path: &Path) -> Result<i64> {
 /// Stops soon after the first sign that this is some other file. It has at most `max_bytes`.
 fn read_scores(input: impl Read, path: &Path, max_bytes: u64) -> Result<Vec<i64>> {
     let wrong_count = |stated: i64, found: String| {
-        Error::new(Code::BadCount, format!("N is {stated}, but it has {found}")).with_hint(FORMAT)
+        Error::new(Code::BadCount, format!("N is {stated}, but it has {found}")).with_remedy(FORMAT)
     };
     let mut stated = None;
     let mut scores = Vec::new();
@@ -57,7 +57,7 @@ fn read_scores(input: impl Read, path: &Path, max_bytes: u64) -> Result<Vec<i64>
         }
     })?;
     match stated {
-        None => Err(Error::new(Code::EmptyInput, "there is nothing in it").with_hint(FORMAT)),
+        None => Err(Error::new(Code::EmptyInput, "there is nothing in it").with_remedy(FORMAT)),
         Some(stated) if stated != scores.len() as i64 => {
             Err(wrong_count(stated, counted(scores.len() as u64, "score")))
         }
@@ -70,7 +70,7 @@ fn integer(word: &str, line: u64) -> Result<i64> {
         Error::new(Code::NotANumber, format!("{} is not an integer", quoted(word)))
             .at(Location { position: Some(Position::Line(line)), ..Location::default() })
             .with_value(word)
-            .with_hint(FORMAT)
+            .with_remedy(FORMAT)
     })
 }
 

@@ -22,7 +22,7 @@ use self::bars::Bars;
 use crate::Split;
 use crate::error::{Code, Error, ErrorKind, Result};
 use crate::io::{is_closed_pipe, is_standard_output};
-use crate::options::{Options, Settings};
+use crate::options::{Options, Settings, split_names};
 use crate::summary::{Level, Note};
 use crate::text::printable;
 
@@ -72,7 +72,7 @@ fn split(args: SplitArgs) -> Result<()> {
     let uses_stdout = paths.into_iter().any(|path| path.as_deref().is_some_and(is_standard_output));
     if uses_stdout && args.json {
         return Err(Error::new(Code::BadOutput, "--json and `-` would both write to standard output")
-            .with_hint("save the summary with --summary FILE"));
+            .with_remedy("save the summary with --summary FILE"));
     }
     let bars = Bars::new(args.quiet);
     let mut job = Split::new(paths::expand(args.files)?).options(options(args.settings, &bars));
@@ -107,7 +107,10 @@ fn split(args: SplitArgs) -> Result<()> {
     Ok(())
 }
 
-fn options(settings: Settings, bars: &Bars) -> Options {
+fn options(mut settings: Settings, bars: &Bars) -> Options {
+    if !settings.classes.is_empty() {
+        settings.classes = split_names(&settings.classes.join(","));
+    }
     signals::clean_up_on_signal();
     keep_freed_memory();
     let bars = bars.clone();

@@ -44,7 +44,7 @@ fn matches(pattern: &Path) -> Result<Vec<PathBuf>> {
     // Brackets are common in names, and no wildcards on Windows.
     let escaped = pattern.to_string_lossy().replace('[', "[[]");
     let found = glob::glob_with(&escaped, MatchOptions { case_sensitive: false, ..MatchOptions::new() })
-        .map_err(|error| Error::new(Code::BadInputs, error.msg).in_file(pattern).with_hint("use a single *"))?;
+        .map_err(|error| Error::new(Code::BadInputs, error.msg).in_file(pattern).with_remedy("use a single *"))?;
     let mut paths = Vec::new();
     for path in found {
         let path = path.map_err(|error| Error::reading(error.path(), error.error()))?;
@@ -56,7 +56,7 @@ fn matches(pattern: &Path) -> Result<Vec<PathBuf>> {
     if paths.is_empty() {
         return Err(Error::new(Code::ReadFailed, "no file fits this pattern")
             .in_file(pattern)
-            .with_hint("check the folder and the extension"));
+            .with_remedy("check the folder and the extension"));
     }
     Ok(paths)
 }

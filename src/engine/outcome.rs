@@ -1,5 +1,7 @@
 //! What is known of a row before the cutoffs are drawn, and what becomes of it.
 
+use std::hash::BuildHasher;
+
 use super::Score;
 use super::key::{ABSENT, Order, with_width};
 use crate::named::named_enum;
@@ -123,6 +125,15 @@ impl RowKeys {
     #[inline(always)]
     pub(crate) fn is_ineligible(&self, row: usize) -> bool {
         self.failed.get(row).is_some_and(|&failed| failed != 0)
+    }
+
+    /// A hash of all that decides the rows' classes, by which a later pass knows that it read what the first counted.
+    pub(crate) fn digest(&self) -> u64 {
+        // The group of a row that is no student's is left undefined.
+        let groups = self.groups.iter().zip(&self.status).fold(0_u32, |sum, (&group, status)| {
+            sum.wrapping_add(group.wrapping_mul(group ^ 0x9e37_79b9) * u32::from(status.is_student()))
+        });
+        foldhash::fast::FixedState::default().hash_one((&self.parts, &self.failed, &self.counts, groups))
     }
 
     /// One more than the highest group number.

@@ -9,6 +9,7 @@ use super::key::Order;
 use super::{Fraction, Score};
 use crate::error::{Code, Error, Result};
 use crate::named::named_enum;
+use crate::remedy::Remedy;
 use crate::text::{counted, fold, quoted};
 
 /// The name that stands in for a class where a student has none.
@@ -170,7 +171,7 @@ impl Rule {
 
     pub(crate) fn check(&self, score_order: Order) -> Result<()> {
         self.check_classes()?;
-        self.check_sizes()?;
+        self.check_sizes("--sizes")?;
         self.check_length("--ties", self.ties_by_line.as_deref())?;
         self.check_length("--cutoffs", self.cutoffs.as_deref())?;
         let is_sized = self.sizes_from.is_some() || self.shares() != Shares::Unsized;
@@ -178,37 +179,38 @@ impl Rule {
             |cutoffs: &Vec<Score>| cutoffs.iter().rev().is_sorted_by_key(|&own| score_order.encode(Some(own)));
         if !self.cutoffs.as_ref().is_none_or(are_in_order) || (self.has_equal_cutoffs() && !is_sized) {
             let side = if score_order == Order::Ascending { "above" } else { "below" };
-            let hint = if self.has_equal_cutoffs() {
-                "part classes that share a line with --sizes"
-            } else {
-                "give the best class's line first"
+            let remedy = match self.has_equal_cutoffs() {
+                true => Remedy::new("part classes that share a line").ask("sizes", "N"),
+                false => "give the best class's line first".into(),
             };
-            return Err(bad_rule(format!("each of --cutoffs must be {side} the one before")).with_hint(hint));
+            return Err(bad_rule(format!("each of --cutoffs must be {side} the one before")).with_remedy(remedy));
         }
         if self.lottery.is_some() && !is_sized {
-            return Err(
-                bad_rule("--lottery fills a wanted size, and fixed lines alone have none").with_hint("add --sizes")
-            );
+            return Err(bad_rule("--lottery fills a wanted size, and fixed lines alone have none")
+                .with_remedy(Remedy::new("give the sizes").ask("sizes", "N")));
         }
         Ok(())
     }
 
-    pub(crate) fn check_sizes(&self) -> Result<()> {
+    /// `source` is what a message calls the place where the sizes were given.
+    pub(crate) fn check_sizes(&self, source: &str) -> Result<()> {
         let shares = if self.fractions.is_some() { "fractions" } else { "percentages" };
         if self.seats.is_some() && (self.percent.is_some() || self.fractions.is_some()) {
-            return Err(bad_rule(format!("--sizes mixes seats and {shares}"))
-                .with_hint("give all as seats, or all with % or /"));
+            return Err(bad_rule(format!("{source} mixes seats and {shares}"))
+                .with_remedy("give all as seats, or all with % or /"));
         }
         let sizes = self.sizes();
-        self.check_length("--sizes", Some(&sizes[..]).filter(|_| self.seats.is_some() || !sizes.is_empty()))?;
+        self.check_length(source, Some(&sizes[..]).filter(|_| self.seats.is_some() || !sizes.is_empty()))?;
         let Some((parts, whole)) = self.parts() else {
-            return Err(bad_rule("the fractions in --sizes have too many digits between them to be summed exactly")
-                .with_hint("write them with smaller denominators"));
+            return Err(bad_rule(format!(
+                "the fractions in {source} have too many digits between them to be summed exactly"
+            ))
+            .with_remedy("write them with smaller denominators"));
         };
         if parts.iter().any(|part| !(0..=whole).contains(part)) || parts.iter().sum::<i128>() > whole {
             let most = if self.fractions.is_some() { 1 } else { 100 };
-            return Err(bad_rule(format!("the {shares} in --sizes must be from 0 and add up to at most {most}"))
-                .with_hint("give each class's own share, not the running total"));
+            return Err(bad_rule(format!("the {shares} in {source} must be from 0 and add up to at most {most}"))
+                .with_remedy("give each class's own share, not the running total"));
         }
         Ok(())
     }
@@ -216,11 +218,7 @@ impl Rule {
     fn check_classes(&self) -> Result<()> {
         if !(2..=MAX_CLASSES).contains(&self.classes.len()) {
             return Err(bad_rule(format!("--classes needs from 2 to {MAX_CLASSES} names, not {}", self.classes.len()))
-                .with_hint(if self.classes.concat().contains(',') {
-                    r#"give them as a list, best first: ["A", "B", "C"]"#
-                } else {
-                    "list them best first: --classes A,B,C"
-                }));
+                .with_remedy(Remedy::new("list them best first").ask("classes", "A,B,C")));
         }
         let folded: Vec<_> = self.classes.iter().map(|name| fold(name)).collect();
         for (index, name) in folded.iter().enumerate() {
@@ -231,7 +229,7 @@ impl Rule {
                 _ => continue,
             };
             return Err(bad_rule(format!("the class name {} {fault}", quoted(&self.classes[index])))
-                .with_hint("choose another name in --classes"));
+                .with_remedy("choose another name in --classes"));
         }
         Ok(())
     }
@@ -245,12 +243,10 @@ impl Rule {
                     "{option} has {given}, but {classes} classes need {}: the last takes the rest",
                     classes - 1
                 ))
-                .with_hint(match values.len() + 1 {
-                    needed if needed == classes + 1 => {
-                        format!("leave out the last value, or name {needed} classes with --classes")
-                    }
-                    needed => format!("name {needed} classes with --classes"),
-                }))
+                .with_remedy(
+                    Remedy::new(format!("give it {}, or name {} classes", classes - 1, values.len() + 1))
+                        .ask("classes", "A,B,C"),
+                ))
             }
             _ => Ok(()),
         }

@@ -4,7 +4,7 @@ use super::key::ABSENT;
 use super::{Fraction, Score};
 use crate::error::{Code, Error, Result};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Weights {
     /// Their sizes add up to at most `u64::MAX`, so no sum overflows 128 bits.
     factors: Vec<i128>,
@@ -19,7 +19,7 @@ impl Weights {
         match Fraction::over_common_denominator(weights) {
             Some((factors, divisor)) if fits(&factors).is_some() => Ok(Self { factors, divisor }),
             _ => Err(Error::new(Code::BadRule, "--weights have too many digits between them to be summed exactly")
-                .with_hint("write them with smaller denominators")),
+                .with_remedy("write them with smaller denominators")),
         }
     }
 

@@ -37,7 +37,7 @@ impl Cohort {
                 Error::new(Code::PartsDiffer, format!("{difference} {first_name}"))
                     .in_file(&part.name)
                     .in_sheet(part.sheet.clone())
-                    .with_hint("give every part of the cohort the same columns, in any order")
+                    .with_remedy("give every part of the cohort the same columns, in any order")
             })?;
         }
         #[cfg(feature = "parquet")]

@@ -42,7 +42,9 @@ impl InputFile {
 /// The files among `paths`, and the data files in the folders among them, with notes on what else those folders hold.
 pub(crate) fn discover(paths: &[PathBuf]) -> Result<(Vec<InputFile>, Notes)> {
     if paths.is_empty() {
-        return Err(Error::new(Code::BadInputs, "no input was given"));
+        return Err(
+            Error::new(Code::BadInputs, "no input was given").with_remedy("name a file, or set input in the rule file")
+        );
     }
     let mut walk = Walk::default();
     for path in paths {
@@ -55,9 +57,9 @@ pub(crate) fn discover(paths: &[PathBuf]) -> Result<(Vec<InputFile>, Notes)> {
         refuse_part_of_table(path)?;
         walk.enter(&file)?;
         if walk.found.len() == before {
-            return Err(Error::new(Code::BadInputs, "this folder holds no data files")
-                .in_file(path)
-                .with_hint(format!("name the files themselves, unless they end in .{}", DATA_EXTENSIONS.join(", ."))));
+            return Err(Error::new(Code::BadInputs, "this folder holds no data files").in_file(path).with_remedy(
+                format!("name the files themselves, unless they end in .{}", DATA_EXTENSIONS.join(", .")),
+            ));
         }
     }
     let mut seen = HashMap::new();
@@ -69,7 +71,7 @@ pub(crate) fn discover(paths: &[PathBuf]) -> Result<(Vec<InputFile>, Notes)> {
                 format!("this is the same file as {}, so its students would count twice", first.display()),
             )
             .in_file(&file.path)
-            .with_hint("give it once"));
+            .with_remedy("give it once"));
         }
     }
     let is_read = |path: &Path| FileId::of(path).is_some_and(|identity| seen.contains_key(&Ok(identity)));

@@ -75,7 +75,7 @@ impl JoinedFile {
     }
 
     pub(crate) fn location(&self, row: usize) -> Location {
-        self.table.parts[self.rows.part(row)].location(self.rows.line(row))
+        self.rows.location(&self.table, row)
     }
 
     pub(crate) fn strings(&self, row: usize, columns: impl IntoIterator<Item = usize>) -> impl Iterator<Item = String> {

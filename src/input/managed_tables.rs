@@ -45,5 +45,5 @@ fn kind_of_table(folder: &Path, part: &Path) -> Option<&'static str> {
 fn refusal(folder: &Path, what: &str) -> Error {
     Error::new(Code::BadInputs, format!("this is {what}, whose folder also holds deleted rows"))
         .in_file(folder)
-        .with_hint("export the table to plain Parquet, or read it into a data frame")
+        .with_remedy("export the table to plain Parquet, or read it into a data frame")
 }

@@ -57,7 +57,7 @@ fn open_sources(store: Store, hints: &Hints, spool: &mut Spool<'_>) -> Result<Ve
         format => {
             let feature = if format == InputFormat::Parquet { "parquet" } else { "workbook" };
             let error = Error::new(Code::UnsupportedFormat, "this build can't read this format");
-            return Err(error.with_hint(format!("build with the `{feature}` feature")));
+            return Err(error.with_remedy(format!("build with the `{feature}` feature")));
         }
     })
 }

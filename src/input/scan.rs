@@ -5,15 +5,11 @@ use crate::control::{Control, Stage};
 use crate::error::Result;
 use crate::parallel::{self, Turn, Turns};
 
-/// Small enough that a block, its index and its output stay in a core's cache; large enough that scheduling it is cheap.
-const BLOCK_SIZE: usize = 256 << 10;
-
 #[derive(Clone, Copy)]
 pub(crate) struct Pass<'a> {
     pub stage: Stage,
     pub threads: usize,
-    /// Replaces `BLOCK_SIZE` in tests.
-    pub block_size: Option<usize>,
+    pub block_size: usize,
     pub control: &'a Control,
 }
 
@@ -59,7 +55,7 @@ impl Cohort {
         work: impl Fn(&mut S, &Batch<'_>, &mut T) -> Result<()> + Sync,
         mut commit: impl FnMut(&Batch<'_>, &mut T) -> Result<()> + Send,
     ) -> Result<Vec<S>> {
-        let block_size = pass.block_size.unwrap_or(BLOCK_SIZE);
+        let block_size = pass.block_size;
         let total = self.parts.iter().map(|part| part.source.size()).sum();
         let mut chunks = Chunks { cohort: self, block_size, found: Vec::new(), part: 0, fetched: 0 };
         let (mut done, turns) = (0, Turns::default());

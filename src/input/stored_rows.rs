@@ -1,6 +1,7 @@
 //! A table in memory, with each cell's type and each row's line.
 
-use super::Batch;
+use super::{Batch, Cohort};
+use crate::error::Location;
 use crate::rows::{Cell, Cells};
 
 const TEXT: u8 = 0;
@@ -53,6 +54,11 @@ impl StoredRows {
 
     pub(crate) fn line(&self, row: usize) -> u64 {
         self.lines[row]
+    }
+
+    /// Where a row is in the `table` that it was taken from.
+    pub(crate) fn location(&self, table: &Cohort, row: usize) -> Location {
+        table.parts[self.part(row)].location(self.line(row))
     }
 
     pub(crate) fn part(&self, row: usize) -> usize {

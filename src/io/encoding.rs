@@ -13,6 +13,7 @@ use encoding_rs_rw::DecodingReader;
 
 use super::{Spool, Store};
 use crate::error::{Code, Error, Result};
+use crate::remedy::Remedy;
 use crate::text::{fold_name, quoted};
 
 const READ_SIZE: usize = 256 << 10;
@@ -36,7 +37,7 @@ pub(crate) fn encoding_named(name: &str) -> Result<&'static Encoding> {
     };
     Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
         Error::new(Code::BadOption, format!("{} is not a known encoding", quoted(name)))
-            .with_hint("give --encoding a name such as utf-8, utf-16le, gbk, shift_jis or windows-1252")
+            .with_remedy("give --encoding a name such as utf-8, utf-16le, gbk, shift_jis or windows-1252")
     })
 }
 
@@ -136,7 +137,7 @@ impl TextEncoding {
 
     pub(crate) fn malformed(&self) -> Error {
         Error::new(Code::BadEncoding, format!("the text is not valid {}", self.name()))
-            .with_hint("name the file's encoding with --encoding, or save it again as UTF-8")
+            .with_remedy(Remedy::new("save it again as UTF-8, or name its encoding").ask("encoding", "NAME"))
     }
 
     /// A test for the first byte of a two-byte character, if the second byte of one could equal `delimiter`.
@@ -220,7 +221,8 @@ impl Encoder {
         let (bytes, _, is_lossy) = if self.encoding == GBK { GB18030 } else { self.encoding }.encode(text);
         if is_lossy {
             let cause = format!("{} can't be written in {}, the input's encoding", quoted(text), self.encoding.name());
-            return Err(Error::new(Code::Unencodable, cause).with_hint("add --output-encoding utf-8-bom"));
+            return Err(Error::new(Code::Unencodable, cause)
+                .with_remedy(Remedy::new("write UTF-8").set("output_encoding", "utf-8-bom")));
         }
         Ok(bytes.into_owned())
     }

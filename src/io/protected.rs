@@ -39,5 +39,5 @@ impl Protected {
 }
 
 pub(super) fn bad_output(path: &Path, cause: impl Into<String>) -> Error {
-    Error::new(Code::BadOutput, cause).in_file(path).with_hint("choose another path for it")
+    Error::new(Code::BadOutput, cause).in_file(path).with_remedy("choose another path for it")
 }

@@ -56,7 +56,7 @@ fn rename_in_turn(files: &[StagedFile], roots: &BTreeSet<&Path>, folders: &BTree
                     &first.shown,
                     &"another run keeps its folder locked; no output was replaced",
                 )
-                .with_hint(format!("run again when that one has ended; if there is none, remove {lock}")));
+                .with_remedy(format!("run again when that one has ended; if there is none, remove {lock}")));
             }
             Err(_) => drop(no_interruption),
         }
@@ -76,7 +76,7 @@ fn rename(files: &[StagedFile]) -> Result<()> {
             } else {
                 format!("only these were replaced: {replaced}")
             };
-            Error::writing(&file.shown, &format_args!("{error}; {state}")).with_hint(CLOSE_IT)
+            Error::writing(&file.shown, &format_args!("{error}; {state}")).with_remedy(CLOSE_IT)
         })?;
     }
     Ok(())

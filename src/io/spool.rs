@@ -96,7 +96,7 @@ impl<'a> Spool<'a> {
             let limit = format!("{} GiB plus {MAX_RATIO} times its size", UNPACK_ALLOWANCE >> 30);
             Error::new(Code::PastLimit, format!("the compressed input unpacks to more than the limit of {limit}"))
                 .in_file(&store.name)
-                .with_hint("if it really is a table of results, unpack it first")
+                .with_remedy("if it really is a table of results, unpack it first")
         })?;
         Ok(unpacked)
     }

@@ -55,7 +55,7 @@ impl<'a> Staging<'a> {
         let replaced = fs::metadata(bare).ok();
         match &replaced {
             Some(metadata) if metadata.is_dir() => {
-                return Err(bad_output(path, "this output is a folder").with_hint("add a file's name to the path"));
+                return Err(bad_output(path, "this output is a folder").with_remedy("add a file's name to the path"));
             }
             Some(metadata) if !metadata.is_file() => {
                 return Ok(Target { shown, stream: Stream::Path(bare.to_owned()) });
@@ -117,7 +117,7 @@ impl<'a> Staging<'a> {
         self.temp_paths.lock_for_batch(&real).map_err(|_| {
             Error::new(Code::WriteFailed, "another batch is writing into this folder")
                 .in_file(folder)
-                .with_hint("run again when it has ended, or choose another --output-dir")
+                .with_remedy("run again when it has ended, or choose another --output-dir")
         })
     }
 
@@ -160,7 +160,7 @@ impl<'a> Staging<'a> {
             match fs::remove_file(&file.real) {
                 Ok(()) => sync_folder(file.real.parent().unwrap_or(&file.real)),
                 Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-                Err(error) => return Err(Error::writing(&file.shown, &error).with_hint(CLOSE_IT)),
+                Err(error) => return Err(Error::writing(&file.shown, &error).with_remedy(CLOSE_IT)),
             }
         }
         Ok(())

@@ -114,13 +114,13 @@ impl Store {
 
 pub(crate) fn row_too_long() -> Error {
     Error::new(Code::PastLimit, format!("a row is longer than the limit of {} MiB", MAX_ROW_BYTES >> 20))
-        .with_hint("check that this is a table of results")
+        .with_remedy("check that this is a table of results")
 }
 
 pub(crate) fn changed(file: &str) -> Error {
     Error::new(Code::InputChanged, "the file changed during the run")
         .in_file(file)
-        .with_hint("run again when nothing is writing to it")
+        .with_remedy("run again when nothing is writing to it")
 }
 
 /// Reads a range of a file without moving the file's own position, so that threads can share it.

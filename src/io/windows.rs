@@ -38,11 +38,13 @@ pub(super) fn check_name(path: &Path) -> Result<()> {
 pub(super) fn check_replaceable(file: &StagedFile) -> Result<()> {
     let refusal = |cause| Error::writing(&file.shown, &format_args!("{cause}; no output was replaced"));
     if file.replaced.as_ref().is_some_and(|metadata| metadata.permissions().readonly()) {
-        return Err(refusal("it is read-only").with_hint("untick Read-only in its properties, or choose another path"));
+        return Err(
+            refusal("it is read-only").with_remedy("untick Read-only in its properties, or choose another path")
+        );
     }
     match OpenOptions::new().access_mode(DELETE).open(&file.real) {
         Err(error) if error.raw_os_error() == Some(ERROR_SHARING_VIOLATION) => {
-            Err(refusal("another program has it open").with_hint(CLOSE_IT))
+            Err(refusal("another program has it open").with_remedy(CLOSE_IT))
         }
         _ => Ok(()),
     }

@@ -66,7 +66,7 @@ pub(super) mod one_or_list {
     }
 }
 
-/// A list that may also be one text with commas, as a hint prints it.
+/// A list that may also be one text with commas, as its flag takes it.
 pub(super) mod comma_list {
     pub(crate) use super::list::serialize;
     use super::*;
@@ -93,4 +93,36 @@ pub(super) mod paths {
     pub(crate) fn serialize<S: Serializer>(paths: &[std::path::PathBuf], serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(paths.iter().map(|path| path.to_string_lossy()))
     }
+}
+
+/// A list of names, or one text that has them as their flag does.
+pub(super) mod names {
+    pub(crate) use super::list::serialize;
+    use super::*;
+
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Error> {
+        match Value::deserialize(from)? {
+            Value::String(text) => Ok(split_names(&text)),
+            other => list::deserialize(other).map_err(Error::custom),
+        }
+    }
+}
+
+/// The names in `A,B,C`. A comma within a name is written `\,`.
+pub(crate) fn split_names(text: &str) -> Vec<String> {
+    let mut names: Vec<String> = Vec::new();
+    for piece in text.split(',') {
+        match names.last_mut().filter(|last| last.ends_with('\\')) {
+            Some(last) => last.replace_range(last.len() - 1.., &format!(",{piece}")),
+            None => names.push(piece.into()),
+        }
+    }
+    names
+}
+
+/// The text that [`split_names`] takes apart.
+pub(crate) fn join_names<'a>(names: impl Iterator<Item = &'a str>) -> String {
+    // Names are trimmed, so a space can keep a final backslash from the comma after it.
+    let escape = |name: &str| name.replace(',', r"\,") + if name.ends_with('\\') { " " } else { "" };
+    crate::text::joined(names.map(escape), ",")
 }

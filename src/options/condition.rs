@@ -64,7 +64,7 @@ impl Condition {
             let cause =
                 format!("{} is neither a number such as 49.5 nor a date such as 2012-09-01", quoted(&self.value));
             Error::new(Code::BadOption, cause)
-                .with_hint("compare text with = or !=, and give each condition its own option")
+                .with_remedy("compare text with = or !=, and give each condition its own option")
         })
     }
 }

@@ -1,37 +1,30 @@
-//! The rule file of `--config`: options and outputs as TOML.
+//! The rule file of `--config`: inputs, options and outputs as TOML.
 
 use std::collections::BTreeMap;
-use std::fmt::Display;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value};
 use toml::Spanned;
+use toml::de::{DeTable, DeValue};
 
-use super::Settings;
+use super::{Settings, Trait, traits_of};
 use crate::error::{Code, Error, Location, Position, Result};
-use crate::text::{printable, quoted, shell_word};
+use crate::remedy::flags;
+use crate::text::{printable, quoted};
 
 const MAX_SIZE: u64 = 1 << 20;
-/// The keys that are no [`Settings`]. All but `output_format` are paths.
-const OUTPUTS: &[&str] =
-    &["output", "output_format", "rosters", "lists", "frequencies", "report", "rejects", "summary", "output_dir"];
-const INPUT_PATHS: &[&str] = &["cutoffs_from", "sizes_from", "join"];
-/// A flag also overrides the keys that it can't go with.
-const OVERRIDES: &[(&str, &[&str])] = &[
-    ("cutoffs_from", &["classes", "sizes", "sizes_from", "ties", "cutoffs", "weights", "require", "lottery"]),
-    ("lottery", &["ties"]),
-    ("ties", &["lottery"]),
-    ("sheet", &["all_sheets"]),
-    ("all_sheets", &["sheet"]),
-];
+const INPUT: &str = "input";
+const OUTPUT_FORMAT: &str = "output_format";
+const OUTPUT_PATHS: &[&str] =
+    &["output", "rosters", "lists", "frequencies", "report", "rejects", "summary", "output_dir"];
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Config {
     pub path: Option<PathBuf>,
-    /// As they are written, so that some can be replaced.
-    entries: Map<String, Value>,
-    pub settings: Settings,
+    pub inputs: Vec<PathBuf>,
+    /// The options that it sets, in the form in which [`Settings`] writes them.
+    pub options: Map<String, Value>,
     outputs: BTreeMap<String, String>,
 }
 
@@ -41,104 +34,139 @@ impl Config {
         let read = std::fs::File::open(path).and_then(|file| file.take(MAX_SIZE + 1).read_to_end(&mut bytes));
         if read.map_err(|error| Error::reading(path, &error))? as u64 > MAX_SIZE {
             let error = Error::new(Code::BadOption, "a rule file is at most 1 MiB");
-            return Err(error.in_file(path).with_hint("give --config a TOML file of options"));
+            return Err(error.in_file(path).with_remedy("give --config a TOML file of options"));
         }
         let text = crate::io::encoding::decode_by_bom(&bytes);
-        let failed = |offset: usize, cause: &str| {
+        let at = |offset: usize, error: Error| {
             let line = Position::Line(1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count() as u64);
-            let location = Location { position: Some(line), ..Location::default() };
-            Error::new(Code::BadOption, printable(cause)).at(location).in_file(path)
+            error.at(Location { position: Some(line), ..Location::default() }).in_file(path)
         };
         if let Some(offset) = text.find(char::REPLACEMENT_CHARACTER) {
-            return Err(failed(offset, "this is not UTF-8").with_hint("save the rule file as UTF-8"));
+            return Err(at(offset, bad_option("this is not UTF-8").with_remedy("save the rule file as UTF-8")));
         }
-        let entries: BTreeMap<Spanned<String>, Value> = toml::from_str(&text).map_err(|error| {
-            failed(error.span().map_or(0, |span| span.start), &format!("this is not TOML: {}", error.message()))
-                .with_hint(r#"write each option once, as name = "text" or name = [1, 2], and paths with /"#)
+        let table = DeTable::parse(&text).map_err(|error| {
+            at(error.span().map_or(0, |span| span.start), bad_option(&format!("this is not TOML: {}", error.message())))
+                .with_remedy(r#"write each option once, as name = "text" or name = [1, 2], and paths with /"#)
         })?;
-        let mut entries = Vec::from_iter(entries);
+        let mut entries = Vec::from_iter(table.get_ref());
         entries.sort_by_key(|(key, _)| key.span().start);
 
         let mut config = Self { path: Some(path.to_owned()), ..Self::default() };
         for (key, value) in entries {
-            config.add(key.get_ref(), value, path.parent().unwrap_or(path)).map_err(|cause| {
-                failed(key.span().start, &cause)
-                    .with_hint("the keys are the flags of `cutline split --help`, with _ for -")
-            })?;
+            let folder = path.parent().unwrap_or(path);
+            // `lottery = 2024.10` keeps its zero. An option that takes only numbers may need `1_000` as 1000.
+            let source = (!is_path(key.get_ref())).then_some(&*text);
+            let added = config.add(key.get_ref(), to_json(value, source), folder);
+            added
+                .or_else(|error| config.add(key.get_ref(), to_json(value, None), folder).or(Err(error)))
+                .map_err(|error| at(key.span().start, error))?;
         }
-        Ok(Self { settings: config.under(&Settings::default())?, ..config })
+        Ok(config)
     }
 
-    fn add(&mut self, key: &str, mut value: Value, folder: &Path) -> Result<(), String> {
-        if INPUT_PATHS.contains(&key) || (OUTPUTS.contains(&key) && key != "output_format") {
-            make_relative_to(folder, &mut value)
-                .ok_or_else(|| format!("{} must name a file, in quotes", quoted(key)))?;
-        }
-        if OUTPUTS.contains(&key) {
-            let text = value.as_str().ok_or_else(|| format!("{} must be one text, in quotes", quoted(key)))?;
+    fn add(&mut self, key: &str, value: Value, folder: &Path) -> Result<()> {
+        let value = if is_path(key) { relative_to(folder, key, value)? } else { value };
+        let invalid = |cause: &str| {
+            bad_option(cause).with_remedy("the keys are input and the flags of `cutline split --help`, with _ for -")
+        };
+        if key == INPUT {
+            self.inputs = super::as_text::list::deserialize(value).map_err(|error| invalid(&error.to_string()))?;
+        } else if key == OUTPUT_FORMAT || OUTPUT_PATHS.contains(&key) {
+            let text =
+                value.as_str().ok_or_else(|| invalid(&format!("{} must be one text, in quotes", quoted(key))))?;
             self.outputs.insert(key.into(), text.into());
-            return Ok(());
+        } else if key == "config" {
+            return Err(invalid("a rule file can't name another"));
+        } else if super::settings::OPTIONS.iter().any(|option| option.0 == key) {
+            let given = serde_json::from_value(Value::from_iter([(key, value)])).and_then(|one: Settings| one.given());
+            self.options.extend(given.map_err(|error| invalid(&format!("{key}: {error}")))?);
+        } else {
+            return Err(invalid(&format!("there is no option {}", quoted(key))));
         }
-        match serde_json::from_value::<Settings>(Value::from_iter([(key, value.clone())])) {
-            Ok(own) if own.config.is_some() => Err("a rule file can't name another".into()),
-            Ok(_) => {
-                self.entries.insert(key.into(), value);
-                Ok(())
-            }
-            Err(error) if error.to_string().starts_with("unknown field") => {
-                Err(format!("there is no option {}", quoted(key)))
-            }
-            Err(error) => Err(format!("{key}: {error}")),
-        }
+        Ok(())
     }
 
     /// The file's settings, with those that are `given` in their place.
     pub(crate) fn under(&self, given: &Settings) -> Result<Settings> {
-        let failed = |error: serde_json::Error| Error::new(Code::BadOption, error.to_string());
-        let (mut merged, given) =
-            (self.entries.clone(), Settings { config: None, ..given.clone() }.given().map_err(failed)?);
-        for (_, overridden) in OVERRIDES.iter().filter(|(flag, _)| given.contains_key(*flag)) {
-            merged.retain(|key, _| !overridden.contains(&key.as_str()));
-        }
-        merged.extend(given);
+        let failed = |error: serde_json::Error| bad_option(&error.to_string());
+        let flags = Settings { config: None, ..given.clone() }.given().map_err(failed)?;
+        let is_replaced = |key: &String| {
+            let replaces = |flag: &Trait| matches!(flag, Trait::Replaces(other) if other == key);
+            given.off.contains(key)
+                || (given.cutoffs_from.is_some() && traits_of(key).contains(&Trait::Rule))
+                || flags.keys().flat_map(|flag| traits_of(flag)).any(replaces)
+        };
+        let mut merged = self.options.clone();
+        merged.retain(|key, _| !is_replaced(key));
+        merged.extend(flags);
         serde_json::from_value(merged.into()).map_err(failed)
     }
 
-    /// The file's conditions and excluded IDs that those `given` replace, as flags, and its scores if fewer are given.
-    pub(crate) fn dropped_by(&self, given: &Settings) -> Vec<String> {
-        fn dropped<T: PartialEq + Display>(flag: &str, own: &[T], given: &[T]) -> Vec<String> {
-            let lost = own.iter().filter(|value| !given.is_empty() && !given.contains(value));
-            lost.map(|value| format!("{flag} {}", shell_word(&value.to_string()))).collect()
+    /// As flags, the file's values that can change a class and are not among the options that are `used`.
+    pub(crate) fn dropped_from(&self, used: &Map<String, Value>) -> Vec<String> {
+        let mut dropped = Vec::new();
+        for (key, values) in &self.options {
+            let (values, kept) = (items(values), used.get(key).map_or(&[][..], items));
+            let has_fewer = traits_of(key).contains(&Trait::NumberCounts) && (1..values.len()).contains(&kept.len());
+            if has_fewer || traits_of(key).contains(&Trait::EachCounts) {
+                dropped.extend(values.iter().filter(|value| !kept.contains(value)).flat_map(|value| flags(key, value)));
+            }
         }
-        let own = &self.settings;
-        [
-            if given.score.len() < own.score.len() { dropped("--score", &own.score, &given.score) } else { Vec::new() },
-            dropped("--where", &own.filter, &given.filter),
-            dropped("--require", &own.require, &given.require),
-            dropped("--exclude", &own.exclude, &given.exclude),
-        ]
-        .concat()
+        dropped
     }
 
     /// Drops the outputs, so that an appeal doesn't replace what was published, unless the file is itself for an appeal.
-    /// The rejects stay, since the result depends on them.
     pub(crate) fn for_appeal(mut self) -> Self {
-        self.outputs.retain(|key, _| key == "rejects" || self.entries.contains_key("explain"));
+        self.outputs.retain(|_, _| self.options.contains_key("explain"));
         self
     }
 
-    /// The value of one of the [`OUTPUTS`].
+    /// The value of `output_format`, or of one of the [`OUTPUT_PATHS`].
     pub(crate) fn output(&self, key: &str) -> Option<&str> {
         self.outputs.get(key).map(String::as_str)
     }
 }
 
-/// `None` unless `value` is a path or a list of them.
-fn make_relative_to(folder: &Path, value: &mut Value) -> Option<()> {
-    match value {
-        Value::String(path) if !["", "-"].contains(&path.as_str()) => *path = folder.join(&*path).to_str()?.to_owned(),
-        Value::Array(paths) => paths.iter_mut().try_for_each(|path| make_relative_to(folder, path))?,
-        _ => return None,
+fn bad_option(cause: &str) -> Error {
+    Error::new(Code::BadOption, printable(cause))
+}
+
+fn is_path(key: &str) -> bool {
+    key == INPUT || OUTPUT_PATHS.contains(&key) || traits_of(key).contains(&Trait::Path)
+}
+
+fn items(value: &Value) -> &[Value] {
+    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
+}
+
+/// Numbers and dates become text: as the `source` spells them, or without that in their plain form.
+fn to_json(value: &Spanned<DeValue<'_>>, source: Option<&str>) -> Value {
+    match (value.get_ref(), source) {
+        (DeValue::String(text), _) => text.as_ref().into(),
+        (DeValue::Boolean(flag), _) => (*flag).into(),
+        (DeValue::Array(values), _) => values.iter().map(|value| to_json(value, source)).collect(),
+        (DeValue::Table(_), _) => Map::new().into(),
+        (_, Some(source)) => source[value.span()].into(),
+        (DeValue::Integer(integer), None) => i64::from_str_radix(integer.as_str(), integer.radix()).ok().into(),
+        (DeValue::Float(float), None) => float.as_str().into(),
+        (DeValue::Datetime(date), None) => date.to_string().into(),
     }
-    Some(())
+}
+
+/// The path or list of paths that `key` has, as they are from the rule file's `folder`.
+fn relative_to(folder: &Path, key: &str, value: Value) -> Result<Value> {
+    let not_a_path =
+        || bad_option(&format!("{} must name a file", quoted(key))).with_remedy("give its path, in quotes");
+    match value {
+        // TOML reads the `\n` of "out\new.csv" as a line break.
+        Value::String(path) if path.contains(char::is_control) => {
+            Err(bad_option(&format!("the path {} has a control character", quoted(&path)))
+                .with_remedy(r"write / in place of \, or put the path in single quotes"))
+        }
+        Value::String(path) if !["", "-"].contains(&path.as_str()) => {
+            folder.join(path).to_str().map(Value::from).ok_or_else(not_a_path)
+        }
+        Value::Array(paths) => paths.into_iter().map(|path| relative_to(folder, key, path)).collect(),
+        _ => Err(not_a_path()),
+    }
 }

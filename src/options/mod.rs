@@ -8,6 +8,7 @@ mod header_row;
 mod ranges;
 mod sections;
 mod settings;
+mod traits;
 
 use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
@@ -15,6 +16,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+#[cfg(feature = "cli")]
+pub(crate) use as_text::split_names;
 pub use choices::{DecimalMark, Duplicates, Formulas, OutputEncoding, OutputFormat, RosterOrder, SummaryRows};
 pub(crate) use condition::Bound;
 pub use condition::{Condition, Operator};
@@ -23,10 +26,12 @@ pub(crate) use header_row::HeaderRow;
 pub(crate) use ranges::{LineRange, MarkRange};
 pub(crate) use sections::SectionCount;
 use serde::{Deserialize, Serialize};
-pub(crate) use settings::Settings;
+pub(crate) use settings::{Settings, traits_of};
+pub(crate) use traits::Trait;
 
 use crate::control::{Control, Progress};
 use crate::engine::{Fraction, Score, Size, Ties};
+use crate::limits::Limits;
 use crate::note::NoteCode;
 
 /// How to read results, draw the lines and shape the table. The default is the founding rule, with
@@ -65,9 +70,8 @@ pub struct Options {
     pub(crate) settings: Settings,
     #[serde(skip)]
     pub(crate) control: Control,
-    /// Lets tests put block boundaries everywhere.
     #[serde(skip)]
-    pub(crate) block_size: Option<usize>,
+    pub(crate) limits: Limits,
 }
 
 /// Builder methods that each store their argument in the setting of the same name.
@@ -82,10 +86,38 @@ macro_rules! setters {
     };
 }
 
+/// Builder methods that each turn the setting of the same name on or off, whatever a rule file says.
+macro_rules! switches {
+    ($($(#[$doc:meta])+ $name:ident;)+) => {
+        $($(#[$doc])+
+        pub fn $name(mut self, yes: bool) -> Self {
+            self.settings.$name = yes;
+            self.settings.off.retain(|name| name != stringify!($name));
+            self.settings.off.extend((!yes).then(|| stringify!($name).to_owned()));
+            self
+        })+
+    };
+}
+
 impl Options {
     /// The default options.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    switches! {
+        /// Makes the lowest score the best. Cutoffs then rise.
+        lower_is_better;
+        /// Adds up the parts of a total that are present, rather than leave the student unplaced.
+        partial_totals;
+        /// Turns every warning into an error, before any output is published.
+        strict;
+        /// Takes every visible sheet that has a table, as parts of one cohort.
+        all_sheets;
+        /// Adds the rank column.
+        rank;
+        /// Adds the column that says why a student is unplaced.
+        reason;
     }
 
     setters! {
@@ -93,10 +125,6 @@ impl Options {
         score(column: impl Into<String>) |list| list.push(column.into());
         /// Sets one weight for each score column.
         weights(weights: impl IntoIterator<Item = impl Into<Fraction>>) |list| *list = collect(weights);
-        /// Makes the lowest score the best. Cutoffs then rise.
-        lower_is_better(yes: bool) |flag| *flag = yes;
-        /// Adds up the parts of a total that are present, rather than leave the student unplaced.
-        partial_totals(yes: bool) |flag| *flag = yes;
         /// Adds a column to the student ID.
         id(column: impl Into<String>) |list| list.push(column.into());
         /// Adds the other columns of a file, or of a folder of parts, by student ID. Only the jobs on files take it.
@@ -150,8 +178,6 @@ impl Options {
         summary_rows(policy: SummaryRows) |value| *value = Some(policy);
         /// Turns a note into an error, before any output is published.
         fail_on(code: NoteCode) |list| list.push(code);
-        /// Turns every warning into an error, before any output is published.
-        strict(yes: bool) |flag| *flag = yes;
 
         /// Sets the character between fields, which must be an ASCII sign.
         delimiter(delimiter: char) |value| *value = Some(delimiter.into());
@@ -161,15 +187,9 @@ impl Options {
         header_row(line: u64) |value| *value = Some(if line == 0 { HeaderRow::None } else { HeaderRow::One(line) });
         /// Chooses the sheet of a workbook, in place of any chosen before.
         sheet(name: impl Into<String>) |list| *list = vec![name.into()];
-        /// Takes every visible sheet that has a table, as parts of one cohort.
-        all_sheets(yes: bool) |flag| *flag = yes;
         /// Sets the decimal mark.
         decimal(mark: DecimalMark) |value| *value = Some(mark);
 
-        /// Adds the rank column.
-        rank(yes: bool) |flag| *flag = yes;
-        /// Adds the column that says why a student is unplaced.
-        reason(yes: bool) |flag| *flag = yes;
         /// Sets the start of the added columns' names. The default is `placement_`.
         prefix(prefix: impl Into<String>) |value| *value = Some(prefix.into());
         /// Sets the heading of the report, the lists and the letter.

@@ -15,6 +15,22 @@ pub(crate) struct LineRange {
     pub last: u64,
 }
 
+impl LineRange {
+    /// The same lines, in order and with no overlap.
+    pub(crate) fn merged(ranges: &[Self]) -> Vec<Self> {
+        let mut ranges = ranges.to_vec();
+        ranges.sort_unstable();
+        ranges.dedup_by(|next, kept| {
+            let overlaps = next.first <= kept.last;
+            if overlaps {
+                kept.last = kept.last.max(next.last);
+            }
+            overlaps
+        });
+        ranges
+    }
+}
+
 impl FromStr for LineRange {
     type Err = Error;
 
@@ -71,6 +87,12 @@ impl fmt::Display for MarkRange {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn overlapping_ranges_merge() {
+        let ranges = ["20-", "3-9", "4-5", "9-11", "13", "30-40"].map(|text| text.parse().unwrap());
+        assert_eq!(crate::text::joined(LineRange::merged(&ranges), ","), "3-11,13,20-");
+    }
 
     #[test]
     fn ranges_read_back_as_they_are_written() {

@@ -12,6 +12,7 @@ use crate::engine::{Outcome, UNPLACED, counting_sort};
 use crate::error::{Code, Error, Result};
 use crate::io::{Staging, Target, file_names};
 use crate::parallel::{self, lock};
+use crate::remedy::Remedy;
 use crate::text::thousands;
 
 const MAX_FILES: usize = 100_000;
@@ -50,7 +51,8 @@ impl RosterFiles {
                 thousands(count as u64),
                 thousands(MAX_FILES as u64)
             );
-            return Err(Error::new(Code::PastLimit, cause).with_hint("make fewer folders with --roster-by"));
+            return Err(Error::new(Code::PastLimit, cause)
+                .with_remedy(Remedy::new("make fewer folders").ask("roster_by", "COL")));
         }
         let names = file_names(&folders.iter().map(|(values, _)| values.join(" - ")).collect::<Vec<_>>(), &[]);
         let mut staged = Self {

@@ -8,6 +8,7 @@ use crate::error::{Code, Error, Result};
 use crate::input::Part;
 use crate::io::{Target, descriptor};
 use crate::options::{Formulas, OutputFormat};
+use crate::remedy::Remedy;
 use crate::summary::InputFormat;
 
 impl OutputFormat {
@@ -20,7 +21,7 @@ impl OutputFormat {
             Err(_) if is_stream() => Ok(Self::Csv),
             Err(_) => Err(Error::new(Code::BadOutput, "its extension is not .csv, .tsv, .parquet or .xlsx")
                 .in_file(path)
-                .with_hint("use one of those, or name the format with --output-format")),
+                .with_remedy(Remedy::new("use one of those, or name the format").ask("output_format", "FORMAT"))),
         }
     }
 
@@ -35,7 +36,7 @@ impl OutputFormat {
     #[cfg(not(all(feature = "parquet", feature = "workbook")))]
     pub(super) fn not_built(self) -> Error {
         Error::new(Code::BadOutput, format!("this build can't write {self}"))
-            .with_hint("build with the default features")
+            .with_remedy("build with the default features")
     }
 
     pub(crate) fn is_text(self) -> bool {

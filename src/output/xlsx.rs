@@ -59,7 +59,7 @@ impl<'a> XlsxTable<'a> {
             );
             return Err(Error::new(Code::PastLimit, cause)
                 .in_file(&target.shown)
-                .with_hint("write CSV or Parquet instead"));
+                .with_remedy("write CSV or Parquet instead"));
         }
         let workbook = new_workbook().map_err(|error| target.failed(error))?;
         let table =
@@ -183,7 +183,7 @@ impl Sink for XlsxTable<'_> {
                             let location = location.in_column(&self.layout.name(field));
                             return Ok(Err(Error::new(Code::PastLimit, cause)
                                 .at(location)
-                                .with_hint("write CSV or Parquet instead")));
+                                .with_remedy("write CSV or Parquet instead")));
                         }
                         written => book.widths[index] = book.widths[index].max(written? + 1),
                     }

@@ -4,26 +4,19 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::Reading;
 use super::fingerprints::{FingerprintWriter, Fingerprints};
+use super::read::Observed;
 use crate::control::Stage;
 use crate::engine::{Counter, GroupCounts, Reason, RowKeys, Status, TopTwo};
 use crate::error::Result;
 use crate::input::Batch;
 use crate::io::TempFile;
 use crate::note::{NoteCode, Notes, Occurrences};
-use crate::rows::{BatchMemo, Cells, Evidence, Failures, GroupNumbers, IdWork, Notations, ParsedRows};
+use crate::rows::{BatchMemo, Cells, Failures, GroupNumbers, ParsedRows};
 use crate::text::{quoted, quoted_list};
-
-/// What one pass found.
-pub(super) struct FirstPass {
-    pub counts: Counts,
-    pub memos: Vec<BatchMemo>,
-    pub notations: Notations,
-    pub fingerprints: Fingerprints,
-}
 
 pub(crate) struct Counts {
     pub keys: GroupCounts,
-    /// From each worker.
+    /// The best students that each worker saw.
     pub top_students: Vec<TopTwo<TopStudent>>,
     /// For each batch, the student rows before it.
     pub students_before: Vec<u64>,
@@ -43,7 +36,7 @@ pub(crate) struct TopStudent {
 /// The rows that have no key to count, and the notes on all rows.
 #[derive(Default)]
 pub(crate) struct Totals {
-    /// By group and reason.
+    /// How many students are unplaced, by group and reason.
     pub unplaced: BTreeMap<(usize, Reason), u64>,
     pub not_students: u64,
     pub rejected: u64,
@@ -105,24 +98,27 @@ fn note_for(reason: Reason) -> Option<NoteCode> {
 }
 
 /// `sets_aside` says whether bad rows are set aside, rather than stopping the run.
-pub(super) fn run(reading: &Reading<'_>, id_work: IdWork, sets_aside: bool) -> Result<FirstPass> {
+pub(super) fn run(reading: &Reading<'_>, observed: &mut Observed, sets_aside: bool) -> Result<Counts> {
     let (width, overflow) = (reading.roles.key_width(), TempFile::default());
+    // A small input needs no room for millions of IDs.
+    let size: u64 = reading.cohort.parts.iter().map(|part| part.source.size()).sum();
+    let fingerprint_bytes = reading.plan.limits.fingerprints.min((size as usize).saturating_mul(64));
     let mut log = Log::default();
     let workers = reading.scan(
-        (Stage::Counting, id_work),
+        (Stage::Counting, reading.id_work()),
         || Worker {
             counter: Counter::new(width, reading.roles.has_requirements()),
             top_two: TopTwo::new(width),
-            fingerprints: FingerprintWriter::new(reading.plan.threads),
+            fingerprints: FingerprintWriter::new(fingerprint_bytes / reading.plan.threads),
         },
         |worker, batch, parsed, found| {
             *found = worker.add(reading, batch, parsed);
             worker.fingerprints.add(parsed, &overflow)
         },
         |batch, parsed, found| {
-            log.check(reading, batch, parsed, sets_aside)?;
+            check(reading, batch, parsed, observed, sets_aside)?;
             log.take_notes(reading, batch, parsed);
-            log.add(reading, batch, parsed, found);
+            observed.memos.push(log.add(reading, batch, parsed, found));
             Ok(())
         },
     )?;
@@ -131,12 +127,22 @@ pub(super) fn run(reading: &Reading<'_>, id_work: IdWork, sets_aside: bool) -> R
         workers.into_iter().map(|worker| (worker.counter, (worker.top_two, worker.fingerprints))).unzip();
     log.totals.note_odd_ids(log.odd_ids, log.student_rows);
     let keys = GroupCounts::new(width, counters);
-    Ok(FirstPass {
-        counts: Counts { keys, top_students, students_before: log.students_before, totals: log.totals },
-        memos: log.memos,
-        notations: log.notations,
-        fingerprints: Fingerprints::new(writers, overflow),
-    })
+    observed.fingerprints = Some(Fingerprints::new(writers, overflow));
+    Ok(Counts { keys, top_students, students_before: log.students_before, totals: log.totals })
+}
+
+/// Fails on the first row that is bad, or that contradicts the notation of its column.
+fn check(
+    reading: &Reading<'_>,
+    batch: &Batch<'_>,
+    parsed: &ParsedRows,
+    observed: &mut Observed,
+    sets_aside: bool,
+) -> Result<()> {
+    let first_fault = parsed.faults.first().filter(|_| !sets_aside);
+    observed.add(reading, batch, parsed, |row, _, _| first_fault.is_none_or(|&(bad_row, _)| row < bad_row))?;
+    let Some(&(row, fault)) = first_fault else { return Ok(()) };
+    Err(fault.to_error(batch, row, batch.fault_location(row, fault), &reading.cohort.names))
 }
 
 /// The part of the pass that touches every row, and so runs on all threads.
@@ -149,12 +155,13 @@ struct Worker {
 /// What a worker hands on to the [`Log`].
 #[derive(Default)]
 struct Found {
-    /// Those that are filtered out may be most of the rows, so they are only counted.
+    /// The rows that have no score. Filtered rows may be most of the batch, so they are only counted.
     unscored: Vec<usize>,
     filtered: u64,
     caught: Vec<u64>,
     unnamed_in_use: usize,
     failures: Option<Failures>,
+    digest: u64,
 }
 
 impl Worker {
@@ -183,6 +190,7 @@ impl Worker {
             unscored,
             caught: caught(keys, reading.roles.tests.len()),
             unnamed_in_use: last_in_use.map_or(0, |last| last + 1 - unnamed.start),
+            digest: keys.digest(),
             failures: Failures::of(keys, reading.roles.tests.len()),
         }
     }
@@ -198,8 +206,7 @@ fn holds_anything(batch: &Batch<'_>, column: usize) -> bool {
 #[derive(Default)]
 struct Log {
     totals: Totals,
-    memos: Vec<BatchMemo>,
-    notations: Notations,
+
     students_before: Vec<u64>,
     rows: u64,
     student_rows: u64,
@@ -207,25 +214,8 @@ struct Log {
 }
 
 impl Log {
-    /// Fails on the first row that is bad, or that contradicts the notation of its column.
-    fn check(&mut self, reading: &Reading<'_>, batch: &Batch<'_>, parsed: &ParsedRows, sets_aside: bool) -> Result<()> {
-        let names = &reading.cohort.names;
-        let first_fault = parsed.faults.first().filter(|_| !sets_aside);
-        let end = first_fault.map_or(usize::MAX, |&(row, _)| row);
-        for &(row, column, evidence) in parsed.evidence.iter().take_while(|&&(row, ..)| row < end) {
-            // A joined file has settled its own decimal mark.
-            if column >= batch.width() && matches!(evidence, Evidence::Clue(_)) {
-                continue;
-            }
-            let example = || (batch.cell_location(row, column).in_column(&names[column]), batch.string(row, column));
-            self.notations.observe((batch.part_index, column), evidence, example)?;
-        }
-        first_fault
-            .map_or(Ok(()), |&(row, fault)| Err(fault.to_error(batch, row, batch.fault_location(row, fault), names)))
-    }
-
     fn take_notes(&mut self, reading: &Reading<'_>, batch: &Batch<'_>, parsed: &ParsedRows) {
-        let (notes, status, roles) = (&mut self.totals.notes, &parsed.keys.status, reading.roles);
+        let (notes, status, roles) = (&mut self.totals.notes, &parsed.keys.status, &reading.roles);
         for &row in batch.csv().map_or(&[][..], |csv| &csv.block.multiline) {
             notes.add(NoteCode::MultilineRow, || batch.location(row));
         }
@@ -249,7 +239,7 @@ impl Log {
         }
     }
 
-    fn add(&mut self, reading: &Reading<'_>, batch: &Batch<'_>, parsed: &ParsedRows, found: &mut Found) {
+    fn add(&mut self, reading: &Reading<'_>, batch: &Batch<'_>, parsed: &ParsedRows, found: &mut Found) -> BatchMemo {
         let (keys, not_students_before) = (&parsed.keys, self.totals.not_students);
         for &row in &found.unscored {
             let count = if keys.status[row].is_student() { keys.count(row) } else { 1 };
@@ -266,15 +256,15 @@ impl Log {
         self.totals.add_caught(&found.caught);
         self.student_rows += batch.len() as u64 - found.filtered - (self.totals.not_students - not_students_before);
         self.rows += batch.len() as u64;
-        self.memos.push(BatchMemo {
+        BatchMemo {
             rows: batch.len(),
             rejected: parsed.faults.len(),
             unnamed_in_use: found.unnamed_in_use,
             ids_matter: parsed.ids_matter,
-            duplicates: Vec::new(),
+            digest: found.digest,
             failures: found.failures.take(),
-            groups: (self.rows <= GroupNumbers::MAX_ROWS).then(|| GroupNumbers::of(keys)).flatten(),
-        });
+            groups: (self.rows <= reading.plan.limits.rows_with_groups).then(|| GroupNumbers::of(keys)).flatten(),
+        }
     }
 }
 

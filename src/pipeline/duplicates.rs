@@ -8,27 +8,24 @@ use crate::error::{Code, Error, Location, Result};
 use crate::input::Batch;
 use crate::note::{NoteCode, Notes};
 use crate::options::Duplicates;
-use crate::rows::{
-    BatchMemo, Cells, IdWork, Interner, ParsedRows, is_unreliable, write_id, write_without_leading_zeros,
-};
+use crate::remedy::Remedy;
+use crate::rows::{Cells, IdWork, Interner, ParsedRows, is_unreliable, write_id, write_without_leading_zeros};
 use crate::text::quoted;
-
-/// Beyond this many suspects, an error is worth a pass of its own, which spares holding all their IDs.
-const MAX_HELD_FOR_ERROR: usize = 50_000;
 
 #[derive(Default)]
 pub(super) struct Repeats {
-    /// With the rows that lose to another of the same ID. `None` if no ID repeats.
-    pub memos: Option<Vec<BatchMemo>>,
+    /// For each batch, the rows that lose to another with the same ID. Empty if no ID repeats.
+    pub superseded: Vec<Vec<u32>>,
     pub notes: Notes,
 }
 
-pub(super) fn settle(reading: &Reading<'_>, fingerprints: Fingerprints) -> Result<Repeats> {
+pub(super) fn find(reading: &Reading<'_>, fingerprints: Fingerprints) -> Result<Repeats> {
     let suspects = fingerprints.repeated(reading.plan.threads, &reading.plan.control)?;
     if suspects.is_empty() {
         return Ok(Repeats::default());
     }
-    if suspects.len() > MAX_HELD_FOR_ERROR && reading.plan.settings.duplicates.unwrap_or_default() == Duplicates::Error
+    if suspects.len() > reading.plan.limits.suspects_held
+        && reading.plan.settings.duplicates.unwrap_or_default() == Duplicates::Error
     {
         // This fails, unless two different IDs have that fingerprint.
         confirm(reading, first_to_repeat(reading, &suspects)?.as_slice())?;
@@ -63,7 +60,7 @@ fn confirm(reading: &Reading<'_>, suspects: &[u64]) -> Result<Repeats> {
         rows: Vec::new(),
         keys: Vec::new(),
         batches: Vec::new(),
-        memos: reading.memos.clone(),
+        superseded: vec![Vec::new(); reading.memos.len()],
         first_ids: vec![None; if reading.id_work() == IdWork::HashWithoutZeros { suspects.len() } else { 0 }],
         notes: Notes::default(),
     };
@@ -77,8 +74,10 @@ fn confirm(reading: &Reading<'_>, suspects: &[u64]) -> Result<Repeats> {
         },
         |batch, parsed, rows| winners.add(batch, parsed, rows),
     )?;
-    let has_repeats = winners.memos.iter().any(|memo| !memo.duplicates.is_empty());
-    Ok(Repeats { memos: has_repeats.then_some(winners.memos), notes: winners.notes })
+    if winners.superseded.iter().all(Vec::is_empty) {
+        winners.superseded.clear();
+    }
+    Ok(Repeats { superseded: winners.superseded, notes: winners.notes })
 }
 
 /// The row that counts, so far, for each suspected ID.
@@ -87,13 +86,13 @@ struct Winners<'a> {
     policy: Duplicates,
     /// Each ID with its group.
     ids: Interner,
-    /// By the ID's number.
+    /// The row that counts, by the ID's number.
     rows: Vec<Row>,
-    /// Likewise, if the policy compares keys.
+    /// The keys of those rows, if the policy compares keys.
     keys: Vec<i64>,
     /// The part and first line of each batch.
     batches: Vec<(usize, u64)>,
-    memos: Vec<BatchMemo>,
+    superseded: Vec<Vec<u32>>,
     /// For each suspect, the number of its first ID. Empty unless fingerprints ignore leading zeros.
     first_ids: Vec<Option<u32>>,
     notes: Notes,
@@ -109,7 +108,7 @@ struct Row {
 
 impl Winners<'_> {
     fn add(&mut self, batch: &Batch<'_>, parsed: &ParsedRows, suspected: &[(usize, usize)]) -> Result<()> {
-        let (roles, width) = (self.reading.roles, parsed.keys.width);
+        let (roles, width) = (&self.reading.roles, parsed.keys.width);
         self.batches.push((batch.part_index, batch.chunk.first_line));
         let mut id = Vec::new();
         for &(row, suspect) in suspected {
@@ -136,7 +135,7 @@ impl Winners<'_> {
             }
             let wins = is_better || self.policy == Duplicates::Last;
             let loser = if wins { std::mem::replace(&mut self.rows[number], new) } else { new };
-            self.memos[loser.batch as usize].duplicates.push(loser.row);
+            self.superseded[loser.batch as usize].push(loser.row);
         }
         Ok(())
     }
@@ -148,7 +147,7 @@ impl Winners<'_> {
         if self.batches[self.rows[first].batch as usize].0 == batch.part_index {
             return;
         }
-        let group_size = if self.reading.roles.groups.columns().is_empty() { 0 } else { size_of::<u32>() };
+        let group_size = if self.reading.roles.by.is_empty() { 0 } else { size_of::<u32>() };
         let [earlier, own] = [first, number].map(|number| {
             let mut bare = Vec::new();
             write_without_leading_zeros(&self.ids.text(number)[group_size..], &mut bare);
@@ -177,9 +176,12 @@ impl Winners<'_> {
 pub(crate) fn repeated(id: &str, is_unreliable: bool, first: Option<Location>) -> Error {
     let first = first.map_or_else(String::new, |first| format!("; it first came at {first}"));
     let error = Error::new(Code::DuplicateId, format!("the ID {} repeats{first}", quoted(id))).with_value(id);
-    error.with_hint(if is_unreliable {
-        "this ID is rounded or missing, so these may be different students: give each their true ID, as text"
-    } else {
-        "keep one row with --duplicates first, last or best; if IDs are unique only within a school, add --by or a second --id"
-    })
+    if is_unreliable {
+        return error.with_remedy(
+            "this ID is rounded or missing, so these may be different students: give each their true ID, as text",
+        );
+    }
+    error
+        .with_remedies(["best", "first", "last"].map(|policy| Remedy::new("keep one row").set("duplicates", policy)))
+        .or_remedy(Remedy::new("if IDs are unique only within a school, give the ID a second column").ask("id", "COL"))
 }

@@ -13,8 +13,6 @@ use crate::rows::ParsedRows;
 const BUCKETS: usize = 256;
 /// Buckets grow by pages of this many fingerprints, so that no memory is held in reserve or copied.
 const PAGE: usize = 1024;
-/// What all workers together keep in memory. The rest goes to a temporary file.
-const MAX_BYTES: usize = 96 << 20;
 /// Below this many IDs, starting threads takes longer than the search.
 const MIN_FOR_THREADS: usize = 1 << 16;
 
@@ -46,11 +44,9 @@ pub(super) fn of_rows(parsed: &ParsedRows) -> impl Iterator<Item = (usize, u64)>
 }
 
 impl FingerprintWriter {
-    pub(super) fn new(workers: usize) -> Self {
-        Self::with_pages((MAX_BYTES / (workers * PAGE * size_of::<u64>())).max(BUCKETS))
-    }
-
-    fn with_pages(pages: usize) -> Self {
+    /// It keeps about so many `bytes` in memory.
+    pub(super) fn new(bytes: usize) -> Self {
+        let pages = (bytes / (PAGE * size_of::<u64>())).max(BUCKETS);
         Self {
             memory: vec![0; pages * PAGE],
             free: (BUCKETS..pages).rev().map(|page| page * PAGE).collect(),
@@ -70,7 +66,7 @@ impl FingerprintWriter {
             prefetch(self.memory.as_ptr().wrapping_add(at + PER_CACHE_LINE));
             (self.memory[at], self.next[bucket]) = (fingerprint, at + 1);
             if (at + 1).is_multiple_of(PAGE) {
-                self.turn_page(bucket, overflow)?;
+                self.open_next_page(bucket, overflow)?;
             }
         }
         Ok(())
@@ -78,7 +74,7 @@ impl FingerprintWriter {
 
     /// If no page is free, the bucket's own go to the `overflow` in one piece.
     #[cold]
-    fn turn_page(&mut self, bucket: usize, overflow: &TempFile) -> Result<()> {
+    fn open_next_page(&mut self, bucket: usize, overflow: &TempFile) -> Result<()> {
         let (Bucket { full, on_disk }, next) = (&mut self.buckets[bucket], &mut self.next[bucket]);
         full.push(*next - PAGE);
         if self.free.is_empty() {
@@ -93,7 +89,7 @@ impl FingerprintWriter {
         Ok(())
     }
 
-    /// Those of a bucket that are in memory.
+    /// The pages of a bucket that are in memory.
     fn pages(&self, bucket: usize) -> impl Iterator<Item = &[u64]> {
         let open = &self.memory[self.next[bucket] / PAGE * PAGE..self.next[bucket]];
         self.buckets[bucket].full.iter().map(|&start| &self.memory[start..][..PAGE]).chain([open])
@@ -111,7 +107,7 @@ impl Fingerprints {
         Self { writers, overflow }
     }
 
-    /// Those that come more than once, in order.
+    /// The fingerprints that come more than once, in order.
     pub(super) fn repeated(self, threads: usize, control: &Control) -> Result<Vec<u64>> {
         let len: usize = self.writers.iter().map(|writer| writer.len).sum();
         let threads = if len < MIN_FOR_THREADS { 1 } else { threads };
@@ -164,7 +160,7 @@ mod tests {
             let writers = [Vec::from_iter((1..400_000).chain([7])), vec![123_456, 500_000]].map(|ids| {
                 let mut parsed = ParsedRows { id_hashes: ids.into_iter().map(hash).collect(), ..ParsedRows::default() };
                 parsed.keys.status = vec![Status::Scored; parsed.id_hashes.len()];
-                let mut writer = FingerprintWriter::with_pages(pages);
+                let mut writer = FingerprintWriter::new(pages * PAGE * size_of::<u64>());
                 writer.add(&parsed, &overflow).unwrap();
                 writer
             });

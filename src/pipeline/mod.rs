@@ -11,6 +11,7 @@ mod join;
 mod open;
 pub(crate) mod outliers;
 mod plan;
+mod read;
 mod reading;
 mod remedies;
 mod score_column;
@@ -20,20 +21,21 @@ mod summarize;
 mod top_students;
 
 pub(crate) use assign::assign;
-pub(crate) use cutoffs::{describe_classes, divide, lottery::ticket};
+pub(crate) use cutoffs::{GroupSizes, describe_classes, divide, lottery::ticket};
 pub(crate) use open::open;
 pub(crate) use plan::{Plan, no_students};
+pub(crate) use read::read;
 pub(crate) use reading::Reading;
 pub(crate) use students::Students;
 
-use self::count::{Counts, FirstPass};
+use self::count::Counts;
 use self::outliers::Outliers;
 use self::sections::Sections;
 use crate::engine::Placement;
-use crate::error::{Code, Result};
+use crate::error::Result;
 use crate::input::Cohort;
 use crate::note::{NoteCode, Notes};
-use crate::rows::{Formats, IdWork};
+
 use crate::summary::wording::Labels;
 use crate::summary::{Group, Input, Key, Summary};
 
@@ -43,9 +45,9 @@ pub(crate) struct Wants {
     /// Whether bad rows are set aside, rather than stopping the run.
     pub rejects: bool,
     pub ranks: bool,
-    /// For the summary to list.
+    /// The paths of the outputs, for the summary to list.
     pub outputs: Vec<String>,
-    /// Those that arose before the input was opened.
+    /// The notes that arose before the input was opened.
     pub notes: Notes,
 }
 
@@ -75,6 +77,7 @@ pub(crate) struct Counted {
     pub inputs: Vec<Input>,
     pub joined: Vec<Input>,
     pub counts: Counts,
+    pub sizes: Option<GroupSizes>,
     pub notes: Notes,
 }
 
@@ -85,77 +88,56 @@ pub(crate) struct Finished {
     pub labels: Labels,
 }
 
-/// Runs every step. It starts again if a file that began as UTF-8 proves to be in another encoding.
-pub(crate) fn run(plan: &Plan<'_>, mut cohort: Cohort, destination: &mut impl Destination) -> Result<Finished> {
-    match attempt(plan, &mut cohort, destination) {
-        Err(error) if error.is(Code::BadEncoding) && cohort.guess_encodings_again()? => {
-            attempt(plan, &mut cohort, destination)
-        }
-        outcome => outcome,
-    }
-}
-
-fn attempt(plan: &Plan<'_>, cohort: &mut Cohort, destination: &mut impl Destination) -> Result<Finished> {
+/// Runs every step.
+pub(crate) fn run(plan: &Plan<'_>, cohort: Cohort, destination: &mut impl Destination) -> Result<Finished> {
     let wants = destination.wants();
-    join::attach(plan, cohort)?;
-    let chosen = columns::choose(plan, cohort)?;
-    destination.check(cohort, &chosen.key)?;
-    cohort.fill_merged_cells(&chosen.roles);
-    let joined = join::settle(plan, cohort, &chosen.roles)?;
-
-    let students = students::find(plan, cohort, &chosen.roles)?;
-
-    let mut reading = Reading::new(plan, cohort, &chosen, &students);
-    let (pass, formats) =
-        count_with_true_formats(&reading, wants.rejects).map_err(|error| remedies::improve(&reading, error))?;
-    reading = Reading { formats, memos: pass.memos, ..reading };
-    let mut counts = pass.counts;
-    let repeats =
-        duplicates::settle(&reading, pass.fingerprints).map_err(|error| remedies::improve(&reading, error))?;
-    if let Some(memos) = repeats.memos {
-        reading = Reading { memos, ..reading };
-        drop(counts);
-        counts = count::run(&reading, IdWork::Check, wants.rejects)?.counts;
-    }
-
-    let outliers = Outliers::find(&plan.settings, &counts.keys, chosen.roles.score_order).notes(&reading)?;
-    let percentages = outliers::mixed_percentages(&reading, &counts.keys);
-    let coverage = join::coverage::notes(&reading)?;
-    let doubts = students.notes(&counts.totals.notes);
-    let of_input = Notes::merged([&chosen.notes, &cohort.notes(&chosen.roles), &doubts, &joined.notes, &coverage]);
-    let counted = Counted {
-        key: chosen.key_as_read(&pass.notations, &reading.formats)?,
-        inputs: cohort.describe(&reading.formats),
-        joined: joined.inputs,
-        counts,
-        notes: Notes::merged([&of_input, &repeats.notes, &outliers, &percentages]),
-    };
-    finish(plan, &wants, counted, chosen.roles.groups.sorted(), Some(&reading), |results| {
-        destination.write(&reading, results)
-    })
+    let (reading, counted) =
+        count(plan, cohort, destination, &wants).map_err(|error| error.complete(&plan.settings.used()))?;
+    let groups = reading.groupings.groups.sorted();
+    finish(plan, &wants, counted, groups, Some(&reading), |results| destination.write(&reading, results))
 }
 
-/// Counts with the usual decimal marks and formats of dates, and again if the columns prove others.
-fn count_with_true_formats(reading: &Reading<'_>, sets_aside: bool) -> Result<(FirstPass, Formats)> {
-    let id_work = reading.id_work();
-    let formats = match count::run(reading, id_work, sets_aside) {
-        Ok(pass) => match reading.settle(&pass.notations)? {
-            (formats, false) => return Ok((pass, formats)),
-            (formats, true) => formats,
-        },
-        // A count of `1.200`, or a mark of `1,200`, may be bad only by the mark that was assumed.
-        Err(error) if error.is(Code::BadCount) || error.is(Code::OutOfRange) => {
-            let lenient = count::run(reading, IdWork::Check, true);
-            match lenient.and_then(|pass| reading.settle(&pass.notations)) {
-                Ok((formats, true)) => formats,
-                _ => return Err(error),
-            }
+/// Reads the cohort with its joined files, and counts it.
+fn count<'a>(
+    plan: &'a Plan<'a>,
+    cohort: Cohort,
+    destination: &impl Destination,
+    wants: &Wants,
+) -> Result<(Reading<'a>, Counted)> {
+    let (mut key, mut of_columns) = (Key::default(), Notes::default());
+    let (mut joined, mut sizes) = (join::Found::default(), None);
+    let choose = |cohort: &mut Cohort| {
+        join::match_ids(plan, cohort)?;
+        let chosen = columns::choose(plan, cohort)?;
+        destination.check(cohort, &chosen.key)?;
+        // The table of sizes may be a pipe, which can be read only once.
+        if sizes.is_none() {
+            sizes = GroupSizes::read(plan, &chosen.key)?;
         }
-        Err(error) => return Err(error),
+        cohort.fill_merged_cells(&chosen.roles);
+        joined = join::find_students(plan, cohort, &chosen.roles)?;
+        (key, of_columns) = (chosen.key, chosen.notes);
+        Ok(chosen.roles)
     };
-    reading.roles.forget_groups();
-    let again = Reading { formats: formats.clone(), memos: Vec::new(), ..*reading };
-    Ok((count::run(&again, id_work, sets_aside)?, formats))
+    let (reading, counts) = read(plan, join::load(plan, cohort)?, choose, |reading, observed| {
+        reading.students.doubt(&reading.cohort, &reading.roles).map_or(Ok(()), Err)?;
+        count::run(reading, observed, wants.rejects).map_err(|error| remedies::improve(reading, error))
+    })?;
+
+    let Reading { cohort, roles, formats, .. } = &reading;
+    let notes = Notes::merged([
+        &of_columns,
+        &cohort.notes(roles),
+        &reading.students.notes(&counts.totals.notes),
+        &joined.notes,
+        &join::coverage::notes(&reading)?,
+        &reading.repeats.notes,
+        &Outliers::find(&plan.settings, &counts.keys, roles.score_order).notes(&reading)?,
+        &outliers::mixed_percentages(&reading, &counts.keys),
+    ]);
+    let key = columns::key_as_read(key, roles, &reading.notations, formats)?;
+    let counted = Counted { key, inputs: cohort.describe(formats), joined: joined.inputs, counts, sizes, notes };
+    Ok((reading, counted))
 }
 
 /// The steps after counting. Spark counts by itself, and joins here without a `reading`. `groups` has the values and number of each, in order.
@@ -167,8 +149,8 @@ pub(crate) fn finish(
     reading: Option<&Reading<'_>>,
     write: impl FnOnce(Option<Results<'_>>) -> Result<Notes>,
 ) -> Result<Finished> {
-    let Counted { key, inputs, joined, counts, notes } = counted;
-    let drawn = cutoffs::draw(plan, &key, groups, &counts, reading, wants.ranks)?;
+    let Counted { key, inputs, joined, counts, sizes, notes } = counted;
+    let drawn = cutoffs::draw(plan, &key, groups, &counts, sizes, reading, wants.ranks)?;
     let notes = Notes::merged([&wants.notes, &plan.notes, &notes, &counts.totals.notes, &drawn.notes]);
     let Counts { keys, totals, top_students, students_before } = counts;
     let (groups, labels) = top_students::name(&key, drawn.groups, &drawn.numbers, top_students, &students_before);

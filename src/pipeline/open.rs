@@ -14,7 +14,7 @@ pub(crate) fn open(plan: &Plan<'_>, files: &[InputFile]) -> Result<Cohort> {
             match input::open(files, &hints, &plan.control).and_then(|cohort| columns::choose(plan, &cohort)) {
                 Err(next) if next.kind() == ErrorKind::Usage => {
                     let in_sheet = Error::new(Code::BadSheet, format!("in {}, {}", quoted(sheet), next.cause()));
-                    error.clone().and(&next.hint().into_iter().fold(in_sheet, Error::with_hint))
+                    error.clone().and(&in_sheet.with_remedies(next.remedies().to_vec())).complete(&plan.settings.used())
                 }
                 _ => error,
             }

@@ -1,56 +1,89 @@
-//! Passes over a cohort's parsed rows.
+//! A table with all that is known of how to read it, and passes over its parsed rows.
 
-use super::columns::Chosen;
+use super::duplicates::Repeats;
 use super::{Plan, Students};
 use crate::control::Stage;
+use crate::engine::date::DateFormat;
 use crate::error::{Location, Result};
 use crate::input::{Batch, Cohort};
 use crate::io::changed;
-use crate::rows::{BatchMemo, Cells, ColumnRoles, Formats, Groups, IdWork, Notations, ParsedRows, RowParser};
+use crate::options::DecimalMark;
+use crate::rows::{BatchMemo, Cells, ColumnRoles, Formats, Groupings, IdWork, Notations, ParsedRows, RowParser};
 use crate::summary::wording;
 use crate::text::{quoted, shortened};
 
-/// A cohort, and all that is known of how to read it. Every pass with the same reading gives the same rows.
+/// What [`read`](super::read()) returns. Every pass with the same reading gives the same rows, or fails.
 pub(crate) struct Reading<'a> {
     pub plan: &'a Plan<'a>,
-    pub cohort: &'a Cohort,
-    pub roles: &'a ColumnRoles,
-    pub students: &'a Students,
+    pub cohort: Cohort,
+    pub roles: ColumnRoles,
+    pub students: Students,
     pub formats: Formats,
-    /// One for each batch, once the cohort has been counted.
-    pub memos: Vec<BatchMemo>,
+    /// The evidence for the `formats`.
+    pub notations: Notations,
+    pub groupings: Groupings,
+    pub(super) repeats: Repeats,
+    /// What the first pass found out about each batch.
+    pub(super) memos: Vec<BatchMemo>,
 }
 
 impl<'a> Reading<'a> {
-    /// With the decimal marks that the user set, or else those usual for each file.
-    pub(crate) fn new(plan: &'a Plan<'a>, cohort: &'a Cohort, chosen: &'a Chosen, students: &'a Students) -> Self {
-        let roles = &chosen.roles;
-        let marks = cohort.parts.iter().map(|part| roles.decimal.unwrap_or(part.usual_mark()));
-        Self {
+    /// A first guess, in which every row is a student's and has the usual notation.
+    pub(crate) fn new(plan: &'a Plan<'a>, cohort: Cohort, roles: ColumnRoles) -> Self {
+        let mut reading = Self {
             plan,
             cohort,
             roles,
-            students,
-            formats: Formats::assumed(roles.numeric_columns(), marks)
-                .with_dates(chosen.saved_dates())
-                .with_joined(cohort.joined_marks()),
+            students: Students::default(),
+            formats: Formats::default(),
+            notations: Notations::default(),
+            groupings: Groupings::default(),
+            repeats: Repeats::default(),
             memos: Vec::new(),
-        }
+        };
+        reading.formats = reading.usual_formats();
+        reading.forget_rows();
+        reading
     }
 
-    /// The true decimal marks and formats of dates, and whether any value was misread with those of this reading.
-    pub(crate) fn settle(&self, notations: &Notations) -> Result<(Formats, bool)> {
-        let (formats, were_dates_misread) = notations.settle_dates(&self.formats)?;
+    /// Drops what earlier passes have found out.
+    pub(super) fn forget_rows(&mut self) {
+        let sections = self.plan.sections.iter().map(|&count| usize::from(count)).sum();
+        self.groupings = Groupings::new(&self.roles, self.plan.rule.classes.len(), sections);
+        self.repeats = Repeats::default();
+        self.memos.clear();
+    }
+
+    /// The decimal mark that the user set, or else the one usual for each file.
+    pub(super) fn usual_formats(&self) -> Formats {
+        let marks = self.cohort.parts.iter().map(|part| self.roles.decimal.unwrap_or(part.usual_mark()));
+        Formats::assumed(&self.roles.numeric, marks, self.cohort.joined_marks())
+    }
+
+    /// The formats that the `notations` prove, and whether any value was misread with those of this reading.
+    pub(crate) fn true_formats(&self, notations: &Notations) -> Result<(Formats, bool)> {
+        let (formats, were_dates_misread) = notations.true_dates(self.usual_formats(), &self.formats)?;
         if self.roles.decimal.is_some() {
             return Ok((formats, were_dates_misread));
         }
-        notations.settle(&formats).map(|(formats, was_misread)| (formats, was_misread || were_dates_misread))
+        let (formats, were_numbers_misread) = notations.true_marks(formats, &self.formats)?;
+        Ok((formats, were_dates_misread || were_numbers_misread))
+    }
+
+    fn notation_of(&self, batch: &Batch<'_>, column: usize) -> (DecimalMark, Option<DateFormat>) {
+        (self.formats.of(batch.part_index, column), self.formats.dates_of(column))
+    }
+
+    /// Whether each row fails a filter, for the checks that come before any pass.
+    pub(super) fn filtered(&self, batch: &Batch<'_>) -> Vec<bool> {
+        RowParser::filtered(&self.roles, batch, |column| self.notation_of(batch, column))
     }
 
     /// What counting must do with IDs. Of several files, one may have lost its IDs' zeros in a spreadsheet.
     pub(super) fn id_work(&self) -> IdWork {
         match self.cohort.parts.len() {
             _ if !self.plan.finds_repeats() || self.roles.id.is_empty() => IdWork::Check,
+            _ if !self.repeats.superseded.is_empty() => IdWork::Check,
             1 => IdWork::Hash,
             _ => IdWork::HashWithoutZeros,
         }
@@ -64,25 +97,22 @@ impl<'a> Reading<'a> {
         work: impl Fn(&mut S, &Batch<'_>, &ParsedRows, &mut T) -> Result<()> + Sync,
         mut commit: impl FnMut(&Batch<'_>, &ParsedRows, &mut T) -> Result<()> + Send,
     ) -> Result<Vec<S>> {
-        let groups_met = || [&self.roles.groups, &self.roles.folders, &self.roles.strata].map(Groups::len);
-        let known_groups = groups_met();
+        let known_groups = self.groupings.sizes();
         let states = self.cohort.scan(
             self.plan.pass(stage),
-            || (RowParser::new(self.roles, id_work), new_state()),
+            || (RowParser::new(&self.roles, &self.groupings, id_work), new_state()),
             |(parser, state), batch, (parsed, product): &mut (ParsedRows, T)| {
                 let memo = self.memos.get(batch.index);
                 if memo.is_some_and(|memo| memo.rows != batch.len()) {
                     return Err(changed(&batch.part.name));
                 }
-                parser.parse(
-                    batch,
-                    |column| (self.formats.of(batch.part_index, column), self.formats.dates_of(column)),
-                    &self.students.others(batch),
-                    memo,
-                    parsed,
-                )?;
-                // Later steps index by group and by folder, so they must not meet a new one.
-                if memo.is_some() && known_groups != groups_met() {
+                let superseded = self.repeats.superseded.get(batch.index).map_or(&[][..], Vec::as_slice);
+                let left_out = (&self.students.others(batch)[..], superseded);
+                parser.parse(batch, |column| self.notation_of(batch, column), left_out, memo, parsed)?;
+                // A file can change and keep its size and time. Later steps rely on the counts, and index by group.
+                if memo
+                    .is_some_and(|memo| memo.digest != parsed.keys.digest() || known_groups != self.groupings.sizes())
+                {
                     return Err(changed(&batch.part.name));
                 }
                 work(state, batch, parsed, product)
@@ -104,14 +134,14 @@ impl<'a> Reading<'a> {
         let id = batch.id(row, &self.roles.id).filter(|id| id.chars().any(|c| c != '/'));
         let why = self.students.why(batch.part_index, batch.line(row));
         let is_named = why.is_some() || !self.roles.id.is_empty();
-        let name = id.or_else(|| self.telling_text(batch, row)).or_else(|| first_words().filter(|_| is_named));
+        let name = id.or_else(|| self.label_text(batch, row)).or_else(|| first_words().filter(|_| is_named));
         let name = name.map_or_else(String::new, |name| format!(" ({})", quoted(&name)));
         format!("{location}{name}{}", why.map_or_else(String::new, |why| format!(": {why}")))
     }
 
     /// The cells by which a person would know a student who has no ID.
-    fn telling_text(&self, batch: &Batch<'_>, row: usize) -> Option<String> {
-        let texts = self.students.telling_columns.iter().map(|&column| batch.for_quoting().string(row, column));
+    fn label_text(&self, batch: &Batch<'_>, row: usize) -> Option<String> {
+        let texts = self.students.label_columns.iter().map(|&column| batch.for_quoting().string(row, column));
         texts.filter(|text| !text.is_empty()).reduce(|text, more| format!("{text}, {more}"))
     }
 
@@ -124,7 +154,7 @@ impl<'a> Reading<'a> {
         if self.cohort.parts.len() == 1 {
             (location.file, location.sheet) = (None, None);
         }
-        self.telling_text(batch, row)
+        self.label_text(batch, row)
             .filter(|_| self.roles.student_name.is_empty())
             .map_or_else(|| location.to_string(), |text| format!("{location} ({})", shortened(&text, 60)))
     }

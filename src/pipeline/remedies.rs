@@ -3,24 +3,25 @@
 use super::Reading;
 use crate::error::{Code, Error};
 use crate::input::Batch;
+use crate::remedy::Remedy;
 use crate::rows::{Cells, ColumnContents, Role, Value};
-use crate::table::{COLUMNS_PROFILED, Shape};
-use crate::text::{quoted, shell_word};
+use crate::table::{COLUMNS_PROFILED, Shape, repeats};
+use crate::text::quoted;
 
-/// The error, with a better hint if the rest of the input gives one.
+/// The error, with better remedies if the rest of the input gives any.
 pub(super) fn improve(reading: &Reading<'_>, error: Error) -> Error {
-    let hint = if error.is(Code::DuplicateId) {
+    let remedies = if error.is(Code::DuplicateId) {
         for_repeat(reading, &error)
     } else if [Code::NotANumber, Code::MissingId, Code::FieldCount, Code::OutOfRange]
         .into_iter()
         .any(|code| error.is(code))
     {
-        reading.students.remedy_for(reading.cohort, &error).or_else(|| for_non_number(reading, &error))
+        reading.students.remedies_for(&reading.cohort, &error).or_else(|| for_non_number(reading, &error))
     } else {
         None
     };
-    match hint {
-        Some(hint) => error.with_hint(hint),
+    match remedies {
+        Some(remedies) => error.with_remedies(remedies),
         None => error,
     }
 }
@@ -37,8 +38,8 @@ fn each_row(reading: &Reading<'_>, mut visit: impl FnMut(&Batch<'_>, usize)) {
     });
 }
 
-fn for_non_number(reading: &Reading<'_>, error: &Error) -> Option<String> {
-    let (roles, value) = (reading.roles, error.value().filter(|_| error.is(Code::NotANumber))?);
+fn for_non_number(reading: &Reading<'_>, error: &Error) -> Option<Vec<Remedy>> {
+    let (roles, value) = (&reading.roles, error.value().filter(|_| error.is(Code::NotANumber))?);
     let failed = roles.numeric.iter().find(|numeric| Some(roles.names[numeric.column].as_str()) == error.column())?;
     if roles.names[failed.column] == value {
         return None;
@@ -60,18 +61,20 @@ fn for_non_number(reading: &Reading<'_>, error: &Error) -> Option<String> {
             }
         }
     });
-    contents.hint(value, if failed.role == Role::Score { "--score" } else { "--tie-break" })
+    contents.remedies(value, if failed.role == Role::Score { "score" } else { "tie_break" })
 }
 
 /// Rows of one ID that differ in more than numbers are no resit: keeping the best would drop a subject, or a student.
-fn for_repeat(reading: &Reading<'_>, error: &Error) -> Option<String> {
-    let (roles, id) =
-        (reading.roles, error.value().filter(|_| error.hint().is_some_and(|hint| hint.contains("--duplicates")))?);
+fn for_repeat(reading: &Reading<'_>, error: &Error) -> Option<Vec<Remedy>> {
+    let (roles, id) = (
+        &reading.roles,
+        error.value().filter(|_| error.remedies().iter().any(|remedy| remedy.options.contains_key("duplicates")))?,
+    );
     let columns: Vec<_> = (0..roles.names.len().min(COLUMNS_PROFILED)).collect();
     let mut rows = Vec::new();
     each_row(reading, |batch, row| {
         if rows.len() < 1000 && batch.id(row, &roles.id).as_deref() == Some(id) {
-            let group: Vec<_> = roles.groups.columns().iter().map(|&column| batch.string(row, column)).collect();
+            let group: Vec<_> = roles.by.iter().map(|&column| batch.string(row, column)).collect();
             rows.push((error.is_at(&batch.location(row)), group, batch.sample_row(row, &columns)));
         }
     });
@@ -84,13 +87,9 @@ fn for_repeat(reading: &Reading<'_>, error: &Error) -> Option<String> {
     };
     let column = columns.iter().copied().find(differs)?;
     let (name, one) = (&roles.names[column], first.cell(column));
-    Some(format!(
-        "the two rows differ in {} ({}, {}): if they are results of one student, split each with --by {} or keep one with --where {}; \
-         if they are two students, correct the ID or add a second --id; --duplicates is only for resits",
-        quoted(name),
-        quoted(one),
-        quoted(second.cell(column)),
-        shell_word(name),
-        shell_word(&format!("{name}={one}")),
-    ))
+    let difference =
+        format!("the two rows differ in {} ({}, {})", quoted(name), quoted(one), quoted(second.cell(column)));
+    let two_students =
+        Remedy::new(format!("{difference}: if they are two students, correct the ID or give it a second column"));
+    Some([vec![two_students.ask("id", "COL")], repeats::for_subjects(name, one)].concat())
 }

@@ -7,8 +7,9 @@ use crate::control::Stage;
 use crate::error::{Code, Error, Result};
 use crate::input::{Batch, Cohort};
 use crate::options::DecimalMark;
+use crate::remedy::Remedy;
 use crate::rows::{AbsentMarkers, Cell, Cells, ColumnContents, Value, number, words};
-use crate::table::{ColumnShape, Columns, layout};
+use crate::table::{ColumnShape, Columns, layout, listed};
 
 pub(super) struct ScoreColumn {
     pub column: usize,
@@ -76,29 +77,41 @@ fn unsure(
         let unnamed = Columns { names: &[], ..columns }.list(candidates);
         let cause =
             format!("the header on line {header_line} looks like a student; the columns with numbers are {unnamed}");
+        let without_header = |column: usize| {
+            Remedy::new("if there is no header, choose one")
+                .set("header_row", 0)
+                .set("score", format!("@{}", column + 1))
+        };
         return Error::new(code, cause)
-            .with_hint("give the header's line with --header-row, or --header-row 0 if there is none; choose the score with --score @N");
+            .with_remedies(listed(candidates).map(without_header))
+            .or_remedy(Remedy::new("otherwise give the header's line").ask("header_row", "N"));
     }
-    which(code, cause, columns, candidates, absent)
+    let absent = AbsentMarkers::new(absent);
+    let with_absences = |(remedy, column): (Remedy, usize)| match contents(columns, column, &absent).few_absences() {
+        Some(words) => remedy.add("absent", words),
+        None => remedy,
+    };
+    let error = Error::new(code, format!("{cause}: {}", columns.list(candidates)));
+    if code == Code::MissingColumn {
+        return error.with_remedies(columns.choices(&[], "score"));
+    }
+    // The words for an absence would be the next error.
+    error.with_remedies(columns.choices(candidates, "score").into_iter().zip(listed(candidates)).map(with_absences))
 }
 
-/// The error that asks for one of the `candidates`. It names their absence words too, which would be the next error.
-fn which(code: Code, cause: &str, columns: Columns<'_>, candidates: &[usize], absent: &[String]) -> Error {
-    let (absent, mut contents) = (AbsentMarkers::new(absent), ColumnContents::default());
-    for &column in candidates {
-        if ColumnShape::of(columns.sample, column).is_some_and(|shape| shape.holds_marks()) {
-            // The rest of a header, and a footer, have words in these columns too.
-            for row in columns.sample.iter().skip(1).filter(|row| !row.cell(0).is_empty() && !row.cell(1).is_empty()) {
-                let text = row.cell(column);
-                if matches!(Value::of(Cell::Text(text.as_bytes()), DecimalMark::Point, &absent), Value::Invalid(_)) {
-                    contents.add_non_number(text.to_owned());
-                }
+/// What the first rows hold besides numbers, if the column is one of marks.
+fn contents(columns: Columns<'_>, column: usize, absent: &AbsentMarkers) -> ColumnContents {
+    let mut contents = ColumnContents::default();
+    if ColumnShape::of(columns.sample, column).is_some_and(|shape| shape.holds_marks()) {
+        // The rest of a header, and a footer, have words in these columns too.
+        for row in columns.sample.iter().skip(1).filter(|row| !row.cell(0).is_empty() && !row.cell(1).is_empty()) {
+            let text = row.cell(column);
+            if matches!(Value::of(Cell::Text(text.as_bytes()), DecimalMark::Point, absent), Value::Invalid(_)) {
+                contents.add_non_number(text.to_owned());
             }
         }
     }
-    let absences = contents.few_absences().map_or_else(String::new, |hint| format!("; {hint}"));
-    Error::new(code, format!("{cause}: {}", columns.list(candidates)))
-        .with_hint(format!("choose one with --score COL{absences}"))
+    contents
 }
 
 /// The `candidates` that hold a number anywhere in the input.

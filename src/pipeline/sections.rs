@@ -36,7 +36,7 @@ pub(super) fn plan(
     let is_balanced = reading.plan.settings.balance.is_some();
     let balanced = is_balanced.then(|| sections.count_piles(reading, placement)).transpose()?;
     let mut strata_of = BTreeMap::<_, Vec<_>>::new();
-    for (mut values, stratum) in reading.roles.strata.sorted() {
+    for (mut values, stratum) in reading.groupings.strata.sorted() {
         values.pop();
         strata_of.entry(values).or_default().push(stratum);
     }

@@ -1,18 +1,18 @@
 //! Finding which rows are students, before any is counted.
 
-use super::Plan;
+use super::{Plan, Reading};
 use crate::error::{Code, Error, ErrorKind, Result};
 use crate::input::{Batch, Cohort};
 use crate::note::{NoteCode, Notes};
 use crate::options::{HeaderRow, LineRange};
 use crate::parallel;
-use crate::rows::{Cells, ColumnRoles, RowParser};
+use crate::remedy::Remedy;
+use crate::rows::{Cells, ColumnRoles};
+use crate::table::header::{no_header, two_header_rows};
 use crate::table::students::{self, Finding, Findings, Verdict};
 use crate::table::{COLUMNS_PROFILED, LAST_ROWS, Profile, RowFacts, SampleRow, Survey, layout, repeats};
 use crate::text::{joined, quoted};
 
-/// A cohort of up to this many bytes is read closely. Of a larger one only the edges are, unless they hold an odd row.
-const MAX_READ_CLOSELY: u64 = 8 << 20;
 /// How many rows are searched for students who come twice, where there is no ID.
 const MAX_SEARCHED: usize = 50_000;
 
@@ -21,30 +21,24 @@ const MAX_SEARCHED: usize = 50_000;
 pub(crate) struct Students {
     /// The lines that `--rows` names, in order. If there are any, they alone decide.
     named: Vec<LineRange>,
-    /// For each part.
+    /// The odd rows of each part.
     findings: Vec<Findings>,
     /// The columns by which a person would know a student who has no ID.
-    pub telling_columns: Vec<usize>,
+    pub label_columns: Vec<usize>,
     notes: Notes,
     /// The warnings for doubtful rows whose ID has no digit.
     odd_id_doubts: Notes,
 }
 
-/// Fails if a row with a score is in real doubt.
-pub(super) fn find(plan: &Plan<'_>, cohort: &Cohort, roles: &ColumnRoles) -> Result<Students> {
-    let students = survey(plan, cohort, roles)?;
-    students.doubt(cohort, roles).map_or(Ok(students), Err)
-}
-
-/// [`find`], but rows in doubt stay in.
-pub(super) fn survey(plan: &Plan<'_>, cohort: &Cohort, roles: &ColumnRoles) -> Result<Students> {
-    let mut students = Students { named: plan.settings.rows.clone(), ..Students::default() };
-    students.named.sort_unstable();
-    if roles.is_frequency_table() {
+/// Rows in doubt stay in, and [`Students::doubt`] tells of them.
+pub(super) fn survey(reading: &Reading<'_>) -> Result<Students> {
+    let Reading { plan, cohort, roles, .. } = reading;
+    let mut students = Students { named: roles.student_lines.clone(), ..Students::default() };
+    if roles.is_frequency_table() || (roles.id.is_empty() && roles.numeric.is_empty()) {
         return Ok(students);
     }
-    let is_small = cohort.parts.iter().map(|part| part.source.size()).sum::<u64>() <= MAX_READ_CLOSELY;
-    let examine = |part| Examiner { plan, cohort, roles, part }.examine(is_small);
+    let is_small = cohort.parts.iter().map(|part| part.source.size()).sum::<u64>() <= plan.limits.read_closely;
+    let examine = |part| Examiner { reading, plan, cohort, roles, part }.examine(is_small);
     for (part, examined) in
         parallel::map(plan.threads, (0..cohort.parts.len()).collect(), examine)?.into_iter().enumerate()
     {
@@ -55,12 +49,22 @@ pub(super) fn survey(plan: &Plan<'_>, cohort: &Cohort, roles: &ColumnRoles) -> R
         students.notes = Notes::merged([&students.notes, &examined.notes]);
         students.findings.push(examined.findings);
         if part == 0 && roles.id.is_empty() {
-            students.telling_columns = examined.telling_columns;
+            students.label_columns = examined.label_columns;
         }
     }
+    if let Some(part) =
+        students.findings.iter().position(|part| part.rows.iter().any(|row| row.verdict == Verdict::Warn))
+    {
+        let remedies = students.remedies(part);
+        students.notes.set_remedies(NoteCode::DoubtfulRow, remedies.clone());
+        students.odd_id_doubts.set_remedies(NoteCode::DoubtfulRow, remedies);
+    }
     if roles.id.is_empty() && plan.finds_repeats() {
-        let repeats = repeats::describe(&students.rows_to_search(plan, cohort, roles, is_small), roles);
-        repeats.into_iter().for_each(|repeats| students.notes.add(NoteCode::RepeatedValues, || repeats));
+        let rows = students.rows_to_search(reading, is_small);
+        if let Some((statement, remedies)) = repeats::describe(&rows, roles) {
+            students.notes.add(NoteCode::RepeatedValues, || statement);
+            students.notes.set_remedies(NoteCode::RepeatedValues, remedies);
+        }
     }
     Ok(students)
 }
@@ -78,7 +82,10 @@ impl Students {
     pub(super) fn others(&self, batch: &Batch<'_>) -> Vec<usize> {
         let rows = 0..batch.len();
         if !self.named.is_empty() {
-            let is_named = |line| self.named.iter().any(|range| (range.first..=range.last).contains(&line));
+            let is_named = |line| {
+                let next = self.named.get(self.named.partition_point(|range| range.last < line));
+                next.is_some_and(|range| range.first <= line)
+            };
             return rows.filter(|&row| !is_named(batch.line(row))).collect();
         }
         let found = self.findings.get(batch.part_index).map_or(&[][..], |findings| &findings.rows);
@@ -119,44 +126,48 @@ impl Students {
             let row = findings.rows.iter().find(|row| row.verdict == Verdict::Stop && !row.is_bad)?;
             let cause = format!("this row ({}) may be no student's: {}", quoted(&row.text), row.why);
             let error = Error::new(Code::DoubtfulRow, cause).at(cohort.parts[part].location(row.line));
-            Some(error.with_hint(self.remedy(part)))
+            Some(error.with_remedies(self.remedies(part)))
         })
     }
 
     /// Gives the error for a bad row the `--rows` that leaves it out, if it doesn't look like a student's.
-    pub(super) fn remedy_for(&self, cohort: &Cohort, error: &Error) -> Option<String> {
+    pub(super) fn remedies_for(&self, cohort: &Cohort, error: &Error) -> Option<Vec<Remedy>> {
         let mut parts = self.findings.iter().zip(&cohort.parts);
         parts
             .position(|(findings, part)| findings.rows.iter().any(|row| error.is_at(&part.location(row.line))))
-            .map(|part| self.remedy(part))
+            .map(|part| self.remedies(part))
     }
 
-    fn remedy(&self, part: usize) -> String {
+    fn remedies(&self, part: usize) -> Vec<Remedy> {
         let findings = &self.findings[part];
         let unsure: Vec<_> = findings.rows.iter().filter(|row| row.verdict < Verdict::SetAside).collect();
         let listed = joined(unsure.iter().take(6).map(|row| format!("{} ({})", row.line, quoted(&row.text))), ", ");
         let more = if unsure.len() > 6 { format!(" and {} more", unsure.len() - 6) } else { String::new() };
         let condition =
             if unsure.len() > 1 { format!("rows {listed}{more} are not students") } else { "it is no student".into() };
-        let otherwise = "otherwise fill in the ID and name, as for the other students";
+        let otherwise = Remedy::new("otherwise fill in the ID and name, as for the other students");
         if self.findings.len() > 1 {
             // One range would cut the other tables at the same rows.
-            return format!("if {condition}, delete each such row or write Total in its first cell; {otherwise}");
+            return vec![
+                format!("if {condition}, delete each such row or write Total in its first cell").into(),
+                otherwise,
+            ];
         }
+        let without = Remedy::new(format!("if {condition}, name the students' rows"));
         let all_are_students = findings.rows.iter().all(|row| row.verdict < Verdict::SetAside && !row.is_bad);
-        let otherwise = if all_are_students {
-            format!("if all are, add --rows {}", findings.all_lines())
-        } else {
-            otherwise.into()
-        };
-        format!("if {condition}, add --rows {}; {otherwise}", joined(findings.student_lines(), ","))
+        let with = Remedy::new("if all are students, say so").set("rows", findings.all_lines().to_string());
+        vec![
+            without.set("rows", joined(findings.student_lines(), ",")),
+            if all_are_students { with } else { otherwise },
+        ]
     }
 
-    fn rows_to_search(&self, plan: &Plan<'_>, cohort: &Cohort, roles: &ColumnRoles, is_small: bool) -> Vec<SampleRow> {
+    fn rows_to_search(&self, reading: &Reading<'_>, is_small: bool) -> Vec<SampleRow> {
+        let Reading { plan, cohort, roles, .. } = reading;
         let (columns, mut rows) = (profiled_columns(cohort, roles), Vec::new());
         let mut add = |batch: &Batch<'_>| {
             let others = self.others(batch);
-            let filtered = filtered(roles, batch);
+            let filtered = reading.filtered(batch);
             let students = (0..batch.len()).filter(|row| others.binary_search(row).is_err() && !filtered[*row]);
             rows.extend(students.take(MAX_SEARCHED - rows.len()).map(|row| batch.sample_row(row, &columns)));
         };
@@ -168,10 +179,6 @@ impl Students {
         }
         rows
     }
-}
-
-fn filtered(roles: &ColumnRoles, batch: &Batch<'_>) -> Vec<bool> {
-    RowParser::filtered(roles, batch, roles.decimal.unwrap_or(batch.part.usual_mark()))
 }
 
 fn describe(cohort: &Cohort, part: usize, row: &Finding) -> String {
@@ -186,12 +193,12 @@ fn second_header_row(cohort: &Cohort, part: usize, roles: &ColumnRoles, findings
     let has_neighbour = cohort.sample(part, &[column + 1]).first().is_some_and(|row| !row.cell(column + 1).is_empty());
     let cause = format!("{} stands over several columns, which this row names", quoted(&cohort.names[column]));
     let error = Error::new(Code::BadHeader, cause).at(cohort.parts[part].location(row.line));
-    (has_neighbour && row.line == line + 1).then(|| error.with_hint(format!("add --header-row {line}-{}", row.line)))
+    (has_neighbour && row.line == line + 1).then(|| error.with_remedy(roles.by_position(two_header_rows(line))))
 }
 
 /// Only the cohort's own: a student whom a joined file lacks is no odd row.
 fn profiled_columns(cohort: &Cohort, roles: &ColumnRoles) -> Vec<usize> {
-    let used = roles.id.iter().chain(roles.groups.columns()).copied().chain(roles.score_columns());
+    let used = roles.id.iter().chain(&roles.by).copied().chain(roles.score_columns());
     let columns = (0..COLUMNS_PROFILED).chain(used.filter(|&column| column >= COLUMNS_PROFILED));
     columns.filter(|&column| column < cohort.own_width()).collect()
 }
@@ -199,12 +206,13 @@ fn profiled_columns(cohort: &Cohort, roles: &ColumnRoles) -> Vec<usize> {
 #[derive(Default)]
 struct Examined {
     findings: Findings,
-    telling_columns: Vec<usize>,
+    label_columns: Vec<usize>,
     notes: Notes,
 }
 
 /// Examines one part.
 struct Examiner<'a> {
+    reading: &'a Reading<'a>,
     plan: &'a Plan<'a>,
     cohort: &'a Cohort,
     roles: &'a ColumnRoles,
@@ -225,7 +233,7 @@ impl Examiner<'_> {
         let sample = cohort.sample(self.part, &profiled_columns(cohort, roles));
         let profile = Profile::learn(&sample, roles);
         let mut examined = Examined {
-            telling_columns: profile.telling_columns(),
+            label_columns: profile.label_columns(),
             notes: self.check_layout(&sample, &profile),
             ..Examined::default()
         };
@@ -259,7 +267,7 @@ impl Examiner<'_> {
         let mut survey = self.new_survey(profile);
         let mut next_line = None;
         self.cohort.visit_part(self.part, &self.plan.control, |batch| {
-            let filtered = filtered(self.roles, batch);
+            let filtered = self.reading.filtered(batch);
             let multiline = batch.csv().map_or(&[][..], |csv| &csv.block.multiline);
             for (row, is_filtered) in filtered.into_iter().enumerate() {
                 let line = batch.line(row);
@@ -286,12 +294,11 @@ impl Examiner<'_> {
             notes.add(NoteCode::HeaderLikeStudent, || {
                 format!("{location} ({})", quoted(&joined(names.iter().take(3), ", ")))
             });
+            notes.set_remedies(NoteCode::HeaderLikeStudent, [self.roles.by_position(no_header())]);
         }
         let mut scores = self.roles.score_columns().filter(|&column| column < names.len());
         if let Some(column) = scores.find_map(|score| layout::second_block(names, sample, profile, score)) {
-            notes.add(NoteCode::SecondBlock, || {
-                format!("{location}, from column @{} (move it below the first)", column + 1)
-            });
+            notes.add(NoteCode::SecondBlock, || format!("{location}, from column @{}", column + 1));
         }
         notes
     }

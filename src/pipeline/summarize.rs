@@ -34,7 +34,7 @@ pub(super) fn summarize(
         cutoffs_from: plan.settings.cutoffs_from.as_ref().map(|path| path.display().to_string()),
         rows,
         groups,
-        notes: notes.to_vec(),
+        notes: notes.to_vec(&plan.settings.used()),
         explanation: None,
     }
 }

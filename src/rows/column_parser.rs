@@ -55,7 +55,7 @@ impl<'a> ColumnParser<'a> {
                 *value = ABSENT;
             }
         }
-        if self.parsed.ids_matter || self.parsed.has_outsiders || !self.parsed.faults.is_empty() {
+        if self.parsed.ids_matter || self.parsed.has_rows_set_aside || !self.parsed.faults.is_empty() {
             for (value, status) in values.iter_mut().zip(&self.parsed.keys.status) {
                 *value = if matches!(status, Status::Scored) { *value } else { ABSENT };
             }

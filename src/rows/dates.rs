@@ -87,25 +87,25 @@ impl DateNotation {
         {
             let statement = format!("is not like the saved lines' {}", if time.is_some() { "dates" } else { "times" });
             return Err(error(Code::MixedForms, time.unwrap_or(first), &statement)
-                .with_hint("write the column as it was written when the lines were drawn"));
+                .with_remedy("write the column as it was written when the lines were drawn"));
         }
         if let Some(time) = time {
             return match self.0.iter().find(|seen| seen.0 != time.0) {
                 Some(date) => Err(error(Code::MixedForms, time, &format!("has no date, unlike {}", beside(date)))
-                    .with_hint("give every time its date")),
+                    .with_remedy("give every time its date")),
                 None => Ok((Some(Time), false)),
             };
         }
         if let Some((day, month)) = day.zip(month) {
             let statement = format!("has the month first, but {} has the day first", beside(day));
-            return Err(error(Code::AmbiguousDate, month, &statement).with_hint(WRITE_AS_ISO));
+            return Err(error(Code::AmbiguousDate, month, &statement).with_remedy(WRITE_AS_ISO));
         }
         // A spreadsheet that expects the other order turns what it can into dates, swapped, and leaves the rest as text.
         if let (Some(cell), Some(text), None) = (find(DateClue::SwappableCell), day.or(month), sure) {
             let statement =
                 format!("may have its day and month swapped, since the spreadsheet left {} as text", beside(text));
             return Err(
-                error(Code::AmbiguousDate, cell, &statement).with_hint(format!("check them, and {WRITE_AS_ISO}"))
+                error(Code::AmbiguousDate, cell, &statement).with_remedy(format!("check them, and {WRITE_AS_ISO}"))
             );
         }
         let proven = day.map(|_| DayFirst).or(month.map(|_| MonthFirst));
@@ -113,7 +113,7 @@ impl DateNotation {
         match (find(DateClue::EitherWay), format) {
             (Some(unsure), None) => {
                 let statement = "could have the day or the month first, and nothing else in the column says which";
-                Err(error(Code::AmbiguousDate, unsure, statement).with_hint(WRITE_AS_ISO))
+                Err(error(Code::AmbiguousDate, unsure, statement).with_remedy(WRITE_AS_ISO))
             }
             (Some(_), _) => Ok((format, (format == Some(MonthFirst)) != (assumed == Some(MonthFirst)))),
             (None, _) => Ok((format.or(self.0.first().map(|_| Unambiguous)).or(assumed), false)),

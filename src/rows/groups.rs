@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use super::text_cache::{TextCache, UNKNOWN};
-use super::{Cells, Interner};
+use super::{Cells, ColumnRoles, Interner};
 use crate::engine::Status;
 use crate::error::{Code, Error, Result};
 use crate::parallel::lock;
@@ -16,30 +16,55 @@ const MAX_GROUPS_TIMES_CLASSES: usize = 5_000_000;
 pub(crate) const JOINER: u8 = 0xff;
 
 /// The groups met so far by all threads. Their numbers depend on timing, so nothing may be ordered by them.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Groups {
+    /// The flag that named the columns.
+    flag: &'static str,
     columns: Vec<usize>,
     classes: usize,
-    /// Of each group's values, joined.
+    /// Each group's values, joined, by the group's number.
     numbers: Mutex<Interner>,
+}
+
+/// The ways in which the rows of one reading are grouped.
+#[derive(Debug, Default)]
+pub(crate) struct Groupings {
+    pub groups: Groups,
+    /// The roster folders, if they differ from the groups.
+    pub folders: Groups,
+    /// The groups, each parted by the column that sections are balanced by, if there is one.
+    pub strata: Groups,
+}
+
+impl Groupings {
+    /// For a rule with so many `classes`, and so many `sections` in all of them.
+    pub(crate) fn new(roles: &ColumnRoles, classes: usize, sections: usize) -> Self {
+        let strata = if roles.balance.is_empty() { Vec::new() } else { [&roles.by[..], &roles.balance].concat() };
+        Self {
+            groups: Groups::new("--by", roles.by.clone(), classes),
+            folders: Groups::new("--roster-by", roles.roster_by.clone(), 1),
+            strata: Groups::new("--balance", strata, sections.max(1)),
+        }
+    }
+
+    /// How many of each have been met.
+    pub(crate) fn sizes(&self) -> [usize; 3] {
+        [&self.groups, &self.folders, &self.strata].map(Groups::len)
+    }
 }
 
 impl Groups {
     /// Each group will be divided into so many `classes`.
-    pub(crate) fn new(columns: Vec<usize>, classes: usize) -> Self {
-        Self { columns, classes, numbers: Mutex::default() }
+    pub(crate) fn new(flag: &'static str, columns: Vec<usize>, classes: usize) -> Self {
+        Self { flag, columns, classes, numbers: Mutex::default() }
     }
 
     pub(crate) fn columns(&self) -> &[usize] {
         &self.columns
     }
 
-    pub(super) fn clear(&self) {
-        *lock(&self.numbers) = Interner::default();
-    }
-
     /// How many groups have been met. Without columns there is one.
-    pub(crate) fn len(&self) -> usize {
+    fn len(&self) -> usize {
         if self.columns.is_empty() { 1 } else { lock(&self.numbers).len() }
     }
 
@@ -106,13 +131,11 @@ impl Groups {
         let mut numbers = lock(&self.numbers);
         let limit = MAX_GROUPS.min(MAX_GROUPS_TIMES_CLASSES / self.classes);
         if numbers.len() == limit && numbers.get(&joined).is_none() {
-            let classes =
-                if limit < MAX_GROUPS { format!(", the limit for {} classes", self.classes) } else { String::new() };
-            return Err(Error::new(
-                Code::PastLimit,
-                format!("there are more than {} groups{classes}", thousands(limit as u64)),
-            )
-            .with_hint("check that --by names the right column"));
+            let noun = if self.flag == "--balance" { "sections" } else { "classes" };
+            let why =
+                if limit < MAX_GROUPS { format!(", the limit for {} {noun}", self.classes) } else { String::new() };
+            let cause = format!("{} makes more than {} groups{why}", self.flag, thousands(limit as u64));
+            return Err(Error::new(Code::PastLimit, cause).with_remedy("check that it names the right column"));
         }
         Ok(numbers.intern(&joined)? as u32)
     }

@@ -45,7 +45,7 @@ impl Interner {
         }
         let end = u32::try_from(self.bytes.len() + text.len()).map_err(|_| {
             Error::new(Code::PastLimit, "the IDs or group names that must be held in memory take more than 4 GiB")
-                .with_hint("remove repeated rows beforehand, or work on a part of the cohort at a time")
+                .with_remedy("remove repeated rows beforehand, or work on a part of the cohort at a time")
         })?;
         self.bytes.extend_from_slice(text);
         self.ends.push(end);

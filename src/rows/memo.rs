@@ -9,8 +9,8 @@ pub(crate) struct BatchMemo {
     /// How many of the unnamed columns at the end must be kept to lose nothing.
     pub unnamed_in_use: usize,
     pub ids_matter: bool,
-    /// The rows that lost to another with the same ID.
-    pub duplicates: Vec<u32>,
+    /// See [`RowKeys::digest`].
+    pub digest: u64,
     pub failures: Option<Failures>,
     pub groups: Option<GroupNumbers>,
 }
@@ -20,9 +20,6 @@ pub(crate) struct BatchMemo {
 pub(crate) struct GroupNumbers(Vec<u16>);
 
 impl GroupNumbers {
-    /// Only so many rows of a cohort are remembered, which bounds the memory.
-    pub(crate) const MAX_ROWS: u64 = 1 << 24;
-
     /// `None` without groups, or with too many.
     pub(crate) fn of(rows: &RowKeys) -> Option<Self> {
         let fits = !rows.groups.is_empty() && rows.group_limit() <= 1 << u16::BITS;

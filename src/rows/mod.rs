@@ -21,7 +21,7 @@ pub(crate) mod words;
 
 pub(crate) use cell::{Cell, Cells, FieldCount};
 pub(crate) use conditions::{Test, TextTest};
-pub(crate) use groups::{Groups, JOINER};
+pub(crate) use groups::{Groupings, Groups, JOINER};
 pub(crate) use ids::{
     each_id, has_summary_label, is_unreliable, repeats_header, shown_id, without_leading_zeros, write_id,
     write_without_leading_zeros,

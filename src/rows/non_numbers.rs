@@ -1,7 +1,8 @@
 //! What text in place of a number may mean, and so what to advise.
 
-use super::parsed::SET_ASIDE;
-use crate::text::{joined, quoted, quoted_list, shell_word};
+use super::parsed::set_aside;
+use crate::remedy::Remedy;
+use crate::text::{quoted, quoted_list};
 
 /// More words than this are remarks, and no markers.
 const MAX_WORDS: usize = 20;
@@ -27,13 +28,12 @@ impl NonNumber {
     }
 }
 
-pub(super) fn absence_hint(words: &[String]) -> String {
-    let flag = |word: &String| format!("--absent{}{}", if word.starts_with('-') { '=' } else { ' ' }, shell_word(word));
+pub(super) fn mark_absent(words: &[String]) -> Remedy {
     let condition = match words {
         [only] => format!("{} marks an absence", quoted(only)),
         _ => "these mark absences".to_owned(),
     };
-    format!("if {condition}, add {}", joined(words.iter().map(flag), " "))
+    Remedy::new(format!("if {condition}, say so")).add("absent", words)
 }
 
 /// What a whole column holds besides absences.
@@ -54,32 +54,31 @@ impl ColumnContents {
         }
     }
 
-    /// The hint for the words seen, if they are few and short enough to be markers.
-    pub(crate) fn few_absences(&self) -> Option<String> {
+    /// The words seen, if they are few and short enough to be markers.
+    pub(crate) fn few_absences(&self) -> Option<&[String]> {
         let are_markers = self.words.iter().all(|word| word.chars().count() <= 4 && !is_grade(word));
-        (are_markers && (1..=3).contains(&self.words.len())).then(|| absence_hint(&self.words))
+        (are_markers && (1..=3).contains(&self.words.len())).then_some(&self.words)
     }
 
-    /// The remedy for `value`, which is no number, in the column that `option` chose. `None` if the row's own hint is right.
-    pub(crate) fn hint(&self, value: &str, option: &str) -> Option<String> {
+    /// The remedies for `value`, which is no number, in the column that `option` chose. `None` if the row's own are right.
+    pub(crate) fn remedies(&self, value: &str, option: &str) -> Option<Vec<Remedy>> {
         let grades: Vec<_> = self.words.iter().filter(|word| is_grade(word)).collect();
         let kind = NonNumber::of(value);
+        let choose_another = |why: &str| vec![Remedy::new(format!("{why}: choose another")).ask(option, "COL")];
         Some(match kind {
             NonNumber::Formula => return None,
-            _ if grades.len() > 2 || (grades.len() > 1 && self.others > self.numbers) => format!(
-                "letter grades ({}) are not numbers: write them as points, or choose another column with {option}",
-                quoted_list(grades)
-            ),
+            _ if grades.len() > 2 || (grades.len() > 1 && self.others > self.numbers) => vec![
+                format!("letter grades ({}) are not numbers: write them as points", quoted_list(grades)).into(),
+                Remedy::new("or choose another column").ask(option, "COL"),
+            ],
             _ if (self.numbers == 0 && self.others > 1)
                 || (self.others > self.numbers && self.others > 3 && kind == NonNumber::Garbled) =>
             {
-                format!("most of this column is not numbers: choose another with {option}")
+                choose_another("most of this column is not numbers")
             }
-            NonNumber::Word if self.words.len() <= MAX_WORDS => absence_hint(&self.words),
-            NonNumber::Word if self.others > self.numbers => {
-                format!("most of this column is words: choose another with {option}")
-            }
-            _ => SET_ASIDE.into(),
+            NonNumber::Word if self.words.len() <= MAX_WORDS => vec![mark_absent(&self.words)],
+            NonNumber::Word if self.others > self.numbers => choose_another("most of this column is words"),
+            _ => set_aside(),
         })
     }
 }

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use super::NumericColumn;
 use super::dates::{DateClue, DateNotation};
 use super::number::{Clue, Form};
 use crate::engine::Score;
 use crate::engine::date::DateFormat;
 use crate::error::{Code, Error, Location, Result};
 use crate::options::DecimalMark::{self, Comma, Point};
+use crate::remedy::Remedy;
 use crate::text::quoted;
 
 /// Something about one number that bears on the others in its column.
@@ -27,7 +29,7 @@ struct Example {
 }
 
 /// The decimal mark with which each part's numeric columns are read, and the format of each column of dates.
-#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Formats {
     parts: Vec<Vec<(usize, DecimalMark)>>,
     dates: Vec<(usize, DateFormat)>,
@@ -36,22 +38,17 @@ pub(crate) struct Formats {
 }
 
 impl Formats {
-    /// Gives all `columns` of each part that part's mark.
+    /// Gives all of a part's numeric columns that part's mark. `joined` are the marks of the joined columns.
     pub(crate) fn assumed(
-        columns: impl Iterator<Item = usize> + Clone,
+        numeric: &[NumericColumn],
         marks: impl Iterator<Item = DecimalMark>,
+        joined: Vec<(usize, DecimalMark)>,
     ) -> Self {
-        let parts = marks.map(|mark| columns.clone().map(|column| (column, mark)).collect()).collect();
-        Self { parts, dates: Vec::new(), joined: Vec::new() }
-    }
-
-    pub(crate) fn with_joined(self, joined: Vec<(usize, DecimalMark)>) -> Self {
-        Self { joined, ..self }
-    }
-
-    /// With the formats that are known for some columns of dates.
-    pub(crate) fn with_dates(self, formats: Vec<(usize, DateFormat)>) -> Self {
-        Self { dates: formats, ..self }
+        Self {
+            parts: marks.map(|mark| numeric.iter().map(|numeric| (numeric.column, mark)).collect()).collect(),
+            dates: numeric.iter().filter_map(|numeric| Some((numeric.column, numeric.dates?))).collect(),
+            joined,
+        }
     }
 
     pub(crate) fn dates_of(&self, column: usize) -> Option<DateFormat> {
@@ -83,32 +80,38 @@ impl Notations {
         self.0.entry(column).or_default().observe(evidence, part, source)
     }
 
+    /// The evidence of the columns that are `wanted`.
+    pub(crate) fn only(&self, is_wanted: impl Fn(usize) -> bool) -> Self {
+        let wanted = self.0.iter().filter(|&(&column, _)| is_wanted(column));
+        Self(wanted.map(|(&column, notation)| (column, notation.clone())).collect())
+    }
+
     /// See [`ColumnNotation::out_of`].
     pub(crate) fn out_of(&self, column: usize, saved: Option<Score>) -> Result<Option<Score>> {
         self.0.get(&column).map_or(Ok(saved), |notation| notation.out_of(saved))
     }
 
-    /// The `assumed` marks with the true formats of dates, and whether any date was misread.
-    pub(crate) fn settle_dates(&self, assumed: &Formats) -> Result<(Formats, bool)> {
+    /// The `usual` marks with the true formats of dates, and whether any date was misread with the `assumed` formats.
+    pub(crate) fn true_dates(&self, usual: Formats, assumed: &Formats) -> Result<(Formats, bool)> {
         let (mut formats, mut was_misread) = (Vec::new(), false);
         for (&column, notation) in &self.0 {
             if let Some((number, (location, text))) = notation.first_form.as_ref().zip(notation.dates.first()) {
                 let cause =
                     format!("{} is a number, but {} ({location}) is a date", quoted(&number.text), quoted(text));
                 let error = Error::new(Code::MixedForms, cause).at(number.location.clone()).with_value(&number.text);
-                return Err(error.with_hint("write the whole column one way"));
+                return Err(error.with_remedy("write the whole column one way"));
             }
             let (format, is_misread) = notation.dates.settle(assumed.dates_of(column))?;
             formats.extend(format.map(|format| (column, format)));
             was_misread |= is_misread;
         }
         formats.extend(assumed.dates.iter().filter(|(column, _)| !self.0.contains_key(column)));
-        Ok((assumed.clone().with_dates(formats), was_misread))
+        Ok((Formats { dates: formats, ..usual }, was_misread))
     }
 
-    /// The true marks, and whether any value was misread with the `assumed` ones, which are those usual for each part.
-    pub(crate) fn settle(&self, assumed: &Formats) -> Result<(Formats, bool)> {
-        let mut marks = assumed.clone();
+    /// The true marks in place of the `usual` ones, and whether any value was misread with the `assumed` marks.
+    pub(crate) fn true_marks(&self, usual: Formats, assumed: &Formats) -> Result<(Formats, bool)> {
+        let mut marks = usual;
         let mut was_misread = false;
         for (part, columns) in marks.parts.iter_mut().enumerate() {
             let proven = |column: &usize| self.0.get(column)?.proven_mark(part);
@@ -116,7 +119,7 @@ impl Notations {
             let neighbours = columns.iter().find_map(|(column, _)| proven(column));
             for (column, mark) in columns {
                 let needed = self.0.get(column).map_or(Ok(None), |notation| notation.needed_mark(part, *mark))?;
-                was_misread |= needed.is_some_and(|needed| needed != *mark);
+                was_misread |= needed.is_some_and(|needed| needed != assumed.of(part, *column));
                 *mark = needed.or(proven(column)).or(neighbours).unwrap_or(*mark);
             }
         }
@@ -148,7 +151,7 @@ impl ColumnNotation {
             (Evidence::Date(clue), _) => self.dates.observe(clue, || (example.location, example.text)),
             (Evidence::Form(_), None) => self.first_form = Some(example),
             (Evidence::Form(_), Some(first)) => {
-                return Err(conflict(Code::MixedForms, &example, "is not on the same scale as", first).with_hint(
+                return Err(conflict(Code::MixedForms, &example, "is not on the same scale as", first).with_remedy(
                     "write the whole column one way: as plain numbers, as percentages, or out of one maximum",
                 ));
             }
@@ -157,7 +160,9 @@ impl ColumnNotation {
                     && let Some(earlier) = in_this_part(Evidence::Clue(Clue::Proves(mark.other())))
                 {
                     return Err(conflict(Code::AmbiguousDecimal, &example, "has another decimal mark than", earlier)
-                        .with_hint(format!("add --decimal {} to treat this value as the bad one", mark.other())));
+                        .with_remedy(
+                            Remedy::new("take this value for the bad one").set("decimal", mark.other().to_string()),
+                        ));
                 }
                 self.clues.push(example);
             }
@@ -179,7 +184,7 @@ impl ColumnNotation {
             )
             .at(example.location.clone())
             .with_value(&example.text)
-            .with_hint(format!("convert these marks to be out of {saved}"))),
+            .with_remedy(format!("convert these marks to be out of {saved}"))),
             _ => Ok(Some(own)),
         }
     }
@@ -212,7 +217,9 @@ impl ColumnNotation {
         Err(Error::new(Code::AmbiguousDecimal, cause)
             .at(unsure.location.clone())
             .with_value(&unsure.text)
-            .with_hint("name the file's decimal mark: --decimal point or --decimal comma"))
+            .with_remedies(
+                ["point", "comma"].map(|mark| Remedy::new("name the file's decimal mark").set("decimal", mark)),
+            ))
     }
 
     fn of_part(&self, part: usize) -> &[Example] {

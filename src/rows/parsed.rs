@@ -1,14 +1,18 @@
 //! What the parser makes of a batch, and what can be wrong with a row.
 
-use super::non_numbers::{NonNumber, absence_hint};
+use super::non_numbers::{NonNumber, mark_absent};
 use super::number::Unreadable;
 use super::{Cells, ColumnRoles, Evidence, FieldCount};
 use crate::engine::{RowKeys, Status};
 use crate::error::{Code, Error, Location};
 use crate::options::{DecimalMark, MarkRange};
+use crate::remedy::Remedy;
 use crate::text::{counted, quoted};
 
-pub(crate) const SET_ASIDE: &str = "correct it, or set bad rows aside with --rejects FILE";
+/// The remedies for any bad row.
+pub(super) fn set_aside() -> Vec<Remedy> {
+    vec!["correct it".into(), Remedy::new("or set bad rows aside").ask("rejects", "FILE")]
+}
 
 /// What makes a row bad.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,9 +78,11 @@ impl Fault {
                 in_cell(Code::BadCount, column, "is not a whole number of students from 0 to 9000000000")
             }
             Self::Date { column } => {
-                return in_cell(Code::NotADate, column, "is not a date that can be read").with_hint(
-                    "write it as 2012-02-14, with four digits in the year; if it stands for none, name it with --absent",
-                );
+                return in_cell(Code::NotADate, column, "is not a date that can be read")
+                    .with_remedy("write it as 2012-02-14, with four digits in the year")
+                    .or_remedy(
+                        Remedy::new("if it stands for no date, say so").add("absent", [cells.string(row, column)]),
+                    );
             }
             Self::WrongMark { column, expected } => {
                 in_cell(Code::NotANumber, column, &format!("is not a number with --decimal {expected}"))
@@ -88,19 +94,20 @@ impl Fault {
             Self::Number { column, why: Unreadable::NotANumber } => {
                 let value = cells.string(row, column);
                 let error = in_cell(Code::NotANumber, column, "is not a number");
-                return error.with_hint(match NonNumber::of(&value) {
+                let remedy: Remedy = match NonNumber::of(&value) {
                     NonNumber::Formula => {
                         "this formula has no stored result: open the file in a spreadsheet and save it again".into()
                     }
                     _ if value == names[column] => {
                         "the header repeats here: delete this row, or give the parts as separate files".into()
                     }
-                    NonNumber::Word => absence_hint(&[value]),
-                    NonNumber::Garbled => SET_ASIDE.into(),
-                });
+                    NonNumber::Word => mark_absent(&[value]),
+                    NonNumber::Garbled => return error.with_remedies(set_aside()),
+                };
+                return error.with_remedy(remedy);
             }
         };
-        error.with_hint(SET_ASIDE)
+        error.with_remedies(set_aside())
     }
 }
 
@@ -127,7 +134,7 @@ pub(crate) struct ParsedRows {
     /// Whether any row's ID, or its lack, bears on its status. If not, later passes needn't read IDs.
     pub ids_matter: bool,
     /// Whether any row was set aside for something other than its ID.
-    pub has_outsiders: bool,
+    pub has_rows_set_aside: bool,
 }
 
 impl ParsedRows {
@@ -147,12 +154,11 @@ impl ParsedRows {
         self.rounded.clear();
         self.odd_ids.clear();
         self.ids_matter = false;
-        self.has_outsiders = false;
+        self.has_rows_set_aside = false;
     }
 
-    /// Takes back the faults of the rows that have been set aside since.
-    pub(super) fn forgive_outsiders(&mut self) {
-        self.has_outsiders = true;
+    pub(super) fn drop_faults_of_rows_set_aside(&mut self) {
+        self.has_rows_set_aside = true;
         self.faults.retain(|&(row, _)| self.keys.status[row] == Status::Rejected);
     }
 

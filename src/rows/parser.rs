@@ -2,7 +2,7 @@
 
 use super::column_parser::ColumnParser;
 use super::text_cache::TextCache;
-use super::{BatchMemo, Cells, ColumnRoles, Fault, ParsedRows, Role, Test, ids};
+use super::{BatchMemo, Cells, ColumnRoles, Fault, Groupings, ParsedRows, Role, Test, ids};
 use crate::engine::date::DateFormat;
 use crate::engine::key::{ABSENT, Order};
 use crate::engine::{Reason, Score, Status};
@@ -24,21 +24,23 @@ pub(crate) enum IdWork {
 /// One thread's parser.
 pub(crate) struct RowParser<'a> {
     roles: &'a ColumnRoles,
+    groupings: &'a Groupings,
     id_work: IdWork,
     groups: TextCache,
     folders: TextCache,
     strata: TextCache,
-    /// For each condition.
+    /// The texts that each condition has met.
     known_texts: Vec<TextCache>,
     /// The values of each numeric column in billionths, and [`ABSENT`] where there is none.
     values: Vec<Vec<i64>>,
 }
 
 impl<'a> RowParser<'a> {
-    pub(crate) fn new(roles: &'a ColumnRoles, id_work: IdWork) -> Self {
+    pub(crate) fn new(roles: &'a ColumnRoles, groupings: &'a Groupings, id_work: IdWork) -> Self {
         let values = vec![Vec::new(); roles.numeric.len()];
         Self {
             roles,
+            groupings,
             id_work,
             groups: TextCache::default(),
             folders: TextCache::default(),
@@ -48,12 +50,13 @@ impl<'a> RowParser<'a> {
         }
     }
 
-    /// `notation_of` gives the decimal mark and the format of dates to assume for a column. `not_students` are the rows known to be none.
+    /// `notation_of` gives the decimal mark and the format of dates to assume for a column.
+    /// `not_students` are the rows known to be none, and `superseded` those that lost to another with the same ID.
     pub(crate) fn parse(
         &mut self,
         cells: &impl Cells,
         notation_of: impl Fn(usize) -> (DecimalMark, Option<DateFormat>),
-        not_students: &[usize],
+        (not_students, superseded): (&[usize], &[u32]),
         memo: Option<&BatchMemo>,
         parsed: &mut ParsedRows,
     ) -> Result<()> {
@@ -72,7 +75,7 @@ impl<'a> RowParser<'a> {
         reject_wrong_field_counts(cells, parsed);
         set_aside(not_students, parsed);
         if roles.filters > 0 {
-            parsed.forgive_outsiders();
+            parsed.drop_faults_of_rows_set_aside();
         }
         let is_due = |role: Role| role != Role::Filter && (role != Role::Requirement || known.is_none());
         for (index, &numeric) in roles.numeric.iter().enumerate().filter(|(_, numeric)| is_due(numeric.role)) {
@@ -89,7 +92,7 @@ impl<'a> RowParser<'a> {
             set_aside(&Vec::from_iter(bad_rows.filter(|&row| ids::repeats_header(cells, row, roles))), parsed);
         }
         self.make_keys(parsed);
-        for &row in memo.iter().flat_map(|memo| &memo.duplicates) {
+        for &row in superseded {
             parsed.keys.status[row as usize] = Status::Unplaced(Reason::Duplicate);
         }
         if roles.has_requirements() {
@@ -102,17 +105,26 @@ impl<'a> RowParser<'a> {
         parsed.rounded.dedup();
         match memo.and_then(|memo| memo.groups.as_ref()) {
             Some(known) => known.restore(&mut parsed.keys.groups),
-            None => roles.groups.number_rows(cells, &parsed.keys.status, &mut self.groups, &mut parsed.keys.groups)?,
+            None => self.groupings.groups.number_rows(
+                cells,
+                &parsed.keys.status,
+                &mut self.groups,
+                &mut parsed.keys.groups,
+            )?,
         }
-        roles.strata.number_rows(cells, &parsed.keys.status, &mut self.strata, &mut parsed.strata)?;
-        roles.folders.number_rows(cells, &parsed.keys.status, &mut self.folders, &mut parsed.folders)
+        self.groupings.strata.number_rows(cells, &parsed.keys.status, &mut self.strata, &mut parsed.strata)?;
+        self.groupings.folders.number_rows(cells, &parsed.keys.status, &mut self.folders, &mut parsed.folders)
     }
 
     /// Whether each row fails a filter, for the checks that come before any pass.
-    pub(crate) fn filtered(roles: &ColumnRoles, cells: &impl Cells, mark: DecimalMark) -> Vec<bool> {
+    pub(crate) fn filtered(
+        roles: &ColumnRoles,
+        cells: &impl Cells,
+        notation_of: impl Fn(usize) -> (DecimalMark, Option<DateFormat>),
+    ) -> Vec<bool> {
         let mut parsed = ParsedRows::default();
         parsed.reset(cells.len(), roles);
-        RowParser::new(roles, IdWork::Skip).test_filters(cells, |_| (mark, None), &mut parsed);
+        RowParser::new(roles, &Groupings::default(), IdWork::Skip).test_filters(cells, notation_of, &mut parsed);
         leave_out_filtered(roles, &mut parsed);
         parsed.keys.status.iter().map(|&status| status == Status::Filtered).collect()
     }
@@ -236,7 +248,7 @@ fn leave_out_filtered(roles: &ColumnRoles, parsed: &mut ParsedRows) {
 fn set_aside(not_students: &[usize], parsed: &mut ParsedRows) {
     if !not_students.is_empty() {
         not_students.iter().for_each(|&row| parsed.keys.status[row] = Status::NotStudent);
-        parsed.forgive_outsiders();
+        parsed.drop_faults_of_rows_set_aside();
     }
 }
 

@@ -2,10 +2,12 @@
 
 use foldhash::HashSet;
 
-use super::{AbsentMarkers, Groups, Test};
+use super::{AbsentMarkers, Test};
 use crate::engine::Weights;
+use crate::engine::date::DateFormat;
 use crate::engine::key::Order;
-use crate::options::{DecimalMark, MarkRange};
+use crate::options::{DecimalMark, LineRange, MarkRange};
+use crate::remedy::Remedy;
 
 /// What a column of numbers or dates is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,11 +42,13 @@ pub(crate) struct NumericColumn {
     pub role: Role,
     pub holds: Holds,
     pub range: Option<MarkRange>,
+    /// The format of its dates, if saved lines give one.
+    pub dates: Option<DateFormat>,
 }
 
 impl NumericColumn {
     pub(crate) fn new(column: usize, role: Role, holds: Holds) -> Self {
-        Self { column, role, holds, range: None }
+        Self { column, role, holds, range: None, dates: None }
     }
 
     /// Whether it is a tie-break or a requirement on the numbers of `score`, which then needn't be parsed again.
@@ -55,9 +59,9 @@ impl NumericColumn {
 }
 
 /// The columns that the rule uses, and how to read them.
-#[derive(Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct ColumnRoles {
-    /// Of all the columns.
+    /// The name of every column, whether it has a role or not.
     pub names: Vec<String>,
     pub id: Vec<usize>,
     /// The parts of a student's name, which is only ever shown.
@@ -71,11 +75,11 @@ pub(crate) struct ColumnRoles {
     /// The conditions: so many `filters`, and then the requirements.
     pub tests: Vec<Test>,
     pub filters: usize,
-    pub groups: Groups,
-    /// The roster folders, if they differ from the groups.
-    pub folders: Groups,
-    /// The groups, each parted by the column that sections are balanced by, if there is one.
-    pub strata: Groups,
+    pub by: Vec<usize>,
+    pub roster_by: Vec<usize>,
+    pub balance: Vec<usize>,
+    /// The lines that hold students, in order and with no overlap. If there are any, they alone decide.
+    pub student_lines: Vec<LineRange>,
     pub absent: AbsentMarkers,
     pub excluded: HashSet<Vec<u8>>,
     /// Whether totals, repeated headers and the like are set aside.
@@ -109,11 +113,10 @@ impl ColumnRoles {
     pub(crate) fn category_columns(&self) -> Vec<usize> {
         let tested =
             self.tests.iter().filter_map(|test| if let Test::Text(test) = test { Some(test.column) } else { None });
-        let groups = [&self.groups, &self.folders, &self.strata].into_iter().flat_map(|groups| groups.columns());
-        groups.copied().chain(tested).collect()
+        [&self.by, &self.roster_by, &self.balance].into_iter().flatten().copied().chain(tested).collect()
     }
 
-    /// Those that stand for the filters, among the conditions that a row fails.
+    /// The bits that stand for the filters, in a mask of the conditions that a row fails.
     pub(super) fn filter_bits(&self) -> u32 {
         ((1_u64 << self.filters) - 1) as u32
     }
@@ -122,9 +125,24 @@ impl ColumnRoles {
         self.tests.len() > self.filters
     }
 
-    /// Another reading of the same rows may filter out all of a group.
-    pub(crate) fn forget_groups(&self) {
-        [&self.groups, &self.folders, &self.strata].into_iter().for_each(Groups::clear);
+    /// Makes a `remedy` that changes the header whole. The columns will have new names, so it gives them by position.
+    pub(crate) fn by_position(&self, mut remedy: Remedy) -> Remedy {
+        let positions = |columns: &[usize]| Vec::from_iter(columns.iter().map(|column| format!("@{}", column + 1)));
+        let tie_break = |numeric: &NumericColumn| match numeric.role {
+            Role::TieBreak(order) => Some(format!("@{}:{order}", numeric.column + 1)),
+            _ => None,
+        };
+        let options = [
+            ("score", positions(&Vec::from_iter(self.score_columns()))),
+            ("tie_break", self.numeric.iter().filter_map(tie_break).collect()),
+            ("id", positions(&self.id)),
+            ("name", positions(&self.student_name)),
+            ("by", positions(&self.by)),
+        ];
+        for (option, columns) in options.into_iter().filter(|(_, columns)| !columns.is_empty()) {
+            remedy = remedy.set(option, columns);
+        }
+        remedy
     }
 
     pub(crate) fn is_frequency_table(&self) -> bool {

@@ -43,7 +43,8 @@ impl AbsentMarkers {
     pub(crate) fn new(extra: &[String]) -> Self {
         Self {
             words: extra.iter().map(|word| fold(word)).collect(),
-            values: extra.iter().filter_map(|word| word.parse().ok()).collect(),
+            // A rule file may write 9999 as `9_999`.
+            values: extra.iter().filter_map(|word| word.replace('_', "").parse().ok()).collect(),
         }
     }
 

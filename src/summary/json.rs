@@ -37,7 +37,7 @@ impl Summary {
                 format!("this summary is of version {version}, and this release reads up to {VERSION}"),
             )
             .in_file(path)
-            .with_hint("upgrade cutline"));
+            .with_remedy("upgrade cutline"));
         }
         serde_json::from_str(&text).map_err(malformed)
     }
@@ -62,7 +62,7 @@ impl Summary {
     pub(crate) fn malformed(path: &Path, detail: &str) -> Error {
         Error::new(Code::BadSummary, format!("this is not a cutline summary: {detail}"))
             .in_file(path)
-            .with_hint("give a file written by --summary")
+            .with_remedy("give a file written by --summary")
     }
 }
 

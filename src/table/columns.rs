@@ -2,6 +2,7 @@
 
 use super::header::SampleRow;
 use crate::error::{Code, Error, Result};
+use crate::remedy::{Remedy, flag};
 use crate::rows::words;
 use crate::text::{fold, fold_name, joined, printable, quoted, quoted_list, shortened};
 
@@ -16,7 +17,7 @@ pub(crate) fn find_column(names: &[String], wanted: &str, option: &str) -> Resul
 /// The `wanted` columns, or else the one with a usual name, for a job that can't do without an ID.
 pub(crate) fn find_id_columns(names: &[String], wanted: &[String]) -> Result<Vec<usize>> {
     if !wanted.is_empty() {
-        return wanted.iter().map(|name| find_column(names, name, "--id")).collect();
+        return wanted.iter().map(|name| find_column(names, name, "id")).collect();
     }
     let usual: Vec<_> = (0..names.len()).filter(|&column| words::may_name_id(&names[column])).collect();
     let error = match usual.len() {
@@ -30,7 +31,7 @@ pub(crate) fn find_id_columns(names: &[String], wanted: &[String]) -> Result<Vec
             format!("several columns could be the student ID: {}", quoted_list(usual.iter().map(|&at| &names[at]))),
         ),
     };
-    Err(error.with_hint("choose one with --id COL"))
+    Err(error.with_remedies(Columns { names, sample: &[] }.choices(&usual, "id")))
 }
 
 #[derive(Clone, Copy)]
@@ -77,20 +78,35 @@ impl Columns<'_> {
                 let all = self.list(&Vec::from_iter(0..self.names.len()));
                 let cause = format!("there is no column {}; the columns are {all}", quoted(wanted));
                 let is_list = wanted.split([',', '+']).all(|name| !self.called(name.trim()).is_empty());
-                Err(Error::new(Code::MissingColumn, cause).with_hint(if is_list {
-                    format!("repeat {option} for each column")
-                } else {
-                    format!(
-                        "give {option} one of those, or the header's line with --header-row if those aren't the names"
-                    )
-                }))
+                let error = Error::new(Code::MissingColumn, cause);
+                if is_list {
+                    return Err(error.with_remedy(format!("give {} each column on its own", flag(option))));
+                }
+                Err(error
+                    .with_remedy(Remedy::new("name one of those").ask(option, "COL"))
+                    .or_remedy(Remedy::new("if those aren't the names, give the header's line").ask("header_row", "N")))
             }
             [first, ..] => Err(Error::new(
                 Code::AmbiguousColumn,
                 format!("{} fits the columns {}", quoted(wanted), self.list(found)),
             )
-            .with_hint(format!("choose one by its position, as in {option} @{}", first + 1))),
+            .with_remedy(Remedy::new("choose one by its position").ask(option, &format!("@{}", first + 1)))),
         }
+    }
+
+    /// A name by which this column will be found again.
+    pub(crate) fn name(&self, column: usize) -> String {
+        let name = &self.names[column];
+        if !name.is_empty() && self.called(name) == [column] { name.clone() } else { format!("@{}", column + 1) }
+    }
+
+    /// A remedy for each of the `candidates` that gives it to `option`, or one that asks for a column if there are none.
+    pub(crate) fn choices(&self, candidates: &[usize], option: &str) -> Vec<Remedy> {
+        let choose = Remedy::new("choose one");
+        if candidates.is_empty() {
+            return vec![choose.ask(option, "COL")];
+        }
+        listed(candidates).map(|column| choose.clone().set(option, self.name(column))).collect()
     }
 
     /// `@2 "name" (Ada), @3 "maths" (63)`
@@ -128,6 +144,12 @@ fn starts_with_words(name: &str, start: &str) -> bool {
     !start.is_empty() && name.strip_prefix(&start).is_some_and(|rest| rest.starts_with([' ', '(', '[', ':', '（', '|']))
 }
 
+/// The `columns` that [`Columns::list`] shows.
+pub(crate) fn listed(columns: &[usize]) -> impl Iterator<Item = usize> {
+    let (start, rest) = columns.split_at(columns.len().min(LISTED_AT_EACH_END));
+    start.iter().chain(&rest[rest.len().saturating_sub(LISTED_AT_EACH_END)..]).copied()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -135,7 +157,7 @@ mod tests {
     #[test]
     fn first_words_serve_only_if_whole_and_unique() {
         let names = ["Exam 10", "Exam 1.5", "Final_total [100]", "Quiz (a)", "Quiz (b)"].map(String::from);
-        let find = |wanted| find_column(&names, wanted, "--score").map_err(|error| error.code());
+        let find = |wanted| find_column(&names, wanted, "score").map_err(|error| error.code());
         assert_eq!((find("final total"), find("Final")), (Ok(2), Ok(2)));
         assert_eq!(
             [find("Exam 1"), find("Fin"), find("Quiz")],

@@ -3,6 +3,7 @@
 use super::shape::Shape;
 use crate::error::{Code, Error, Result};
 use crate::options::HeaderRow;
+use crate::remedy::Remedy;
 use crate::rows::{AbsentMarkers, Cell, number, words};
 use crate::text::{fold_name, thousands};
 
@@ -67,18 +68,18 @@ pub(crate) fn check_width(columns: usize) -> Result<()> {
             thousands(columns as u64),
             thousands(MAX_COLUMNS as u64)
         );
-        return Err(Error::new(Code::PastLimit, cause).with_hint("export only the columns that are needed"));
+        return Err(Error::new(Code::PastLimit, cause).with_remedy("export only the columns that are needed"));
     }
     Ok(())
 }
 
 pub(crate) fn no_rows() -> Error {
-    Error::new(Code::EmptyInput, "there is nothing in it").with_hint("check that the export finished")
+    Error::new(Code::EmptyInput, "there is nothing in it").with_remedy("check that the export finished")
 }
 
 pub(crate) fn nothing_on_line(line: u64) -> Error {
     Error::new(Code::BadHeader, format!("there is no header on line {line}"))
-        .with_hint("check the number given to --header-row")
+        .with_remedy(Remedy::new("give the header's true line").ask("header_row", "N"))
 }
 
 /// A row near the top of a file that isn't blank, with its cells trimmed.
@@ -193,9 +194,18 @@ pub(crate) fn unsure_of(header_line: u64, student_line: u64) -> Error {
         Code::BadHeader,
         format!("line {header_line} looks like the header, but line {student_line} above it looks like a student"),
     )
-    .with_hint(format!(
-        "if all above it is a title, add --header-row {header_line}; if not, give the true header's line"
-    ))
+    .with_remedy(Remedy::new("if all above it is a title, say so").set("header_row", header_line))
+    .or_remedy(Remedy::new("if not, give the true header's line").ask("header_row", "N"))
+}
+
+/// The remedy for a header that looks like a student.
+pub(crate) fn no_header() -> Remedy {
+    Remedy::new("if it is one, say that there is no header").set("header_row", 0)
+}
+
+/// The remedy for a header on `line` whose names stand over several columns.
+pub(crate) fn two_header_rows(line: u64) -> Remedy {
+    Remedy::new("if the row below tells them apart, join the two").set("header_row", format!("{line}-{}", line + 1))
 }
 
 fn filled(row: &SampleRow) -> usize {

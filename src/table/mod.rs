@@ -10,7 +10,7 @@ mod statistics;
 pub(crate) mod students;
 mod survey;
 
-pub(crate) use columns::{Columns, find_column, find_id_columns};
+pub(crate) use columns::{Columns, find_column, find_id_columns, listed};
 pub(crate) use header::{Header, MAX_COLUMNS, SampleRow};
 pub(crate) use profile::{COLUMNS_PROFILED, Profile};
 pub(crate) use shape::{ColumnShape, Shape};

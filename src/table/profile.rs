@@ -104,7 +104,7 @@ impl Profile {
     }
 
     /// Up to two columns by which a person would know a student.
-    pub(crate) fn telling_columns(&self) -> Vec<usize> {
+    pub(crate) fn label_columns(&self) -> Vec<usize> {
         let telling = self.identifiers.iter().filter(|identifier| identifier.kind != Kind::Serial);
         telling.map(|identifier| identifier.column).take(2).collect()
     }

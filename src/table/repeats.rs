@@ -5,8 +5,9 @@ use foldhash::{HashMap, HashSet};
 use super::header::SampleRow;
 use super::profile::COLUMNS_PROFILED;
 use super::shape::ColumnShape;
+use crate::remedy::Remedy;
 use crate::rows::ColumnRoles;
-use crate::text::{quoted, shell_word};
+use crate::text::quoted;
 
 /// A column with more values than this names no subject or paper.
 const MAX_SUBJECTS: usize = 60;
@@ -19,9 +20,9 @@ struct Column {
     distinct: usize,
 }
 
-/// Describes the repeats among `rows`, if a column looks like an ID and has any.
-pub(crate) fn describe(rows: &[SampleRow], roles: &ColumnRoles) -> Option<String> {
-    let groups = roles.groups.columns();
+/// Describes the repeats among `rows`, if a column looks like an ID and has any, and gives the remedies.
+pub(crate) fn describe(rows: &[SampleRow], roles: &ColumnRoles) -> Option<(String, Vec<Remedy>)> {
+    let groups = &roles.by;
     let count = |columns: &[usize]| {
         let filled = rows.iter().filter(|row| !row.cell(columns[0]).is_empty());
         filled.map(|row| key(row, groups, columns)).collect::<HashSet<_>>().len()
@@ -39,6 +40,8 @@ pub(crate) fn describe(rows: &[SampleRow], roles: &ColumnRoles) -> Option<String
     let most_distinct = columns.iter().filter(is_telling).map(|own| own.distinct).max().unwrap_or(0);
     let name_of = |own: &Column| quoted(&roles.names[own.column]);
 
+    let as_id = |own: &Column| vec![Remedy::new("if it is the ID, say so").set("id", roles.names[own.column].as_str())];
+
     // If another column tells more rows apart, the rows that share a value are different students.
     for id in columns.iter().filter(|own| own.distinct >= most_distinct.max(5) && own.distinct < own.filled) {
         let is_subject = |subject: &&Column| {
@@ -51,13 +54,8 @@ pub(crate) fn describe(rows: &[SampleRow], roles: &ColumnRoles) -> Option<String
             && let Some(subject) = columns.iter().find(is_subject)
         {
             let (subject, example) = (&roles.names[subject.column], rows[0].cell(subject.column));
-            return Some(format!(
-                "each {} has a row for each {} (split each with --by {}, or keep one with --where {})",
-                name_of(id),
-                quoted(subject),
-                shell_word(subject),
-                shell_word(&format!("{subject}={example}"))
-            ));
+            let statement = format!("each {} has a row for each {}", name_of(id), quoted(subject));
+            return Some((statement, for_subjects(subject, example)));
         }
         if id.shape.holds_codes() && 2 * id.distinct >= id.filled && !is_date(rows[0].cell(id.column)) {
             let mut first_lines = HashMap::default();
@@ -65,26 +63,26 @@ pub(crate) fn describe(rows: &[SampleRow], roles: &ColumnRoles) -> Option<String
                 rows.iter().filter(|row| row.cell(id.column).contains(|c: char| c.is_numeric() || c == '@'));
             let (row, first) =
                 filled.find_map(|row| Some((row, first_lines.insert(key(row, groups, &[id.column]), row.line)?)))?;
-            return Some(format!(
-                "{} has {} in rows {first} and {} (if it is the ID, add --id {})",
-                name_of(id),
-                quoted(row.cell(id.column)),
-                row.line,
-                shell_word(&roles.names[id.column])
-            ));
+            let value = quoted(row.cell(id.column));
+            return Some((format!("{} has {value} in rows {first} and {}", name_of(id), row.line), as_id(id)));
         }
     }
     columns.iter().find_map(|own| {
         let (first, row) = entered_twice(rows, groups, own)?;
-        Some(format!(
-            "rows {} and {} are the same, with {} in {} (if it is the ID, add --id {})",
-            first.line,
-            row.line,
-            quoted(row.cell(own.column)),
-            name_of(own),
-            shell_word(&roles.names[own.column])
+        let value = quoted(row.cell(own.column));
+        Some((
+            format!("rows {} and {} are the same, with {value} in {}", first.line, row.line, name_of(own)),
+            as_id(own),
         ))
     })
+}
+
+/// The remedies for a table with a row for each student and `subject`. `example` is one value of that column.
+pub(crate) fn for_subjects(subject: &str, example: &str) -> Vec<Remedy> {
+    vec![
+        Remedy::new("if the rows are one student's results, split each on its own").add("by", [subject]),
+        Remedy::new("or keep one").add("where", [format!("{subject}={example}")]),
+    ]
 }
 
 /// Two rows that are the same throughout, if a column of names or running numbers repeats mostly in such rows.

@@ -128,7 +128,9 @@ fn a_table_that_cannot_be_matched_is_refused() {
 #[test]
 fn hints_name_only_options_that_compare_has() {
     let scratch = tables("id,placement_class", "1,a", "1,b");
-    for (options, hint) in [("--id who", "give --id one of those"), ("-o moved.pdf", "use one of those")] {
+    for (options, hint) in
+        [("--id who", "name one of those with --id COL"), ("-o moved.pdf", "give -o a path that ends in one of those")]
+    {
         assert_eq!(refusal(&scratch, &format!("old.csv new.csv {options}"))["hint"], hint);
     }
 }

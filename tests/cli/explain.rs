@@ -126,7 +126,7 @@ fn a_letter_is_never_about_two_students_with_one_id() {
     let both = scratch.ok(&format!("cutline split {rule} --explain 01"));
     assert!(both.contains("01 Aoi") && both.matches("01 Kai").count() == 1, "{both}");
     let (code, error) = scratch.refusal(&format!("{rule} --explain 01 --report r.html"));
-    assert!(code == 2 && error["hint"].as_str().unwrap().ends_with("--explain N/01"), "{error}");
+    assert!(code == 2 && error["hint"].as_str().unwrap().ends_with("--explain N/01 or --explain S/01"), "{error}");
     scratch.split(&format!("{rule} --explain S/01 --report r.html"));
     let letter = shown(&scratch.text("r.html"));
     assert!(
@@ -141,7 +141,7 @@ fn an_id_that_cannot_be_found_writes_nothing() {
     let scratch = Scratch::with("id,score\n007,9\n17,5\n");
     scratch.put("bare.csv", "score\n9\n5\n");
     let (code, error) = scratch.refusal("in.csv --explain 7 -o out.csv --report r.html");
-    assert_eq!((code, error["hint"].as_str()), (2, Some("try --explain 007")));
+    assert_eq!((code, error["hint"].as_str()), (2, Some("try the ID that is nearly the same with --explain 007")));
     assert_eq!(scratch.refusal("bare.csv --explain 1").1["code"], "missing_column");
     assert_eq!(scratch.run("cutline batch in.csv --output-dir out --explain 17").status.code(), Some(2));
     assert_eq!(scratch.listing(), ["bare.csv", "in.csv"]);

@@ -25,7 +25,7 @@ fn a_folder_is_its_data_files_and_their_keys() {
 }
 
 fn passed_over(summary: &Summary) -> &str {
-    summary.notes.iter().find(|note| note.code == "passed_over").map_or("", |note| &note.message)
+    summary.notes.iter().find(|note| note.code == "passed_over").map_or("", crate::scratch::statement)
 }
 
 #[test]

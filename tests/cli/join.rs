@@ -37,7 +37,7 @@ fn workbook(sheets: &[(&str, &str)]) -> Workbook {
 
 #[track_caller]
 fn note<'a>(summary: &'a Summary, code: &str) -> &'a str {
-    &summary.notes.iter().find(|note| note.code == code).unwrap().message
+    crate::scratch::statement(summary.notes.iter().find(|note| note.code == code).unwrap())
 }
 
 #[track_caller]

@@ -21,6 +21,7 @@ mod parquet_files;
 mod parquet_parts;
 mod parquet_types;
 mod readable;
+mod reading;
 mod rules;
 mod safety;
 mod scratch;

@@ -60,7 +60,7 @@ fn an_ods_file_with_padding_a_merge_and_hidden_parts() {
     let summary = scratch.split("in.csv -o out.csv");
     assert_eq!((line(&summary), summary.inputs[0].format.to_string()), (("9".into(), vec![2, 2]), "ods".into()));
     assert_eq!(scratch.column("out.csv", "id"), ["a& 1", "b", "c", "d"]);
-    assert!(summary.notes.iter().any(|note| note.code == "hidden_rows" && note.message.ends_with("row 8")));
+    assert!(summary.notes.iter().any(|note| note.code == "hidden_rows" && note.message.contains("row 8 (")));
     assert!(codes(&summary).contains(&"skipped_sheet"));
 }
 

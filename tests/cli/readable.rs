@@ -60,7 +60,7 @@ fn sections_show_their_size_and_mean() {
 #[test]
 fn ids_excluded_as_a_list_get_a_remedy() {
     let summary = Scratch::with(SIX).split("in.csv --exclude 0001,0002");
-    assert!(summary.notes[0].message.ends_with("matches 0 rows (repeat --exclude for each ID)"), "{:?}", summary.notes);
+    assert!(summary.notes[0].message.contains("matches 0 rows (exclude each ID on its own"), "{:?}", summary.notes);
 }
 
 #[test]

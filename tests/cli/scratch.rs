@@ -101,6 +101,11 @@ pub fn line(summary: &Summary) -> (String, Vec<u64>) {
     (classes[0].cutoff.unwrap().to_string(), classes.iter().map(|class| class.size).collect())
 }
 
+/// A note's message without its hint.
+pub fn statement(note: &cutline::summary::Note) -> &str {
+    note.hint.as_ref().map_or(&note.message, |hint| note.message.strip_suffix(&format!(" ({hint})")).unwrap())
+}
+
 pub fn codes(summary: &Summary) -> Vec<&str> {
     summary.notes.iter().map(|note| note.code.as_str()).collect()
 }

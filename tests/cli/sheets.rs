@@ -44,7 +44,7 @@ fn merged(rows: &[&str], areas: &[(u32, u16, u32, u16)]) -> Scratch {
 #[track_caller]
 fn note<'a>(summary: &'a Summary, code: &str) -> (Level, &'a str) {
     let note = summary.notes.iter().find(|note| note.code == code).unwrap();
-    (note.level, &note.message)
+    (note.level, crate::scratch::statement(note))
 }
 
 #[test]

@@ -98,7 +98,7 @@ fn students_who_look_like_footers_stay() {
 fn a_row_in_doubt_stops_the_run_and_the_hint_settles_it() {
     for id in ["", "--id Ticket"] {
         let scratch = Scratch::with(sheet(",Full marks,100\n", ",passed,11\n"));
-        assert!(hint(&scratch, &format!("in.csv {id}")).contains("add --rows 3-14;"));
+        assert!(hint(&scratch, &format!("in.csv {id}")).contains("with --rows 3-14;"));
         assert_right(&scratch.split(&format!("in.csv {id} --rows 3-14")));
     }
     let scratch = Scratch::with(sheet(",Full marks,100\n", "Total,,65\n"));
@@ -168,7 +168,7 @@ fn a_range_makes_other_marks_bad_once_the_decimal_mark_is_known() {
 #[test]
 fn a_hint_offers_only_what_is_right() {
     let of = |text: String| hint(&Scratch::with(text), "in.csv");
-    assert!(of(sheet("", "T1,Mo,SD\nT2,Ni,ร\nT3,Oz,sd\n")).ends_with("add --absent SD --absent ร"));
+    assert!(of(sheet("", "T1,Mo,SD\nT2,Ni,ร\nT3,Oz,sd\n")).ends_with("with --absent SD --absent ร"));
     assert!(of("id,score\na,A\nb,B+\nc,C\n".into()).starts_with("letter grades"));
     assert!(of("id,score\na,2026-03-02\nb,2026-03-03\n".into()).contains("choose another with --score"));
     assert!(!of(sheet("", "T1,Mo,8O\n")).contains("--absent"));

@@ -78,7 +78,12 @@ fn a_merged_header_needs_its_second_row() {
     let scratch = workbook(&["id", ",raw,scaled", "1,9,50", "2,5,70"], |sheet| {
         sheet.merge_range(0, 1, 0, 2, "total", &Format::new()).unwrap();
     });
-    assert!(scratch.refusal("in.xlsx --header-row 1").1["hint"].as_str().unwrap().ends_with("--header-row 1-2"));
+    assert!(
+        scratch.refusal("in.xlsx --header-row 1").1["hint"]
+            .as_str()
+            .unwrap()
+            .ends_with("--header-row 1-2 --id @1 --score @2")
+    );
     assert_eq!(line(&scratch.split("in.xlsx --header-row 1-2 --score total/scaled")).0, "70");
 }
 

@@ -10,6 +10,7 @@ use crate::engine::UNPLACED;
 use crate::error::{Code, Error, Result};
 use crate::io::Sorter;
 use crate::note::{NoteCode, Notes};
+use crate::remedy::Remedy;
 use crate::rows::{JOINER, without_leading_zeros};
 use crate::text::quoted;
 
@@ -188,5 +189,5 @@ fn placed_twice(table: &AnnotatedTable, first: Place, row: Row<'_>) -> Error {
     let cause = format!("the ID {} is placed both here and at {}", row.quoted_id(), table.location(first));
     Error::new(Code::DuplicateId, cause)
         .at(table.location(row.place))
-        .with_hint("give --id for each column that tells students apart, as in --id school --id student_id")
+        .with_remedy(Remedy::new("name each column that tells students apart").ask("id", "COL"))
 }

@@ -11,8 +11,7 @@ mod reading;
 use std::path::PathBuf;
 
 pub use self::comparison::{Change, ChangeKind, ComparedTable, Comparison};
-use self::matching::Matcher;
-use self::reading::AnnotatedTable;
+
 use crate::error::Result;
 use crate::input::discover;
 use crate::io::Staging;
@@ -77,11 +76,9 @@ impl Compare {
         let stage = |path| Ok(Table { format: OutputFormat::of_path(path)?, target: staging.file(path)? });
         let output = self.output.as_deref().map(stage).transpose()?;
 
-        let mut tables = [
-            AnnotatedTable::open(&plan, &self.tables[0], &old_files)?,
-            AnnotatedTable::open(&plan, &self.tables[1], &new_files)?,
-        ];
-        let (matcher, without_id) = read(&plan, &mut tables)?;
+        let [old, new] =
+            [(0, &old_files), (1, &new_files)].map(|(side, files)| reading::open(&plan, &self.tables[side], files));
+        let (tables, matcher) = reading::read_both(&plan, [old?, new?])?;
         let matched = matcher.finish(&tables, &plan.control)?;
         let notes = Notes::merged([&old_notes, &new_notes, &tables[0].notes(), &tables[1].notes(), &matched.notes]);
         plan.check_notes(&notes)?;
@@ -94,7 +91,7 @@ impl Compare {
             path: self.tables[side].display().to_string(),
             id: tables[side].id_names(),
             students: matched.unchanged + changed_class + changed_section + [gone, new][side],
-            without_id: without_id[side],
+            without_id: tables[side].without_id,
         };
         Ok(Comparison {
             before: describe(0),
@@ -105,20 +102,7 @@ impl Compare {
             new,
             gone,
             changes,
-            notes: notes.to_vec(),
+            notes: notes.to_vec(&plan.settings.used()),
         })
     }
-}
-
-/// Also counts each table's unplaced rows that have no ID. It starts again if a file that began as UTF-8 proves to be
-/// in another encoding.
-fn read(plan: &Plan<'_>, tables: &mut [AnnotatedTable; 2]) -> Result<(Matcher, [u64; 2])> {
-    let (mut matcher, mut without_id) = (Matcher::new(), [0; 2]);
-    for side in 0..2 {
-        without_id[side] = match tables[side].read(plan, side, &mut matcher) {
-            Err(error) if tables[side].guess_encodings_again(&error)? => return read(plan, tables),
-            outcome => outcome?,
-        };
-    }
-    Ok((matcher, without_id))
 }

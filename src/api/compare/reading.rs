@@ -6,18 +6,26 @@ use super::matching::{Matcher, Place, Row, SEPARATOR};
 use crate::control::Stage;
 use crate::engine::UNPLACED;
 use crate::error::{Code, Error, Location, Result};
-use crate::input::{self, Batch, Cohort, InputFile, UsedFields};
+use crate::input::{self, Batch, Cohort, InputFile};
 use crate::note::Notes;
-use crate::pipeline::Plan;
-use crate::rows::{Cells, Fault};
+use crate::pipeline::{Plan, read};
+use crate::remedy::Remedy;
+use crate::rows::{Cells, ColumnRoles, Fault};
 use crate::table::find_id_columns;
-use crate::text::{fold, quoted, quoted_list, shell_word, trim_bytes};
+use crate::text::{fold, quoted, quoted_list, trim_bytes};
 
 const CLASS: &str = "class";
 const SECTION: &str = "section";
 
+/// A table that has been read.
 pub(super) struct AnnotatedTable {
     cohort: Cohort,
+    columns: PlacementColumns,
+    /// How many unplaced rows have no ID.
+    pub without_id: u64,
+}
+
+pub(super) struct PlacementColumns {
     id: Vec<usize>,
     class: usize,
     section: Option<usize>,
@@ -32,17 +40,49 @@ struct Students {
     without_id: u64,
 }
 
+pub(super) fn open(plan: &Plan<'_>, path: &Path, files: &[InputFile]) -> Result<(Cohort, PlacementColumns)> {
+    let [class, section] = [CLASS, SECTION].map(|suffix| format!("{}{suffix}", plan.prefix()));
+    let mut hints = plan.hints.clone();
+    hints.column_names.push(class.clone());
+    let cohort = input::open(files, &hints, &plan.control)?;
+    let names = &cohort.names;
+    let added = |name: &str| names.iter().position(|own| fold(own) == fold(name));
+    let class = added(&class).ok_or_else(|| not_annotated(names, &class).in_file(path))?;
+    let id = find_id_columns(names, &plan.settings.id).map_err(|error| error.in_file(path))?;
+    let columns = PlacementColumns { id, class, section: added(&section) };
+    Ok((cohort, columns))
+}
+
+/// Gives every student's row of the old table and the new one to a matcher.
+pub(super) fn read_both(
+    plan: &Plan<'_>,
+    [old, new]: [(Cohort, PlacementColumns); 2],
+) -> Result<([AnnotatedTable; 2], Matcher)> {
+    let (old, matcher) = AnnotatedTable::read(plan, old, 0, || Ok(Matcher::new()))?;
+    // A matcher can't give rows back, so a second try at the new table needs the old one's again.
+    let mut unused = Some(matcher);
+    let with_old_rows = || match unused.take() {
+        Some(matcher) => Ok(matcher),
+        None => old.columns.scan(plan, &old.cohort, 0, Matcher::new()).map(|(matcher, _)| matcher),
+    };
+    let (new, matcher) = AnnotatedTable::read(plan, new, 1, with_old_rows)?;
+    Ok(([old, new], matcher))
+}
+
 impl AnnotatedTable {
-    pub(super) fn open(plan: &Plan<'_>, path: &Path, files: &[InputFile]) -> Result<Self> {
-        let [class, section] = [CLASS, SECTION].map(|suffix| format!("{}{suffix}", plan.prefix()));
-        let mut hints = plan.hints.clone();
-        hints.column_names.push(class.clone());
-        let cohort = input::open(files, &hints, &plan.control)?;
-        let names = &cohort.names;
-        let added = |name: &str| names.iter().position(|own| fold(own) == fold(name));
-        let class = added(&class).ok_or_else(|| not_annotated(names, &class).in_file(path))?;
-        let id = find_id_columns(names, &plan.settings.id).map_err(|error| error.in_file(path))?;
-        Ok(Self { id, class, section: added(&section), cohort })
+    fn read(
+        plan: &Plan<'_>,
+        (cohort, columns): (Cohort, PlacementColumns),
+        side: usize,
+        mut new_matcher: impl FnMut() -> Result<Matcher>,
+    ) -> Result<(Self, Matcher)> {
+        let (reading, (matcher, without_id)) = read(
+            plan,
+            cohort,
+            |_| Ok(ColumnRoles::default()),
+            |reading, _| columns.scan(plan, &reading.cohort, side, new_matcher()?),
+        )?;
+        Ok((Self { cohort: reading.cohort, columns, without_id }, matcher))
     }
 
     pub(super) fn id_names(&self) -> Vec<String> {
@@ -50,7 +90,7 @@ impl AnnotatedTable {
             name if name.is_empty() => format!("@{}", column + 1),
             name => name.clone(),
         };
-        self.id.iter().map(name).collect()
+        self.columns.id.iter().map(name).collect()
     }
 
     pub(super) fn location(&self, place: Place) -> Location {
@@ -58,26 +98,18 @@ impl AnnotatedTable {
     }
 
     pub(super) fn notes(&self) -> Notes {
-        let mut notes = Notes::default();
-        for part in &self.cohort.parts {
-            let id = self.id.iter().filter_map(|&column| part.field(column)).collect();
-            part.source.add_notes(&UsedFields { id, ..UsedFields::default() }, &|line| part.location(line), &mut notes);
-        }
-        notes
+        self.cohort.notes(&ColumnRoles { id: self.columns.id.clone(), ..ColumnRoles::default() })
     }
+}
 
-    /// Whether `error` came of a wrong guess, which has now been corrected.
-    pub(super) fn guess_encodings_again(&mut self, error: &Error) -> Result<bool> {
-        Ok(error.is(Code::BadEncoding) && self.cohort.guess_encodings_again()?)
-    }
-
-    /// Gives every student's row to the `matcher`. Returns how many unplaced rows have no ID.
-    pub(super) fn read(&self, plan: &Plan<'_>, side: usize, matcher: &mut Matcher) -> Result<u64> {
+impl PlacementColumns {
+    /// Gives every student's row to the `matcher`. Also returns how many unplaced rows have no ID.
+    fn scan(&self, plan: &Plan<'_>, table: &Cohort, side: usize, mut matcher: Matcher) -> Result<(Matcher, u64)> {
         let mut without_id = 0;
-        self.cohort.scan(
+        table.scan(
             plan.pass(Stage::Checking),
             || (),
-            |(), batch, students| self.read_batch(batch, side, students),
+            |(), batch, students| self.read_batch(&table.names, batch, side, students),
             |_, students: &mut Students| {
                 without_id += students.without_id;
                 let mut start = 0;
@@ -87,10 +119,10 @@ impl AnnotatedTable {
                     .try_for_each(|&end| matcher.add(&students.bytes[std::mem::replace(&mut start, end)..end]))
             },
         )?;
-        Ok(without_id)
+        Ok((matcher, without_id))
     }
 
-    fn read_batch(&self, batch: &Batch<'_>, side: usize, students: &mut Students) -> Result<()> {
+    fn read_batch(&self, names: &[String], batch: &Batch<'_>, side: usize, students: &mut Students) -> Result<()> {
         students.bytes.clear();
         students.ends.clear();
         students.without_id = 0;
@@ -124,8 +156,8 @@ impl AnnotatedTable {
                 Some(_) if class == UNPLACED.as_bytes() => students.without_id += 1,
                 Some(column) => {
                     return Err(Error::new(Code::MissingId, "the row has a class but no ID")
-                        .at(batch.location(row).in_column(&self.cohort.names[column]))
-                        .with_hint("fill it in, or name another column with --id"));
+                        .at(batch.location(row).in_column(&names[column]))
+                        .with_remedy(Remedy::new("fill it in, or name another column").ask("id", "COL")));
                 }
                 None => {
                     let place = Place { part: batch.part_index as u32, line: batch.line(row) };
@@ -137,8 +169,8 @@ impl AnnotatedTable {
             }
         }
         let Some(fault) = first_fault else { return Ok(()) };
-        let error = Fault::FieldCount(fault).to_error(batch, fault.row, batch.location(fault.row), &self.cohort.names);
-        Err(error.with_hint("correct it, or write the table again with `cutline split`"))
+        let error = Fault::FieldCount(fault).to_error(batch, fault.row, batch.location(fault.row), names);
+        Err(error.with_remedy("correct it, or write the table again with `cutline split`"))
     }
 }
 
@@ -150,13 +182,13 @@ fn unescaped(text: &[u8]) -> &[u8] {
 fn not_annotated(names: &[String], class: &str) -> Error {
     // The input's own `class` is more likely the form that the student came from.
     let prefix = names.iter().rev().find_map(|name| name.strip_suffix(CLASS).filter(|prefix| !prefix.is_empty()));
-    let hint = match prefix {
-        Some(prefix) => format!("if `cutline split` wrote both tables with --prefix {}, add that", shell_word(prefix)),
+    let remedy = match prefix {
+        Some(prefix) => Remedy::new("if both tables have that prefix, say so").set("prefix", prefix),
         None => "give a table that `cutline split -o` wrote".into(),
     };
     Error::new(
         Code::MissingColumn,
         format!("there is no column {}; the columns are {}", quoted(class), quoted_list(names)),
     )
-    .with_hint(hint)
+    .with_remedy(remedy)
 }

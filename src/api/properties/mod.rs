@@ -2,6 +2,7 @@
 
 mod csv;
 mod join;
+mod notations;
 mod reference;
 mod rules;
 mod sections;
@@ -12,6 +13,7 @@ use std::path::Path;
 use proptest::prelude::*;
 
 use crate::Options;
+use crate::limits::Limits;
 
 /// What must not change a result.
 #[derive(Clone, Copy, Debug)]
@@ -26,7 +28,11 @@ fn schedule() -> impl Strategy<Value = Schedule> {
 
 impl Schedule {
     fn apply(self, options: Options) -> Options {
-        Options { block_size: Some(self.block_size), ..options.threads(self.threads) }
+        // The smaller blocks go with the methods for large inputs.
+        let least =
+            Limits { fingerprints: 0, suspects_held: 0, rows_with_groups: 8, keys_for_threads: 1, ..Limits::default() };
+        let limits = if self.block_size < 64 { least } else { Limits::default() };
+        Options { limits: Limits { block: self.block_size, ..limits }, ..options.threads(self.threads) }
     }
 }
 

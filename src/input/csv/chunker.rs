@@ -74,5 +74,5 @@ pub(super) fn text_after_quote() -> Error {
 
 fn bad_quote(cause: &str) -> Error {
     Error::new(Code::BadQuote, cause)
-        .with_hint("close the quote, and write any quote inside the field twice: \"say \"\"hi\"\"\"")
+        .with_remedy("close the quote, and write any quote inside the field twice: \"say \"\"hi\"\"\"")
 }

@@ -8,6 +8,7 @@ use crate::io::encoding::TextEncoding;
 use crate::io::{MAX_ROW_BYTES, Spool, Store};
 use crate::note::{NoteCode, Notes};
 use crate::options::HeaderRow;
+use crate::remedy::Remedy;
 use crate::summary::{Input, InputFormat};
 use crate::table::header::{Header, check_width, no_rows, nothing_on_line, unsure_of};
 use crate::text::{printable, trim};
@@ -77,7 +78,7 @@ impl CsvFile {
         let guess = detect::best_guess(&head, delimiter, hints).ok_or_else(nothing)?;
         if delimiter.is_none() && spaces::seem_to_part_columns(&head, &guess) {
             return Err(Error::new(Code::MissingColumn, "no comma, semicolon, tab or pipe parts its columns")
-                .with_hint("if spaces part the columns, add --delimiter space"));
+                .with_remedy(Remedy::new("if spaces part the columns, say so").set("delimiter", "space")));
         }
         if let Some(student_line) = guess.student_above {
             return Err(unsure_of(first_line + guess.header_line - 1, first_line + student_line - 1));

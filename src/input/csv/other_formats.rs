@@ -65,7 +65,7 @@ pub(super) fn refuse_text(head: &str) -> Result<()> {
 }
 
 fn refusal(kind: &str, hint: &str) -> Error {
-    Error::new(Code::UnsupportedFormat, format!("this is not CSV, Parquet or a workbook, but {kind}")).with_hint(hint)
+    Error::new(Code::UnsupportedFormat, format!("this is not CSV, Parquet or a workbook, but {kind}")).with_remedy(hint)
 }
 
 /// XML needs no declaration, and a CSV file may start with `<`, so every line has to be tags.

@@ -129,7 +129,7 @@ impl Depth {
         // The first is the schema's root.
         if self.0.len() > MAX_NESTING + 1 {
             let cause = format!("a column is nested more deeply than the limit of {MAX_NESTING} levels");
-            return Err(Error::new(Code::PastLimit, cause).with_hint("export the file without that column").into());
+            return Err(Error::new(Code::PastLimit, cause).with_remedy("export the file without that column").into());
         }
         Ok(())
     }

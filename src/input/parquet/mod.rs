@@ -106,7 +106,7 @@ impl ParquetFile {
             return Err(Error::new(Code::UnsupportedFormat, "this column is encrypted")
                 .in_file(&self.store.name)
                 .in_column(&self.header.names[field])
-                .with_hint("export the file without encryption, or without this column"));
+                .with_remedy("export the file without encryption, or without this column"));
         }
         Ok(())
     }

@@ -52,7 +52,7 @@ pub(in crate::input) fn reconcile(parts: &mut [Part], names: &[String]) -> Resul
         let Some((first_name, first)) = filled.next() else { continue };
         if let Some((other_name, other)) = filled.clone().find(|(_, other)| Kind::of(other) != Kind::of(first)) {
             return Err(types_differ(name, (other_name, other), (first_name, first))
-                .with_hint("write all the parts with one schema"));
+                .with_remedy("write all the parts with one schema"));
         }
         if filled.any(|(_, other)| decimal_places(other) != decimal_places(first)) {
             files.iter_mut().for_each(|(file, field)| file.columns[*field].drops_padding = true);

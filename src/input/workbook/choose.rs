@@ -5,6 +5,7 @@ use super::heading::{cell, filled, is_number};
 use crate::error::{Code, Error, Result};
 use crate::input::Hints;
 use crate::io::Store;
+use crate::remedy::Remedy;
 use crate::table::header::{self, ROWS_SAMPLED, SampleRow, no_rows};
 use crate::text::{fold_name, quoted, quoted_list};
 
@@ -67,13 +68,15 @@ fn by_name(grids: Vec<Grid>, wanted: &[String]) -> Result<Vec<Grid>> {
             (Some(sheet), _) | (None, &[sheet]) => sheet,
             _ => {
                 let cause = format!("there is no sheet {}; the sheets are {}", quoted(wanted), quoted_list(&names));
-                return Err(Error::new(Code::BadSheet, cause).with_hint("choose one with --sheet NAME"));
+                return Err(
+                    Error::new(Code::BadSheet, cause).with_remedy(Remedy::new("choose one").ask("sheet", "NAME"))
+                );
             }
         };
         unused[sheet].take().ok_or_else(|| {
             let cause =
                 format!("the sheet {} is named twice, so its students would count twice", quoted(&names[sheet]));
-            Error::new(Code::BadSheet, cause).with_hint("give it once")
+            Error::new(Code::BadSheet, cause).with_remedy("give it once")
         })
     };
     wanted.iter().map(take).collect()
@@ -94,12 +97,13 @@ fn by_content(grids: Vec<Grid>, copy: &Store, hints: &Hints) -> Result<Choice> {
     let list = |sheets: &[Candidate]| quoted_list(sheets.iter().map(|sheet| &sheet.grid.name));
     if chosen.is_empty() {
         let cause = format!("no visible sheet holds a table; the sheets are {}", list(&others));
-        return Err(Error::new(Code::BadSheet, cause).with_hint("choose one with --sheet NAME"));
+        return Err(Error::new(Code::BadSheet, cause).with_remedy(Remedy::new("choose one").ask("sheet", "NAME")));
     }
     if chosen.len() > 1 && !hints.all_sheets {
         return Err(Error::new(Code::BadSheet, format!("several sheets hold a table: {}", list(&chosen)))
             .with_value(&chosen[0].grid.name)
-            .with_hint("choose one with --sheet NAME, or add --all-sheets if they are parts of one cohort"));
+            .with_remedies(chosen.iter().map(|sheet| Remedy::new("choose one").set("sheet", sheet.grid.name.as_str())))
+            .or_remedy(Remedy::new("if they are parts of one cohort, read them all").set("all_sheets", true)));
     }
     let student_cells = chosen.iter().map(|sheet| sheet.widest_entry).fold(CELLS_OF_A_STUDENT, usize::min).max(1);
     let unread = |sheet: Candidate| UnreadSheet {

@@ -70,11 +70,11 @@ fn copy_package(store: &Store, copier: &mut Copier<'_, '_>) -> Decoded<InputForm
 
 fn needs_password() -> Error {
     Error::new(Code::UnsupportedFormat, "this workbook is password-protected")
-        .with_hint("open it in a spreadsheet, and save a copy without a password")
+        .with_remedy("open it in a spreadsheet, and save a copy without a password")
 }
 
 fn past_limit(cause: impl Into<String>) -> Error {
-    Error::new(Code::PastLimit, cause).with_hint("save the sheet as CSV")
+    Error::new(Code::PastLimit, cause).with_remedy("save the sheet as CSV")
 }
 
 #[cfg(test)]

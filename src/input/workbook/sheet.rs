@@ -12,6 +12,7 @@ use crate::input::{Hints, Reader, Source, UsedFields};
 use crate::io::Store;
 use crate::io::encoding::TextEncoding;
 use crate::note::{NoteCode, Notes};
+use crate::remedy::Remedy;
 use crate::summary::{Input, InputFormat};
 use crate::table::Header;
 use crate::text::{printable, quoted};
@@ -119,12 +120,14 @@ impl Source for Sheet {
         let file = printable(&self.book.copy.name);
         for sheet in &self.unread {
             let (code, why) = match (sheet.may_hold_students, sheet.is_hidden) {
-                (true, _) => (NoteCode::PassedOver, "if it holds students, name every sheet to read with --sheet"),
+                (true, _) => (NoteCode::PassedOver, "perhaps students"),
                 (false, true) => (NoteCode::SkippedSheet, "hidden"),
                 (false, false) => (NoteCode::SkippedSheet, "no table"),
             };
             notes.add(code, || format!("{file}, sheet {} ({why})", quoted(&sheet.name)));
         }
+        let name_sheets = Remedy::new("if a sheet holds students, name every sheet to read").ask("sheet", "NAME");
+        notes.set_remedies(NoteCode::PassedOver, [name_sheets]);
         for &line in &self.hidden_lines {
             notes.add(NoteCode::HiddenRows, || locate(line.into()));
         }

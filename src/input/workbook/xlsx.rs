@@ -80,7 +80,7 @@ impl MainPart {
         }
         if path.ends_with(".bin") || package.has("xl/workbook.bin") {
             let error = Error::new(Code::UnsupportedFormat, "this is a binary workbook (xlsb), which is not read");
-            return Err(error.with_hint("open it in a spreadsheet, and save it as xlsx or CSV").into());
+            return Err(error.with_remedy("open it in a spreadsheet, and save it as xlsx or CSV").into());
         }
         if package.has(&path) { Ok(path) } else { Err(not_a_workbook().into()) }
     }
@@ -88,7 +88,7 @@ impl MainPart {
 
 fn not_a_workbook() -> Error {
     Error::new(Code::UnsupportedFormat, "this is a zip archive, but not an xlsx or ods workbook")
-        .with_hint("save the table as xlsx or CSV, or unpack the archive")
+        .with_remedy("save the table as xlsx or CSV, or unpack the archive")
 }
 
 /// Finds the merged cells and the hidden rows. Returns whether the sheet has any formula.

@@ -16,6 +16,7 @@ use crate::error::{Code, Error, Result};
 use crate::io::Target;
 use crate::options::{DecimalMark, RosterOrder, Settings};
 use crate::parallel::lock;
+use crate::remedy::Remedy;
 use crate::rows::{Cells, Groups, Value};
 use crate::summary::Group;
 use crate::summary::wording::section_name;
@@ -43,7 +44,7 @@ impl ListFormat {
             "xlsx" => Err(crate::options::OutputFormat::Xlsx.not_built()),
             _ => Err(Error::new(Code::BadOutput, "lists are written as .html or .xlsx, and its extension is neither")
                 .in_file(path)
-                .with_hint("use one of those; a browser prints the .html as a PDF, and --rosters writes CSV files")),
+                .with_remedy("use one of those; a browser prints the .html as a PDF, and --rosters writes CSV files")),
         }
     }
 }
@@ -72,7 +73,9 @@ impl ListFile {
     }
 
     fn past_limit(&self, cause: String) -> Error {
-        Error::new(Code::PastLimit, cause).in_file(&self.target.shown).with_hint("write CSV files with --rosters DIR")
+        Error::new(Code::PastLimit, cause)
+            .in_file(&self.target.shown)
+            .with_remedy(Remedy::new("write CSV files").ask("rosters", "DIR"))
     }
 }
 

@@ -84,7 +84,7 @@ fn widest(name: &str, parts: &[PartColumn<'_>], own_types: &[ColumnType]) -> Res
         wide = widen(&wide, own).ok_or_else(|| {
             let side = |index: usize| (&*parts[index].file.store.name, &own_types[index].shape);
             let earlier = own_types[..index].iter().position(|earlier| widen(earlier, own).is_none());
-            types_differ(name, side(index), side(earlier.unwrap_or(0))).with_hint(HINT)
+            types_differ(name, side(index), side(earlier.unwrap_or(0))).with_remedy(HINT)
         })?;
     }
     Ok(wide)
@@ -105,11 +105,11 @@ fn parquet_type(name: &str, parts: &[PartColumn<'_>], wide: &ColumnType) -> Resu
 
 pub(super) fn stored_differently(column: &str, part: &str, first_part: &str) -> Error {
     let cause = format!("it doesn't store the column {} just as {first_part} does", quoted(column));
-    Error::new(Code::PartsDiffer, cause).in_file(part).with_hint(HINT)
+    Error::new(Code::PartsDiffer, cause).in_file(part).with_remedy(HINT)
 }
 
 /// For a value that the widened type would change.
 pub(super) fn does_not_fit(value: &str) -> Error {
     let cause = format!("the type that holds this column in all the parts can't hold {value} exactly");
-    Error::new(Code::PartsDiffer, cause).with_value(value).with_hint(HINT)
+    Error::new(Code::PartsDiffer, cause).with_value(value).with_remedy(HINT)
 }

@@ -29,7 +29,7 @@ impl<'a> XlsxText<'a> {
             let cause = format!("a sheet holds {limit} rows, header included; this table has {rows}");
             return Err(Error::new(Code::PastLimit, cause)
                 .in_file(&target.shown)
-                .with_hint("write CSV or Parquet instead"));
+                .with_remedy("write CSV or Parquet instead"));
         }
         let mut table = Self { target, workbook: new_workbook().map_err(|error| target.failed(error))?, next_row: 1 };
         table.with_workbook(|workbook| {

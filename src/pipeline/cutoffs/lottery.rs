@@ -4,10 +4,11 @@ use foldhash::HashMap;
 
 use crate::control::Stage;
 use crate::engine::{Draws, Lot, Ticket};
-use crate::error::Result;
+use crate::error::{Code, Error, Result};
 use crate::input::Batch;
 use crate::pipeline::Reading;
 use crate::rows::{Cells, IdWork};
+use crate::text::quoted;
 
 /// Fills the `draws`, which have a key for each tie and no lots yet. That takes a pass, if there are any.
 pub(super) fn hold(reading: &Reading<'_>, mut draws: HashMap<usize, Draws>) -> Result<HashMap<usize, Draws>> {
@@ -29,13 +30,23 @@ pub(super) fn hold(reading: &Reading<'_>, mut draws: HashMap<usize, Draws>) -> R
         },
         |_, parsed, lots| {
             for (row, lot) in lots.drain(..) {
-                let own = draws.get_mut(&parsed.keys.group(row)).and_then(|draws| draws.get_mut(parsed.keys.key(row)));
-                own.into_iter().for_each(|own| own.push(lot.clone()));
+                let draw = draws.get_mut(&parsed.keys.group(row)).and_then(|draws| draws.get_mut(parsed.keys.key(row)));
+                if let Some(draw) = draw {
+                    draw.push(lot);
+                }
             }
             Ok(())
         },
     )?;
     draws.values_mut().flat_map(Draws::values_mut).for_each(|lots| lots.sort_unstable());
+    // The IDs `1/2`, `3` and `1`, `2/3` differ, but are written alike.
+    let pairs = draws.values().flat_map(Draws::values).flat_map(|lots| lots.windows(2));
+    if let Some(id) = pairs.filter(|pair| pair[0].ticket == pair[1].ticket).map(|pair| &pair[0].id).min() {
+        let cause = format!("two students in one draw have the same ticket, since both IDs are written {}", quoted(id));
+        return Err(Error::new(Code::DuplicateId, cause)
+            .with_value(id)
+            .with_remedy("write the parts of the IDs without /"));
+    }
     Ok(draws)
 }
 

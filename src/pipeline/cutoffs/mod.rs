@@ -6,7 +6,7 @@ mod source;
 
 use std::collections::BTreeMap;
 
-use self::sizes::GroupSizes;
+pub(crate) use self::sizes::GroupSizes;
 pub(crate) use self::source::divide;
 use super::count::{Counts, Totals};
 use super::{Plan, Reading};
@@ -17,6 +17,7 @@ use crate::engine::{
 use crate::error::{Code, Error, Result};
 use crate::note::{NoteCode, Notes};
 use crate::parallel;
+use crate::remedy::Remedy;
 use crate::rows::{Interner, JOINER};
 use crate::summary::wording;
 use crate::summary::{Admits, Class, Group, GroupStatus, Input, InputFormat, Key, Standing};
@@ -24,13 +25,11 @@ use crate::text::{counted, fold, joined, printable, quoted, shortened, thousands
 
 /// Groups are drawn this many at a time, so that only so many are held twice.
 const GROUPS_AT_ONCE: usize = 4096;
-/// A group with this many keys is ranked on all threads, and not on the one that draws it.
-const MIN_KEYS_FOR_THREADS: usize = 1 << 20;
 
 pub(super) struct Cutoffs {
-    /// In order of their values.
+    /// The groups, in order of their values.
     pub groups: Vec<Group>,
-    /// The number of each.
+    /// Each group's index in the counts.
     pub numbers: Vec<usize>,
     pub assigner: Assigner,
     pub draws: foldhash::HashMap<usize, Draws>,
@@ -43,10 +42,10 @@ pub(super) fn draw(
     key: &Key,
     groups: Vec<(Vec<String>, usize)>,
     counts: &Counts,
+    sizes: Option<GroupSizes>,
     reading: Option<&Reading<'_>>,
     ranks: bool,
 ) -> Result<Cutoffs> {
-    let sizes = plan.settings.sizes_from.as_deref().map(|path| GroupSizes::read(plan, key, path)).transpose()?;
     let mut divider = Divider { plan, sizes, orders: key.orders(), counts, ranks, draws: Default::default() };
     if let Some(reading) = reading.filter(|_| plan.rule.lottery.is_some()) {
         divider.draws = lottery::hold(reading, divider.ties_on_lines(&groups))?;
@@ -90,22 +89,23 @@ pub(super) fn require_a_split(plan: &Plan<'_>, groups: &[Group], totals: &Totals
         let conditions = plan.key.filter.iter().zip(&totals.caught).filter(|&(_, &caught)| caught > 0);
         let conditions = joined(conditions.map(|(condition, _)| quoted(&condition.to_string())), " and ");
         Error::new(Code::NoSplit, format!("no row meets --where {conditions}"))
-            .with_hint("text must match whole, letter case too, and every --where must hold")
+            .with_remedy("text must match whole, letter case too, and every --where must hold")
     } else if let Some(group) = groups.iter().find(|group| group.unplaced.contains_key(&Reason::NoSeats.to_string())) {
         Error::new(
             Code::NoSplit,
             format!("--sizes-from has sizes for no group that has scores, such as {}", group_name(group)),
         )
-        .with_hint("write each group there as it is written here")
+        .with_remedy("write each group there as it is written here")
     } else if groups.iter().all(|group| group.scored == 0) {
-        Error::new(Code::NoSplit, "no student has a score").with_hint(match plan.settings.join.len() {
+        Error::new(Code::NoSplit, "no student has a score").with_remedy(match plan.settings.join.len() {
             0 | 1 => "check that --score names the right column",
             _ => "check --score; if the joined files hold one subject for different students, join a folder that has them",
         })
     } else {
         let everywhere = if groups.len() > 1 { "in every group, " } else { "" };
         Error::new(Code::NoSplit, format!("{everywhere}all who have a score are tied, so no line can part them"))
-            .with_hint("order them with --tie-break, or set a fixed line with --cutoffs")
+            .with_remedy(Remedy::new("order them").ask("tie_break", "COL"))
+            .or_remedy(Remedy::new("or set a fixed line").ask("cutoffs", "N"))
     };
     Err(match inputs {
         [only] if only.format != InputFormat::Frame => error.in_file(&only.path),
@@ -193,7 +193,7 @@ impl Divider<'_> {
     }
 
     fn rank_table(&self, keys: &KeyCounts<'_>) -> RankTable {
-        let is_large = keys.entries() >= MIN_KEYS_FOR_THREADS;
+        let is_large = keys.entries() >= self.plan.limits.keys_for_threads;
         RankTable::sorted_by(keys, |buckets| {
             parallel::each(if is_large { self.plan.threads } else { 1 }, buckets, |bucket| bucket.sort());
         })
@@ -304,9 +304,7 @@ fn note_exclusions(key: &Key, matches: &BTreeMap<String, u64>, notes: &mut Notes
     for id in &key.exclude {
         let rows = matches.get(id).copied().unwrap_or(0);
         if rows != 1 {
-            let is_list = rows == 0 && id.contains([',', ';']);
-            let remedy = if is_list { " (repeat --exclude for each ID)" } else { "" };
-            notes.add(NoteCode::ExcludeMismatch, || format!("{} matches {}{remedy}", quoted(id), counted(rows, "row")));
+            notes.add(NoteCode::ExcludeMismatch, || format!("{} matches {}", quoted(id), counted(rows, "row")));
         }
     }
 }

@@ -1,16 +1,16 @@
 //! Reading the table that gives each group its own sizes.
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
 
+use crate::control::{Control, Stage};
 use crate::engine::{Score, Size};
 use crate::error::{Code, Error, Location, Result};
 use crate::input::{self, Batch, Hints, discover};
 use crate::note::{NoteCode, Notes};
 use crate::options::DecimalMark;
-use crate::pipeline::Plan;
+use crate::pipeline::{Plan, read};
 use crate::rows::number::{self, Clue, Form};
-use crate::rows::{Cell, Cells, Fault, words};
+use crate::rows::{Cell, Cells, ColumnRoles, Fault, words};
 use crate::summary::Key;
 use crate::summary::wording::group_name;
 use crate::table::Columns;
@@ -21,24 +21,26 @@ const MAX_ROWS: usize = 1_000_000;
 
 #[derive(Default)]
 pub(crate) struct GroupSizes {
-    /// By a group's values.
+    /// Each group's sizes and their row, by the group's values.
     rows: HashMap<Vec<String>, (Vec<Size>, Location)>,
-    /// Those that arose in finding the table.
+    /// The notes that arose in finding the table.
     notes: Notes,
 }
 
 impl GroupSizes {
-    pub(super) fn read(plan: &Plan<'_>, key: &Key, path: &Path) -> Result<Self> {
+    /// `None` if the options name no table.
+    pub(crate) fn read(plan: &Plan<'_>, key: &Key) -> Result<Option<Self>> {
+        let Some(path) = &plan.settings.sizes_from else { return Ok(None) };
         let (classes, last) = plan.rule.classes.split_at(plan.rule.classes.len() - 1);
         let column_names: Vec<_> = key.by.iter().chain(classes).cloned().collect();
         let hints = Hints { known_words: column_names.clone(), column_names, ..Hints::default() };
         let (files, notes) = discover(&[path.to_owned()])?;
-        let mut table = input::open(&files, &hints, &plan.control)?;
-        table.guess_encodings_again()?;
+        let table = input::open(&files, &hints, &plan.control)?;
+
         let (by, sizes) = find_columns(&table.names, &key.by, classes).map_err(|error| error.in_file(path))?;
         let refused = |column: usize, statement: &str, hint: &str| {
             let cause = format!("the column {} {statement}", quoted(&table.names[column]));
-            Err(Error::new(Code::BadSizes, cause).in_file(path).with_hint(hint))
+            Err(Error::new(Code::BadSizes, cause).in_file(path).with_remedy(hint))
         };
         for &column in &sizes {
             if fold_name(&table.names[column]) == fold_name(&last[0]) {
@@ -51,14 +53,21 @@ impl GroupSizes {
             }
         }
 
-        let mut found = Self { notes, ..Self::default() };
-        let mut add_rows = |batch: &Batch<'_>, (): &mut ()| {
-            (0..batch.len()).try_for_each(|row| found.add(plan, batch, row, (&by, &sizes), &table.names))
-        };
-        let quiet = crate::control::Control { on_progress: None, ..plan.control.clone() };
-        let pass = input::Pass { control: &quiet, ..plan.pass(crate::Stage::Checking) };
-        table.scan(pass, || (), |(), _, ()| Ok(()), &mut add_rows)?;
-        Ok(found)
+        let quiet = Plan { control: Control { on_progress: None, ..plan.control.clone() }, ..plan.clone() };
+        let (_, found) = read(
+            &quiet,
+            table,
+            |_| Ok(ColumnRoles::default()),
+            |reading, _| {
+                let (mut found, table) = (Self::default(), &reading.cohort);
+                let add_rows = |batch: &Batch<'_>, (): &mut ()| {
+                    (0..batch.len()).try_for_each(|row| found.add(plan, batch, row, (&by, &sizes), &table.names))
+                };
+                table.scan(quiet.pass(Stage::Checking), || (), |(), _, ()| Ok(()), add_rows)?;
+                Ok(found)
+            },
+        )?;
+        Ok(Some(Self { notes, ..found }))
     }
 
     fn add(
@@ -76,7 +85,7 @@ impl GroupSizes {
             return Ok(());
         }
         if let Some(&count) = batch.wrong_field_counts().iter().find(|count| count.row == row) {
-            return Err(Fault::FieldCount(count).to_error(batch, row, location, names).with_hint("correct it"));
+            return Err(Fault::FieldCount(count).to_error(batch, row, location, names).with_remedy("correct it"));
         }
         let size = |&column: &usize| {
             parse_size(batch.cell(row, column, &mut Vec::new()), batch.part.usual_mark()).ok_or_else(|| {
@@ -84,27 +93,23 @@ impl GroupSizes {
                 failed(format!("{} is not a number of seats, a percentage or a fraction", quoted(&text)))
                     .at(location.clone().in_column(&names[column]))
                     .with_value(&text)
-                    .with_hint("write it as 1200, 12.5% or 1/12; in a workbook, give a share's cell the format Text")
+                    .with_remedy("write it as 1200, 12.5% or 1/12; in a workbook, give a share's cell the format Text")
             })
         };
         let own: Vec<_> = sizes.iter().map(size).collect::<Result<_>>()?;
-        if let Err(error) = plan.rule.with_sizes(&own).check_sizes() {
-            return Err(error
-                .hint()
-                .into_iter()
-                .fold(failed(error.cause().replace("--sizes", "this row")), Error::with_hint));
-        }
+        let checked = plan.rule.with_sizes(&own).check_sizes("this row");
+        checked.map_err(|error| failed(error.cause().into()).with_remedies(error.remedies().to_vec()))?;
         if self.rows.len() == MAX_ROWS {
             let cause = format!("a table of sizes has at most {} rows", thousands(MAX_ROWS as u64));
             return Err(Error::new(Code::PastLimit, cause)
                 .at(location)
-                .with_hint("check that --sizes-from names the right file"));
+                .with_remedy("check that --sizes-from names the right file"));
         }
         let values: Vec<_> = by.iter().map(|&column| normalize(&batch.string(row, column))).collect();
         match self.rows.insert(values.clone(), (own, location.clone())) {
             Some((_, first)) => {
                 Err(failed(format!("the group {} repeats; it first came at {first}", quoted(&group_name(&values))))
-                    .with_hint("give each group one row"))
+                    .with_remedy("give each group one row"))
             }
             None => Ok(()),
         }
@@ -135,7 +140,7 @@ fn find_columns(names: &[String], by: &[String], classes: &[String]) -> Result<(
             Code::MissingColumn,
             format!("there is no column {}; the columns are {}", quoted(name), quoted_list(names)),
         )
-        .with_hint(format!(
+        .with_remedy(format!(
             "name its columns as --by and the classes are named: {}",
             quoted_list(by.iter().chain(classes))
         ))
@@ -143,7 +148,7 @@ fn find_columns(names: &[String], by: &[String], classes: &[String]) -> Result<(
     let columns = Columns { names, sample: &[] };
     // A table can't well call a column `@sheet`.
     let find_group = |name: &String| {
-        let find = |name| columns.find_whole(name, "--by");
+        let find = |name| columns.find_whole(name, "by");
         find(name).or_else(|_| find(name.trim_start_matches('@'))).map_err(|_| missing(name))
     };
     let by: Vec<_> = by.iter().map(find_group).collect::<Result<_>>()?;

@@ -71,7 +71,7 @@ pub(in crate::pipeline) fn notes(reading: &Reading<'_>) -> Result<Notes> {
 fn students(reading: &Reading<'_>, batch: &Batch<'_>, parsed: &ParsedRows) -> Vec<usize> {
     let others = reading.students.others(batch);
     let is_student = |row: &usize| match parsed.keys.status[*row] {
-        Status::NotStudent => others.binary_search(row).is_err() && !has_summary_label(batch, *row, reading.roles),
+        Status::NotStudent => others.binary_search(row).is_err() && !has_summary_label(batch, *row, &reading.roles),
         status => status.is_student(),
     };
     (0..batch.len()).filter(is_student).collect()

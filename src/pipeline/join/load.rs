@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use super::{names, with_own_hint};
+use super::{names, with_own_remedies};
 use crate::control::Stage;
 use crate::error::{Code, Error, Result};
 use crate::input::{self, Cohort, Hints, JoinedFile, Matches, NONE, StoredRows, UsedFields, discover};
 use crate::note::Notes;
-use crate::pipeline::Plan;
-use crate::rows::{Interner, each_id};
+use crate::pipeline::{Plan, read};
+use crate::rows::{ColumnRoles, Interner, each_id};
 
 /// For all the joined files together: their own size, and what they take in memory.
 const MAX_BYTES: usize = 512 << 20;
@@ -27,7 +27,7 @@ pub(super) fn all(plan: &Plan<'_>, id_names: &[String]) -> Result<Vec<JoinedFile
     let (mut opened, mut total) = (Vec::new(), 0);
     for path in &plan.settings.join {
         let (files, notes) = discover(std::slice::from_ref(path))?;
-        let table = input::open(&files, &hints, &plan.control).map_err(with_own_hint)?;
+        let table = input::open(&files, &hints, &plan.control).map_err(with_own_remedies)?;
         total += table.parts.iter().map(|part| part.source.size()).sum::<u64>();
         if total > MAX_BYTES as u64 {
             return Err(too_large(path));
@@ -36,7 +36,7 @@ pub(super) fn all(plan: &Plan<'_>, id_names: &[String]) -> Result<Vec<JoinedFile
         opened.push(Opened { path, table, id, notes });
     }
     let mut room = MAX_BYTES;
-    opened.into_iter().map(|file| file.load(plan, &mut room).map_err(with_own_hint)).collect()
+    opened.into_iter().map(|file| file.load(plan, &mut room).map_err(with_own_remedies)).collect()
 }
 
 struct Opened<'a> {
@@ -59,14 +59,16 @@ impl Opened<'_> {
     /// Takes what it needs from the `room` that is left, in bytes.
     fn load(mut self, plan: &Plan<'_>, room: &mut usize) -> Result<JoinedFile> {
         self.fill_merged_cells();
-        let loaded = match self.read(plan, *room) {
-            Err(error) if error.is(Code::BadEncoding) && self.table.guess_encodings_again()? => self.read(plan, *room),
-            outcome => outcome,
-        };
-        let Loaded { rows, ids, id_of_row, row_of_id, index_size } = loaded?;
-        *room -= rows.size() + index_size;
         let Self { path, table, id, notes } = self;
-        let name = path.display().to_string();
+        let (reading, loaded) = read(
+            plan,
+            table,
+            |_| Ok(ColumnRoles::default()),
+            |reading, _| Loaded::read(plan, &reading.cohort, &id, path, *room),
+        )?;
+        let Loaded { rows, ids, id_of_row, row_of_id, index_size } = loaded;
+        *room -= rows.size() + index_size;
+        let (name, table) = (path.display().to_string(), reading.cohort);
         Ok(JoinedFile { name, table, id, notes, rows, ids, id_of_row, row_of_id, matches: Matches::default() })
     }
 
@@ -80,20 +82,22 @@ impl Opened<'_> {
             part.source.fill_merged_cells(&UsedFields { id, numeric: others, groups });
         }
     }
+}
 
-    fn read(&self, plan: &Plan<'_>, room: usize) -> Result<Loaded> {
-        let (mut loaded, mut scratch) = (Loaded::default(), Vec::new());
-        self.table.scan(
+impl Loaded {
+    fn read(plan: &Plan<'_>, table: &Cohort, id: &[usize], path: &Path, room: usize) -> Result<Self> {
+        let (mut loaded, mut scratch) = (Self::default(), Vec::new());
+        table.scan(
             plan.pass(Stage::Checking),
             || (),
             |(), _, ()| Ok(()),
             |batch, ()| {
                 let (mut row, mut outcome) = (0, Ok(()));
-                each_id(batch, &self.id, |id| {
+                each_id(batch, id, |id| {
                     if outcome.is_ok() {
                         loaded.rows.push(batch, row, &mut scratch);
                         let is_within_limit = loaded.rows.size() + loaded.index_size + id.len() + INDEX_BYTES <= room;
-                        outcome = if is_within_limit { loaded.add_id(id) } else { Err(too_large(self.path)) };
+                        outcome = if is_within_limit { loaded.add_id(id) } else { Err(too_large(path)) };
                     }
                     row += 1;
                 });
@@ -102,9 +106,7 @@ impl Opened<'_> {
         )?;
         Ok(loaded)
     }
-}
 
-impl Loaded {
     /// Takes the ID of the row just stored, which is empty if it has none.
     fn add_id(&mut self, id: &[u8]) -> Result<()> {
         let number = if id.is_empty() { NONE } else { self.ids.intern(id)? as u32 };
@@ -120,7 +122,7 @@ impl Loaded {
 fn too_large(path: &Path) -> Error {
     let cause =
         format!("joined files are held in memory, and with this one they take more than {} MiB", MAX_BYTES >> 20);
-    Error::new(Code::PastLimit, cause).in_file(path).with_hint(
+    Error::new(Code::PastLimit, cause).in_file(path).with_remedy(
         "give the largest file as the cohort, which has no such limit, or export only the columns that are needed",
     )
 }

@@ -153,5 +153,5 @@ pub(super) fn require_a_match(file: &JoinedFile) -> Result<()> {
         format!("no ID of this joined file is in the cohort, so nobody has a score; {cause}"),
     )
     .in_file(&file.name)
-    .with_hint("check that it is the right file, and that both write their IDs alike"))
+    .with_remedy("check that it is the right file, and that both write their IDs alike"))
 }

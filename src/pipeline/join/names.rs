@@ -14,7 +14,7 @@ pub(super) fn find_id(table: &Cohort, id_names: &[String], given: &[String]) -> 
     let (names, first) = (&table.names, &table.parts[0]);
     // A position such as `@1` is one in the cohort, and says nothing of this file.
     let is_name = |name: &&String| !name.is_empty() && !name.starts_with('@');
-    let named = |name: &String| Columns { names, sample: &[] }.find_whole(name, "--id").ok();
+    let named = |name: &String| Columns { names, sample: &[] }.find_whole(name, "id").ok();
     let by_name: Vec<_> = (0..id_names.len())
         .map(|index| [id_names.get(index), given.get(index)].into_iter().flatten().filter(is_name).find_map(named))
         .collect();
@@ -38,7 +38,7 @@ pub(super) fn find_id(table: &Cohort, id_names: &[String], given: &[String]) -> 
         true => format!("name the right one {} in its header, as in the cohort", quoted(name)),
         false => "name the right one \"id\" in its header".into(),
     };
-    Err(error.in_file(&first.name).in_sheet(first.sheet.clone()).with_hint(hint))
+    Err(error.in_file(&first.name).in_sheet(first.sheet.clone()).with_remedy(hint))
 }
 
 /// The name, the file and the position there of each column to add to those that the cohort has of its `own`.
@@ -68,7 +68,7 @@ pub(super) fn of_columns(own: &[String], files: &[JoinedFile]) -> Result<Vec<(St
     if let Some(((name, file, _), _)) = columns.iter().zip(is_shared).rfind(|&(_, is_shared)| is_shared) {
         return Err(Error::new(Code::ColumnClash, format!("another input has a column {} too", quoted(name)))
             .in_file(&files[*file].name)
-            .with_hint("join each file once, and give the files different names"));
+            .with_remedy("join each file once, and give the files different names"));
     }
     Ok(columns)
 }

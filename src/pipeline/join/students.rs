@@ -1,75 +1,67 @@
 //! Which rows of a joined file are students, and how its numbers are written. It is judged as a cohort would be.
 
-use std::borrow::Cow;
-
-use super::with_own_hint;
+use super::with_own_remedies;
 use crate::control::Stage;
 use crate::engine::{Status, Weights};
 use crate::error::{Code, Error, Result};
-use crate::input::{Batch, Cohort, JoinedFile, NONE, StoredAs};
+use crate::input::{Batch, Cohort, JoinedFile, NONE, StoredAs, StoredRows};
 use crate::io::changed;
 use crate::note::{NoteCode, Notes};
-use crate::options::{Settings, SummaryRows};
-use crate::pipeline::columns::Chosen;
-use crate::pipeline::{Plan, Reading, duplicates, students};
+use crate::options::SummaryRows;
+use crate::pipeline::columns::check_unmerged;
+use crate::pipeline::read::Observed;
+use crate::pipeline::{Plan, Reading, duplicates, read};
+use crate::remedy::Remedy;
 use crate::rows::{
-    Cell, Cells, ColumnRoles, Evidence, Fault, Formats, Groups, Holds, IdWork, Notations, NumericColumn, ParsedRows,
-    Role, is_unreliable,
+    Cell, Cells, ColumnRoles, Evidence, Fault, Formats, Holds, IdWork, NumericColumn, ParsedRows, Role, is_unreliable,
 };
-use crate::summary::Key;
 use crate::text::quoted;
 
 const IF_NO_STUDENT: &str = "if it is no student, delete it or write Total in its ID cell";
 
-pub(super) struct Found {
-    /// Those of the file's own table.
-    pub roles: ColumnRoles,
-    pub formats: Formats,
-    /// As in [`JoinedFile`], but only with the students' rows.
-    pub row_of_id: Vec<u32>,
-    pub notes: Notes,
-}
-
-/// For the joined file at `index`. A bad number is left for the cohort's pass, where it makes its student's row bad.
-pub(super) fn find(plan: &Plan<'_>, cohort: &Cohort, index: usize, roles: &ColumnRoles) -> Result<Found> {
-    let file = &cohort.joined.files[index];
-    let settings = Settings { rows: Vec::new(), ..Settings::clone(&plan.settings) };
-    let plan = Plan { settings: Cow::Owned(settings), ..plan.clone() };
-    let chosen =
-        Chosen { roles: own_roles(&plan, cohort, index, roles)?, key: Key::default(), notes: Notes::default() };
-    let roles = &chosen.roles;
-    check_unmerged(file, roles)?;
-    let students = students::survey(&plan, &file.table, roles)?;
-    if let Some(error) = students.doubt(&file.table, roles).filter(|error| !error.is(Code::DoubtfulRow)) {
-        return Err(with_own_hint(error));
-    }
-    // A doubtful row is placed only if the cohort has its ID, and has a warning of its own if not.
-    let mut doubts = students.notes(&Notes::default());
-    doubts.remove(NoteCode::DoubtfulRow);
-
-    let reading = Reading::new(&plan, &file.table, &chosen, &students);
-    let mut log = Log {
-        reading: &reading,
-        file,
-        next_row: 0,
-        row_of_id: vec![NONE; file.row_of_id.len()],
-        notations: Notations::default(),
-        notes: Notes::merged([&file.table.notes(roles), &doubts]),
-    };
-    reading.scan(
-        (Stage::Checking, IdWork::Check),
-        || (),
-        |(), _, _, ()| Ok(()),
-        |batch, parsed, ()| log.add(batch, parsed),
+/// Returns the `file` with only its students' rows, the decimal marks of its columns, and the notes on it.
+///
+/// A bad number is left for the cohort's pass, where it makes its student's row bad.
+pub(super) fn find(plan: &Plan<'_>, file: JoinedFile, roles: ColumnRoles) -> Result<(JoinedFile, Formats, Notes)> {
+    check_unmerged(&file.table, &roles).map_err(with_own_remedies)?;
+    let (reading, (row_of_id, notes)) = read(
+        plan,
+        file.table,
+        |_| Ok(roles.clone()),
+        |reading, observed| {
+            let doubt = reading.students.doubt(&reading.cohort, &roles).filter(|error| !error.is(Code::DoubtfulRow));
+            doubt.map(with_own_remedies).map_or(Ok(()), Err)?;
+            let mut log = Log {
+                reading,
+                rows: &file.rows,
+                id_of_row: &file.id_of_row,
+                next_row: 0,
+                row_of_id: vec![NONE; file.row_of_id.len()],
+                notes: Notes::default(),
+            };
+            let add = |batch: &Batch<'_>, parsed: &ParsedRows, (): &mut ()| log.add(batch, parsed, observed);
+            reading.scan((Stage::Checking, IdWork::Check), || (), |(), _, _, ()| Ok(()), add)?;
+            Ok((log.row_of_id, log.notes))
+        },
     )?;
-    let Log { row_of_id, notations, notes, .. } = log;
-    let formats = if roles.decimal.is_some() { reading.formats } else { notations.settle(&reading.formats)?.0 };
-    Ok(Found { roles: chosen.roles, formats, row_of_id, notes })
+    // A doubtful row is placed only if the cohort has its ID, and has a warning of its own if not.
+    let mut doubts = reading.students.notes(&Notes::default());
+    doubts.remove(NoteCode::DoubtfulRow);
+    let mut notes = Notes::merged([&reading.cohort.notes(&roles), &doubts, &notes]);
+    // The options about layout are the cohort's.
+    [NoteCode::HeaderLikeStudent, NoteCode::PassedOver].into_iter().for_each(|code| notes.set_remedies(code, []));
+    Ok((JoinedFile { table: reading.cohort, row_of_id, ..file }, reading.formats, notes))
 }
 
-/// Every column from which the cohort's `roles` read numbers counts as a score here, the true scores first.
-fn own_roles(plan: &Plan<'_>, cohort: &Cohort, index: usize, roles: &ColumnRoles) -> Result<ColumnRoles> {
-    let (file, mut numeric) = (&cohort.joined.files[index], Vec::<NumericColumn>::new());
+/// The roles in the joined file at `index`. Every column from which the cohort's `roles` read numbers counts as a
+/// score there, the true scores first.
+pub(super) fn roles_in(
+    plan: &Plan<'_>,
+    cohort: &Cohort,
+    (index, file): (usize, &JoinedFile),
+    roles: &ColumnRoles,
+) -> Result<ColumnRoles> {
+    let mut numeric = Vec::<NumericColumn>::new();
     for &NumericColumn { column, holds, .. } in &roles.numeric {
         let Some(joined) = cohort.joined_column(column).filter(|joined| joined.file == index) else { continue };
         // A column that may hold dates is no score, and is parsed only to find its decimal mark.
@@ -83,51 +75,35 @@ fn own_roles(plan: &Plan<'_>, cohort: &Cohort, index: usize, roles: &ColumnRoles
     Ok(ColumnRoles {
         names: file.table.names.clone(),
         id: file.id.clone(),
-        student_name: Vec::new(),
+
         weights: Weights::new(&vec![1.into(); scores])?,
         numeric,
         score_order: roles.score_order,
-        tests: Vec::new(),
-        filters: 0,
-        strata: Groups::new(Vec::new(), 1),
         partial_totals: true,
-        groups: Groups::new(Vec::new(), 1),
-        folders: Groups::new(Vec::new(), 1),
         absent: roles.absent.clone(),
         excluded: roles.excluded.clone(),
         finds_summary_rows: plan.settings.summary_rows.unwrap_or_default() == SummaryRows::Auto,
         decimal: roles.decimal,
+        ..ColumnRoles::default()
     })
-}
-
-/// A name that stands over several columns would pass for that of the first.
-fn check_unmerged(file: &JoinedFile, roles: &ColumnRoles) -> Result<()> {
-    for part in &file.table.parts {
-        let is_merged = |&column: &usize| part.field(column).is_some_and(|field| part.header().merged.contains(&field));
-        if let Some(column) = roles.id.iter().copied().chain(roles.numeric_columns()).find(is_merged) {
-            let cause = format!("the header {} is merged across several columns", quoted(&roles.names[column]));
-            let error = Error::new(Code::BadHeader, cause).in_file(&part.name).in_sheet(part.sheet.clone());
-            return Err(error.with_hint("give each column of a joined file its own name, in one row"));
-        }
-    }
-    Ok(())
 }
 
 struct Log<'a> {
     reading: &'a Reading<'a>,
-    file: &'a JoinedFile,
-    /// Among the stored rows.
+    rows: &'a StoredRows,
+    id_of_row: &'a [u32],
+    /// The index in `rows` of the next row to come.
     next_row: usize,
     row_of_id: Vec<u32>,
-    notations: Notations,
+
     notes: Notes,
 }
 
 impl Log<'_> {
-    fn add(&mut self, batch: &Batch<'_>, parsed: &ParsedRows) -> Result<()> {
-        let names = &self.file.table.names;
+    fn add(&mut self, batch: &Batch<'_>, parsed: &ParsedRows, observed: &mut Observed) -> Result<()> {
+        let table = &self.reading.cohort;
         // A row with no ID joins nobody. If it is also unlike a student's, a warning is enough.
-        let doubt = |row| self.reading.students.doubt_at(&self.file.table, batch.part_index, batch.line(row));
+        let doubt = |row| self.reading.students.doubt_at(table, batch.part_index, batch.line(row));
         let mut first_fault = None;
         for found @ &(row, fault) in &parsed.faults {
             match fault {
@@ -140,22 +116,21 @@ impl Log<'_> {
         for row in 0..end {
             self.add_row(batch, row, parsed.keys.status[row])?;
         }
-        for &(row, column, evidence) in &parsed.evidence {
-            if row < end && matches!(evidence, Evidence::Clue(_)) {
-                let example = || (batch.location(row).in_column(&names[column]), batch.string(row, column));
-                self.notations.observe((batch.part_index, column), evidence, example)?;
-            }
-        }
+        // The cohort's pass checks the scale and the dates of the cells that it takes.
+        observed
+            .add(self.reading, batch, parsed, |row, _, evidence| row < end && matches!(evidence, Evidence::Clue(_)))?;
         // It is not known whose row this is, so there is no student to set aside.
         let Some(&(row, fault)) = first_fault else { return Ok(()) };
-        Err(fault.to_error(batch, row, batch.location(row), names).with_hint(format!("correct it; {IF_NO_STUDENT}")))
+        Err(fault
+            .to_error(batch, row, batch.location(row), &table.names)
+            .with_remedy(format!("correct it; {IF_NO_STUDENT}")))
     }
 
     fn add_row(&mut self, batch: &Batch<'_>, row: usize, status: Status) -> Result<()> {
-        let (file, stored) = (self.file, self.next_row);
+        let (Reading { cohort: table, roles, .. }, stored) = (self.reading, self.next_row);
         self.next_row += 1;
-        let number = *file.id_of_row.get(stored).ok_or_else(|| changed(&batch.part.name))?;
-        let is_unreliable = number != NONE && is_unreliable(batch, row, self.reading.roles);
+        let number = *self.id_of_row.get(stored).ok_or_else(|| changed(&batch.part.name))?;
+        let is_unreliable = number != NONE && is_unreliable(batch, row, roles);
         let has_no_marks = matches!(status, Status::Unplaced(_));
         if status == Status::NotStudent || number == NONE || (is_unreliable && has_no_marks) {
             self.notes.add(NoteCode::NotStudent, || self.reading.example(batch, row));
@@ -165,20 +140,22 @@ impl Log<'_> {
         if first == NONE && !is_unreliable {
             return Ok(());
         }
-        let id = batch.id(row, &file.id).unwrap_or_default();
+        let id = batch.id(row, &roles.id).unwrap_or_default();
         let error = if is_unreliable {
             Error::new(
                 Code::MissingId,
                 format!("the ID {} is rounded or missing, so it may be another student's", quoted(&id)),
             )
             .with_value(&id)
-            .with_hint(format!("give the row its true ID, as text; {IF_NO_STUDENT}"))
+            .with_remedy(format!("give the row its true ID, as text; {IF_NO_STUDENT}"))
         } else {
-            duplicates::repeated(&id, false, Some(file.location(first as usize))).with_hint(
-                "keep one row for each student in a joined file; if IDs are unique only within a school, add a second --id",
-            )
+            duplicates::repeated(&id, false, Some(self.rows.location(table, first as usize)))
+                .with_remedy("keep one row for each student in a joined file")
+                .or_remedy(
+                    Remedy::new("if IDs are unique only within a school, give the ID a second column").ask("id", "COL"),
+                )
         };
-        Err(error.at(batch.location(row).in_column(&file.table.names[file.id[0]])))
+        Err(error.at(batch.location(row).in_column(&table.names[roles.id[0]])))
     }
 }
 

@@ -10,12 +10,14 @@ use self::saved::SavedCutoffs;
 use crate::control::{Control, Stage};
 use crate::engine::{Fraction, Rule};
 use crate::error::{Code, Error, Result};
-use crate::input::{Cohort, Hints, InputFile, ORIGIN_COLUMNS, Pass};
+use crate::input::{Cohort, Hints, InputFile, ORIGIN_COLUMNS, Pass, discover};
 use crate::io::Protected;
 use crate::io::encoding::encoding_named;
+use crate::limits::Limits;
 use crate::note::{NoteCode, Notes};
-use crate::options::{Config, Duplicates, Options, Settings};
+use crate::options::{Config, Duplicates, Options, Settings, Trait};
 use crate::output::Added;
+use crate::remedy::Remedy;
 use crate::rows::words;
 use crate::summary::Key;
 use crate::text::{fold, quoted};
@@ -25,12 +27,12 @@ const MAX_THREADS: usize = 64;
 
 #[derive(Clone)]
 pub(crate) struct Plan<'a> {
-    /// With those of the rule file.
+    /// The options that were given, over those of the rule file.
     pub settings: Cow<'a, Settings>,
     pub config: Config,
     pub control: Control,
     pub threads: usize,
-    pub block_size: Option<usize>,
+    pub limits: Limits,
     pub rule: Rule,
     /// For each class, how many sections it is dealt into, or 0.
     pub sections: Vec<u8>,
@@ -63,17 +65,11 @@ impl<'a> Plan<'a> {
         let sections = requested::sections(settings, &rule.classes)?;
         if rule.lottery.is_some() && settings.duplicates == Some(Duplicates::Allow) {
             return Err(Error::new(Code::BadRule, "a lottery can't part students who share an ID")
-                .with_hint("leave out --duplicates allow"));
+                .with_remedy(Remedy::new("check the IDs").set("duplicates", "error")));
         }
         if settings.count.is_some() {
-            if !settings.id.is_empty() || !settings.exclude.is_empty() {
-                return Err(no_students("--id or --exclude"));
-            }
-            if settings.explain.is_some() {
-                return Err(no_students("--explain"));
-            }
-            if !settings.name.is_empty() || rule.lottery.is_some() || !settings.sections.is_empty() {
-                return Err(no_students("--name, --lottery or --sections"));
+            if let Some(flag) = settings.first_with(Trait::NeedsStudents) {
+                return Err(no_students(&flag));
             }
             (key.id, key.exclude) = Default::default();
         }
@@ -97,58 +93,67 @@ impl<'a> Plan<'a> {
             .or_else(|| std::thread::available_parallelism().ok())
             .map_or(1, |threads| threads.get().min(MAX_THREADS));
         let lone_weight = settings.weights.first().copied().unwrap_or(1.into());
-        let mut notes = Notes::default();
-        config.dropped_by(&options.settings).into_iter().for_each(|flag| notes.add(NoteCode::Overridden, || flag));
-        Ok(Self {
-            notes,
+        let mut plan = Self {
+            notes: Notes::default(),
             settings: merged,
             config,
             sections,
             control: options.control.clone(),
             threads,
-            block_size: options.block_size,
+            limits: options.limits,
             rule,
             key,
             lone_weight,
             saved,
             hints,
-        })
+        };
+        for flag in plan.config.dropped_from(&plan.in_effect().used()) {
+            plan.notes.add(NoteCode::Overridden, || flag);
+        }
+        Ok(plan)
+    }
+
+    /// The settings, with what saved lines bring to those options that need something of the input.
+    pub(crate) fn in_effect(&self) -> Settings {
+        let Key { by, require, exclude, tie_break, .. } = self.key.clone();
+        let mut settings =
+            Settings { by, require, lottery: self.rule.lottery.clone(), ..Settings::clone(&self.settings) };
+        settings.exclude.extend(exclude);
+        settings.tie_break.extend(tie_break.into_iter().map(|tie_break| tie_break.column));
+        settings
     }
 
     pub(crate) fn pass(&self, stage: Stage) -> Pass<'_> {
-        Pass { stage, threads: self.threads, block_size: self.block_size, control: &self.control }
+        Pass { stage, threads: self.threads, block_size: self.limits.block, control: &self.control }
+    }
+
+    /// The paths that were given, or else the rule file's.
+    pub(crate) fn inputs<'p>(&'p self, given: &'p [PathBuf]) -> &'p [PathBuf] {
+        if given.is_empty() { &self.config.inputs } else { given }
     }
 
     /// What no output may replace: the inputs as `given`, the `files` that they stand for, and the files that options name.
     pub(crate) fn protected(&self, given: &[PathBuf], files: &[InputFile]) -> Protected {
-        let joined = super::join::files(&self.settings.join);
-        Protected::new(
-            &[given, &self.settings.join].concat(),
-            files
-                .iter()
-                .chain(&joined)
-                .map(|file| &file.path)
-                .chain(&self.settings.cutoffs_from)
-                .chain(&self.settings.sizes_from)
-                .chain(&self.config.path)
-                .map(PathBuf::as_path),
-        )
+        let named = self.settings.paths();
+        // What is wrong with a path is reported when it is opened.
+        let named_files: Vec<_> = named.chunks(1).flat_map(discover).flat_map(|(files, _)| files).collect();
+        let files = files.iter().chain(&named_files).map(|file| &file.path).chain(&self.config.path);
+        Protected::new(&[given, &named].concat(), files.map(PathBuf::as_path))
     }
 
     /// For the jobs on data frames.
     #[cfg(feature = "polars")]
-    pub(crate) fn refuse_join(&self) -> Result<()> {
-        if self.settings.join.is_empty() {
-            return Ok(());
-        }
-        Err(Error::new(Code::BadOption, "--join is about files, and doesn't apply to a data frame")
-            .with_hint("join the frames beforehand"))
+    pub(crate) fn refuse_files(&self) -> Result<()> {
+        let Some(flag) = self.settings.first_with(Trait::NeedsFiles) else { return Ok(()) };
+        Err(Error::new(Code::BadOption, format!("{flag} is about files, and doesn't apply to a data frame"))
+            .with_remedy("shape the frame beforehand, or save it and split the file"))
     }
 
     /// Fails on a note that the user won't have.
     pub(crate) fn check_notes(&self, notes: &Notes) -> Result<()> {
-        notes.fail_on(&self.settings.fail_on)?;
-        if self.settings.strict { notes.fail_on_warning() } else { Ok(()) }
+        // An appeal shows nothing of another child.
+        let notes = if self.settings.explain.is_some() { &notes.without_examples() } else { notes };
+        notes.check(&self.settings.fail_on, self.settings.strict)
     }
 
     pub(super) fn finds_repeats(&self) -> bool {
@@ -176,7 +181,9 @@ impl<'a> Plan<'a> {
         match cohort.names.iter().find(|name| new_names.contains(&fold(name))) {
             Some(taken) => {
                 Err(Error::new(Code::ColumnClash, format!("the input already has a column {}", quoted(taken)))
-                    .with_hint("name the new columns differently, as in --prefix term2_"))
+                    .with_remedy(
+                        Remedy::new("name the new columns differently").set("prefix", format!("new_{}", self.prefix())),
+                    ))
             }
             None => Ok(()),
         }
@@ -190,5 +197,7 @@ impl<'a> Plan<'a> {
 /// The error for an option that needs a row for each student.
 pub(crate) fn no_students(option: &str) -> Error {
     Error::new(Code::BadOption, format!("a frequency table has no single students, so --count can't go with {option}"))
-        .with_hint("save the lines with --summary, and apply them to the students' rows with --cutoffs-from")
+        .with_remedy(
+            Remedy::new("save the summary, and apply its lines to the students' rows").ask("cutoffs_from", "SUMMARY"),
+        )
 }

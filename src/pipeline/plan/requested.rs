@@ -4,6 +4,7 @@ use crate::engine::key::Order;
 use crate::engine::{Fraction, Rule, Score, Weights};
 use crate::error::{Code, Error, Result};
 use crate::options::{DecimalMark, LineRange, MarkRange, SectionCount, Settings};
+use crate::remedy::Remedy;
 use crate::rows::Cell;
 use crate::rows::number::{self, Form};
 use crate::summary::{Key, ScorePart, TieBreak};
@@ -24,17 +25,16 @@ pub(super) fn rule(settings: &Settings, score_order: Order) -> Result<Rule> {
     rule.lottery.clone_from(&settings.lottery);
     rule.sizes_from = settings.sizes_from.as_ref().map(|path| path.display().to_string());
     if rule.lottery.is_some() && !settings.ties.is_empty() {
-        return Err(bad_rule("--lottery settles ties, so it can't go with --ties").with_hint("leave one of them out"));
+        return Err(bad_rule("--lottery settles ties, so it can't go with --ties").with_remedy("leave one of them out"));
     }
     if rule.lottery.as_deref().is_some_and(|seed| trim(seed).is_empty()) {
         return Err(
-            bad_rule("--lottery has an empty seed").with_hint("give it a text that nobody could know beforehand")
+            bad_rule("--lottery has an empty seed").with_remedy("give it a text that nobody could know beforehand")
         );
     }
     if rule.sizes_from.is_some() && settings.by.is_empty() {
-        return Err(
-            bad_rule("--sizes-from gives sizes to groups, and there are none").with_hint("name their column with --by")
-        );
+        return Err(bad_rule("--sizes-from gives sizes to groups, and there are none")
+            .with_remedy(Remedy::new("name their column").ask("by", "COL")));
     }
     rule.check(score_order)?;
     Ok(rule)
@@ -48,15 +48,15 @@ pub(super) fn sections(settings: &Settings, classes: &[String]) -> Result<Vec<u8
         let SectionCount { class, count } = wanted.to_string().parse()?;
         let Some(index) = classes.iter().position(|own| fold(own) == fold(&class)) else {
             return Err(bad_rule(format!("--sections names {}, which is no class", quoted(&class)))
-                .with_hint(format!("give one of {}", quoted_list(classes))));
+                .with_remedy(format!("give one of {}", quoted_list(classes))));
         };
         if std::mem::replace(&mut counts[index], count as u8) != 0 {
-            return Err(bad_rule(format!("--sections names {} twice", quoted(&class))).with_hint("name it once"));
+            return Err(bad_rule(format!("--sections names {} twice", quoted(&class))).with_remedy("name it once"));
         }
     }
     if settings.balance.is_some() && settings.sections.is_empty() {
         return Err(bad_rule("--balance spreads students over sections, and there are none")
-            .with_hint(format!("add --sections, as in --sections {}=4", classes[classes.len() - 1])));
+            .with_remedy(Remedy::new("make some").ask("sections", "CLASS=N")));
     }
     Ok(counts)
 }
@@ -64,7 +64,7 @@ pub(super) fn sections(settings: &Settings, classes: &[String]) -> Result<Vec<u8
 pub(super) fn check_conditions(key: &Key) -> Result<()> {
     if key.conditions().count() > MAX_CONDITIONS {
         return Err(bad_rule(format!("there are more than {MAX_CONDITIONS} conditions"))
-            .with_hint("give --where and --require fewer times"));
+            .with_remedy("give --where and --require fewer times"));
     }
     Ok(())
 }
@@ -80,7 +80,7 @@ pub(super) fn check_ranges(settings: &Settings, scores: usize) -> Result<()> {
             Code::BadRule,
             format!("--range is given {given} for {}", counted(scores as u64, "score column")),
         )
-        .with_hint("give it once, or once for each --score"));
+        .with_remedy("give it once, or once for each --score"));
     }
     // The builder takes any two numbers, so they are checked as their text would be.
     settings.range.iter().try_for_each(|range| range.to_string().parse::<MarkRange>().map(drop))?;
@@ -95,16 +95,16 @@ pub(super) fn key(settings: &Settings) -> Result<Key> {
             counted(weights.len() as u64, "value"),
             counted(scores as u64, "score column")
         );
-        return Err(Error::new(Code::BadRule, cause).with_hint("give one weight for each --score"));
+        return Err(Error::new(Code::BadRule, cause).with_remedy("give one weight for each --score"));
     }
     if !weights.is_empty() && weights.iter().all(|weight| weight.is_zero()) {
         return Err(
-            Error::new(Code::BadRule, "every weight is 0, so every total would be").with_hint("change --weights")
+            Error::new(Code::BadRule, "every weight is 0, so every total would be").with_remedy("change --weights")
         );
     }
     if settings.tie_break.len() > MAX_TIE_BREAKS {
         return Err(Error::new(Code::BadRule, format!("there are more than {MAX_TIE_BREAKS} tie-breaks"))
-            .with_hint("give --tie-break fewer times"));
+            .with_remedy("give --tie-break fewer times"));
     }
     let has_separators = |marker: &&String| {
         let read = number::parse(Cell::Text(marker.as_bytes()), DecimalMark::Point);
@@ -115,7 +115,7 @@ pub(super) fn key(settings: &Settings) -> Result<Key> {
             Code::BadOption,
             format!("--absent {} is a number, which is matched by its value", quoted(marker)),
         )
-        .with_hint("write it with a decimal point and no separators, whatever the file does"));
+        .with_remedy("write it with a decimal point and no separators, whatever the file does"));
     }
     Weights::new(weights)?;
     let weights = weights.iter().copied().chain(std::iter::repeat(Fraction::from(1)));

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::requested::parse_tie_break;
 use crate::engine::{Cutoff, Reason, Rule, Ticket};
 use crate::error::{Code, Error, Result};
-use crate::options::Settings;
+use crate::options::{Settings, Trait};
 use crate::summary::{Admits, Class, Condition, Group, GroupStatus, Key, Summary};
 use crate::text::counted;
 
@@ -19,17 +19,8 @@ pub(crate) struct SavedCutoffs {
 impl SavedCutoffs {
     /// Returns the saved rule too, and fills `key` with what the user didn't name anew.
     pub(crate) fn load(path: &Path, settings: &Settings, key: &mut Key) -> Result<(Rule, Self)> {
-        let rule_options = [
-            ("--classes", !settings.classes.is_empty()),
-            ("--sizes", !settings.sizes.is_empty()),
-            ("--sizes-from", settings.sizes_from.is_some()),
-            ("--ties", !settings.ties.is_empty()),
-            ("--lottery", settings.lottery.is_some()),
-            ("--cutoffs", !settings.cutoffs.is_empty()),
-            ("--weights", !settings.weights.is_empty()),
-        ];
-        if let Some((option, _)) = rule_options.into_iter().find(|&(_, is_given)| is_given) {
-            return Err(conflict(option));
+        if let Some(flag) = settings.first_with(Trait::Rule) {
+            return Err(conflict(&flag));
         }
         let summary = Summary::read(path)?;
         let conditions = summary.key.require.iter().try_for_each(|condition| condition.bound().map(drop));
@@ -138,7 +129,7 @@ fn rename<'a>(
                 saved.len()
             ),
         )
-        .with_hint(format!("name as many, or leave {option} out")));
+        .with_remedy(format!("name as many, or leave {option} out")));
     }
     saved.zip(given).for_each(|(saved, given)| saved.clone_from(given));
     Ok(())
@@ -146,5 +137,5 @@ fn rename<'a>(
 
 fn conflict(option: &str) -> Error {
     Error::new(Code::BadRule, format!("--cutoffs-from takes the rule from the summary, so it can't go with {option}"))
-        .with_hint("leave one of them out")
+        .with_remedy("leave one of them out")
 }

@@ -7,8 +7,9 @@ use crate::error::{Code, Error, Result};
 use crate::output::PlacedRows;
 use crate::parallel::{into_inner, lock};
 use crate::pipeline::{Reading, ticket};
+use crate::remedy::Remedy;
 use crate::rows::{Cells, Test};
-use crate::text::{normalize, quoted, shell_word, trim, trim_bytes};
+use crate::text::{normalize, quoted, trim, trim_bytes};
 
 /// An ID may be used again in every group.
 const MAX_ROWS: usize = 10_000;
@@ -78,11 +79,10 @@ impl Search {
     }
 
     pub(crate) fn add(&self, reading: &Reading<'_>, rows: &PlacedRows<'_>, candidates: &[usize]) -> Result<()> {
-        let (roles, found) = (reading.roles, &mut *lock(&self.found));
+        let (roles, found) = (&reading.roles, &mut *lock(&self.found));
         for &row in candidates {
             let id = rows.batch.id(row, &roles.id).unwrap_or_default();
-            let group: Vec<_> =
-                roles.groups.columns().iter().map(|&column| normalize(&rows.batch.string(row, column))).collect();
+            let group: Vec<_> = roles.by.iter().map(|&column| normalize(&rows.batch.string(row, column))).collect();
             if self.wanted == id || normalize(&self.wanted) == normalize(&with_group(&group, &id)) {
                 found.push(read(reading, rows, row, id, group));
             } else if without_zeros(id.as_bytes()).eq_ignore_ascii_case(without_zeros(self.wanted.as_bytes())) {
@@ -117,13 +117,12 @@ impl Search {
             Outcome::NotStudent => 3,
         };
         let Some(best) = found.iter().map(standing).min() else {
-            let hint = match into_inner(self.similar) {
-                Some(similar) => format!("try --explain {}", shell_word(&similar)),
+            let remedy = match into_inner(self.similar) {
+                Some(similar) => Remedy::new("try the ID that is nearly the same").set("explain", similar),
                 None => "give the ID as the input has it, with / between the parts of one in several columns".into(),
             };
-            return Err(
-                Error::new(Code::BadOption, format!("no student has the ID {}", quoted(&self.wanted))).with_hint(hint)
-            );
+            return Err(Error::new(Code::BadOption, format!("no student has the ID {}", quoted(&self.wanted)))
+                .with_remedy(remedy));
         };
         let mut groups = std::collections::HashSet::new();
         found.retain(|row| standing(row) == best && (best == 0 || groups.insert(row.group.clone())));
@@ -143,18 +142,20 @@ fn with_group(group: &[String], id: &str) -> String {
 }
 
 fn ambiguous(wanted: &str, found: &[Found]) -> Error {
-    let hint = if found.iter().any(|row| row.group != found[0].group) {
-        let example = with_group(&found[0].group, &found[0].id);
-        format!("put the group before the ID, as in --explain {}", shell_word(&example))
-    } else {
-        "add a column that tells them apart with --id COL, or let one row count with --duplicates last".into()
-    };
-    Error::new(Code::BadOption, format!("several rows have the ID {}, and may be different students", quoted(wanted)))
-        .with_hint(hint)
+    let cause = format!("several rows have the ID {}, and may be different students", quoted(wanted));
+    let error = Error::new(Code::BadOption, cause);
+    if found.iter().any(|row| row.group != found[0].group) {
+        let in_group =
+            |row: &Found| Remedy::new("put the group before the ID").set("explain", with_group(&row.group, &row.id));
+        return error.with_remedies(found.iter().take(MAX_RESULTS).map(in_group));
+    }
+    error
+        .with_remedy(Remedy::new("add a column that tells them apart").ask("id", "COL"))
+        .or_remedy(Remedy::new("or let one row count").set("duplicates", "last"))
 }
 
 fn read(reading: &Reading<'_>, rows: &PlacedRows<'_>, row: usize, id: String, group: Vec<String>) -> Found {
-    let (roles, batch, keys) = (reading.roles, rows.batch, &rows.parsed.keys);
+    let (roles, batch, keys) = (&reading.roles, rows.batch, &rows.parsed.keys);
     let tested = |(bit, test): (usize, &Test)| {
         let column = match test {
             Test::Text(test) => test.column,

@@ -29,7 +29,7 @@ impl Page {
     pub(super) fn decode(store: &Store, hints: &Hints, spool: &mut Spool<'_>) -> Result<Self> {
         if store.len > MAX_BYTES {
             let error = past_limit(format!("this web page is larger than the limit of {} MiB", MAX_BYTES >> 20));
-            return Err(error.with_hint("open it in a spreadsheet, and save it as xlsx or CSV"));
+            return Err(error.with_remedy("open it in a spreadsheet, and save it as xlsx or CSV"));
         }
         let head = store.head(HEAD_SIZE)?;
         let declared = if Encoding::for_bom(&head).is_some() { None } else { declared_charset(&head) };
@@ -89,7 +89,7 @@ pub(super) fn copy(page: &Page, copier: &mut Copier<'_, '_>) -> Decoded<()> {
     }
     if !tables.has_text {
         let error = Error::new(Code::UnsupportedFormat, "this is an HTML page with no table in it");
-        return Err(error.with_hint("open it in a spreadsheet, and save it as xlsx or CSV").into());
+        return Err(error.with_remedy("open it in a spreadsheet, and save it as xlsx or CSV").into());
     }
     Ok(())
 }

@@ -151,7 +151,7 @@ impl<R: BufRead> Content<R> {
         self.repeated_bytes = self.repeated_bytes.saturating_add(bytes);
         if self.repeated_bytes > MAX_REPEATED_BYTES {
             let cause = format!("its repeated rows and cells unpack to more than {} MiB", MAX_REPEATED_BYTES >> 20);
-            return Err(past_limit(cause).with_hint("clear the cells beyond the table, or save it as CSV").into());
+            return Err(past_limit(cause).with_remedy("clear the cells beyond the table, or save it as CSV").into());
         }
         Ok(())
     }
