@@ -86,9 +86,13 @@ fn split(args: SplitArgs) -> Result<()> {
         (args.summary, Split::summary),
     ];
     for (path, set) in outputs {
-        job = path.into_iter().fold(job, set);
+        if let Some(path) = path {
+            job = set(job, path);
+        }
     }
-    job = args.output_format.into_iter().fold(job, Split::output_format);
+    if let Some(format) = args.output_format {
+        job = job.output_format(format);
+    }
 
     let finished = job.finish();
     bars.clear();

@@ -12,9 +12,9 @@ const MAX_CACHED_KEYS: usize = 1 << 14;
 #[derive(Default)]
 pub(crate) struct Assigned {
     pub outcomes: Vec<Outcome>,
-    /// Empty unless ranks are wanted.
+    /// Each row's rank. Empty unless ranks are wanted.
     pub ranks: Vec<u64>,
-    /// From 1, and 0 for a row in none. Empty unless a class has sections.
+    /// Each row's section, from 1, or 0 for none. Empty unless a class has sections.
     pub sections: Vec<u8>,
 }
 
@@ -71,15 +71,15 @@ pub(crate) struct Assigner {
     /// Why each group has no cutoffs, if it has none.
     unsplit: Vec<Option<Reason>>,
     unsplit_groups: usize,
-    /// `stride` integers for each group.
+    /// The keys of each group's cutoffs, in `stride` integers.
     thresholds: Vec<i64>,
     stride: usize,
     last_class: u8,
-    /// Those of the groups that drew lots.
+    /// For each group that drew lots, the last ticket that each cutoff admits.
     tickets: HashMap<usize, Vec<Option<Ticket>>>,
-    /// Empty unless ranks are wanted.
+    /// Each group's keys in order. Empty unless ranks are wanted.
     ranks: Vec<RankTable>,
-    /// In all of those.
+    /// How many keys the rank tables have together.
     ranked_keys: usize,
 }
 

@@ -14,21 +14,21 @@ const MAX_WAITING: usize = 1 << 16;
 
 /// One worker's counts. Memory follows the distinct keys while they are few, and the students otherwise.
 pub(crate) struct Counter {
-    /// Fitted to the first batch that has a score.
+    /// The grid that fits the first batch with a score.
     grid: Grid,
     dictionary: Dictionary,
-    /// Those of the batch in hand.
+    /// The point on the grid of each row of the current batch.
     points: Vec<u32>,
-    /// The slot and the index of each of its scored rows.
+    /// The slot and the key's index of each scored row of the current batch.
     located: Vec<(u32, u32)>,
     /// 2 if each group's ineligible students are counted in a slot after its others, and otherwise 1.
     slots_per_group: usize,
-    /// By slot.
+    /// Each slot's counts, by the key's index.
     indexed: Vec<IndexCounts>,
     /// Located rows that are bound for a sparse list. Thousands of lists lie on too many pages of memory to visit one
     /// for each row, so rows wait here and are then sorted by slot.
     waiting: Vec<(u32, u32)>,
-    /// By slot: the keys that came after the dictionary was full, or with counts of their own.
+    /// Each slot's keys that came after the dictionary was full, or with counts of their own.
     listed: Vec<KeyList>,
 }
 
@@ -182,7 +182,9 @@ impl GroupCounts {
         for counter in &self.counters {
             for own in wanted.start..wanted.end.min(counter.slots_per_group) {
                 let slot = group * counter.slots_per_group + own;
-                counter.indexed.get(slot).into_iter().for_each(|counts| counter.unpack(counts, &mut unpacked));
+                if let Some(counts) = counter.indexed.get(slot) {
+                    counter.unpack(counts, &mut unpacked);
+                }
                 lists.extend(counter.listed.get(slot).map(Cow::Borrowed));
             }
         }

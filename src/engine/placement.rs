@@ -6,12 +6,12 @@ use super::key::Order;
 use super::{Assigner, Draws, GroupCounts, Outcome};
 
 pub(crate) struct Placement {
-    /// The number of each group, in the summary's order.
+    /// Each group's index in the counts, in the summary's order.
     pub groups: Vec<usize>,
     pub counts: GroupCounts,
     pub assigner: Assigner,
     pub score_order: Order,
-    /// By the number of each group that drew lots.
+    /// The lots of each group that drew any, by the group's index.
     pub draws: HashMap<usize, Draws>,
 }
 

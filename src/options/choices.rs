@@ -6,10 +6,10 @@ named_enum! {
     /// Whether rows such as totals and means are found, and set aside.
     #[derive(Default)]
     pub enum SummaryRows {
-        /// They are.
-        #[default]
+        /// Such rows are set aside.
+#[default]
         Auto = "auto",
-        /// They are students like any other.
+        /// Such rows are students like any other.
         None = "none",
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use super::{Reading, ticket};
 use crate::control::Stage;
-use crate::engine::sections::{Deal, Dealer, Hand, deal};
+use crate::engine::sections::{Deal, Dealer, Share, deal};
 use crate::engine::{Assigned, Counter, GroupCounts, KeyCounts, Outcome, Placement, RowKeys, Status};
 use crate::error::Result;
 use crate::input::Batch;
@@ -17,8 +17,8 @@ use crate::summary::{Group, Section};
 pub(crate) struct Sections {
     /// For each class, its position among those that have sections, if it has any.
     positions: Vec<Option<usize>>,
-    /// How many classes have sections. Each stratum has a pile for each of them.
-    piles_per_stratum: usize,
+    /// How many classes have sections. Each of them has a stratum for each group and balanced value.
+    dealt_classes: usize,
     dealer: Dealer,
 }
 
@@ -31,31 +31,33 @@ pub(super) fn plan(
     let (counts, width) = (&reading.plan.sections, reading.roles.key_width());
     let dealt: Vec<_> = (0..counts.len()).filter(|&class| counts[class] > 0).collect();
     let positions = (0..counts.len()).map(|class| dealt.iter().position(|&own| own == class)).collect();
-    let mut sections = Sections { positions, piles_per_stratum: dealt.len(), dealer: Dealer::default() };
+    let mut sections = Sections { positions, dealt_classes: dealt.len(), dealer: Dealer::default() };
 
     let is_balanced = reading.plan.settings.balance.is_some();
-    let balanced = is_balanced.then(|| sections.count_piles(reading, placement)).transpose()?;
-    let mut strata_of = BTreeMap::<_, Vec<_>>::new();
+    let balanced = is_balanced.then(|| sections.count_strata(reading, placement)).transpose()?;
+    let mut values_of = BTreeMap::<_, Vec<_>>::new();
     for (mut values, stratum) in reading.groupings.strata.sorted() {
         values.pop();
-        strata_of.entry(values).or_default().push(stratum);
+        values_of.entry(values).or_default().push(stratum);
     }
     for (group, &number) in groups.iter_mut().zip(&placement.groups) {
         reading.plan.control.check()?;
         let is_split = placement.assigner.is_split(number);
         for (position, &class) in dealt.iter().enumerate().filter(|_| is_split) {
-            let strata =
-                if is_balanced { strata_of.get(&group.values).cloned().unwrap_or_default() } else { vec![number] };
-            let pile_numbers = strata.iter().map(|stratum| stratum * dealt.len() + position);
+            let values =
+                if is_balanced { values_of.get(&group.values).cloned().unwrap_or_default() } else { vec![number] };
+            let numbers = values.iter().map(|value| value * dealt.len() + position);
             let keys: Vec<_> = match &balanced {
-                Some(counts) => pile_numbers.clone().map(|pile| counts.of(pile)).collect(),
+                Some(counts) => numbers.clone().map(|stratum| counts.of(stratum)).collect(),
                 None => vec![whole_class(placement, number, class, width)],
             };
-            let (piles, hands) = deal(&keys, counts[class]);
-            pile_numbers.zip(piles).for_each(|(number, pile)| sections.dealer.add(number, pile));
-            let mean = |hand: Hand| hand.mean().map(|mean| placement.score_order.score(&[mean.billionths()]));
-            group.classes[class].sections =
-                (1..).zip(hands).map(|(number, hand)| Section { number, size: hand.size, mean: mean(hand) }).collect();
+            let (strata, shares) = deal(&keys, counts[class]);
+            numbers.zip(strata).for_each(|(number, stratum)| sections.dealer.add(number, stratum));
+            let mean = |share: Share| share.mean().map(|mean| placement.score_order.score(&[mean.billionths()]));
+            group.classes[class].sections = (1..)
+                .zip(shares)
+                .map(|(number, share)| Section { number, size: share.size, mean: mean(share) })
+                .collect();
         }
     }
     Ok((sections, groups))
@@ -69,23 +71,24 @@ fn whole_class(placement: &Placement, group: usize, class: usize, width: usize) 
 
 impl Sections {
     #[inline(always)]
-    fn pile_of(&self, parsed: &ParsedRows, row: usize, outcome: Outcome) -> Option<usize> {
+    fn stratum_of(&self, parsed: &ParsedRows, row: usize, outcome: Outcome) -> Option<usize> {
         let Outcome::Placed(class) = outcome else { return None };
-        let stratum = parsed.strata.get(row).map_or(parsed.keys.group(row), |&stratum| stratum as usize);
-        Some(stratum * self.piles_per_stratum + self.positions[usize::from(class)]?)
+        let value = parsed.strata.get(row).map_or(parsed.keys.group(row), |&value| value as usize);
+        Some(value * self.dealt_classes + self.positions[usize::from(class)]?)
     }
 
-    /// The keys of each pile, as if that were a group.
-    fn count_piles(&self, reading: &Reading<'_>, placement: &Placement) -> Result<GroupCounts> {
+    /// The keys of each stratum, as if that were a group.
+    fn count_strata(&self, reading: &Reading<'_>, placement: &Placement) -> Result<GroupCounts> {
         let width = reading.roles.key_width();
         let counters = reading.scan(
             (Stage::Checking, IdWork::Skip),
             || Counter::new(width, false),
             |counter, batch, parsed, assigned: &mut Assigned| {
                 placement.assigner.assign(&parsed.keys, |row| ticket(reading, batch, row), assigned);
-                let piles = (0..parsed.keys.len()).map(|row| self.pile_of(parsed, row, assigned.outcomes[row]));
-                let (status, groups) =
-                    piles.map(|pile| pile.map_or((Status::Filtered, 0), |pile| (Status::Scored, pile as u32))).unzip();
+                let strata = (0..parsed.keys.len()).map(|row| self.stratum_of(parsed, row, assigned.outcomes[row]));
+                let (status, groups) = strata
+                    .map(|stratum| stratum.map_or((Status::Filtered, 0), |stratum| (Status::Scored, stratum as u32)))
+                    .unzip();
                 counter.add(&RowKeys { status, groups, width, parts: parsed.keys.parts.clone(), ..RowKeys::default() });
                 Ok(())
             },
@@ -112,19 +115,19 @@ impl Sections {
             rows[dealt] = row;
             dealt += usize::from(self.positions.get(outcome.index(self.positions.len())).is_some_and(Option::is_some));
         }
-        let mut cards = Vec::with_capacity(dealt);
+        let mut turns = Vec::with_capacity(dealt);
         for &row in &rows[..dealt] {
-            if let Some(pile) = self.pile_of(parsed, row, assigned.outcomes[row])
-                && let Some(card) = self.dealer.card(pile, parsed.keys.key(row))
+            if let Some(stratum) = self.stratum_of(parsed, row, assigned.outcomes[row])
+                && let Some(turn) = self.dealer.turn(stratum, parsed.keys.key(row))
             {
-                cards.push((row, card));
+                turns.push((row, turn));
             }
         }
         assigned.sections.clear();
         assigned.sections.resize(parsed.keys.len(), 0);
         batch.in_turn(lane, || {
             let deal = &mut *lock(deal);
-            cards.iter().for_each(|&(row, card)| assigned.sections[row] = deal.section(card));
+            turns.iter().for_each(|&(row, turn)| assigned.sections[row] = deal.section(turn));
             Ok(())
         })
     }

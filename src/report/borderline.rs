@@ -42,9 +42,9 @@ impl Neighbours {
 type NamesByKey = BTreeMap<Vec<i64>, Vec<String>>;
 
 pub(crate) struct Borderline {
-    /// By a group's number, the neighbours of each of its cutoffs.
+    /// The neighbours of each cutoff, by the group's index.
     pub(super) neighbours: BTreeMap<usize, Vec<Neighbours>>,
-    /// By a group's number and each of those keys, the first students to hold it.
+    /// The first students to hold each of those keys, by the group's index.
     named: Mutex<BTreeMap<usize, NamesByKey>>,
 }
 

@@ -41,7 +41,7 @@ pub(super) struct Label {
 }
 
 pub(super) struct Line {
-    /// In SVG's notation.
+    /// The line's path, in SVG's notation.
     pub path: String,
     pub label: Label,
     /// Whether the label ends at the line, rather than starting there.

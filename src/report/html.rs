@@ -19,7 +19,7 @@ const MAX_INPUTS: usize = 20;
 
 #[derive(Template)]
 #[template(path = "report.html")]
-struct Page<'a> {
+struct Report<'a> {
     summary: &'a Summary,
     title: &'a str,
     subtitle: String,
@@ -95,7 +95,7 @@ pub(super) fn write(
     inputs.extend(wording::joined_files(summary, MAX_INPUTS).into_iter().map(|file| format!("Joined: {file}")));
     let listed = if groups.len() > 1 { &in_order[..] } else { &[] };
     let (warnings, notes) = summary.notes.iter().partition(|note| note.level == Level::Warning);
-    let page = Page {
+    let page = Report {
         summary,
         warnings,
         notes,

@@ -12,12 +12,12 @@ use crate::options::DecimalMark;
 /// How much a pass needs to know of IDs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum IdWork {
-    /// Check each, and hash it to find repeats.
+    /// Check each ID, and hash it to find repeats.
     Hash,
     /// Likewise, with one hash for IDs that differ only in leading zeros.
     HashWithoutZeros,
     Check,
-    /// Skip them, unless the memo says that one changes its row's status.
+    /// Skip the IDs, unless the memo says that one changes its row's status.
     Skip,
 }
 

@@ -15,7 +15,7 @@ use crate::{Options, Score, Size, Ties};
 pub(super) struct Row {
     pub id: usize,
     pub group: u8,
-    /// In tenths.
+    /// Two marks, in tenths.
     pub parts: [Option<i64>; 2],
     /// Written as a number, and as the day of a date.
     pub age: Option<i64>,
@@ -39,12 +39,12 @@ pub(super) struct Case {
     own_seats: Option<Vec<u64>>,
     /// In tenths, best first.
     cutoffs: Option<Vec<i64>>,
-    /// For each line. With none, there is a lottery.
+    /// The policy for ties at each cutoff. With none, there is a lottery.
     ties: Option<Vec<Ties>>,
-    /// In thirds, for a total.
+    /// The weights of a total, in thirds.
     weights: Option<[i64; 2]>,
     pub by_group: bool,
-    /// The column.
+    /// The tie-break's column.
     tie_break: Option<&'static str>,
     pub lower_is_better: bool,
     filters: bool,

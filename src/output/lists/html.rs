@@ -2,7 +2,7 @@
 
 use askama::Template;
 
-use super::{Entry, Page};
+use super::{Entry, List};
 use crate::error::Result;
 use crate::io::Target;
 
@@ -24,7 +24,7 @@ struct Document<'a> {
 }
 
 struct Sheet<'a> {
-    page: &'a Page,
+    page: &'a List,
     /// Each column's heading, and whether it holds numbers.
     columns: Vec<(&'a str, bool)>,
     is_small: bool,
@@ -34,7 +34,7 @@ struct Sheet<'a> {
 
 impl<'a> Sheet<'a> {
     /// A list that is too long for one sheet is halved, if that makes it fit.
-    fn new(page: &'a Page) -> Self {
+    fn new(page: &'a List) -> Self {
         let (rows, width) = (page.rows.len(), page.widths().iter().map(|width| width + GAP).sum::<usize>());
         let is_halved = (SMALL_ROWS + 1..=2 * SMALL_ROWS).contains(&rows) && width <= HALF_WIDTH + GAP;
         let length = if is_halved { rows.div_ceil(2) } else { rows };
@@ -52,7 +52,7 @@ impl<'a> Sheet<'a> {
     }
 }
 
-pub(super) fn write(target: &Target, title: &str, pages: &[Page]) -> Result<()> {
+pub(super) fn write(target: &Target, title: &str, pages: &[List]) -> Result<()> {
     let file_name = || target.shown.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let name = if title.is_empty() { file_name() } else { title.to_owned() };
     let document = Document { title, name, sheets: pages.iter().map(Sheet::new).collect() };

@@ -80,16 +80,16 @@ impl ListFile {
 }
 
 /// One list: a page of the HTML, or a sheet of the workbook.
-struct Page {
+struct List {
     /// The values of its group. Empty if there are no groups, and for the unplaced.
     group: String,
     class: String,
-    /// One for each column after the running number.
+    /// The heading of each column after the running number.
     headings: Vec<String>,
     rows: Vec<Vec<Entry>>,
 }
 
-impl Page {
+impl List {
     /// The widest entry or heading of each column, in characters.
     fn widths(&self) -> Vec<usize> {
         let widest = |(column, heading): (usize, &String)| {
@@ -120,7 +120,7 @@ fn one_line(text: &str) -> String {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Column {
+enum ListColumn {
     Id,
     Name,
     Chosen(Field),
@@ -144,11 +144,11 @@ pub(crate) struct Lists<'a> {
     file: &'a ListFile,
     settings: &'a Settings,
     decimal: DecimalMark,
-    columns: Vec<Column>,
-    /// Those of the unplaced, who have no rank or class but may have a reason.
-    unplaced_columns: Vec<Column>,
+    columns: Vec<ListColumn>,
+    /// The columns of the unplaced, who have no rank or class but may have a reason.
+    unplaced_columns: Vec<ListColumn>,
     group_heading: Option<String>,
-    /// In the order of the pages.
+    /// The groups' names, in the order of the pages.
     group_names: Vec<String>,
     /// Each group's position in that order, by its number.
     group_positions: Vec<usize>,
@@ -168,12 +168,11 @@ impl<'a> Lists<'a> {
         let (id, name) = (&layout.roles.id, &layout.roles.student_name);
         let is_new =
             |field: &Field| field.input().is_none_or(|column| !id.contains(&column) && !name.contains(&column));
-        let mut columns = Vec::from_iter((!id.is_empty()).then_some(Column::Id));
-        columns.extend((!name.is_empty() && name != id).then_some(Column::Name));
-        columns.extend(chosen.iter().copied().filter(is_new).map(Column::Chosen));
+        let mut columns = Vec::from_iter((!id.is_empty()).then_some(ListColumn::Id));
+        columns.extend((!name.is_empty() && name != id).then_some(ListColumn::Name));
+        columns.extend(chosen.iter().copied().filter(is_new).map(ListColumn::Chosen));
         let without = |unwanted: &[Added]| {
-            let is_wanted =
-                |column: &Column| !matches!(column, Column::Chosen(Field::Added(added)) if unwanted.contains(added));
+            let is_wanted = |column: &ListColumn| !matches!(column, ListColumn::Chosen(Field::Added(added)) if unwanted.contains(added));
             columns.iter().copied().filter(is_wanted).collect()
         };
 
@@ -198,30 +197,30 @@ impl<'a> Lists<'a> {
     }
 
     /// The added columns get signs, since their names are English.
-    fn heading(&self, column: Column) -> String {
+    fn heading(&self, column: ListColumn) -> String {
         match column {
-            Column::Id => input_heading(self.layout, &self.layout.roles.id),
-            Column::Name => input_heading(self.layout, &self.layout.roles.student_name),
-            Column::Chosen(Field::Input(column)) => input_heading(self.layout, &[column]),
-            Column::Chosen(Field::Added(Added::Score)) => "Σ".into(),
-            Column::Chosen(Field::Added(Added::Rank)) => "#".into(),
-            Column::Chosen(Field::Added(_)) => String::new(),
+            ListColumn::Id => input_heading(self.layout, &self.layout.roles.id),
+            ListColumn::Name => input_heading(self.layout, &self.layout.roles.student_name),
+            ListColumn::Chosen(Field::Input(column)) => input_heading(self.layout, &[column]),
+            ListColumn::Chosen(Field::Added(Added::Score)) => "Σ".into(),
+            ListColumn::Chosen(Field::Added(Added::Rank)) => "#".into(),
+            ListColumn::Chosen(Field::Added(_)) => String::new(),
         }
     }
 
-    fn entry(&self, rows: &PlacedRows<'_>, row: usize, column: Column) -> Entry {
+    fn entry(&self, rows: &PlacedRows<'_>, row: usize, column: ListColumn) -> Entry {
         let (batch, Layout { roles, formats, classes, .. }) = (rows.batch, self.layout);
         match column {
-            Column::Id => Entry::text(&batch.id(row, &roles.id).unwrap_or_default()),
-            Column::Name => Entry::text(&batch.name(row, &roles.student_name).unwrap_or_default()),
-            Column::Chosen(Field::Input(column)) => {
+            ListColumn::Id => Entry::text(&batch.id(row, &roles.id).unwrap_or_default()),
+            ListColumn::Name => Entry::text(&batch.name(row, &roles.student_name).unwrap_or_default()),
+            ListColumn::Chosen(Field::Input(column)) => {
                 let is_score = roles.score_columns().any(|score| score == column);
                 let mark = is_score.then(|| formats.of(batch.part_index, column)).and_then(|decimal| {
                     Value::of(batch.cell(row, column, &mut Vec::new()), decimal, &roles.absent).score()
                 });
                 Entry { number: mark.map(|mark| mark.to_f64()), ..Entry::text(&batch.string(row, column)) }
             }
-            Column::Chosen(Field::Added(added)) => {
+            ListColumn::Chosen(Field::Added(added)) => {
                 match added.value(&rows.parsed.keys, rows.assigned, row, classes.len()) {
                     AddedValue::None => Entry::text(""),
                     AddedValue::Score(score) => {
@@ -235,8 +234,8 @@ impl<'a> Lists<'a> {
         }
     }
 
-    fn page(&self, position: Position, mut students: Vec<Student>) -> Page {
-        let headings = |columns: &[Column]| columns.iter().map(|&column| self.heading(column)).collect::<Vec<_>>();
+    fn page(&self, position: Position, mut students: Vec<Student>) -> List {
+        let headings = |columns: &[ListColumn]| columns.iter().map(|&column| self.heading(column)).collect::<Vec<_>>();
         let (group, class, headings) = match position {
             Position::Placed { group, class, section } => (
                 self.group_names[group].clone(),
@@ -249,7 +248,7 @@ impl<'a> Lists<'a> {
             }
         };
         students.sort_by(|a, b| b.key.cmp(&a.key));
-        Page { group, class, headings, rows: students.into_iter().map(|student| student.entries).collect() }
+        List { group, class, headings, rows: students.into_iter().map(|student| student.entries).collect() }
     }
 }
 
@@ -267,7 +266,8 @@ impl Sink for Lists<'_> {
         for (row, &outcome) in rows.assigned.outcomes.iter().enumerate() {
             let group =
                 || self.group_positions[rows.parsed.folders.get(row).map_or(keys.group(row), |&own| own as usize)];
-            let entries = |columns: &[Column]| columns.iter().map(|&column| self.entry(rows, row, column)).collect();
+            let entries =
+                |columns: &[ListColumn]| columns.iter().map(|&column| self.entry(rows, row, column)).collect();
             let (position, student) = match outcome {
                 Outcome::Placed(class) => {
                     let is_ranked = self.settings.roster_order == Some(RosterOrder::Rank);

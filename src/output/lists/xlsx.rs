@@ -6,7 +6,7 @@ use std::io::{BufWriter, Write};
 use rust_xlsxwriter::{Format, FormatAlign, FormatBorder, IgnoreError, Worksheet, XlsxError};
 use unicode_width::UnicodeWidthStr;
 
-use super::Page;
+use super::List;
 use crate::error::Result;
 use crate::io::Target;
 use crate::output::xlsx::{new_workbook, print_on_a4};
@@ -22,7 +22,7 @@ const NUMBER_WIDTH: f64 = 7.0;
 const MAX_COLUMN_WIDTH: f64 = 100.0;
 const FONT_SIZE: f64 = 13.0;
 
-pub(super) fn write(target: &Target, title: &str, pages: &[Page]) -> Result<()> {
+pub(super) fn write(target: &Target, title: &str, pages: &[List]) -> Result<()> {
     let mut output = BufWriter::new(target.open()?);
     let mut save = || {
         let mut workbook = new_workbook()?;
@@ -35,7 +35,7 @@ pub(super) fn write(target: &Target, title: &str, pages: &[Page]) -> Result<()> 
     output.flush().map_err(|error| target.failed(error))
 }
 
-fn fill(sheet: &mut Worksheet, title: &str, page: &Page) -> Result<(), XlsxError> {
+fn fill(sheet: &mut Worksheet, title: &str, page: &List) -> Result<(), XlsxError> {
     let (widths, last_column) = (column_widths(page), page.headings.len() as u16);
     for (column, &width) in (0..).zip(&widths) {
         sheet.set_column_width(column, width)?;
@@ -93,7 +93,7 @@ fn fill(sheet: &mut Worksheet, title: &str, page: &Page) -> Result<(), XlsxError
 }
 
 /// With the running number's first. The widest column takes what is left of the page.
-fn column_widths(page: &Page) -> Vec<f64> {
+fn column_widths(page: &List) -> Vec<f64> {
     let fitted = page.widths().into_iter().map(|width| (width as f64 * FONT_SIZE / 11.0 + 4.0).min(MAX_COLUMN_WIDTH));
     let mut widths: Vec<_> = std::iter::once(NUMBER_WIDTH).chain(fitted).collect();
     // A page that is shrunk to fit has that much more room across.
@@ -109,9 +109,9 @@ fn column_widths(page: &Page) -> Vec<f64> {
 }
 
 /// Names that Excel allows, no two alike even where case is ignored. A long group gives way to its class.
-fn sheet_names(pages: &[Page]) -> Vec<String> {
+fn sheet_names(pages: &[List]) -> Vec<String> {
     let mut taken = HashSet::from(["history".to_owned()]);
-    let name = |page: &Page, copy: usize| {
+    let name = |page: &List, copy: usize| {
         let suffix = if copy > 1 { format!("~{copy}") } else { String::new() };
         let room = MAX_SHEET_NAME - suffix.len();
         let class = cut(&page.class, if page.group.is_empty() { room } else { room * 2 / 3 });
@@ -146,7 +146,7 @@ mod tests {
         let long = "The Royal Grammar School of the North";
         let pages =
             [("", "History"), ("ม.4/1", "'a'"), ("ม.4:1", "'A'"), (long, "regular-1"), (long, "regular-1"), ("", " ")]
-                .map(|(group, class)| Page {
+                .map(|(group, class)| List {
                     group: group.into(),
                     class: class.into(),
                     headings: Vec::new(),

@@ -42,6 +42,7 @@ pub(crate) struct Plan<'a> {
     pub lone_weight: Fraction,
     pub saved: Option<std::sync::Arc<SavedCutoffs>>,
     pub hints: Hints,
+    /// The notes on the options themselves.
     pub notes: Notes,
 }
 

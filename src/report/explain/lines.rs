@@ -12,7 +12,7 @@ use crate::text::{counted, thousands};
 /// How many of the better classes are told of, so that the letter stays on one page.
 const MAX_MISSED: usize = 3;
 
-pub(super) struct Lines<'a> {
+pub(super) struct Cutoffs<'a> {
     pub summary: &'a Summary,
     pub student: &'a Found,
     pub classes: &'a [Class],
@@ -21,7 +21,7 @@ pub(super) struct Lines<'a> {
     pub draws: Option<&'a Draws>,
 }
 
-impl Lines<'_> {
+impl Cutoffs<'_> {
     /// A paragraph for each line that matters to a student in `class`. A line break marks where a terminal starts a new line.
     pub(super) fn paragraphs(&self, class: usize) -> Vec<String> {
         let told = class.saturating_sub(MAX_MISSED)..(class + 1).min(self.classes.len() - 1);

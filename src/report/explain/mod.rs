@@ -5,7 +5,7 @@ mod search;
 
 use askama::Template;
 
-use self::lines::Lines;
+use self::lines::Cutoffs;
 pub(crate) use self::search::Search;
 use self::search::{Found, Tested};
 use super::{rules, wording};
@@ -89,7 +89,7 @@ impl Account {
                 {
                     account.facts.push(("Ticket", vec![ticket.to_string()]));
                 }
-                let lines = Lines { summary, student, classes: &group.classes, eligible, draws };
+                let lines = Cutoffs { summary, student, classes: &group.classes, eligible, draws };
                 account.reasons.extend(lines.paragraphs(class.into()));
                 if student.section > 0 {
                     let sections = counted(own.sections.len() as u64, "section");
