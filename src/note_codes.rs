@@ -48,8 +48,8 @@ macro_rules! note_codes {
 note_codes! {
     /// Students have no score, or lack a part of their total.
     Absent = "absent", "student", "left unplaced for want of a score";
-    /// Groups differ only in letter case.
-    CaseVariants = "case_variants", "group", "kept apart from another that differs only in letter case",
+    /// Groups are nearly the same text.
+    CaseVariants = "case_variants", "group", "kept apart from another that is written nearly the same",
         "if they are one group, write it one way";
     /// A row looks unlike a student's, and was placed all the same.
     DoubtfulRow = "doubtful_row", "row", "unlike the students', placed all the same",
@@ -78,7 +78,7 @@ note_codes! {
         "show them if they count, and delete them if they don't";
     /// An ID was matched with one that differs only in leading zeros.
     LostZeros = "lost_zeros", "ID", "matched with one that differs only in leading zeros";
-    /// Most scores in a group are 0, or a heap of zeros lies apart from the rest.
+    /// Scores of 0 look like absences.
     ManyZeros = "many_zeros", "", "there are suspiciously many scores of 0",
         Remedy::new("if 0 means absent, say so").add("absent", ["0"]);
     /// An output's name promises another format than it has.
@@ -90,7 +90,7 @@ note_codes! {
         "write the whole column one way";
     /// A row spans several lines.
     MultilineRow = "multiline_row", "row", "spanning several lines";
-    /// A cell differs from the text of a condition only in letter case, or in how a number or a date is written.
+    /// A cell is nearly the text of a condition.
     NearMatch = "near_match", "cell", "taken to differ from a condition's text, though nearly the same",
         "if they mean the same, write them one way";
     /// There is no ID column.
@@ -135,8 +135,8 @@ note_codes! {
     /// One row of a joined file served students of different groups.
     SharedId = "shared_id", "student", "given the joined row of a student in another group",
         Remedy::new("if they are two, add a second column to the ID").ask("id", "COL");
-    /// Two parts of a cohort have IDs that differ only in leading zeros.
-    SimilarId = "similar_id", "ID", "taken for another student than one that differs only in leading zeros",
+    /// Two IDs of a cohort are nearly the same text.
+    SimilarId = "similar_id", "ID", "taken for another student than one that is written nearly the same",
         "if they are one student, write the ID one way";
     /// A sheet is hidden or holds no table, and was not read.
     SkippedSheet = "skipped_sheet", "sheet", "not read";
@@ -153,6 +153,25 @@ note_codes! {
     /// A joined file has an ID that the cohort lacks.
     UnmatchedId = "unmatched_id", "ID", "in a joined file but not in the cohort, and so left out",
         "correct the ID, or add the student to the cohort";
+    /// A web page stops inside its table.
+    CutShort = "cut_short", "file", "that stops inside its table, so a mark or a student may be missing",
+        "save or copy it again";
+    /// The rule uses a column that a workbook hides.
+    HiddenColumn = "hidden_column", "hidden column", "used all the same",
+        "show it if it is the right one, and otherwise name another";
+    /// A workbook's percentages, which count as fractions of 1, meet marks or a line on another scale.
+    ScaleClash = "scale_clash", "column", "of percentages beside another scale, where 85% counts as 0.85",
+        "write the percentages as plain numbers";
+    /// A date lies far from all others in its column, or a column of numbers looks like dates.
+    OddDate = "odd_date", "date", "in doubt, used all the same",
+        "correct it, and write it as 2012-02-14";
+    /// A joined row has the name of another student.
+    WrongName = "wrong_name", "joined row", "with the name of another student, so marks may have slipped",
+        "correct the IDs or the names in the joined file";
+    /// An ID was matched with one that is written a little differently.
+    RespelledId = "respelled_id", "ID", "matched with one that is written a little differently";
+    /// A check was left out, or made on only some rows, because of the input's size.
+    Unchecked = "unchecked", "check", "not made in full, because of the input's size";
 }
 
 impl NoteCode {

@@ -15,6 +15,7 @@ mod origin_columns;
 #[cfg(feature = "parquet")]
 pub(crate) mod parquet;
 mod part;
+mod percentages;
 mod sample;
 mod scan;
 mod source;

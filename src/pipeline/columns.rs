@@ -15,7 +15,7 @@ use crate::rows::{
 };
 use crate::summary::{Key, ScorePart, TieBreak};
 use crate::table::header::{no_header, two_header_rows};
-use crate::table::{Columns, SampleRow};
+use crate::table::{Columns, SampleRow, find_id_columns};
 use crate::text::{fold_name, quoted};
 
 /// The columns as the parser needs them, and as the summary names them.
@@ -100,6 +100,10 @@ impl Chooser<'_> {
             id.extend(
                 self.keep(self.usual(words::ID_NAMES, &[&scores[..], &by].concat(), "student ID", "id")).flatten(),
             );
+            // A job that can't do without an ID takes the less usual names too.
+            if id.is_empty() && self.plan.in_effect().first_with(Trait::NeedsId).is_some() {
+                id = find_id_columns(self.names, &[]).unwrap_or_default();
+            }
         }
         if key.score.is_empty() {
             let taken: Vec<_> =

@@ -9,7 +9,7 @@ use crate::input::Batch;
 use crate::note::{NoteCode, Notes};
 use crate::options::Duplicates;
 use crate::remedy::Remedy;
-use crate::rows::{Cells, IdWork, Interner, ParsedRows, is_unreliable, write_id, write_without_leading_zeros};
+use crate::rows::{Cells, Interner, ParsedRows, is_unreliable, write_id, write_without_leading_zeros};
 use crate::text::quoted;
 
 #[derive(Default)]
@@ -61,7 +61,7 @@ fn confirm(reading: &Reading<'_>, suspects: &[u64]) -> Result<Repeats> {
         keys: Vec::new(),
         batches: Vec::new(),
         superseded: vec![Vec::new(); reading.memos.len()],
-        first_ids: vec![None; if reading.id_work() == IdWork::HashWithoutZeros { suspects.len() } else { 0 }],
+        first_ids: vec![None; suspects.len()],
         notes: Notes::default(),
     };
     reading.scan(

@@ -10,6 +10,7 @@ mod fingerprints;
 mod join;
 mod open;
 pub(crate) mod outliers;
+mod percentages;
 mod plan;
 mod read;
 mod reading;
@@ -133,7 +134,7 @@ fn count<'a>(
         &join::coverage::notes(&reading)?,
         &reading.repeats.notes,
         &Outliers::find(&plan.settings, &counts.keys, roles.score_order).notes(&reading)?,
-        &outliers::mixed_percentages(&reading, &counts.keys),
+        &percentages::notes(&reading, &counts.keys)?,
     ]);
     let key = columns::key_as_read(key, roles, &reading.notations, formats)?;
     let counted = Counted { key, inputs: cohort.describe(formats), joined: joined.inputs, counts, sizes, notes };

@@ -9,7 +9,6 @@ use crate::input::Batch;
 use crate::note::{NoteCode, Notes};
 use crate::options::Settings;
 use crate::rows::{Cells, IdWork, Value};
-use crate::text::quoted;
 
 /// The scores of a whole cohort that call for a warning.
 pub(crate) struct Outliers {
@@ -82,22 +81,6 @@ impl Outliers {
         notes.add_many(NoteCode::ManyZeros, self.has_heap_of_zeros.into(), String::new);
         notes
     }
-}
-
-/// A workbook stores 85% as 0.85, which must not be ranked against a plain 85.
-pub(super) fn mixed_percentages(reading: &Reading<'_>, counts: &GroupCounts) -> Notes {
-    let mut notes = Notes::default();
-    // With partial totals, it isn't known how many students have a mark in each column.
-    for column in reading.roles.score_columns().filter(|_| !reading.roles.partial_totals) {
-        let (percentages, mut scored) = (reading.cohort.percentages_in(column), 0);
-        if percentages > 0 {
-            counts.each_key(|_, count| scored += count);
-        }
-        if percentages < scored && !reading.roles.is_frequency_table() {
-            notes.add(NoteCode::MixedPercentages, || quoted(&reading.cohort.names[column]));
-        }
-    }
-    notes
 }
 
 /// A row, named by where its score is written. For a total that is where its largest part is.

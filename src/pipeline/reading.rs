@@ -79,14 +79,10 @@ impl<'a> Reading<'a> {
         RowParser::filtered(&self.roles, batch, |column| self.notation_of(batch, column))
     }
 
-    /// What counting must do with IDs. Of several files, one may have lost its IDs' zeros in a spreadsheet.
+    /// What counting must do with IDs.
     pub(super) fn id_work(&self) -> IdWork {
-        match self.cohort.parts.len() {
-            _ if !self.plan.finds_repeats() || self.roles.id.is_empty() => IdWork::Check,
-            _ if !self.repeats.superseded.is_empty() => IdWork::Check,
-            1 => IdWork::Hash,
-            _ => IdWork::HashWithoutZeros,
-        }
+        let looks_for_repeats = self.plan.finds_repeats() && self.repeats.superseded.is_empty();
+        if looks_for_repeats && !self.roles.id.is_empty() { IdWork::Hash } else { IdWork::Check }
     }
 
     /// [`Cohort::scan`], with each batch parsed.

@@ -14,8 +14,7 @@ pub(super) fn identify(cells: &impl Cells, roles: &ColumnRoles, id_work: IdWork,
     let Some((&first, others)) = roles.id.split_first() else {
         return find_labels_in_first_cells(cells, roles, parsed);
     };
-    let ignores_zeros = id_work == IdWork::HashWithoutZeros;
-    let hash_ids = ignores_zeros || id_work == IdWork::Hash;
+    let hash_ids = id_work == IdWork::Hash;
     if hash_ids {
         parsed.id_hashes.resize(cells.len(), 0);
     } else if roles.excluded.is_empty() && roles.id.iter().all(|&column| cells.all_have_digits(column)) {
@@ -27,7 +26,7 @@ pub(super) fn identify(cells: &impl Cells, roles: &ColumnRoles, id_work: IdWork,
         write_id(cells, row, &roles.id, &mut joined);
         let is_ordinary = roles.excluded.is_empty() && joined.split(|&byte| byte == JOINER).all(has_digit);
         if (is_ordinary || check_unusual(cells, row, &joined, roles, parsed)) && hash_ids {
-            parsed.id_hashes[row] = hash_id(&joined, ignores_zeros);
+            parsed.id_hashes[row] = hash_id(&joined);
         }
     };
     // `black_box` keeps this slow path from being inlined into the loop below.
@@ -39,12 +38,12 @@ pub(super) fn identify(cells: &impl Cells, roles: &ColumnRoles, id_work: IdWork,
         |row, cell| match cell {
             Cell::Text(id @ [first, .., last]) if is_simple && last.is_ascii_digit() && first.is_ascii_graphic() => {
                 if hash_ids {
-                    parsed.id_hashes[row] = hash_id(id, ignores_zeros);
+                    parsed.id_hashes[row] = hash_id(id);
                 }
             }
             Cell::Integer(id) if is_simple => {
                 if hash_ids {
-                    parsed.id_hashes[row] = hash_id(itoa::Buffer::new().format(id).as_bytes(), ignores_zeros);
+                    parsed.id_hashes[row] = hash_id(itoa::Buffer::new().format(id).as_bytes());
                 }
             }
             _ => slow_path(row, parsed),
@@ -208,12 +207,8 @@ pub(crate) fn write_without_leading_zeros(id: &[u8], out: &mut Vec<u8>) {
 
 /// Never 0, which stands for no ID.
 #[inline(always)]
-fn hash_id(id: &[u8], ignores_zeros: bool) -> u64 {
-    if ignores_zeros {
-        without_leading_zeros(id).fold(1_u64, |all, part| hash(part) ^ all.rotate_left(17)).max(1)
-    } else {
-        hash(id)
-    }
+fn hash_id(id: &[u8]) -> u64 {
+    without_leading_zeros(id).fold(1_u64, |all, part| hash(part) ^ all.rotate_left(17)).max(1)
 }
 
 #[inline(always)]

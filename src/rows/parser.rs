@@ -14,8 +14,6 @@ use crate::options::DecimalMark;
 pub(crate) enum IdWork {
     /// Check each, and hash it to find repeats.
     Hash,
-    /// Likewise, with one hash for IDs that differ only in leading zeros.
-    HashWithoutZeros,
     Check,
     /// Skip them, unless the memo says that one changes its row's status.
     Skip,

@@ -4,6 +4,8 @@
 #![cfg(all(unix, feature = "cli", feature = "polars", feature = "workbook"))]
 
 mod compare;
+mod damage;
+mod doubts;
 mod drives;
 mod embedding;
 mod explain;
@@ -26,6 +28,8 @@ mod rules;
 mod safety;
 mod scratch;
 mod sheets;
+mod shown;
+mod spellings;
 mod students;
 mod transcripts;
 mod workbooks;

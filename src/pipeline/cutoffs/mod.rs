@@ -1,6 +1,7 @@
 //! Drawing every group's cutoffs from its counts.
 
 pub(super) mod lottery;
+mod similar_groups;
 mod sizes;
 mod source;
 
@@ -18,10 +19,10 @@ use crate::error::{Code, Error, Result};
 use crate::note::{NoteCode, Notes};
 use crate::parallel;
 use crate::remedy::Remedy;
-use crate::rows::{Interner, JOINER};
+
 use crate::summary::wording;
 use crate::summary::{Admits, Class, Group, GroupStatus, Input, InputFormat, Key, Standing};
-use crate::text::{counted, fold, joined, printable, quoted, shortened, thousands};
+use crate::text::{counted, joined, printable, quoted, shortened, thousands};
 
 /// Groups are drawn this many at a time, so that only so many are held twice.
 const GROUPS_AT_ONCE: usize = 4096;
@@ -70,7 +71,7 @@ pub(super) fn draw(
             drawn.groups.push(one.group);
         }
     }
-    note_case_variants(&drawn.groups, &mut drawn.notes)?;
+    similar_groups::note(&drawn.groups, &mut drawn.notes)?;
     note_exclusions(key, &counts.totals.exclusions, &mut drawn.notes);
     note_if_none_eligible(key, &drawn.groups, &counts.totals.caught, &mut drawn.notes);
     if let Some(sizes) = &divider.sizes {
@@ -284,20 +285,6 @@ fn note_group(divided: &DividedGroup, notes: &mut Notes) {
             notes.add(NoteCode::UnfilledSeats, example);
         }
     }
-}
-
-fn note_case_variants(groups: &[Group], notes: &mut Notes) -> Result<()> {
-    let (mut folded_names, mut first_variants) = (Interner::with_capacity(groups.len()), Vec::new());
-    for group in groups {
-        let folded: Vec<_> = group.values.iter().map(|value| fold(value).into_bytes()).collect();
-        match first_variants.get(folded_names.intern(&folded.join(&JOINER))?) {
-            Some(&first) => {
-                notes.add(NoteCode::CaseVariants, || format!("{} and {}", group_name(first), group_name(group)))
-            }
-            None => first_variants.push(group),
-        }
-    }
-    Ok(())
 }
 
 fn note_exclusions(key: &Key, matches: &BTreeMap<String, u64>, notes: &mut Notes) {

@@ -1,0 +1,1 @@
+//! Damaged workbooks, and small files that could cost a great deal.

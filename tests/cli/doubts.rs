@@ -1,0 +1,1 @@
+//! Sheets whose rows, zeros or dates could give a wrong result in silence.

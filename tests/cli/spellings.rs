@@ -1,0 +1,1 @@
+//! One student or group under two spellings.
