@@ -172,6 +172,11 @@ note_codes! {
     RespelledId = "respelled_id", "ID", "matched with one that is written a little differently";
     /// A check was left out, or made on only some rows, because of the input's size.
     Unchecked = "unchecked", "check", "not made in full, because of the input's size";
+    /// A mark is above the full marks of its part.
+    AboveMaximum = "above_maximum", "mark", "above the full marks, counted all the same",
+        "correct it or the full marks, unless it has bonus marks";
+    /// A missed paper counts as 0 in a total.
+    PartialTotal = "partial_total", "student", "with a total in which a missed paper counts as 0 (--mean leaves it out)";
 }
 
 impl NoteCode {

@@ -14,7 +14,7 @@ from ._json import Summary
 from ._options import TYPES, AssignKeywords, FileOutputs, SavedSummary
 
 # The options whose values mean something by their position.
-_ORDERED = {"weights", "classes", "sizes", "cutoffs", "ties", "tie_break", "name"}
+_ORDERED = {"weights", "out_of", "choice", "balance", "classes", "sizes", "cutoffs", "ties", "tie_break", "name"}
 
 
 class Call:
@@ -71,8 +71,8 @@ class Call:
     def _value(self, name: str, value: object) -> object:
         if isinstance(value, Mapping) and TYPES.get(name) == SavedSummary | None:
             return self._saved(name, value)
-        if isinstance(value, Mapping) and name == "sections":
-            return [f"{own}={count}" for own, count in value.items()]
+        if isinstance(value, Mapping) and name in ("sections", "points"):
+            return [f"{key}={_with_commas(_for_engine(item))}" for key, item in value.items()]
         # Going through these would give their keys alone, or no order.
         has_keys = isinstance(value, Mapping) or hasattr(value, "columns")
         is_ordered = name in _ORDERED or (name == "score" and "weights" in self._given)
@@ -101,3 +101,7 @@ def _for_engine(value: object) -> object:
     if isinstance(value, os.PathLike):
         return os.fspath(value)
     return [_for_engine(item) for item in value] if isinstance(value, Iterable) else str(value)
+
+
+def _with_commas(value: object) -> str:
+    return ",".join(value) if isinstance(value, list) else str(value)

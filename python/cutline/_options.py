@@ -20,6 +20,12 @@ class SparkOptions(TypedDict, total=False):
     config: Path | None
     score: Texts | None
     weights: Numbers | None
+    points: Texts | Mapping[str, Number] | None
+    out_of: Numbers | None
+    best: int | None
+    core: Texts | None
+    mean: bool | None
+    round: int | str | None
     lower_is_better: bool | None
     partial_totals: bool | None
     id: Texts | None

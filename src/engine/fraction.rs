@@ -10,7 +10,7 @@ use crate::text::quoted;
 /// With a common denominator of at most this, a share of any number of students fits 128 bits.
 const MAX_DENOMINATOR: i128 = 10_i128.pow(18);
 
-/// A weight or a share, exact even where a decimal would not be. It parses from `300/65`, `1.5` or `2`.
+/// A weight or a share, exact even where a decimal would not be. It parses from `300/65`, `40%`, `1.5` or `2`.
 ///
 /// ```
 /// use cutline::{Fraction, Options, Size};
@@ -26,8 +26,17 @@ pub struct Fraction {
 }
 
 impl Fraction {
+    /// The `denominator` must be above 0.
+    pub(super) fn new(numerator: Score, denominator: Score) -> Self {
+        Self { numerator, denominator }
+    }
+
     pub(super) fn of_percent(percent: Score) -> Self {
-        Self { numerator: percent, denominator: 100.into() }
+        Self::new(percent, 100.into())
+    }
+
+    pub(crate) fn is_negative(self) -> bool {
+        self.numerator < Score::default()
     }
 
     pub(crate) fn is_zero(self) -> bool {
@@ -82,6 +91,9 @@ impl FromStr for Fraction {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
+        if let Some(percent) = text.trim().strip_suffix('%') {
+            return percent.parse().map(Self::of_percent);
+        }
         let Some((numerator, denominator)) = text.split_once('/') else { return text.parse::<Score>().map(Self::from) };
         let fraction = Self { numerator: numerator.parse()?, denominator: denominator.parse()? };
         if fraction.denominator <= Score::default() || fraction.to_score().is_none() {

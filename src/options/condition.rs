@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use super::Grade;
 use crate::engine::Score;
 use crate::engine::date::{self, DateFormat};
 use crate::error::{Code, Error, Result};
@@ -37,7 +38,7 @@ pub struct Condition {
     pub column: String,
     /// How its cells are compared with the value.
     pub operator: Operator,
-    /// Text, a number or an ISO date.
+    /// Text, a number, a grade or an ISO date.
     pub value: String,
     /// How the column writes dates, if it is compared with one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -55,14 +56,16 @@ pub(crate) enum Bound {
 }
 
 impl Condition {
-    pub(crate) fn bound(&self) -> Result<Bound> {
+    pub(crate) fn bound(&self, grades: &[Grade]) -> Result<Bound> {
         if matches!(self.operator, Operator::Equal | Operator::NotEqual) {
             return Ok(Bound::Text);
         }
-        let number = self.value.parse().ok().map(Bound::Number);
+        let number = Grade::find(grades, &self.value).or(self.value.parse().ok()).map(Bound::Number);
         number.or_else(|| date::parse_iso(&self.value).map(Bound::Date)).ok_or_else(|| {
-            let cause =
-                format!("{} is neither a number such as 49.5 nor a date such as 2012-09-01", quoted(&self.value));
+            let cause = format!(
+                "{} is not a number such as 49.5, a date such as 2012-09-01, or a grade of --points",
+                quoted(&self.value)
+            );
             Error::new(Code::BadOption, cause)
                 .with_remedy("compare text with = or !=, and give each condition its own option")
         })
@@ -82,7 +85,8 @@ impl FromStr for Condition {
             Some((column, operator, value)) if !trim(column).is_empty() && !value.starts_with(['=', '<', '>']) => {
                 let condition =
                     Self { column: trim(column).into(), operator, value: normalize(value), dates: None, caught: 0 };
-                condition.bound().map(|_| condition)
+                // The grades are not known yet.
+                if could_be_grade(&condition.value) { Ok(condition) } else { condition.bound(&[]).map(|_| condition) }
             }
             _ => Err(Error::new(
                 Code::BadOption,
@@ -93,6 +97,11 @@ impl FromStr for Condition {
             )),
         }
     }
+}
+
+/// Whether it is like `B`, `A2` or `1-`, and not a number or a date that is badly written.
+fn could_be_grade(value: &str) -> bool {
+    !value.contains(['=', '<', '>']) && (value.contains(char::is_alphabetic) || value.ends_with(['+', '-']))
 }
 
 impl fmt::Display for Condition {

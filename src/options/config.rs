@@ -105,7 +105,9 @@ impl Config {
     /// As flags, the file's values that can change a class and are not among the options that are `used`.
     pub(crate) fn dropped_from(&self, used: &Map<String, Value>) -> Vec<String> {
         let mut dropped = Vec::new();
-        for (key, values) in &self.options {
+        // Saved lines replace the whole rule, as they are meant to.
+        let is_wanted = |key: &String| !(used.contains_key("cutoffs_from") && traits_of(key).contains(&Trait::Rule));
+        for (key, values) in self.options.iter().filter(|(key, _)| is_wanted(key)) {
             let (values, kept) = (items(values), used.get(key).map_or(&[][..], items));
             let has_fewer = traits_of(key).contains(&Trait::NumberCounts) && (1..values.len()).contains(&kept.len());
             if has_fewer || traits_of(key).contains(&Trait::EachCounts) {

@@ -4,6 +4,7 @@ mod as_text;
 mod choices;
 mod condition;
 mod config;
+mod grade;
 mod header_row;
 mod ranges;
 mod sections;
@@ -22,6 +23,7 @@ pub use choices::{DecimalMark, Duplicates, Formulas, OutputEncoding, OutputForma
 pub(crate) use condition::Bound;
 pub use condition::{Condition, Operator};
 pub(crate) use config::Config;
+pub use grade::Grade;
 pub(crate) use header_row::HeaderRow;
 pub(crate) use ranges::{LineRange, MarkRange};
 pub(crate) use sections::SectionCount;
@@ -30,7 +32,7 @@ pub(crate) use settings::{Settings, traits_of};
 pub(crate) use traits::Trait;
 
 use crate::control::{Control, Progress};
-use crate::engine::{Fraction, Score, Size, Ties};
+use crate::engine::{Fraction, Rounding, Score, Size, Ties};
 use crate::limits::Limits;
 use crate::note::NoteCode;
 
@@ -110,6 +112,8 @@ impl Options {
         lower_is_better;
         /// Adds up the parts of a total that are present, rather than leave the student unplaced.
         partial_totals;
+        /// Divides the total by the weights of the parts that count.
+        mean;
         /// Turns every warning into an error, before any output is published.
         strict;
         /// Takes every visible sheet that has a table, as parts of one cohort.
@@ -125,6 +129,14 @@ impl Options {
         score(column: impl Into<String>) |list| list.push(column.into());
         /// Sets one weight for each score column.
         weights(weights: impl IntoIterator<Item = impl Into<Fraction>>) |list| *list = collect(weights);
+        /// Sets the full marks, once or for each score column. Each then counts as a percentage.
+        out_of(maxima: impl IntoIterator<Item = impl Into<Score>>) |list| *list = collect(maxima);
+        /// Counts only so many of the score columns: each student's best.
+        best(count: usize) |value| *value = Some(count);
+        /// Adds a score column that always counts among the [`best`](Self::best).
+        core(column: impl Into<String>) |list| list.push(column.into());
+        /// Rounds the score before any comparison, as in `"1:down".parse()?`.
+        round(rounding: Rounding) |value| *value = Some(rounding);
         /// Adds a column to the student ID.
         id(column: impl Into<String>) |list| list.push(column.into());
         /// Adds the other columns of a file, or of a folder of parts, by student ID. Only the jobs on files take it.
@@ -209,6 +221,12 @@ impl Options {
         explain(id: impl Into<String>) |value| *value = Some(id.into());
         /// Sets the number of threads. With 0, the default, there is one for each core.
         threads(threads: usize) |value| *value = NonZeroUsize::new(threads);
+    }
+
+    /// Adds what a grade is worth, in scores, tie-breaks and conditions.
+    pub fn points(mut self, grade: impl Into<String>, points: impl Into<Score>) -> Self {
+        self.settings.points.push(Grade { name: grade.into(), points: points.into() });
+        self
     }
 
     /// Says what to do with a tie at each line, as a list in `--ties` does.

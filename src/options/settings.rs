@@ -9,10 +9,10 @@ use super::as_text::{comma_list, is_off, join_names, list, names, one, one_or_co
 use super::traits::Trait::{self, *};
 use super::traits::{IsGiven, settings};
 use super::{
-    Condition, DecimalMark, Duplicates, Formulas, HeaderRow, LineRange, MarkRange, OutputEncoding, RosterOrder,
+    Condition, DecimalMark, Duplicates, Formulas, Grade, HeaderRow, LineRange, MarkRange, OutputEncoding, RosterOrder,
     SectionCount, SummaryRows,
 };
-use crate::engine::{Fraction, Score, Size, Ties};
+use crate::engine::{Fraction, Rounding, Score, Size, Ties};
 #[cfg(feature = "cli")]
 use crate::named::choice;
 use crate::note::NoteCode;
@@ -22,12 +22,28 @@ settings! {
     "Columns" {
         /// The score. Repeat it to add columns up [default: the one with a usual name]
         score: Vec<String>, [NumberCounts], arg(value_name = "COL"), serde(with = "list");
-        /// One weight for each --score: a number, or a fraction such as 300/65
+        /// One weight for each --score: a number, a percentage, or a fraction such as 300/65
         weights: Vec<Fraction>, [Rule, Commas],
             arg(value_name = "2,1", value_delimiter = ',', allow_hyphen_values = true), serde(with = "comma_list");
+        /// What grades are worth, in scores, tie-breaks and conditions
+        points: Vec<Grade>, [Rule, Commas], arg(value_name = "A=12,A-=11", value_delimiter = ',', allow_hyphen_values = true),
+            serde(with = "comma_list", skip_serializing_if = "Vec::is_empty");
+        /// The full marks, once or for each --score. Each part then counts as a percentage
+        out_of: Vec<Score>, [Rule, Commas], arg(value_name = "50,60,80", value_delimiter = ','),
+            serde(with = "comma_list", skip_serializing_if = "Vec::is_empty");
+        /// Count only each student's K best parts
+        best: Option<usize>, [Rule], arg(value_name = "K"), serde(with = "one", skip_serializing_if = "Option::is_none");
+        /// A part that always counts among the K best. Repeatable
+        core: Vec<String>, [Rule, EachCounts], arg(value_name = "COL"),
+            serde(with = "list", skip_serializing_if = "Vec::is_empty");
+        /// Divide by the weights of the parts that count
+        mean: bool, [Rule], arg(), serde(skip_serializing_if = "is_off");
+        /// Round the score to N places before any comparison: half away from zero, or as said
+        round: Option<Rounding>, [Rule], arg(value_name = "N[:down|even]"),
+            serde(with = "one", skip_serializing_if = "Option::is_none");
         /// The lowest score is the best. Cutoffs then rise
         lower_is_better: bool, [], arg(), serde(skip_serializing_if = "is_off");
-        /// Add up the parts that are present, rather than leave the student unplaced
+        /// Score the parts that are present, rather than leave the student unplaced
         partial_totals: bool, [], arg(), serde();
         /// The student ID. Repeat it for an ID of several columns [default: the one with a usual name]
         id: Vec<String>, [NeedsStudents, NumberCounts], arg(value_name = "COL"), serde(with = "list");

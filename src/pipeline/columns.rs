@@ -2,16 +2,17 @@
 
 use std::cell::{OnceCell, RefCell};
 
+use super::plan::scoring;
 use super::{Plan, score_column};
-use crate::engine::Weights;
+
 use crate::error::{Code, Error, ErrorKind, Result};
 use crate::input::Cohort;
 use crate::note::{NoteCode, Notes};
-use crate::options::{Bound, LineRange, Operator, SummaryRows, Trait};
+use crate::options::{Bound, DecimalMark, LineRange, Operator, SummaryRows, Trait};
 use crate::remedy::Remedy;
 use crate::rows::{
-    AbsentMarkers, Cell, ColumnRoles, Formats, Holds, Notations, NumericColumn, Role, Test, TextTest, dates, number,
-    words,
+    AbsentMarkers, Cell, ColumnRoles, Formats, Holds, Notations, NumericColumn, Role, Test, TextTest, Value, dates,
+    number, words,
 };
 use crate::summary::{Key, ScorePart, TieBreak};
 use crate::table::header::{no_header, two_header_rows};
@@ -28,6 +29,7 @@ pub(crate) struct Chosen {
 /// The `key`, with what each score column's marks say that they are out of, and how columns write dates.
 pub(crate) fn key_as_read(mut key: Key, roles: &ColumnRoles, notations: &Notations, formats: &Formats) -> Result<Key> {
     for (part, column) in key.score.iter_mut().zip(roles.score_columns()) {
+        notations.check_maximum(column, part.maximum)?;
         part.out_of = notations.out_of(column, part.out_of)?;
     }
     let tie_breaks = roles.numeric.iter().filter(|numeric| matches!(numeric.role, Role::TieBreak(_)));
@@ -54,7 +56,7 @@ pub(crate) fn choose(plan: &Plan<'_>, cohort: &Cohort) -> Result<Chosen> {
 fn tests(key: &Key, columns: &[usize], numeric: &mut Vec<NumericColumn>) -> Result<Vec<Test>> {
     let mut tests = Vec::new();
     for (condition, &column) in key.conditions().zip(columns) {
-        let (holds, bound) = match condition.bound()? {
+        let (holds, bound) = match condition.bound(&key.points)? {
             Bound::Text => {
                 tests.push(Test::Text(TextTest::new(column, condition.operator == Operator::Equal, &condition.value)));
                 continue;
@@ -87,6 +89,7 @@ impl Chooser<'_> {
         let mut scores = self.find_all(key.score.iter().map(|part| &part.column), "score");
         let is_joined = !self.cohort.joined.id.is_empty();
         let mut id = if is_joined { self.cohort.joined.id.clone() } else { self.find_all(&key.id, "id") };
+        let cores = self.find_all(&settings.core, "core");
         let student_name = self.find_all(&settings.name, "name");
         let by = self.find_all(&key.by, "by");
         let folders = self.find_all(&settings.roster_by, "roster_by");
@@ -110,10 +113,21 @@ impl Chooser<'_> {
                 [&id[..], &student_name, &by, &folders, &tie_breaks, &balance, count.as_slice()].concat();
             if let Some(score) = self.keep(self.score(&taken, &filtered, !id.is_empty(), &mut notes)) {
                 scores.push(score);
-                key.score.push(ScorePart::new(format!("@{}", score + 1), self.plan.lone_weight));
+                key.score = scoring::parts(settings, &[format!("@{}", score + 1)])?;
             }
         }
         self.check_faults()?;
+        for core in cores {
+            let Some(part) = scores.iter().position(|&score| score == core) else {
+                return Err(Error::new(
+                    Code::BadRule,
+                    format!("the core part {} is no score column", quoted(&self.name(core))),
+                )
+                .with_remedy(Remedy::new("make it one").add("score", [self.name(core)])));
+            };
+            key.score[part].core = true;
+        }
+        scoring::check(&key)?;
         let asked_as = Vec::from_iter(key.score.iter().map(|part| part.column.clone()));
         let summed = [&scores[..], count.as_slice()].concat();
         if let Some(twice) = (1..summed.len()).find(|&index| summed[..index].contains(&summed[index])) {
@@ -137,9 +151,12 @@ impl Chooser<'_> {
         key.tie_break.iter_mut().zip(&tie_breaks).for_each(|(part, &column)| part.column = self.name(column));
         key.conditions_mut().zip(&tested).for_each(|(condition, &column)| condition.column = self.name(column));
         let ranges = settings.range.iter().copied().cycle().map(Some).chain(std::iter::repeat(None));
-        let score =
-            |(column, range)| NumericColumn { range, ..NumericColumn::new(column, Role::Score, Holds::Numbers) };
-        let mut numeric: Vec<_> = scores.into_iter().zip(ranges).map(score).collect();
+        let score = |((column, range), part): (_, &ScorePart)| NumericColumn {
+            range,
+            maximum: part.maximum,
+            ..NumericColumn::new(column, Role::Score, Holds::Numbers)
+        };
+        let mut numeric: Vec<_> = scores.into_iter().zip(ranges).zip(&key.score).map(score).collect();
         numeric.extend(tie_breaks.into_iter().zip(&key.tie_break).map(|(column, own)| self.tie_break(column, own)));
         numeric.extend(count.map(|column| NumericColumn::new(column, Role::Count, Holds::Numbers)));
         let tests = tests(&key, &tested, &mut numeric)?;
@@ -148,16 +165,16 @@ impl Chooser<'_> {
             id,
             student_name,
             numeric,
-            weights: Weights::new(&Vec::from_iter(key.score.iter().map(ScorePart::exact_weight)))?,
+            recipe: key.recipe()?,
             score_order: key.score_order(),
             tests,
             filters: key.filter.len(),
-            partial_totals: key.partial_totals,
+            graded: Vec::new(),
             by,
             roster_by: folders,
             balance,
             student_lines: LineRange::merged(&settings.rows),
-            absent: AbsentMarkers::new(&key.absent),
+            absent: AbsentMarkers::new(&key.absent).with_grades(&key.points),
             excluded: key.exclude.iter().map(|id| id.clone().into_bytes()).collect(),
             finds_summary_rows: settings.summary_rows.unwrap_or_default() == SummaryRows::Auto
                 && settings.rows.is_empty(),
@@ -186,7 +203,9 @@ impl Chooser<'_> {
             let sample = self.cohort.sample(0, &[column]);
             let cells = || sample.iter().map(|row| Cell::Text(row.cell(column).as_bytes()));
             let dates = cells().filter(|&cell| dates::parse(cell, None).is_some()).count();
-            cells().filter(|&cell| number::is_number(cell)).count() >= dates.max(1)
+            let words = AbsentMarkers::default().with_grades(&self.plan.key.points);
+            cells().filter(|&cell| Value::of(cell, DecimalMark::Point, &words).score().is_some()).count()
+                >= dates.max(1)
         };
         let holds = match tie_break.dates {
             Some(_) => Holds::Dates,

@@ -229,6 +229,15 @@ impl Log {
                 format!("{} ({})", batch.cell_location(row, column), quoted(&batch.string(row, column)))
             });
         }
+        for &(row, column) in parsed.above_maximum.iter().filter(|&&(row, _)| status[row] == Status::Scored) {
+            notes.add(NoteCode::AboveMaximum, || {
+                let location = batch.cell_location(row, column).in_column(&roles.names[column]);
+                format!("{} has {}", reading.example_at(batch, row, location), batch.string(row, column))
+            });
+        }
+        for &row in parsed.partial_totals.iter().filter(|&&row| status[row] == Status::Scored) {
+            notes.add_many(NoteCode::PartialTotal, parsed.keys.count(row), || reading.example(batch, row));
+        }
         for &row in parsed.odd_ids.iter().filter(|&&row| status[row].is_student()) {
             self.odd_ids.add(1, || reading.example(batch, row));
         }

@@ -10,7 +10,7 @@ use crate::text::quoted;
 pub(super) fn notes(reading: &Reading<'_>, counts: &GroupCounts) -> Result<Notes> {
     let mut notes = Notes::default();
     // With partial totals, it isn't known how many students have a mark in each column.
-    for column in reading.roles.score_columns().filter(|_| !reading.roles.partial_totals) {
+    for column in reading.roles.score_columns().filter(|_| !reading.roles.recipe.allows_gaps()) {
         let (percentages, mut scored) = (reading.cohort.percentages_in(column), 0);
         if percentages > 0 {
             counts.each_key(|_, count| scored += count);

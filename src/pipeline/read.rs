@@ -120,6 +120,7 @@ fn without_repeats<T>(
     observed: Observed,
     pass: &mut impl FnMut(&Reading<'_>, &mut Observed) -> Result<T>,
 ) -> Result<T> {
+    reading.roles.graded = observed.notations.graded_columns();
     (reading.notations, reading.memos) = (observed.notations, observed.memos);
     let Some(fingerprints) = observed.fingerprints else { return Ok(found) };
     reading.repeats = duplicates::find(reading, fingerprints).map_err(|error| remedies::improve(reading, error))?;

@@ -41,7 +41,7 @@ fn each_row(reading: &Reading<'_>, mut visit: impl FnMut(&Batch<'_>, usize)) {
 fn for_non_number(reading: &Reading<'_>, error: &Error) -> Option<Vec<Remedy>> {
     let (roles, value) = (&reading.roles, error.value().filter(|_| error.is(Code::NotANumber))?);
     let failed = roles.numeric.iter().find(|numeric| Some(roles.names[numeric.column].as_str()) == error.column())?;
-    if roles.names[failed.column] == value {
+    if roles.names[failed.column] == value || roles.absent.has_grades() {
         return None;
     }
     let (mut contents, mut scratch) = (ColumnContents::default(), Vec::new());

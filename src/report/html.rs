@@ -143,7 +143,7 @@ fn subtitle(summary: &Summary) -> String {
 }
 
 fn rule(summary: &Summary) -> Vec<String> {
-    let absence = "A student without a score is left unplaced, and is never counted as 0.".to_owned();
+    let absence = rules::absences(&summary.key);
     [rules::order(&summary.key)].into_iter().chain(rules::sentences(summary)).chain([absence]).collect()
 }
 

@@ -33,7 +33,30 @@ pub(super) fn order(key: &Key) -> String {
     if !key.tie_break.is_empty() {
         order += &format!(" Between equal scores, {} wins.", wording::tie_breaks(key));
     }
+    if !key.points.is_empty() {
+        order += &format!(
+            " Grades are worth: {}.",
+            joined(key.points.iter().map(|grade| format!("{} {}", grade.name, grade.points)), ", ")
+        );
+    }
     order
+}
+
+/// What becomes of a missed paper.
+pub(super) fn absences(key: &Key) -> String {
+    let wanted = key.best.map_or("a mark in every part".into(), |best| counted(best as u64, "mark"));
+    match (key.partial_totals && key.score.len() > 1, key.mean) {
+        (true, true) => {
+            "A missed paper is left out of the mean. A student with no mark at all is left unplaced.".into()
+        }
+        (true, false) => format!(
+            "For a student without {wanted}, a missed paper counts as 0. One with no mark at all is left unplaced."
+        ),
+        (false, _) if key.best.is_some() => format!(
+            "A student without {wanted}, or without a core mark, is left unplaced. An absence is never counted as 0."
+        ),
+        (false, _) => "A student without a score is left unplaced, and is never counted as 0.".into(),
+    }
 }
 
 /// The rule for a student of this `group`. It names no file, and no condition, which might name another student.

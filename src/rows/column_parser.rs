@@ -1,7 +1,7 @@
 //! Parsing one column of numbers or dates.
 
 use super::dates::{self, DateClue};
-use super::number::{self, Clue, Form, Number};
+use super::number::{self, Clue, Form, Number, Unreadable};
 use super::{AbsentMarkers, Cell, Cells, ColumnRoles, Evidence, Fault, Holds, NumericColumn, ParsedRows, Role, Value};
 use crate::engine::date::{DateFormat, Zones};
 use crate::engine::key::ABSENT;
@@ -19,6 +19,7 @@ pub(super) struct ColumnParser<'a> {
     clues: u8,
     last_form: Option<Form>,
     date_clues: Vec<DateClue>,
+    has_grades: bool,
 }
 
 impl<'a> ColumnParser<'a> {
@@ -28,7 +29,17 @@ impl<'a> ColumnParser<'a> {
         (mark, dates): (DecimalMark, Option<DateFormat>),
         parsed: &'a mut ParsedRows,
     ) -> Self {
-        Self { roles, numeric, mark, dates, parsed, clues: bit(Clue::None), last_form: None, date_clues: Vec::new() }
+        Self {
+            roles,
+            numeric,
+            mark,
+            dates,
+            parsed,
+            clues: bit(Clue::None),
+            last_form: None,
+            date_clues: Vec::new(),
+            has_grades: false,
+        }
     }
 
     /// Fills `values` with billionths, and [`ABSENT`] where there is no value or the row is no scored student's.
@@ -44,15 +55,20 @@ impl<'a> ColumnParser<'a> {
                 Some((score, clue)) if recorded & bit(clue) != 0 => values[row] = score.billionths(),
                 _ => {
                     values[row] = self.slow_path(row, cell);
-                    recorded = if self.last_form == Some(Form::Plain) { self.clues } else { 0 };
+                    let is_plain = self.last_form == Some(Form::Plain) && !self.roles.absent.has_numeric_grade;
+                    recorded = if is_plain { self.clues } else { 0 };
                 }
             },
         );
         // The fast path looked neither for numbers that mark an absence nor at the row's status.
         let absent = &self.roles.absent;
         if absent.has_values() && self.numeric.role != Role::Count {
-            for value in values.iter_mut().filter(|value| absent.has_value(Score::from_billionths(**value))) {
-                *value = ABSENT;
+            for (row, value) in values.iter_mut().enumerate() {
+                // A grade that is worth 0 is no absence.
+                let is_grade = || absent.points_of(cells.cell(row, self.numeric.column, &mut Vec::new())).is_some();
+                if absent.has_value(Score::from_billionths(*value)) && !is_grade() {
+                    *value = ABSENT;
+                }
             }
         }
         if self.parsed.ids_matter || self.parsed.has_rows_set_aside || !self.parsed.faults.is_empty() {
@@ -68,6 +84,12 @@ impl<'a> ColumnParser<'a> {
                 }
             }
         }
+        if let Some(maximum) =
+            self.numeric.maximum.map(Score::billionths).filter(|maximum| values.iter().max() > Some(maximum))
+        {
+            let rows = (0..values.len()).filter(|&row| values[row] > maximum);
+            self.parsed.above_maximum.extend(rows.map(|row| (row, self.numeric.column)));
+        }
     }
 
     #[inline(never)]
@@ -77,7 +99,16 @@ impl<'a> ColumnParser<'a> {
         }
         let (column, is_count) = (self.numeric.column, self.numeric.role == Role::Count);
         let no_markers = AbsentMarkers::default();
-        let value = Value::of(cell, self.mark, if is_count { &no_markers } else { &self.roles.absent });
+        let words = if is_count { &no_markers } else { &self.roles.absent };
+        if let Some(points) =
+            words.points_of(cell).filter(|_| !matches!(self.numeric.holds, Holds::Dates | Holds::Days))
+        {
+            if !std::mem::replace(&mut self.has_grades, true) {
+                self.parsed.evidence.push((row, column, Evidence::Grade));
+            }
+            return points.billionths();
+        }
+        let value = Value::of(cell, self.mark, words);
         let wants_date = matches!(self.numeric.holds, Holds::Dates | Holds::Days);
         let zones = if self.numeric.holds == Holds::Days { Zones::Ignored } else { Zones::Applied };
         let fault = match (value, self.roles.decimal) {
@@ -102,7 +133,8 @@ impl<'a> ColumnParser<'a> {
             }
             (Value::Invalid(why), _) => Fault::Number { column, why },
         };
-        self.parsed.reject(row, fault);
+        let is_unknown_grade = words.has_grades() && matches!(fault, Fault::Number { why: Unreadable::NotANumber, .. });
+        self.parsed.reject(row, if is_unknown_grade { Fault::Grade { column } } else { fault });
         ABSENT
     }
 

@@ -2,7 +2,7 @@
 
 use super::parsed::set_aside;
 use crate::remedy::Remedy;
-use crate::text::{quoted, quoted_list};
+use crate::text::{joined, quoted, shell_word};
 
 /// More words than this are remarks, and no markers.
 const MAX_WORDS: usize = 20;
@@ -49,7 +49,10 @@ impl ColumnContents {
     pub(crate) fn add_non_number(&mut self, text: String) {
         self.others += 1;
         let is_new = |words: &[String]| !words.iter().any(|word| word.eq_ignore_ascii_case(&text));
-        if NonNumber::of(&text) == NonNumber::Word && self.words.len() <= MAX_WORDS && is_new(&self.words) {
+        if (NonNumber::of(&text) == NonNumber::Word || is_numbered_grade(&text))
+            && self.words.len() <= MAX_WORDS
+            && is_new(&self.words)
+        {
             self.words.push(text);
         }
     }
@@ -62,21 +65,31 @@ impl ColumnContents {
 
     /// The remedies for `value`, which is no number, in the column that `option` chose. `None` if the row's own are right.
     pub(crate) fn remedies(&self, value: &str, option: &str) -> Option<Vec<Remedy>> {
-        let grades: Vec<_> = self.words.iter().filter(|word| is_grade(word)).collect();
+        let letters = self.words.iter().filter(|word| is_grade(word)).count();
+        // Grades in another language are a few short words, in a column with hardly a number.
+        let are_few_words =
+            (2..=MAX_WORDS).contains(&self.words.len()) && self.words.iter().all(|word| word.chars().count() <= 12);
+        let has_grades =
+            letters > 2 || (self.others > self.numbers && letters > 1) || (self.numbers == 0 && are_few_words);
         let kind = NonNumber::of(value);
         let choose_another = |why: &str| vec![Remedy::new(format!("{why}: choose another")).ask(option, "COL")];
         Some(match kind {
             NonNumber::Formula => return None,
-            _ if grades.len() > 2 || (grades.len() > 1 && self.others > self.numbers) => vec![
-                format!("letter grades ({}) are not numbers: write them as points", quoted_list(grades)).into(),
-                Remedy::new("or choose another column").ask(option, "COL"),
-            ],
+            _ if has_grades => {
+                let list = joined(self.words.iter().map(|grade| format!("{grade}=N")), ",");
+                vec![
+                    Remedy::new("if these are grades, say what each is worth").ask("points", &shell_word(&list)),
+                    Remedy::new("or choose another column").ask(option, "COL"),
+                ]
+            }
             _ if (self.numbers == 0 && self.others > 1)
                 || (self.others > self.numbers && self.others > 3 && kind == NonNumber::Garbled) =>
             {
                 choose_another("most of this column is not numbers")
             }
-            NonNumber::Word if self.words.len() <= MAX_WORDS => vec![mark_absent(&self.words)],
+            NonNumber::Word if self.words.len() <= MAX_WORDS => {
+                vec![mark_absent(&Vec::from_iter(self.words.iter().filter(|word| !is_numbered_grade(word)).cloned()))]
+            }
             NonNumber::Word if self.others > self.numbers => choose_another("most of this column is words"),
             _ => set_aside(),
         })
@@ -84,5 +97,10 @@ impl ColumnContents {
 }
 
 fn is_grade(word: &str) -> bool {
-    matches!(word.trim_end_matches(['+', '-', '*']).as_bytes(), [b'A'..=b'F' | b'a'..=b'f'])
+    matches!(word.trim_end_matches(['+', '-', '*']).as_bytes(), [b'A'..=b'F' | b'a'..=b'f']) || is_numbered_grade(word)
+}
+
+/// Such as `A1` or `F9`.
+fn is_numbered_grade(word: &str) -> bool {
+    matches!(word.as_bytes(), [b'A'..=b'F', b'1'..=b'9'])
 }

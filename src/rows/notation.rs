@@ -18,6 +18,7 @@ pub(crate) enum Evidence {
     Clue(Clue),
     Form(Form),
     Date(DateClue),
+    Grade,
 }
 
 #[derive(Clone, Debug)]
@@ -86,6 +87,22 @@ impl Notations {
         Self(wanted.map(|(&column, notation)| (column, notation.clone())).collect())
     }
 
+    pub(crate) fn graded_columns(&self) -> Vec<usize> {
+        self.0.iter().filter(|(_, notation)| notation.has_grades).map(|(&column, _)| column).collect()
+    }
+
+    /// Fails if a column's marks say that they are out of something else than its `maximum`.
+    pub(crate) fn check_maximum(&self, column: usize, maximum: Option<Score>) -> Result<()> {
+        match (self.0.get(&column).and_then(ColumnNotation::stated_maximum), maximum) {
+            (Some((stated, example)), Some(maximum)) if stated != maximum => {
+                let cause = format!("{} is out of {stated}, but --out-of says {maximum}", quoted(&example.text));
+                let error = Error::new(Code::MixedForms, cause).at(example.location.clone()).with_value(&example.text);
+                Err(error.with_remedy(format!("give this part the maximum {stated}")))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// See [`ColumnNotation::out_of`].
     pub(crate) fn out_of(&self, column: usize, saved: Option<Score>) -> Result<Option<Score>> {
         self.0.get(&column).map_or(Ok(saved), |notation| notation.out_of(saved))
@@ -133,6 +150,7 @@ struct ColumnNotation {
     first_form: Option<Example>,
     clues: Vec<Example>,
     dates: DateNotation,
+    has_grades: bool,
 }
 
 impl ColumnNotation {
@@ -149,6 +167,7 @@ impl ColumnNotation {
         let example = Example { evidence, part, location, text };
         match (evidence, &self.first_form) {
             (Evidence::Date(clue), _) => self.dates.observe(clue, || (example.location, example.text)),
+            (Evidence::Grade, _) => self.has_grades = true,
             (Evidence::Form(_), None) => self.first_form = Some(example),
             (Evidence::Form(_), Some(first)) => {
                 return Err(conflict(Code::MixedForms, &example, "is not on the same scale as", first).with_remedy(
@@ -170,13 +189,19 @@ impl ColumnNotation {
         Ok(())
     }
 
-    /// What the column's marks say that they are out of, if they do. Fails if lines were `saved` for marks out of something else.
+    /// What the column's marks say that they are out of, if they do, and the first that says so.
+    fn stated_maximum(&self) -> Option<(Score, &Example)> {
+        let example = self.first_form.as_ref()?;
+        match example.evidence {
+            Evidence::Form(Form::OutOf(maximum)) => Some((maximum, example)),
+            Evidence::Form(Form::Percent) => Some((100.into(), example)),
+            _ => None,
+        }
+    }
+
+    /// The stated maximum. Fails if lines were `saved` for marks out of something else.
     fn out_of(&self, saved: Option<Score>) -> Result<Option<Score>> {
-        let (own, example) = match &self.first_form {
-            Some(example @ Example { evidence: Evidence::Form(Form::OutOf(most)), .. }) => (*most, example),
-            Some(example @ Example { evidence: Evidence::Form(Form::Percent), .. }) => (100.into(), example),
-            _ => return Ok(saved),
-        };
+        let Some((own, example)) = self.stated_maximum() else { return Ok(saved) };
         match saved {
             Some(saved) if saved != own => Err(Error::new(
                 Code::MixedForms,

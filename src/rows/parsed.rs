@@ -33,6 +33,10 @@ pub(crate) enum Fault {
     Count {
         column: usize,
     },
+    /// It is no number, and none of the grades.
+    Grade {
+        column: usize,
+    },
     Date {
         column: usize,
     },
@@ -51,6 +55,7 @@ impl Fault {
             | Self::Number { column, .. }
             | Self::WrongMark { column, .. }
             | Self::Count { column }
+            | Self::Grade { column }
             | Self::Date { column }
             | Self::OutsideRange { column, .. } => Some(column),
             Self::FieldCount(_) | Self::TotalOutOfRange => None,
@@ -83,6 +88,12 @@ impl Fault {
                     .or_remedy(
                         Remedy::new("if it stands for no date, say so").add("absent", [cells.string(row, column)]),
                     );
+            }
+            Self::Grade { column } => {
+                let value = cells.string(row, column);
+                return in_cell(Code::NotANumber, column, "is none of the grades of --points")
+                    .with_remedy("correct it, or add it to the grades")
+                    .or_remedy(mark_absent(&[value]));
             }
             Self::WrongMark { column, expected } => {
                 in_cell(Code::NotANumber, column, &format!("is not a number with --decimal {expected}"))
@@ -129,6 +140,10 @@ pub(crate) struct ParsedRows {
     pub rounded: Vec<(usize, usize)>,
     /// The row and column of each cell that is nearly the text of a condition.
     pub near_matches: Vec<(usize, usize)>,
+    /// The row and column of each mark that is above its full marks.
+    pub above_maximum: Vec<(usize, usize)>,
+    /// The students in whose total a missed paper counts as 0.
+    pub partial_totals: Vec<usize>,
     /// The students whose ID has no digit.
     pub odd_ids: Vec<usize>,
     /// Whether any row's ID, or its lack, bears on its status. If not, later passes needn't read IDs.
@@ -152,6 +167,8 @@ impl ParsedRows {
         self.faults.clear();
         self.evidence.clear();
         self.rounded.clear();
+        self.above_maximum.clear();
+        self.partial_totals.clear();
         self.odd_ids.clear();
         self.ids_matter = false;
         self.has_rows_set_aside = false;

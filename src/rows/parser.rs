@@ -5,7 +5,7 @@ use super::text_cache::TextCache;
 use super::{BatchMemo, Cells, ColumnRoles, Fault, Groupings, ParsedRows, Role, Test, ids};
 use crate::engine::date::DateFormat;
 use crate::engine::key::{ABSENT, Order};
-use crate::engine::{Reason, Score, Status};
+use crate::engine::{Candidates, NoScore, Reason, Score, Status};
 use crate::error::Result;
 use crate::options::DecimalMark;
 
@@ -99,6 +99,7 @@ impl<'a> RowParser<'a> {
         parsed.faults.sort_by_key(|&(row, _)| row);
         parsed.faults.dedup_by_key(|&mut (row, _)| row);
         parsed.evidence.sort_by_key(|&(row, ..)| row);
+        parsed.above_maximum.sort_unstable();
         parsed.rounded.sort_unstable();
         parsed.rounded.dedup();
         match memo.and_then(|memo| memo.groups.as_ref()) {
@@ -197,7 +198,7 @@ impl<'a> RowParser<'a> {
         if self.values.is_empty() {
             return;
         }
-        if !roles.weights.is_identity() {
+        if !roles.recipe.is_identity() {
             self.add_up(parsed);
         }
         let scores = &mut self.values[0];
@@ -215,22 +216,42 @@ impl<'a> RowParser<'a> {
         }
     }
 
-    /// Replaces the values of the first score column by the totals.
+    /// Replaces the values of the first score column by the scores.
     fn add_up(&mut self, parsed: &mut ParsedRows) {
-        let (roles, parts) = (self.roles, self.roles.score_columns().count());
-        let (columns, mut faults) = (Vec::from_iter(self.values[..parts].iter().map(Vec::as_slice)), Vec::new());
-        let total = |(row, status): (usize, &mut Status)| {
-            match roles.weights.total(columns.iter().map(|values| values[row])) {
-                _ if !matches!(status, Status::Scored) => {}
-                (_, absent) if absent == parts => {}
-                (_, 1..) if !roles.partial_totals => *status = Status::Unplaced(Reason::Incomplete),
-                (Some(total), _) => return total.billionths(),
-                (None, _) => faults.push(row),
+        let recipe = &self.roles.recipe;
+        let columns = Vec::from_iter(self.values[..self.roles.score_columns().count()].iter().map(Vec::as_slice));
+        let marks_of = |row: usize| columns.iter().map(move |values| values[row]);
+        let (mut marks, mut candidates) = (Vec::new(), Candidates::new());
+        let drops_parts = recipe.drops_parts();
+        let mut scores = vec![ABSENT; parsed.keys.len()];
+        for (row, score) in scores.iter_mut().enumerate() {
+            if !matches!(parsed.keys.status[row], Status::Scored) {
+                continue;
             }
-            ABSENT
-        };
-        self.values[0] = parsed.keys.status.iter_mut().enumerate().map(total).collect();
-        faults.into_iter().for_each(|row| parsed.reject(row, Fault::TotalOutOfRange));
+            let outcome = if drops_parts {
+                marks.clear();
+                marks.extend(marks_of(row));
+                let has_marks = recipe.drop_worst(&mut marks, &mut candidates);
+                // All the marks that they have may have been dropped, to make room for core parts that they lack.
+                recipe.score(marks.iter().copied()).map_err(|why| match why {
+                    NoScore::Unplaced(_) if has_marks => NoScore::Unplaced(Reason::Incomplete),
+                    why => why,
+                })
+            } else {
+                recipe.score(marks_of(row))
+            };
+            match outcome {
+                Ok((total, lacks_part)) => {
+                    *score = total.billionths();
+                    if lacks_part && recipe.counts_absence_as_zero() {
+                        parsed.partial_totals.push(row);
+                    }
+                }
+                Err(NoScore::Unplaced(reason)) => parsed.keys.status[row] = Status::Unplaced(reason),
+                Err(NoScore::OutOfRange) => parsed.reject(row, Fault::TotalOutOfRange),
+            }
+        }
+        self.values[0] = scores;
     }
 }
 

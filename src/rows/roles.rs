@@ -3,9 +3,9 @@
 use foldhash::HashSet;
 
 use super::{AbsentMarkers, Test};
-use crate::engine::Weights;
 use crate::engine::date::DateFormat;
 use crate::engine::key::Order;
+use crate::engine::{Recipe, Score};
 use crate::options::{DecimalMark, LineRange, MarkRange};
 use crate::remedy::Remedy;
 
@@ -42,13 +42,15 @@ pub(crate) struct NumericColumn {
     pub role: Role,
     pub holds: Holds,
     pub range: Option<MarkRange>,
+    /// The full marks, above which a mark gets a warning.
+    pub maximum: Option<Score>,
     /// The format of its dates, if saved lines give one.
     pub dates: Option<DateFormat>,
 }
 
 impl NumericColumn {
     pub(crate) fn new(column: usize, role: Role, holds: Holds) -> Self {
-        Self { column, role, holds, range: None, dates: None }
+        Self { column, role, holds, range: None, maximum: None, dates: None }
     }
 
     /// Whether it is a tie-break or a requirement on the numbers of `score`, which then needn't be parsed again.
@@ -68,9 +70,9 @@ pub(crate) struct ColumnRoles {
     pub student_name: Vec<usize>,
     /// The scores come first. A column comes once for each role that it has.
     pub numeric: Vec<NumericColumn>,
-    /// One for each score column, in their order.
-    pub weights: Weights,
-    pub partial_totals: bool,
+    pub recipe: Recipe,
+    /// The columns in which the first pass found grades.
+    pub graded: Vec<usize>,
     pub score_order: Order,
     /// The conditions: so many `filters`, and then the requirements.
     pub tests: Vec<Test>,
@@ -101,12 +103,14 @@ impl ColumnRoles {
         self.numeric.iter().filter(|numeric| numeric.role == Role::Score).map(|numeric| numeric.column)
     }
 
-    /// Whether `column` is a score or a tie-break.
+    /// Whether `column` is a score or a tie-break, and has no grades that an output would have to keep.
     #[cfg(any(feature = "parquet", feature = "workbook"))]
     pub(crate) fn is_in_key(&self, column: usize) -> bool {
-        self.numeric
-            .iter()
-            .any(|numeric| numeric.column == column && matches!(numeric.role, Role::Score | Role::TieBreak(_)))
+        !self.graded.contains(&column)
+            && self
+                .numeric
+                .iter()
+                .any(|numeric| numeric.column == column && matches!(numeric.role, Role::Score | Role::TieBreak(_)))
     }
 
     /// The columns whose text sorts rows in some way.

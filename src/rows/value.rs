@@ -1,10 +1,10 @@
 //! What a score or tie-break cell holds: a number, an absence, or neither. The parser and the writers all ask here.
 
 use super::Cell;
-use super::number::{self, Form, Number, Unreadable};
+use super::number::{self, Clue, Form, Number, Unreadable};
 use super::words::{ABSENT_MARKERS, is_among};
-use crate::engine::Score;
-use crate::options::DecimalMark;
+use crate::engine::{Rounded, Score};
+use crate::options::{DecimalMark, Grade};
 use crate::text::{fold, trim_bytes};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,10 +17,14 @@ pub(crate) enum Value {
 impl Value {
     /// `mark` settles a number that could be read with either decimal mark.
     pub(crate) fn of(cell: Cell<'_>, mark: DecimalMark, absent: &AbsentMarkers) -> Self {
+        if let Some(points) = absent.points_of(cell) {
+            return Self::Number(Number { value: Rounded::exact(points), form: Form::Plain, clue: Clue::None });
+        }
         let is_own_marker =
             |form| form != Form::Plain && matches!(cell, Cell::Text(text) if absent.has_own_word(trim_bytes(text)));
         match number::parse(cell, mark) {
             Ok(number) if absent.has_value(number.value.score) || is_own_marker(number.form) => Self::Absent,
+            Ok(_) if absent.has_numeric_grade => Self::Invalid(Unreadable::NotANumber),
             Ok(number) => Self::Number(number),
             Err(_) if absent.has_word(trim_bytes(cell.text(&mut Vec::new()))) => Self::Absent,
             Err(why) => Self::Invalid(why),
@@ -32,11 +36,15 @@ impl Value {
     }
 }
 
-/// What stands for a missing score: the usual markers and the user's own.
+/// What words stand for: the usual markers of a missing score, the user's own, and grades.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct AbsentMarkers {
     words: Vec<String>,
     values: Vec<Score>,
+    /// Each grade's points, by its folded name.
+    grades: foldhash::HashMap<String, Score>,
+    /// Whether a grade is itself a number. No other number is then taken as it stands, since the two would mix.
+    pub(super) has_numeric_grade: bool,
 }
 
 impl AbsentMarkers {
@@ -45,7 +53,25 @@ impl AbsentMarkers {
             words: extra.iter().map(|word| fold(word)).collect(),
             // A rule file may write 9999 as `9_999`.
             values: extra.iter().filter_map(|word| word.replace('_', "").parse().ok()).collect(),
+            ..Self::default()
         }
+    }
+
+    pub(crate) fn with_grades(self, grades: &[Grade]) -> Self {
+        Self {
+            grades: grades.iter().map(|grade| (Grade::folded(&grade.name), grade.points)).collect(),
+            has_numeric_grade: grades.iter().any(|grade| grade.name.parse::<Score>().is_ok()),
+            ..self
+        }
+    }
+
+    pub(crate) fn has_grades(&self) -> bool {
+        !self.grades.is_empty()
+    }
+
+    /// What a cell is worth, if it holds a grade.
+    pub(super) fn points_of(&self, cell: Cell<'_>) -> Option<Score> {
+        self.has_grades().then(|| self.grades.get(&Grade::folded(&cell.to_trimmed_string())).copied()).flatten()
     }
 
     /// Whether trimmed text is empty or a marker.

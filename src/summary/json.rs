@@ -9,7 +9,7 @@ use super::{Key, Rule, Summary};
 use crate::error::{Code, Error, Result};
 
 /// The latest version of the JSON.
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 impl Summary {
     /// Reads a summary that this release or an earlier one saved.
@@ -44,13 +44,14 @@ impl Summary {
 
     /// The lowest version whose readers apply these lines rightly.
     pub(crate) fn version_for(key: &Key, rule: &Rule) -> u32 {
-        let is_later = key.lower_is_better
+        let needs_2 = key.lower_is_better
             || !key.require.is_empty()
             || key.score.iter().any(|part| part.fraction.is_some())
             || key.tie_break.iter().any(|tie_break| tie_break.dates.is_some())
             || rule.lottery.is_some()
             || rule.has_equal_cutoffs();
-        if is_later { 2 } else { 1 }
+        let needs_3 = key.has_steps();
+        if needs_3 { 3 } else { 1 + u32::from(needs_2) }
     }
 
     /// The JSON, as it is saved.

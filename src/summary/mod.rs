@@ -3,27 +3,28 @@
 //! Later releases may add fields, and read every earlier version.
 
 mod json;
+mod key;
 pub(crate) mod wording;
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::key::{Key, ScorePart, TieBreak};
 pub use crate::engine::Rule;
+use crate::engine::Score;
 pub use crate::engine::date::DateFormat;
 pub use crate::engine::key::Order;
-use crate::engine::key::Orders;
-use crate::engine::{Fraction, Score};
 use crate::named::named_enum;
 pub use crate::note::{Level, Note};
 use crate::options::DecimalMark;
-pub use crate::options::{Condition, Operator};
+pub use crate::options::{Condition, Grade, Operator};
 
 /// Everything that a run found and decided. With `serde_json` it is the command's JSON summary.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Summary {
-    /// The version of this format: 1, or 2 if release 0.1 could not apply its lines.
+    /// The version of this format: the lowest, from 1 to 3, whose readers apply its lines rightly.
     pub version: u32,
     /// The release that wrote it. Release 0.1 left it out.
     #[serde(default, skip_serializing_if = "String::is_empty")]
@@ -109,115 +110,6 @@ impl Input {
             sheet: None,
             decimal: None,
         }
-    }
-}
-
-/// The columns and markers from which students and their keys were read.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Key {
-    /// The ID's columns; none if students are known by number.
-    pub id: Vec<String>,
-    /// The columns that add up to the score.
-    pub score: Vec<ScorePart>,
-    /// Whether a total was taken of the parts present.
-    pub partial_totals: bool,
-    /// The columns that order equal scores.
-    pub tie_break: Vec<TieBreak>,
-    /// The columns that form the groups.
-    pub by: Vec<String>,
-    /// The absent markers, beyond the usual ones.
-    pub absent: Vec<String>,
-    /// The IDs left out.
-    pub exclude: Vec<String>,
-    /// Whether the lowest score is the best.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub lower_is_better: bool,
-    /// What a row had to meet to be in the cohort. Saved lines don't apply these.
-    #[serde(rename = "where", default, skip_serializing_if = "is_default")]
-    pub filter: Vec<Condition>,
-    /// What a student must meet to be in any class but the last.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub require: Vec<Condition>,
-}
-
-impl Key {
-    pub(crate) fn columns(&self) -> impl Iterator<Item = &String> {
-        let scores = self.score.iter().map(|part| &part.column);
-        let tie_breaks = self.tie_break.iter().map(|tie_break| &tie_break.column);
-        self.id.iter().chain(scores).chain(tie_breaks).chain(&self.by).chain(self.conditions().map(|own| &own.column))
-    }
-
-    /// The filters, then the requirements.
-    pub(crate) fn conditions(&self) -> impl Iterator<Item = &Condition> {
-        self.filter.iter().chain(&self.require)
-    }
-
-    pub(crate) fn conditions_mut(&mut self) -> impl Iterator<Item = &mut Condition> {
-        self.filter.iter_mut().chain(&mut self.require)
-    }
-
-    pub(crate) fn score_order(&self) -> Order {
-        if self.lower_is_better { Order::Ascending } else { Order::Descending }
-    }
-
-    pub(crate) fn orders(&self) -> Orders {
-        Orders {
-            score: self.score_order(),
-            tie_breaks: self.tie_break.iter().map(|tie_break| tie_break.order).collect(),
-        }
-    }
-
-    /// Whether the score is anything but one column as it stands.
-    pub(crate) fn is_total(&self) -> bool {
-        !matches!(&self.score[..], [only] if only.exact_weight() == Fraction::from(1))
-    }
-}
-
-/// One column of the score.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct ScorePart {
-    /// The column's name.
-    pub column: String,
-    /// What it is multiplied by.
-    pub weight: Score,
-    /// What its marks were out of, if they said so: 140 for `55 / 140`, and 100 for `85%`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub out_of: Option<Score>,
-    /// The exact weight, if `weight` had to be rounded.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub fraction: Option<Fraction>,
-}
-
-impl ScorePart {
-    pub(crate) fn new(column: String, weight: Fraction) -> Self {
-        let (nearest, is_exact) = weight.to_score().unwrap_or_default();
-        Self { column, weight: nearest, out_of: None, fraction: (!is_exact).then_some(weight) }
-    }
-
-    pub(crate) fn exact_weight(&self) -> Fraction {
-        self.fraction.unwrap_or(self.weight.into())
-    }
-}
-
-/// A column that orders equal scores.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct TieBreak {
-    /// The column's name.
-    pub column: String,
-    /// Which end wins.
-    pub order: Order,
-    /// How it writes dates, if it holds those. Its values are then numbers of the form `YYYYMMDD.hhmmssfff`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub dates: Option<DateFormat>,
-}
-
-impl TieBreak {
-    /// One of its values, as a number or a date.
-    pub(crate) fn show(&self, value: Score) -> String {
-        if self.dates.is_some() { crate::engine::date::show(value) } else { value.to_string() }
     }
 }
 

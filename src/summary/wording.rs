@@ -1,6 +1,6 @@
 //! A summary in plain words, for the terminal and the report alike.
 
-use crate::engine::{Fraction, Score};
+use crate::engine::{Fraction, RoundingMode, Score};
 use crate::options::DecimalMark;
 use crate::summary::{
     Admits, Class, Group, Input, InputFormat, Key, Order, Section, Standing, Student, Summary, TieBreak,
@@ -42,13 +42,34 @@ pub(crate) fn joined_files(summary: &Summary, limit: usize) -> Vec<String> {
     files.iter().take(limit).map(describe).chain(more).collect()
 }
 
-/// `2 × maths + language`
+/// `2 × maths + language`, or `the mean of the best 2 of maths, art and music, rounded to 1 place`
 pub(crate) fn score(key: &Key) -> String {
     let parts = key.score.iter().map(|part| {
         let weight = part.exact_weight();
-        if weight == Fraction::from(1) { part.column.clone() } else { format!("{weight} × {}", part.column) }
+        let name = part.maximum.map_or(part.column.clone(), |maximum| format!("{} as % of {maximum}", part.column));
+        if weight == Fraction::from(1) { name } else { format!("{weight} × {name}") }
     });
-    joined(parts, " + ") + if key.partial_totals { " (of the parts present)" } else { "" }
+    let mut text = joined(parts, if key.mean || key.best.is_some() { ", " } else { " + " });
+    if let Some(best) = key.best {
+        let cores = joined(key.score.iter().filter(|part| part.core).map(|part| &part.column), " and ");
+        let always = if cores.is_empty() { cores } else { format!(", always with {cores}") };
+        text = format!("the best {best} of {text}{always}");
+    }
+    if key.mean || key.best.is_some() {
+        text = format!("the {} of {text}", if key.mean { "mean" } else { "sum" });
+    }
+    if key.partial_totals {
+        text += " (of the parts present)";
+    }
+    if let Some(rounding) = key.round {
+        let (way, halves) = match rounding.mode() {
+            RoundingMode::Nearest => ("", ""),
+            RoundingMode::Down => (" down", ""),
+            RoundingMode::Even => ("", ", with halves to the even digit"),
+        };
+        text += &format!(", rounded{way} to {}{halves}", counted(rounding.places().into(), "place"));
+    }
+    text
 }
 
 /// `higher maths, then lower age`

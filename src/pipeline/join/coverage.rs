@@ -57,7 +57,7 @@ pub(in crate::pipeline) fn notes(reading: &Reading<'_>) -> Result<Notes> {
         },
     )?;
     // With partial totals, a subject may be for only some.
-    for Coverage { file, students, lacking, .. } in files.into_iter().filter(|_| !roles.partial_totals) {
+    for Coverage { file, students, lacking, .. } in files.into_iter().filter(|_| !roles.recipe.allows_gaps()) {
         if lacking > (students / USUAL_ABSENCE).max(2) {
             notes.add(NoteCode::NotJoined, || {
                 format!("{} lacks {} of {}", file.name, thousands(lacking), thousands(students))

@@ -66,7 +66,7 @@ pub(super) fn find_students(plan: &Plan<'_>, cohort: &mut Cohort, roles: &Column
         }
         let gives_score =
             roles.score_columns().any(|score| cohort.joined_column(score).is_some_and(|joined| joined.file == index));
-        if gives_score && !roles.partial_totals {
+        if gives_score && !roles.recipe.allows_gaps() {
             matching::require_a_match(&file)?;
         }
         found.inputs.extend(file.table.describe(&formats));

@@ -2,7 +2,7 @@
 
 use super::with_own_remedies;
 use crate::control::Stage;
-use crate::engine::{Status, Weights};
+use crate::engine::{Recipe, Status};
 use crate::error::{Code, Error, Result};
 use crate::input::{Batch, Cohort, JoinedFile, NONE, StoredAs, StoredRows};
 use crate::io::changed;
@@ -76,10 +76,10 @@ pub(super) fn roles_in(
         names: file.table.names.clone(),
         id: file.id.clone(),
 
-        weights: Weights::new(&vec![1.into(); scores])?,
+        recipe: Recipe::sum(scores),
         numeric,
         score_order: roles.score_order,
-        partial_totals: true,
+
         absent: roles.absent.clone(),
         excluded: roles.excluded.clone(),
         finds_summary_rows: plan.settings.summary_rows.unwrap_or_default() == SummaryRows::Auto,

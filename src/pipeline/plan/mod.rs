@@ -2,13 +2,14 @@
 
 mod requested;
 mod saved;
+pub(super) mod scoring;
 
 use std::borrow::Cow;
 use std::path::PathBuf;
 
 use self::saved::SavedCutoffs;
 use crate::control::{Control, Stage};
-use crate::engine::{Fraction, Rule};
+use crate::engine::Rule;
 use crate::error::{Code, Error, Result};
 use crate::input::{Cohort, Hints, InputFile, ORIGIN_COLUMNS, Pass, discover};
 use crate::io::Protected;
@@ -38,8 +39,7 @@ pub(crate) struct Plan<'a> {
     pub sections: Vec<u8>,
     /// The key as it was asked for. An empty ID or score is still to be detected.
     pub key: Key,
-    /// The weight of a score that is still to be detected.
-    pub lone_weight: Fraction,
+
     pub saved: Option<std::sync::Arc<SavedCutoffs>>,
     pub hints: Hints,
     /// The notes on the options themselves.
@@ -61,7 +61,15 @@ impl<'a> Plan<'a> {
                 SavedCutoffs::load(path, settings, &mut key).map(|(rule, saved)| (rule, Some(saved.into())))?
             }
         };
-        requested::check_ranges(settings, key.score.len().max(1))?;
+        // A score that is still to be detected has one column.
+        let columns = Vec::from_iter(key.score.iter().map(|part| part.column.clone()));
+        let unnamed = [String::new()];
+        let parts = scoring::parts(settings, if columns.is_empty() { &unnamed } else { &columns })?;
+        if saved.is_none() {
+            scoring::check(&Key { score: parts.clone(), ..key.clone() })?;
+            key.score = parts[..columns.len()].to_vec();
+        }
+        requested::check_ranges(settings)?;
         requested::check_conditions(&key)?;
         let sections = requested::sections(settings, &rule.classes)?;
         if rule.lottery.is_some() && settings.duplicates == Some(Duplicates::Allow) {
@@ -93,7 +101,7 @@ impl<'a> Plan<'a> {
             .threads
             .or_else(|| std::thread::available_parallelism().ok())
             .map_or(1, |threads| threads.get().min(MAX_THREADS));
-        let lone_weight = settings.weights.first().copied().unwrap_or(1.into());
+
         let mut plan = Self {
             notes: Notes::default(),
             settings: merged,
@@ -104,7 +112,7 @@ impl<'a> Plan<'a> {
             limits: options.limits,
             rule,
             key,
-            lone_weight,
+
             saved,
             hints,
         };

@@ -1,14 +1,14 @@
 //! The key and the rule as the options ask for them, checked as far as they can be without the input.
 
 use crate::engine::key::Order;
-use crate::engine::{Fraction, Rule, Score, Weights};
+use crate::engine::{Rule, Score};
 use crate::error::{Code, Error, Result};
 use crate::options::{DecimalMark, LineRange, MarkRange, SectionCount, Settings};
 use crate::remedy::Remedy;
 use crate::rows::Cell;
 use crate::rows::number::{self, Form};
 use crate::summary::{Key, ScorePart, TieBreak};
-use crate::text::{counted, fold, quoted, quoted_list, trim};
+use crate::text::{fold, quoted, quoted_list, trim};
 
 const MAX_TIE_BREAKS: usize = 8;
 /// Each has a bit in a row's mask.
@@ -66,42 +66,20 @@ pub(super) fn check_conditions(key: &Key) -> Result<()> {
         return Err(bad_rule(format!("there are more than {MAX_CONDITIONS} conditions"))
             .with_remedy("give --where and --require fewer times"));
     }
-    Ok(())
+    key.conditions().try_for_each(|condition| condition.bound(&key.points).map(drop))
 }
 
 fn bad_rule(cause: impl Into<String>) -> Error {
     Error::new(Code::BadRule, cause)
 }
 
-pub(super) fn check_ranges(settings: &Settings, scores: usize) -> Result<()> {
-    if ![0, 1, scores].contains(&settings.range.len()) {
-        let given = counted(settings.range.len() as u64, "time");
-        return Err(Error::new(
-            Code::BadRule,
-            format!("--range is given {given} for {}", counted(scores as u64, "score column")),
-        )
-        .with_remedy("give it once, or once for each --score"));
-    }
+pub(super) fn check_ranges(settings: &Settings) -> Result<()> {
     // The builder takes any two numbers, so they are checked as their text would be.
     settings.range.iter().try_for_each(|range| range.to_string().parse::<MarkRange>().map(drop))?;
     settings.rows.iter().try_for_each(|rows| rows.to_string().parse::<LineRange>().map(drop))
 }
 
 pub(super) fn key(settings: &Settings) -> Result<Key> {
-    let (weights, scores) = (&settings.weights, settings.score.len().max(1));
-    if !weights.is_empty() && weights.len() != scores {
-        let cause = format!(
-            "--weights has {} for {}",
-            counted(weights.len() as u64, "value"),
-            counted(scores as u64, "score column")
-        );
-        return Err(Error::new(Code::BadRule, cause).with_remedy("give one weight for each --score"));
-    }
-    if !weights.is_empty() && weights.iter().all(|weight| weight.is_zero()) {
-        return Err(
-            Error::new(Code::BadRule, "every weight is 0, so every total would be").with_remedy("change --weights")
-        );
-    }
     if settings.tie_break.len() > MAX_TIE_BREAKS {
         return Err(Error::new(Code::BadRule, format!("there are more than {MAX_TIE_BREAKS} tie-breaks"))
             .with_remedy("give --tie-break fewer times"));
@@ -117,20 +95,13 @@ pub(super) fn key(settings: &Settings) -> Result<Key> {
         )
         .with_remedy("write it with a decimal point and no separators, whatever the file does"));
     }
-    Weights::new(weights)?;
-    let weights = weights.iter().copied().chain(std::iter::repeat(Fraction::from(1)));
     let tie_break = |text: &String| {
         let (column, order) = parse_tie_break(text);
         TieBreak { column: column.to_owned(), order: order.unwrap_or_default(), dates: None }
     };
     Ok(Key {
         id: settings.id.clone(),
-        score: settings
-            .score
-            .iter()
-            .zip(weights)
-            .map(|(column, weight)| ScorePart::new(column.clone(), weight))
-            .collect(),
+        score: settings.score.iter().map(|column| ScorePart::new(column.clone(), 1.into())).collect(),
         partial_totals: settings.partial_totals,
         tie_break: settings.tie_break.iter().map(tie_break).collect(),
         by: settings.by.clone(),
@@ -139,6 +110,10 @@ pub(super) fn key(settings: &Settings) -> Result<Key> {
         lower_is_better: settings.lower_is_better,
         filter: settings.filter.clone(),
         require: settings.require.clone(),
+        points: settings.points.clone(),
+        best: settings.best,
+        mean: settings.mean,
+        round: settings.round,
     })
 }
 

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::requested::parse_tie_break;
+use super::scoring;
 use crate::engine::{Cutoff, Reason, Rule, Ticket};
 use crate::error::{Code, Error, Result};
 use crate::options::{Settings, Trait};
@@ -23,12 +24,13 @@ impl SavedCutoffs {
             return Err(conflict(&flag));
         }
         let summary = Summary::read(path)?;
-        let conditions = summary.key.require.iter().try_for_each(|condition| condition.bound().map(drop));
+        let conditions =
+            summary.key.require.iter().try_for_each(|condition| condition.bound(&summary.key.points).map(drop));
         let checked = conditions.and_then(|()| summary.rule.check(summary.key.score_order()));
-        checked.map_err(|error| Summary::malformed(path, error.cause()))?;
         if summary.key.score.is_empty() {
             return Err(Summary::malformed(path, "it names no score column"));
         }
+        checked.and_then(|()| scoring::check(&summary.key)).map_err(|error| Summary::malformed(path, error.cause()))?;
         let cutoffs = summary.groups.iter().map(|group| Some((group.values.clone(), cutoffs_of(group, &summary)?)));
         let cutoffs = cutoffs
             .collect::<Option<_>>()

@@ -13,7 +13,7 @@ use crate::engine::key::ABSENT;
 use crate::engine::{Fraction, Outcome, Placement, Reason};
 use crate::error::Result;
 use crate::io::Target;
-use crate::summary::{Condition, Key, Operator, Summary};
+use crate::summary::{Condition, Grade, Key, Operator, Summary};
 use crate::text::{counted, printable, shortened, thousands};
 
 /// A letter of more characters than this is set in smaller type, to stay on one page.
@@ -133,19 +133,33 @@ fn facts(student: &Found, key: &Key) -> Vec<(&'static str, Vec<String>)> {
         return Vec::new();
     }
     let group = key.by.iter().zip(&student.group).map(|(column, value)| format!("{column}: {}", or_blank(value)));
-    let marks = key.score.iter().zip(&student.marks).map(|(part, mark)| {
-        let weight = Some(part.exact_weight()).filter(|&weight| weight != Fraction::from(1));
-        format!(
-            "{}: {}{}",
-            part.column,
-            or_blank(mark),
-            weight.map_or_else(String::new, |weight| format!(", weighted × {weight}"))
-        )
+    let has_score = student.key[0] != ABSENT && student.outcome != Outcome::Rejected;
+    let marks = key.score.iter().zip(&student.marks).zip(&student.working).map(|((part, mark), &(value, counts))| {
+        let mut text = format!("{}: {}", part.column, or_blank(mark));
+        if let Some(points) = Grade::find(&key.points, mark) {
+            text += &format!(", worth {points}");
+        }
+        if let Some(maximum) = part.maximum.filter(|_| value.is_some() && part.out_of.is_none()) {
+            text += &format!(" out of {maximum}");
+        }
+        match (value, counts) {
+            (None, _) if has_score && key.partial_totals && !key.mean && key.best.is_none() => {
+                text += ", missed and counted as 0"
+            }
+            (None, _) if has_score => text += ", missed and left out",
+            (Some(_), false) if has_score => text += ", not among the best and left out",
+            _ if part.exact_weight() != Fraction::from(1) => text += &format!(", weighted × {}", part.exact_weight()),
+            _ => {}
+        }
+        text
     });
     let mut facts = vec![("Group", group.collect()), ("Marks", marks.collect::<Vec<_>>())];
-    if student.key[0] != ABSENT && student.outcome != Outcome::Rejected {
+    if has_score {
         let orders = key.orders();
-        facts.extend(key.is_total().then(|| ("Total", vec![orders.score(&student.key).to_string()])));
+        facts.extend(
+            key.is_total()
+                .then(|| (if key.mean { "Mean" } else { "Total" }, vec![orders.score(&student.key).to_string()])),
+        );
         let tie_breaks = key.tie_break.iter().zip(orders.tie_breaks(&student.key)).map(|(tie_break, value)| {
             format!("{}: {}", tie_break.column, value.map_or_else(|| "none".into(), |value| tie_break.show(value)))
         });

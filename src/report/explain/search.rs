@@ -2,13 +2,14 @@
 
 use std::sync::Mutex;
 
-use crate::engine::{Outcome, Reason, Ticket};
+use crate::engine::key::ABSENT;
+use crate::engine::{Outcome, Reason, Score, Ticket};
 use crate::error::{Code, Error, Result};
 use crate::output::PlacedRows;
 use crate::parallel::{into_inner, lock};
 use crate::pipeline::{Reading, ticket};
 use crate::remedy::Remedy;
-use crate::rows::{Cells, Test};
+use crate::rows::{Cells, Test, Value};
 use crate::text::{normalize, quoted, trim, trim_bytes};
 
 /// An ID may be used again in every group.
@@ -23,6 +24,8 @@ pub(super) struct Found {
     pub group: Vec<String>,
     /// Its cell in each score column, as it is written.
     pub marks: Vec<String>,
+    /// The number that each of those stands for, and whether it counts.
+    pub working: Vec<(Option<Score>, bool)>,
     /// The filters, then the requirements.
     pub conditions: Vec<Tested>,
     pub outcome: Outcome,
@@ -167,7 +170,15 @@ fn read(reading: &Reading<'_>, rows: &PlacedRows<'_>, row: usize, id: String, gr
             is_personal: roles.id.contains(&column) || roles.student_name.contains(&column),
         }
     };
+    let value = |column| {
+        Value::of(batch.cell(row, column, &mut Vec::new()), reading.formats.of(batch.part_index, column), &roles.absent)
+            .score()
+    };
+    let values = Vec::from_iter(roles.score_columns().map(value));
+    let mut counted = Vec::from_iter(values.iter().map(|value| value.map_or(ABSENT, Score::billionths)));
+    roles.recipe.drop_worst(&mut counted, &mut Vec::new());
     Found {
+        working: values.into_iter().zip(counted).map(|(value, counted)| (value, counted != ABSENT)).collect(),
         name: batch.name(row, &roles.student_name).filter(|name| !name.is_empty()),
         group,
         marks: roles.score_columns().map(|column| batch.string(row, column)).collect(),

@@ -1,0 +1,53 @@
+//! The values of `--points`.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::engine::Score;
+use crate::error::{Code, Error, Result};
+use crate::text::{quoted, trim};
+
+/// A grade, and what it is worth.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Grade {
+    /// The grade as it was given. Cells match it in any letter case and spacing.
+    pub name: String,
+    /// The number that stands for it.
+    pub points: Score,
+}
+
+impl Grade {
+    /// The form in which grades are compared. A dash is kept, since `A-` is not `A`.
+    pub(crate) fn folded(name: &str) -> String {
+        let plain = name.nfkc().filter(|c| !c.is_whitespace()).flat_map(char::to_lowercase);
+        plain.map(|c| if matches!(c, '\u{2010}'..='\u{2015}' | '−') { '-' } else { c }).collect()
+    }
+
+    /// What the grade `name` is worth.
+    pub(crate) fn find(grades: &[Self], name: &str) -> Option<Score> {
+        grades.iter().find(|grade| Self::folded(&grade.name) == Self::folded(name)).map(|grade| grade.points)
+    }
+}
+
+impl FromStr for Grade {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text.rsplit_once('=').map(|(name, points)| (trim(name), points.parse())) {
+            Some((name, Ok(points))) if !name.is_empty() => Ok(Self { name: name.into(), points }),
+            _ => {
+                Err(Error::new(Code::BadOption, format!("{} is not a grade and its points, as in A-=11", quoted(text))))
+            }
+        }
+    }
+}
+
+impl fmt::Display for Grade {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}={}", self.name, self.points)
+    }
+}
