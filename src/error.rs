@@ -58,6 +58,7 @@ codes! {
     OutOfRange = "out_of_range", Data;
     BadCount = "bad_count", Data;
     DoubtfulRow = "doubtful_row", Data;
+    UnknownClass = "unknown_class", Data;
     MissingId = "missing_id", Data;
     FieldCount = "field_count", Data;
     BadQuote = "bad_quote", Data;

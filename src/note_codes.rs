@@ -101,7 +101,7 @@ note_codes! {
     /// A group can't be split.
     NoSplit = "no_split", "group", "left unplaced because no line can be drawn";
     /// No student meets a requirement.
-    NoneEligible = "none_eligible", "requirement", "that no student meets, so all are in the last class",
+    NoneEligible = "none_eligible", "requirement", "that no student meets",
         "check its value, and the scale of its column";
     /// A joined file that gives a score lacks many of the students.
     NotJoined = "not_joined", "joined file", "lacking many students, who count as absent",
@@ -177,6 +177,18 @@ note_codes! {
         "correct it or the full marks, unless it has bonus marks";
     /// A missed paper counts as 0 in a total.
     PartialTotal = "partial_total", "student", "with a total in which a missed paper counts as 0 (--mean leaves it out)";
+    /// More students are fixed in a class than it has seats.
+    TooManyFixed = "too_many_fixed", "class", "with more fixed students than seats",
+        Remedy::new("fix fewer there, or give it more seats").ask("sizes", "N");
+    /// A class has more students than seats, some of whom were kept.
+    KeptOverSeats = "kept_over_seats", "class", "with more students than seats, because earlier places were kept";
+    /// No swap could spread a value of a balanced column evenly over the sections.
+    UnevenSections = "uneven_sections", "value", "that could not be spread evenly over the sections",
+        "balance its column before the others, or fix fewer students to a section";
+    /// Students have no place in the kept table.
+    Newcomers = "newcomers", "student", "with no place in the kept table, left to the rule";
+    /// Students who are placed in the kept table are not in the cohort.
+    Gone = "gone", "student", "of the kept table no longer in the cohort";
 }
 
 impl NoteCode {

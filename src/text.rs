@@ -40,6 +40,12 @@ pub(crate) fn fold_name(name: &str) -> String {
     folded
 }
 
+/// Without letter case, spaces or width: the form in which grades and classes are compared. A dash stays, since `A-` is not `A`.
+pub(crate) fn fold_spacing(text: &str) -> String {
+    let plain = text.nfkc().filter(|&c| !c.is_whitespace() && c != '\u{200b}').flat_map(char::to_lowercase);
+    plain.map(|c| if matches!(c, '\u{2010}'..='\u{2015}' | '−') { '-' } else { c }).collect()
+}
+
 /// Orders groups by their values as people expect: `2` before `10`, and `a` beside `A`. Only equal values are equal.
 pub(crate) fn natural_order(a: &[String], b: &[String]) -> Ordering {
     let mut orders = a.iter().zip(b).map(|(a, b)| natural_key(a).cmp(natural_key(b)).then_with(|| a.cmp(b)));

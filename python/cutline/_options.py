@@ -61,8 +61,11 @@ class FrameOptions(SparkOptions, total=False):
     count: str | None
     rows: int | str | Iterable[int | str] | None
     lottery: str | int | None
-    sections: Texts | Mapping[str, int] | None
-    balance: str | None
+    sections: Texts | Mapping[str, int | Iterable[str]] | None
+    balance: Texts | None
+    choice: Texts | None
+    choices_first: bool | None
+    fixed: str | None
     threads: int | None
 
 
@@ -70,6 +73,8 @@ class FileOptions(FrameOptions, total=False):
     """What also applies to reading and writing files."""
 
     join: Path | Iterable[Path] | None
+    keep: Path | None
+    margin: Number | None
     delimiter: str | None
     encoding: str | None
     header_row: int | str | None

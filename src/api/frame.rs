@@ -91,8 +91,7 @@ impl Destination for NewColumns<'_> {
 
     fn write(&mut self, reading: &Reading<'_>, results: Option<Results<'_>>) -> Result<Notes> {
         let (plan, Some(results)) = (self.plan, results) else { return Ok(Notes::default()) };
-        let sink =
-            FrameSink(Mutex::new(AddedColumns::new(&plan.added(results.key), plan.prefix(), &plan.rule.classes)));
+        let sink = FrameSink(Mutex::new(AddedColumns::new(&plan.added(results.key), plan.prefix(), &plan.classes)));
         let mut sinks: Vec<&dyn AnySink> = vec![&sink];
         self.gathered = Gathered::new(&plan.settings, results, self.outputs.report.is_some());
         let gathering = self.gathered.sink(reading);

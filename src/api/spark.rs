@@ -48,11 +48,15 @@ pub struct Findings {
 /// The options with those of their rule file, which executors may not have. Fails on those that need rows in order.
 pub fn resolve(options: &Options) -> Result<Options> {
     let plan = Plan::new(options)?;
-    match plan.settings.first_with(Trait::NeedsOrder) {
-        Some(flag) => Err(Error::new(Code::BadOption, format!("{flag} doesn't apply on Spark"))
-            .with_remedy("leave it out, or write the frame to Parquet and split that")),
+    match plan.in_effect().first_with(Trait::NeedsOrder) {
+        Some(flag) => Err(not_on_spark(&flag)),
         None => Ok(Options { settings: plan.settings.into_owned(), ..Options::default() }),
     }
+}
+
+fn not_on_spark(what: &str) -> Error {
+    Error::new(Code::BadOption, format!("{what} doesn't apply on Spark"))
+        .with_remedy("leave it out, or write the frame to Parquet and split that")
 }
 
 /// The key that `options` mean in a frame of this schema, and the positions of the columns that it uses.
@@ -61,6 +65,9 @@ pub fn choose_key(schema: &DataFrame, options: &Options) -> Result<(Key, Vec<usi
     let (plan, cohort) = (Plan::new(options)?, input::frame::open(schema)?);
     plan.refuse_files()?;
     let columns::Chosen { roles, key, .. } = columns::choose(&plan, &cohort)?;
+    if roles.class_conditions() != 0 {
+        return Err(not_on_spark("a condition for one class"));
+    }
     plan.check_clashes(plan.added(&key), &cohort)?;
     let texts = roles.id.iter().chain(&roles.student_name).copied().chain(roles.category_columns());
     Ok((key, texts.chain(roles.numeric_columns()).collect()))
@@ -139,7 +146,7 @@ impl KeyColumns {
                 Status::Scored => SCORED.to_owned(),
                 Status::Unplaced(reason) => reason.to_string(),
                 Status::Filtered => FILTERED.to_owned(),
-                Status::NotStudent | Status::Rejected => NOT_STUDENT.to_owned(),
+                Status::NotStudent | Status::Rejected | Status::GivenWithoutScore => NOT_STUDENT.to_owned(),
             });
             let id: Vec<_> = roles.id.iter().map(|&column| batch.string(row, column)).collect();
             self.ids
@@ -232,7 +239,7 @@ pub fn decide(counts: &DataFrame, options: &Options, key: &Key, findings: Findin
 
     let mut assigned = Assigned::default();
     finished.placement.assigner.assign(&rows, |_| Ticket::default(), &mut assigned);
-    let mut added = AddedColumns::new(&plan.added(key), plan.prefix(), &plan.rule.classes);
+    let mut added = AddedColumns::new(&plan.added(key), plan.prefix(), &plan.classes);
     added.add(&rows, &assigned)?;
     let mut columns = added.finish();
     columns.push(standings(&rows, &finished));
@@ -303,6 +310,7 @@ fn count(rows: &RowKeys, key: &Key, findings: Findings) -> Counts {
     odd_ids.add(findings.odd_ids, String::new);
     totals.note_odd_ids(odd_ids, rows.counts.iter().sum::<u64>() - totals.not_students - totals.filtered);
     Counts {
+        applicants: None,
         keys: GroupCounts::new(rows.width, vec![counter]),
         top_students: Vec::new(),
         students_before: Vec::new(),

@@ -86,7 +86,7 @@ impl Tally {
         let (orders, score_order) = (plan.key.orders(), plan.key.score_order());
         let counts =
             KeyCounts::new(1, self.counts.iter().map(|(&score, &count)| ([score_order.encode(Some(score))], count)));
-        let division = divide(&plan, None, &[], Entrants { score_order, ..Entrants::new(&counts) })
+        let division = divide(&plan, None, &[], Entrants { score_order, ..Entrants::new(&counts) }, None)
             .map_err(|_| Error::new(Code::NoSplit, "there are no two different scores to draw a line between"))?;
         let classes = describe_classes(&division, &KeyCounts::empty(1), &plan.rule, &orders);
         Ok(Lines { classes, thresholds: division.thresholds(1), score_order })

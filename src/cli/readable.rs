@@ -6,7 +6,7 @@ use crate::pipeline::Finished;
 use crate::report::html::MAX_LISTED;
 use crate::report::{Histogram, rules};
 use crate::summary::wording;
-use crate::summary::{Admits, Group, Summary};
+use crate::summary::{Admits, Class, Group, Summary};
 use crate::text::{counted, joined, printable, shortened, thousands};
 
 const HISTOGRAM_ROWS: usize = 12;
@@ -23,14 +23,22 @@ macro_rules! row {
 pub(super) fn summary(Finished { summary, placement, labels }: &Finished) -> String {
     let shown = wording::groups_in_order(summary, MAX_GROUPS);
     let dealt = wording::sections(summary, &shown);
+    let chosen = aligned(if summary.groups.len() > 1 { "<<>" } else { "<>" }, &wording::choices(summary, &shown));
+    let given = aligned("<", &Vec::from_iter(wording::given(&shown, labels, MAX_NAMED).into_iter().map(Vec::from)));
     let mut parts = vec![heading(summary)];
     match &summary.groups[..] {
         [only] => {
-            parts.extend([classes(only, summary), aligned("<>", &dealt), findings(only, summary, labels)]);
+            parts.extend([
+                classes(only, summary),
+                chosen,
+                aligned("<>><", &dealt),
+                given,
+                findings(only, summary, labels),
+            ]);
             let histogram = Histogram::new(placement, &placement.groups, summary.rule.classes.len(), HISTOGRAM_ROWS);
-            parts.extend(histogram.map(|histogram| chart(&histogram, only)));
+            parts.extend(histogram.map(|histogram| chart(&histogram, only, summary.has_lines_in_order())));
         }
-        _ => parts.extend([groups(summary, &shown), aligned("<", &dealt)]),
+        _ => parts.extend([groups(summary, &shown), chosen, aligned("<", &dealt), given]),
     }
     if !summary.outputs.is_empty() {
         parts.push(format!("Wrote {}\n", printable(&summary.outputs.join(", "))));
@@ -95,13 +103,17 @@ fn classes(group: &Group, summary: &Summary) -> String {
 fn findings(group: &Group, summary: &Summary, labels: &wording::Labels) -> String {
     let [top, runner_up] = wording::top_two(group, &summary.key, labels, MAX_NAMED);
     let mut rows = vec![row!["Top", top], row!["Runner-up", runner_up]];
-    for (index, class) in group.classes.iter().enumerate().filter(|(_, class)| class.admits != Admits::Rest) {
+    let has_line =
+        |class: &Class| class.admits == Admits::FromLine || (class.admits == Admits::Nobody && class.given() == 0);
+    for (index, class) in
+        group.classes.iter().enumerate().filter(|(_, class)| has_line(class) && summary.has_lines_in_order())
+    {
         let (on_line, below) = (class.on_line.unwrap_or(0), class.first_below.unwrap_or(0));
         rows.push(row![
             "Line",
             format!("{}: {} on the line, {} just below it", class.name, counted(on_line, "student"), thousands(below))
         ]);
-        for (way, sizes) in ["up:  ", "down:"].into_iter().zip(wording::next_lines(&group.classes, index)) {
+        for (way, sizes) in ["up:  ", "down:"].into_iter().zip(wording::next_lines(summary, &group.classes, index)) {
             rows.extend(
                 sizes.map(|sizes| {
                     row!["", format!("next line {way} {}", wording::changed_sizes(&group.classes, &sizes))]
@@ -113,7 +125,7 @@ fn findings(group: &Group, summary: &Summary, labels: &wording::Labels) -> Strin
 }
 
 /// Best scores first. A bin that a line runs through is shown as two.
-fn chart(histogram: &Histogram, group: &Group) -> String {
+fn chart(histogram: &Histogram, group: &Group, has_lines_in_order: bool) -> String {
     let tallest = histogram.bins.iter().flatten().copied().max().unwrap_or(1);
     let (mut rows, side) = (Vec::new(), if histogram.lower_is_better { "up to" } else { "from" });
     for (index, class) in group.classes.iter().enumerate() {
@@ -128,6 +140,10 @@ fn chart(histogram: &Histogram, group: &Group) -> String {
             let ((low, high), count) = (histogram.range(bin), histogram.bins[bin][index]);
             let bar = "█".repeat((u128::from(count) * u128::from(BAR_WIDTH)).div_ceil(tallest.into()) as usize);
             rows.push(row![wording::range(Some(low.max(lowest)), Some(high.min(highest))), thousands(count), bar]);
+        }
+        if !has_lines_in_order || group.classes.iter().any(|class| class.given() > 0) {
+            rows.push(row!["", "", format!("{} {} above", "┄".repeat(BAR_WIDTH as usize), class.name)]);
+            continue;
         }
         rows.extend(
             class.cutoff.map(|cutoff| {
@@ -154,7 +170,7 @@ fn groups(summary: &Summary, shown: &[(usize, &Group)]) -> String {
                 row![
                     cutoffs,
                     joined(first.on_line.map(thousands), ""),
-                    joined(wording::next_lines(&group.classes, 0).map(size_if), " / ")
+                    joined(wording::next_lines(summary, &group.classes, 0).map(size_if), " / ")
                 ]
             }
         });

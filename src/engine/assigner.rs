@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::key::{ABSENT, with_width};
-use super::{Cutoff, Outcome, RankTable, Reason, RowKeys, Ticket};
+use super::{Access, Cutoff, Division, GivenBy, Outcome, RankTable, Reason, RowKeys, Ticket};
 
 /// Rank tables with so many keys stay in a core's cache.
 const MAX_CACHED_KEYS: usize = 1 << 14;
@@ -16,6 +16,17 @@ pub(crate) struct Assigned {
     pub ranks: Vec<u64>,
     /// Each row's section, from 1, or 0 for none. Empty unless a class has sections.
     pub sections: Vec<u8>,
+    /// Each row's section among those of all classes, from 0. Empty unless any section has a name.
+    pub section_labels: Vec<Option<u8>>,
+    /// Whether each row is fixed or kept. Empty unless the rule has given places.
+    reasons_given: Vec<Option<Reason>>,
+}
+
+impl Assigned {
+    #[inline(always)]
+    pub(crate) fn reason_given(&self, row: usize) -> Option<Reason> {
+        self.reasons_given.get(row).copied().flatten()
+    }
 }
 
 /// One group's cutoffs as full keys that never rise, so that a class is just a count of the cutoffs missed.
@@ -33,7 +44,7 @@ impl Thresholds {
         let mut easiest: (&[i64], _) = (&[i64::MAX], None);
         for cutoff in cutoffs {
             easiest = easiest.min(match cutoff {
-                Cutoff::Nobody => easiest,
+                Cutoff::Nobody | Cutoff::AtChoice(..) => easiest,
                 Cutoff::From(key) => (key, None),
                 Cutoff::Drawn(key, last) => (key, Some(std::cmp::Reverse(*last))),
                 Cutoff::Rest => (&[], None),
@@ -81,10 +92,14 @@ pub(crate) struct Assigner {
     ranks: Vec<RankTable>,
     /// How many keys the rank tables have together.
     ranked_keys: usize,
+    /// Where students try different classes: which those are, and each group's cutoffs in place of its thresholds.
+    access: Option<(Access, Vec<Vec<Cutoff>>)>,
+    /// How far a score may be from its earlier class, in billionths.
+    margin: i64,
 }
 
 impl Assigner {
-    pub(crate) fn new(groups: usize, classes: usize, key_width: usize) -> Self {
+    pub(crate) fn new(groups: usize, classes: usize, key_width: usize, access: Option<Access>, margin: i64) -> Self {
         let stride = (classes - 1) * key_width;
         Self {
             unsplit: vec![None; groups],
@@ -95,10 +110,22 @@ impl Assigner {
             tickets: HashMap::default(),
             ranks: Vec::new(),
             ranked_keys: 0,
+            access: access.map(|access| (access, vec![Vec::new(); groups])),
+            margin,
         }
     }
 
-    pub(crate) fn set(&mut self, group: usize, thresholds: Result<Thresholds, Reason>, ranks: Option<RankTable>) {
+    pub(crate) fn set(
+        &mut self,
+        group: usize,
+        division: &Result<Division, Reason>,
+        width: usize,
+        ranks: Option<RankTable>,
+    ) {
+        if let (Some((_, cutoffs)), Ok(division)) = (&mut self.access, division) {
+            cutoffs[group] = division.cutoffs().cloned().collect();
+        }
+        let thresholds = division.as_ref().map(|division| division.thresholds(width));
         match thresholds {
             Ok(Thresholds { keys, tickets }) => {
                 self.thresholds[group * self.stride..][..self.stride].copy_from_slice(&keys);
@@ -106,7 +133,7 @@ impl Assigner {
                     self.tickets.insert(group, tickets);
                 }
             }
-            Err(reason) => {
+            Err(&reason) => {
                 self.unsplit[group] = Some(reason);
                 self.unsplit_groups += 1;
             }
@@ -131,7 +158,7 @@ impl Assigner {
     pub(crate) fn outcome(&self, group: usize, key: &[i64]) -> Outcome {
         match self.unsplit[group] {
             Some(reason) => Outcome::Unplaced(reason),
-            None => Outcome::Placed(class_among(&self.thresholds[group * self.stride..][..self.stride], key)),
+            None => Outcome::Placed(class_among(self.thresholds_of(group), key)),
         }
     }
 
@@ -146,8 +173,83 @@ impl Assigner {
 
     /// `ticket` gives that of a row, and is called only for those in a draw.
     pub(crate) fn assign(&self, rows: &RowKeys, ticket: impl Fn(usize) -> Ticket, assigned: &mut Assigned) {
-        let (status, outcomes) = (rows.status.iter().copied(), &mut assigned.outcomes);
-        outcomes.clear();
+        self.assign_classes(rows, ticket, assigned);
+        assigned.ranks.clear();
+        if !self.ranks.is_empty() {
+            with_width!(rows.width, |width| self.rank(rows, width, assigned));
+        }
+    }
+
+    /// [`assign`](Self::assign), without the ranks.
+    pub(crate) fn assign_classes(&self, rows: &RowKeys, ticket: impl Fn(usize) -> Ticket, assigned: &mut Assigned) {
+        assigned.outcomes.clear();
+        if self.access.is_some() {
+            let outcome =
+                |row| Outcome::of(rows.status[row], || self.outcome_of_row(rows, row, rows.key(row), || ticket(row)));
+            assigned.outcomes.extend((0..rows.len()).map(outcome));
+        } else {
+            self.assign_by_thresholds(rows, &ticket, &mut assigned.outcomes);
+        }
+        assigned.reasons_given.clear();
+        for (row, (given, outcome)) in rows.given.iter().zip(&mut assigned.outcomes).enumerate() {
+            let reason = given.and_then(|given| {
+                let (class, earlier) = (given.place.class, Outcome::Placed(given.place.class));
+                let reason = match given.by {
+                    GivenBy::Fixed => Reason::Fixed,
+                    GivenBy::Kept => Reason::Kept,
+                    GivenBy::WithinMargin
+                        if *outcome != earlier && self.is_within_margin(rows, row, class, || ticket(row)) =>
+                    {
+                        Reason::Kept
+                    }
+                    GivenBy::WithinMargin => return None,
+                };
+                *outcome = earlier;
+                Some(reason)
+            });
+            assigned.reasons_given.push(reason);
+        }
+    }
+
+    /// What the rule would make of a row if it had this `key`.
+    #[inline(always)]
+    fn outcome_of_row(&self, rows: &RowKeys, row: usize, key: &[i64], ticket: impl Fn() -> Ticket) -> Outcome {
+        let group = rows.group(row);
+        match (self.unsplit[group], &self.access) {
+            (Some(reason), _) => Outcome::Unplaced(reason),
+            (_, Some((access, cutoffs))) => Outcome::Placed(access.class_of(rows, row, key, &cutoffs[group], ticket)),
+            _ if rows.is_ineligible(row) => Outcome::Placed(self.last_class),
+            _ => Outcome::Placed(self.after_draws(group, key, class_among(self.thresholds_of(group), key), ticket)),
+        }
+    }
+
+    /// Whether some score within the margin of a row's own would put it in `class`. So it is, if the group has no cutoffs.
+    fn is_within_margin(&self, rows: &RowKeys, row: usize, class: u8, ticket: impl Fn() -> Ticket) -> bool {
+        let (group, mut key) = (rows.group(row), rows.key(row).to_vec());
+        let near = key[0].saturating_sub(self.margin).max(ABSENT + 1)..=key[0].saturating_add(self.margin);
+        // The lowest score that reaches the class is the likeliest to reach no better one.
+        let (cutoff, minimum) = match &self.access {
+            _ if !self.is_split(group) => return true,
+            Some((access, cutoffs)) => {
+                (cutoffs[group][usize::from(class)].key().map(|key| key[0]), access.minimum(class))
+            }
+            None => (self.thresholds_of(group).get(usize::from(class) * rows.width).copied(), ABSENT),
+        };
+        let scores =
+            cutoff.into_iter().flat_map(|cutoff| [cutoff, cutoff.saturating_add(1)]).chain([minimum, *near.start()]);
+        scores.filter(|score| near.contains(score)).any(|score| {
+            key[0] = score;
+            self.outcome_of_row(rows, row, &key, &ticket) == Outcome::Placed(class)
+        })
+    }
+
+    #[inline(always)]
+    fn thresholds_of(&self, group: usize) -> &[i64] {
+        &self.thresholds[group * self.stride..][..self.stride]
+    }
+
+    fn assign_by_thresholds(&self, rows: &RowKeys, ticket: impl Fn(usize) -> Ticket, outcomes: &mut Vec<Outcome>) {
+        let status = rows.status.iter().copied();
         // The first two arms are the usual rule of two classes by one score, without groups and with them.
         if let ([None], &[cutoff]) = (&self.unsplit[..], &self.thresholds[..]) {
             let assign = |(status, &score)| Outcome::of(status, || Outcome::Placed(class_among(&[cutoff], &[score])));
@@ -175,10 +277,6 @@ impl Assigner {
                     *class = self.after_draws(rows.group(row), rows.key(row), *class, || ticket(row));
                 }
             }
-        }
-        assigned.ranks.clear();
-        if !self.ranks.is_empty() {
-            with_width!(rows.width, |width| self.rank(rows, width, assigned));
         }
     }
 

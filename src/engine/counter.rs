@@ -21,7 +21,7 @@ pub(crate) struct Counter {
     points: Vec<u32>,
     /// The slot and the key's index of each scored row of the current batch.
     located: Vec<(u32, u32)>,
-    /// 2 if each group's ineligible students are counted in a slot after its others, and otherwise 1.
+    /// 2 if each group's students who compete for no seat are counted in a slot after its others, and otherwise 1.
     slots_per_group: usize,
     /// Each slot's counts, by the key's index.
     indexed: Vec<IndexCounts>,
@@ -33,8 +33,8 @@ pub(crate) struct Counter {
 }
 
 impl Counter {
-    pub(crate) fn new(width: usize, has_requirements: bool) -> Self {
-        let slots_per_group = 1 + usize::from(has_requirements);
+    pub(crate) fn new(width: usize, counts_some_apart: bool) -> Self {
+        let slots_per_group = 1 + usize::from(counts_some_apart);
         Self {
             grid: Grid::default(),
             dictionary: Dictionary::new(width, Vec::new()),
@@ -51,7 +51,7 @@ impl Counter {
     pub(crate) fn add(&mut self, rows: &RowKeys) {
         let slots_per_group = self.slots_per_group;
         let slots = rows.group_limit() * slots_per_group;
-        let slot = |row, group| group * slots_per_group + usize::from(rows.is_ineligible(row));
+        let slot = |row, group| group * slots_per_group + usize::from(rows.is_counted_apart(row));
         if self.dictionary.is_full() || !rows.counts.is_empty() {
             self.listed.resize(self.listed.len().max(slots), KeyList::default());
             if slots <= 2 && rows.counts.is_empty() {
@@ -169,11 +169,13 @@ impl GroupCounts {
         self.of_slots(group, 0..2)
     }
 
+    /// The keys of the students who compete for seats.
     pub(crate) fn eligible(&self, group: usize) -> KeyCounts<'_> {
         self.of_slots(group, 0..1)
     }
 
-    pub(crate) fn ineligible(&self, group: usize) -> KeyCounts<'_> {
+    /// The keys of the ineligible, the fixed and the kept.
+    pub(crate) fn apart(&self, group: usize) -> KeyCounts<'_> {
         self.of_slots(group, 1..2)
     }
 

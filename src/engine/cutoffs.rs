@@ -12,13 +12,31 @@ pub(crate) enum Cutoff {
     /// Those above this key, and those who hold it with a ticket up to this one.
     Drawn(Vec<i64>, Ticket),
     Rest,
+    /// All who have the class as a choice before this one, from 0, and those whom the cutoff admits at this very choice.
+    AtChoice(usize, Box<Cutoff>),
 }
 
 impl Cutoff {
+    /// The cutoff without its choice.
+    pub(crate) fn on_keys(&self) -> &Self {
+        if let Self::AtChoice(_, cutoff) = self { cutoff } else { self }
+    }
+
+    /// Whether it admits a student who has the class as this `choice`.
+    #[inline]
+    pub(super) fn admits(&self, key: &[i64], choice: usize, ticket: impl Fn() -> Ticket) -> bool {
+        match (self, self.on_keys()) {
+            (Self::AtChoice(closing, _), _) if choice != *closing => choice < *closing,
+            (_, Self::From(cutoff)) => key >= &cutoff[..],
+            (_, Self::Drawn(cutoff, last)) => key > &cutoff[..] || (key == &cutoff[..] && ticket() <= *last),
+            (_, other) => *other == Self::Rest,
+        }
+    }
+
     pub(crate) fn key(&self) -> Option<&[i64]> {
-        match self {
+        match self.on_keys() {
             Self::From(key) | Self::Drawn(key, _) => Some(key),
-            Self::Nobody | Self::Rest => None,
+            _ => None,
         }
     }
 }
@@ -34,6 +52,11 @@ pub(crate) struct Boundary {
 }
 
 impl Boundary {
+    /// With nothing known of the students on either side.
+    pub(super) fn bare(cutoff: Cutoff) -> Self {
+        Self { cutoff, last_in: None, first_out: None, held_back_by_tie: false }
+    }
+
     /// The students in this class and all better ones.
     pub(crate) fn admitted(&self) -> u64 {
         self.last_in.as_ref().map_or(0, RankedKey::through)
@@ -55,11 +78,13 @@ pub(crate) struct Division {
     boundaries: Vec<Boundary>,
 }
 
-/// The students of one group who have a score.
+/// The students of one group who will get a class.
 #[derive(Clone, Copy)]
 pub(crate) struct Entrants<'a> {
     pub eligible: &'a KeyCounts<'a>,
     pub ineligible: u64,
+    /// How many are fixed or kept in each class. Empty if none are.
+    pub given: &'a [u64],
     pub score_order: Order,
     /// Without them, the ties that need a draw are still found, but their tickets mean nothing.
     pub draws: Option<&'a Draws>,
@@ -68,39 +93,71 @@ pub(crate) struct Entrants<'a> {
 impl<'a> Entrants<'a> {
     /// All eligible, with higher scores better and no draws.
     pub(crate) fn new(counts: &'a KeyCounts<'a>) -> Self {
-        Self { eligible: counts, ineligible: 0, score_order: Order::Descending, draws: None }
+        Self { eligible: counts, ineligible: 0, given: &[], score_order: Order::Descending, draws: None }
+    }
+
+    pub(super) fn given_to(&self, class: usize) -> u64 {
+        self.given.get(class).copied().unwrap_or(0)
+    }
+
+    /// Not if nobody has a score, or equal shares are asked of students whom nothing parts.
+    pub(crate) fn can_be_split(&self, rule: &Rule) -> bool {
+        let needs_no_parting = rule.shares() != Shares::Equal || rule.lottery.is_some() || rule.classes.len() == 1;
+        self.ineligible > 0
+            || !self.given.is_empty()
+            || self.eligible.extremes().is_some_and(|(best, worst)| best != worst || needs_no_parting)
+    }
+
+    /// How many eligible students should be in `class` and the better ones, which have `admitted`. `None` if it has no size.
+    pub(super) fn target(&self, rule: &Rule, class: usize, admitted: u64) -> Option<Target> {
+        let students = u128::from(self.eligible.students())
+            + u128::from(self.ineligible)
+            + u128::from(self.given.iter().sum::<u64>());
+        let (numerator, denominator) = match rule.shares() {
+            Shares::Unsized => return None,
+            Shares::Seats(seats) => {
+                let free_seats = seats[class].saturating_sub(self.given_to(class));
+                return Some(Target { numerator: u128::from(admitted) + u128::from(free_seats), denominator: 1 });
+            }
+            Shares::Equal => (students * (class as u128 + 1), rule.classes.len() as u128),
+            Shares::Parts(parts, whole) => (students * parts[..=class].iter().sum::<i128>() as u128, whole as u128),
+        };
+        Some(Target { numerator, denominator }.less(self.given.iter().take(class + 1).sum()))
     }
 }
 
 /// A wanted number of students, as an exact fraction.
 #[derive(Clone, Copy)]
-struct Target {
+pub(super) struct Target {
     numerator: u128,
     denominator: u128,
 }
 
+impl Target {
+    pub(super) fn less(self, students: u64) -> Self {
+        Self { numerator: self.numerator.saturating_sub(u128::from(students) * self.denominator), ..self }
+    }
+}
+
 impl Division {
-    /// Draws the rule's cutoffs. `None` if nobody has a score, or equal shares are asked of students whom nothing parts.
+    /// Draws the rule's cutoffs, if the group [can be split](Entrants::can_be_split).
     pub(crate) fn draw(entrants: Entrants<'_>, rule: &Rule) -> Option<Self> {
-        let (finder, shares) = (CutoffFinder::new(entrants), rule.shares());
-        let can_part = |(best, worst): &(_, _)| best != worst || shares != Shares::Equal || rule.lottery.is_some();
-        if entrants.ineligible == 0 && !finder.extremes.as_ref().is_some_and(can_part) {
+        if !entrants.can_be_split(rule) {
             return None;
         }
-        let mut boundaries: Vec<Boundary> = Vec::with_capacity(rule.classes.len());
+        let finder = CutoffFinder::new(entrants.eligible, entrants.draws);
+        let (mut boundaries, mut admitted) = (Vec::with_capacity(rule.classes.len()), 0);
         for class in 0..rule.classes.len() - 1 {
-            let admitted = boundaries.last().map_or(0, Boundary::admitted);
-            let sized =
-                target(&shares, class, rule.classes.len(), entrants, admitted).map(|target| match rule.lottery {
-                    Some(_) => finder.boundary_at(target),
-                    None => finder.boundary_near(target, rule.ties_at(class)),
-                });
-            let minimum = rule.cutoffs.as_ref().map(|cutoffs| entrants.score_order.encode(Some(cutoffs[class])));
-            let fixed = minimum.map(|minimum| finder.boundary(Cutoff::From(vec![minimum])));
-            boundaries.push(match (sized, fixed) {
-                (Some(sized), Some(fixed)) => stricter(sized, fixed),
-                (sized, fixed) => sized.or(fixed).unwrap_or_else(|| finder.boundary(Cutoff::Rest)),
-            });
+            let target = entrants.target(rule, class, admitted);
+            let is_full =
+                entrants.given_to(class) > 0 && target.is_some_and(|target| target.less(admitted).numerator == 0);
+            if is_full {
+                boundaries.push(Boundary::bare(Cutoff::Nobody));
+                continue;
+            }
+            let boundary = finder.boundary_below(class, target, rule, entrants.score_order);
+            admitted = boundary.admitted();
+            boundaries.push(boundary);
         }
         boundaries.push(finder.boundary(Cutoff::Rest));
         Some(finder.divide(boundaries))
@@ -108,9 +165,24 @@ impl Division {
 
     /// Divides a group by cutoffs drawn earlier, one for each class.
     pub(crate) fn apply(entrants: Entrants<'_>, cutoffs: &[Cutoff]) -> Self {
-        let finder = CutoffFinder::new(entrants);
+        let finder = CutoffFinder::new(entrants.eligible, entrants.draws);
         let boundaries = cutoffs.iter().map(|cutoff| finder.boundary(cutoff.clone())).collect();
         finder.divide(boundaries)
+    }
+
+    /// With a boundary for each class but the last. It doesn't know the sizes of the classes.
+    pub(super) fn of_boundaries(mut boundaries: Vec<Boundary>) -> Self {
+        boundaries.push(Boundary::bare(Cutoff::Rest));
+        Self { best: None, boundaries }
+    }
+
+    /// With a cutoff for each class. It knows nothing of the students.
+    pub(crate) fn of_cutoffs(cutoffs: &[Cutoff]) -> Self {
+        Self { best: None, boundaries: cutoffs.iter().cloned().map(Boundary::bare).collect() }
+    }
+
+    pub(crate) fn cutoffs(&self) -> impl Iterator<Item = &Cutoff> {
+        self.boundaries.iter().map(|boundary| &boundary.cutoff)
     }
 
     pub(crate) fn classes(&self) -> impl Iterator<Item = Class<'_>> {
@@ -131,28 +203,15 @@ impl Division {
 
     /// The keys on which lots are drawn.
     pub(crate) fn drawn_keys(&self) -> impl Iterator<Item = &Vec<i64>> {
-        self.boundaries.iter().filter_map(|boundary| match &boundary.cutoff {
+        self.cutoffs().filter_map(|cutoff| match cutoff.on_keys() {
             Cutoff::Drawn(key, _) => Some(key),
             _ => None,
         })
     }
 
     pub(crate) fn thresholds(&self, width: usize) -> Thresholds {
-        Thresholds::new(self.boundaries[..self.boundaries.len() - 1].iter().map(|boundary| &boundary.cutoff), width)
+        Thresholds::new(self.cutoffs().take(self.boundaries.len() - 1), width)
     }
-}
-
-/// How many students the cutoff below `class` aims to have above it. `None` if its size sets no cutoff.
-fn target(shares: &Shares<'_>, class: usize, classes: usize, entrants: Entrants<'_>, admitted: u64) -> Option<Target> {
-    let eligible = u128::from(entrants.eligible.students());
-    let students = eligible + u128::from(entrants.ineligible);
-    let (numerator, denominator) = match shares {
-        Shares::Unsized => return None,
-        Shares::Equal => (students * (class as u128 + 1), classes as u128),
-        Shares::Seats(seats) => (u128::from(admitted) + u128::from(seats[class]), 1),
-        Shares::Parts(parts, whole) => (students * parts[..=class].iter().sum::<i128>() as u128, *whole as u128),
-    };
-    (numerator <= eligible * denominator).then_some(Target { numerator, denominator })
 }
 
 fn stricter(sized: Boundary, fixed: Boundary) -> Boundary {
@@ -163,15 +222,30 @@ fn stricter(sized: Boundary, fixed: Boundary) -> Boundary {
 }
 
 /// Finds what lies on either side of a cutoff in one group.
-struct CutoffFinder<'a> {
+pub(super) struct CutoffFinder<'a> {
     counts: &'a KeyCounts<'a>,
     draws: Option<&'a Draws>,
     extremes: Option<(RankedKey, RankedKey)>,
 }
 
 impl<'a> CutoffFinder<'a> {
-    fn new(Entrants { eligible, draws, .. }: Entrants<'a>) -> Self {
-        Self { counts: eligible, draws, extremes: eligible.extremes() }
+    pub(super) fn new(counts: &'a KeyCounts<'a>, draws: Option<&'a Draws>) -> Self {
+        Self { counts, draws, extremes: counts.extremes() }
+    }
+
+    /// The stricter of the boundary at the `target` and the class's fixed cutoff. A target past the last student sets none.
+    pub(super) fn boundary_below(&self, class: usize, target: Option<Target>, rule: &Rule, order: Order) -> Boundary {
+        let sized = target.filter(|target| target.less(self.counts.students()).numerator == 0).map(|target| match rule
+            .lottery
+        {
+            Some(_) => self.boundary_at(target),
+            None => self.boundary_near(target, rule.ties_at(class)),
+        });
+        let minimum = rule.cutoffs.as_ref().map(|cutoffs| order.encode(Some(cutoffs[class])));
+        match (sized, minimum.map(|minimum| self.boundary(Cutoff::From(vec![minimum])))) {
+            (Some(sized), Some(fixed)) => stricter(sized, fixed),
+            (sized, fixed) => sized.or(fixed).unwrap_or_else(|| self.boundary(Cutoff::Rest)),
+        }
     }
 
     fn boundary(&self, cutoff: Cutoff) -> Boundary {
@@ -183,7 +257,7 @@ impl<'a> CutoffFinder<'a> {
                 let winners = lots.map_or(0, |lots| lots.partition_point(|lot| lot.ticket <= *last));
                 self.around_draw(key, winners as u64)
             }
-            Cutoff::Rest => (self.extremes.as_ref().map(|(_, worst)| worst.clone()), None),
+            Cutoff::Rest | Cutoff::AtChoice(..) => (self.extremes.as_ref().map(|(_, worst)| worst.clone()), None),
         };
         Boundary { cutoff, last_in, first_out, held_back_by_tie: false }
     }

@@ -10,6 +10,18 @@ use sha2::{Digest, Sha256};
 pub(crate) struct Ticket([u8; 32]);
 
 impl Ticket {
+    /// How many parts of a key a ticket takes.
+    pub(super) const PARTS: usize = 4;
+
+    /// As parts of a key, in which higher is better.
+    pub(super) fn to_key_parts(self) -> [i64; Self::PARTS] {
+        std::array::from_fn(|part| i64::MAX.wrapping_sub_unsigned(u64::from_be_bytes(self.0.as_chunks().0[part])))
+    }
+
+    pub(super) fn from_key_parts(parts: &[i64]) -> Self {
+        Self(std::array::from_fn(|byte| i64::MAX.abs_diff(parts[byte / 8]).to_be_bytes()[byte % 8]))
+    }
+
     pub(crate) fn new(seed: &str, id: &str) -> Self {
         Self(Sha256::new().chain_update(seed).chain_update(":").chain_update(id).finalize().into())
     }
@@ -33,6 +45,8 @@ impl fmt::Display for Ticket {
 pub(crate) struct Lot {
     pub ticket: Ticket,
     pub id: Box<str>,
+    /// Their class, if the cutoffs were found before the lots were gathered.
+    pub class: Option<u8>,
 }
 
 /// The draws of one group: for each key that a line runs through, its eligible students, lowest ticket first.

@@ -1,6 +1,10 @@
 //! From keys to cutoffs, and the types of the results. Pure: no I/O, no formats, no threads.
 
+mod access;
+mod applicants;
 mod assigner;
+pub(crate) mod balancing;
+mod classes;
 mod counter;
 mod counting_sort;
 mod counts;
@@ -24,7 +28,10 @@ mod selection;
 mod tails;
 mod top_two;
 
+pub(crate) use access::{Access, NO_CHOICE};
+pub(crate) use applicants::{Applicants, NewApplicants, Record};
 pub(crate) use assigner::{Assigned, Assigner, Thresholds};
+pub(crate) use classes::{Classes, Place, SectionNames};
 pub(crate) use counter::{Counter, GroupCounts};
 pub(crate) use counting_sort::counting_sort;
 pub(crate) use counts::KeyCounts;
@@ -33,12 +40,12 @@ pub use fraction::Fraction;
 pub(crate) use fraction::common_divisor;
 pub(crate) use lottery::{Draws, Lot, Ticket};
 pub use outcome::Reason;
-pub(crate) use outcome::{Outcome, RowKeys, Status};
+pub(crate) use outcome::{Given, GivenBy, Outcome, RowKeys, Status};
 pub(crate) use placement::Placement;
 pub(crate) use ranks::RankTable;
 pub(crate) use recipe::{Candidates, NoScore, Recipe, RecipePart, Steps};
 pub use rounding::{Rounding, RoundingMode};
-pub use rule::{Rule, Size, Ties};
+pub use rule::{ChoiceOrder, Rule, Size, Ties};
 pub(crate) use rule::{Shares, UNPLACED};
 pub(crate) use score::Rounded;
 pub use score::Score;

@@ -2,12 +2,12 @@
 
 use std::hash::BuildHasher;
 
-use super::Score;
 use super::key::{ABSENT, Order, with_width};
+use super::{Place, Score};
 use crate::named::named_enum;
 
 named_enum! {
-    /// Why a student has no class, or could have only the last.
+    /// Why a student has no class, or has one that their score didn't decide.
     pub enum Reason {
         /// They have no score.
         Absent = "absent",
@@ -25,13 +25,34 @@ named_enum! {
         NoSeats = "no_seats",
         /// They fail a requirement, and so are in the last class whatever their score.
         Ineligible = "ineligible",
+/// The school gave them their class.
+Fixed = "fixed",
+/// They stay where an earlier table has them.
+Kept = "kept",
     }
+}
+
+/// A place that a student has by a decision, or had in an earlier table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Given {
+    pub place: Place,
+    pub by: GivenBy,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum GivenBy {
+    Fixed,
+    Kept,
+    /// The student competes like any other, and keeps the place if their score is near enough to it.
+    WithinMargin,
 }
 
 /// What a row is, before any cutoff is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Status {
     Scored,
+    /// The student has no score, but is fixed or kept.
+    GivenWithoutScore,
     Unplaced(Reason),
     NotStudent,
     Filtered,
@@ -40,7 +61,7 @@ pub(crate) enum Status {
 
 impl Status {
     pub(crate) fn is_student(self) -> bool {
-        matches!(self, Self::Scored | Self::Unplaced(_))
+        matches!(self, Self::Scored | Self::GivenWithoutScore | Self::Unplaced(_))
     }
 }
 
@@ -56,11 +77,12 @@ pub(crate) enum Outcome {
 }
 
 impl Outcome {
-    /// `assign` is called only for a row that has a score.
+    /// What the rule alone makes of a row. `assign` is called only for one that has a score.
     #[inline(always)]
     pub(super) fn of(status: Status, assign: impl FnOnce() -> Self) -> Self {
         match status {
             Status::Scored => assign(),
+            Status::GivenWithoutScore => Self::Unplaced(Reason::Absent),
             Status::Unplaced(reason) => Self::Unplaced(reason),
             Status::NotStudent => Self::NotStudent,
             Status::Filtered => Self::Filtered,
@@ -93,6 +115,13 @@ pub(crate) struct RowKeys {
     pub counts: Vec<u64>,
     /// The conditions that each row fails, a bit for each: the filters, then the requirements. Empty if there are none.
     pub failed: Vec<u32>,
+    /// The bits of the conditions that hold for one class alone.
+    pub class_conditions: u32,
+    /// Each row's given place, if it has one. Empty unless the rule has any.
+    pub given: Vec<Option<Given>>,
+    /// Each row's `choice_count` choices of class, first choice first.
+    pub choices: Vec<u8>,
+    pub choice_count: usize,
     pub score_order: Order,
 }
 
@@ -121,10 +150,54 @@ impl RowKeys {
         (self.key(row)[0] != ABSENT).then(|| self.score_order.score(self.key(row)))
     }
 
-    /// For a student's row, whether they fail a requirement.
+    #[inline(always)]
+    pub(crate) fn failed(&self, row: usize) -> u32 {
+        self.failed.get(row).copied().unwrap_or(0)
+    }
+
+    /// For a student's row, whether they fail a requirement that holds for all classes.
     #[inline(always)]
     pub(crate) fn is_ineligible(&self, row: usize) -> bool {
-        self.failed.get(row).is_some_and(|&failed| failed != 0)
+        self.failed(row) & !self.class_conditions != 0
+    }
+
+    #[inline(always)]
+    pub(crate) fn given(&self, row: usize) -> Option<Given> {
+        self.given.get(row).copied().flatten()
+    }
+
+    /// For a student's row, whether they compete for no seat.
+    #[inline(always)]
+    pub(crate) fn is_counted_apart(&self, row: usize) -> bool {
+        self.is_ineligible(row) || self.given(row).is_some_and(|given| given.by != GivenBy::WithinMargin)
+    }
+
+    #[inline(always)]
+    pub(crate) fn choices(&self, row: usize) -> &[u8] {
+        &self.choices[row * self.choice_count..][..self.choice_count]
+    }
+
+    /// Which of a row's choices a class is, from 0.
+    #[inline(always)]
+    pub(crate) fn choice_of(&self, row: usize, class: u8) -> Option<usize> {
+        self.choices(row).iter().position(|&choice| choice == class)
+    }
+
+    /// The keys of the scored rows that `group_of` gives a new group, to be counted in those.
+    pub(crate) fn regrouped(&self, group_of: impl Fn(usize) -> Option<usize>) -> Self {
+        let regroup = |row| match group_of(row).filter(|_| self.status[row] == Status::Scored) {
+            Some(group) => (Status::Scored, group as u32),
+            None => (Status::Filtered, 0),
+        };
+        let (status, groups) = (0..self.len()).map(regroup).unzip();
+        Self {
+            status,
+            groups,
+            width: self.width,
+            parts: self.parts.clone(),
+            counts: self.counts.clone(),
+            ..Self::default()
+        }
     }
 
     /// A hash of all that decides the rows' classes, by which a later pass knows that it read what the first counted.
@@ -133,7 +206,14 @@ impl RowKeys {
         let groups = self.groups.iter().zip(&self.status).fold(0_u32, |sum, (&group, status)| {
             sum.wrapping_add(group.wrapping_mul(group ^ 0x9e37_79b9) * u32::from(status.is_student()))
         });
-        foldhash::fast::FixedState::default().hash_one((&self.parts, &self.failed, &self.counts, groups))
+        foldhash::fast::FixedState::default().hash_one((
+            &self.parts,
+            &self.failed,
+            &self.counts,
+            &self.given,
+            &self.choices,
+            groups,
+        ))
     }
 
     /// One more than the highest group number.

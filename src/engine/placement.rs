@@ -10,6 +10,8 @@ pub(crate) struct Placement {
     pub groups: Vec<usize>,
     pub counts: GroupCounts,
     pub assigner: Assigner,
+    /// The keys of each class of each group, if the cutoffs and the `counts` alone don't tell them.
+    pub census: Option<GroupCounts>,
     pub score_order: Order,
     /// The lots of each group that drew any, by the group's index.
     pub draws: HashMap<usize, Draws>,
@@ -19,6 +21,12 @@ impl Placement {
     /// Visits the keys of a group's placed students, with a class and a count. A key may come more than once.
     #[inline(always)]
     pub(crate) fn each_placed(&self, group: usize, mut visit: impl FnMut(&[i64], u8, u64)) {
+        if let Some(census) = &self.census {
+            let classes = usize::from(self.assigner.last_class()) + 1;
+            return (0..classes).for_each(|class| {
+                census.of(group * classes + class).each(|key, count| visit(key, class as u8, count))
+            });
+        }
         if !self.assigner.is_split(group) {
             return;
         }
@@ -37,6 +45,6 @@ impl Placement {
             let Outcome::Placed(class) = self.assigner.outcome(group, key) else { continue };
             lots.iter().for_each(|lot| visit(key, self.assigner.after_draws(group, key, class, || lot.ticket), 1));
         }
-        self.counts.ineligible(group).each(|key, count| visit(key, self.assigner.last_class(), count));
+        self.counts.apart(group).each(|key, count| visit(key, self.assigner.last_class(), count));
     }
 }

@@ -30,6 +30,16 @@ named_enum! {
     }
 }
 
+named_enum! {
+    /// In which order students' choices are granted.
+    pub enum ChoiceOrder {
+        /// Each student, best first, gets their first choice that has a seat left.
+        BestFirst = "best_first",
+        /// Everybody's first choice is settled before any second one.
+        FirstChoicesFirst = "choices_first",
+    }
+}
+
 /// The wanted size of a class. It parses from `40`, `12.5%` or `1/12`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -91,6 +101,9 @@ pub struct Rule {
     /// The file that gave groups their own sizes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sizes_from: Option<String>,
+    /// How choices were granted, if students chose. The `cutoffs` are then each class's minimum.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub choices: Option<ChoiceOrder>,
 }
 
 /// How a rule sizes its classes.
@@ -118,6 +131,7 @@ impl Default for Rule {
             ties_by_line: None,
             lottery: None,
             sizes_from: None,
+            choices: None,
         }
     }
 }
@@ -177,7 +191,8 @@ impl Rule {
         let is_sized = self.sizes_from.is_some() || self.shares() != Shares::Unsized;
         let are_in_order =
             |cutoffs: &Vec<Score>| cutoffs.iter().rev().is_sorted_by_key(|&own| score_order.encode(Some(own)));
-        if !self.cutoffs.as_ref().is_none_or(are_in_order) || (self.has_equal_cutoffs() && !is_sized) {
+        let has_order = self.cutoffs.as_ref().is_none_or(are_in_order) && (is_sized || !self.has_equal_cutoffs());
+        if !has_order && self.choices.is_none() {
             let side = if score_order == Order::Ascending { "above" } else { "below" };
             let remedy = match self.has_equal_cutoffs() {
                 true => Remedy::new("part classes that share a line").ask("sizes", "N"),
@@ -199,6 +214,10 @@ impl Rule {
             return Err(bad_rule(format!("{source} mixes seats and {shares}"))
                 .with_remedy("give all as seats, or all with % or /"));
         }
+        if self.choices.is_some() && (self.percent.is_some() || self.fractions.is_some()) {
+            return Err(bad_rule(format!("--choice fills seats, and {source} has {shares}"))
+                .with_remedy("give each size as seats"));
+        }
         let sizes = self.sizes();
         self.check_length(source, Some(&sizes[..]).filter(|_| self.seats.is_some() || !sizes.is_empty()))?;
         let Some((parts, whole)) = self.parts() else {
@@ -216,8 +235,8 @@ impl Rule {
     }
 
     fn check_classes(&self) -> Result<()> {
-        if !(2..=MAX_CLASSES).contains(&self.classes.len()) {
-            return Err(bad_rule(format!("--classes needs from 2 to {MAX_CLASSES} names, not {}", self.classes.len()))
+        if !(1..=MAX_CLASSES).contains(&self.classes.len()) {
+            return Err(bad_rule(format!("--classes needs from 1 to {MAX_CLASSES} names, not {}", self.classes.len()))
                 .with_remedy(Remedy::new("list them best first").ask("classes", "A,B,C")));
         }
         let folded: Vec<_> = self.classes.iter().map(|name| fold(name)).collect();

@@ -10,6 +10,8 @@ pub(crate) struct Stratum {
     ranks: RankTable,
     /// The section, from 1, at each position of one snake there and back.
     snake: Vec<u8>,
+    /// How many of its students each section gets.
+    pub sizes: Vec<u64>,
 }
 
 /// The students that one section has, or gets from one stratum.
@@ -48,11 +50,14 @@ pub(crate) fn deal(strata: &[KeyCounts<'_>], sections: u8) -> (Vec<Stratum>, Vec
         seatings[stratum] = match_shares(&shares[stratum], &dealt, mean);
         shares[stratum].iter().zip(&seatings[stratum]).for_each(|(&share, &section)| dealt[section].add(share));
     }
-    let stratum = |(ranks, seating): (_, Vec<usize>)| Stratum {
+    let stratum = |((ranks, shares), seating): ((_, Vec<Share>), Vec<usize>)| Stratum {
         ranks,
+        sizes: (0..seating.len())
+            .filter_map(|section| Some(shares[seating.iter().position(|&seat| seat == section)?].size))
+            .collect(),
         snake: seating.iter().chain(seating.iter().rev()).map(|&section| section as u8 + 1).collect(),
     };
-    (ranks.into_iter().zip(seatings).map(stratum).collect(), dealt)
+    (ranks.into_iter().zip(shares).zip(seatings).map(stratum).collect(), dealt)
 }
 
 /// What each of the snake's `places` gets.

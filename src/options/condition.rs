@@ -46,6 +46,9 @@ pub struct Condition {
     /// How many rows, or students with a score, failed it. One may fail several conditions.
     #[serde(default)]
     pub caught: u64,
+    /// The one class that it holds for, if it doesn't hold for all.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub class: Option<String>,
 }
 
 /// What the cells are compared with.
@@ -83,8 +86,14 @@ impl FromStr for Condition {
         match text.char_indices().find_map(operator_at) {
             // `==`, `=>` and `<>` would otherwise pass for a comparison with odd text.
             Some((column, operator, value)) if !trim(column).is_empty() && !value.starts_with(['=', '<', '>']) => {
-                let condition =
-                    Self { column: trim(column).into(), operator, value: normalize(value), dates: None, caught: 0 };
+                let condition = Self {
+                    column: trim(column).into(),
+                    operator,
+                    value: normalize(value),
+                    dates: None,
+                    caught: 0,
+                    class: None,
+                };
                 // The grades are not known yet.
                 if could_be_grade(&condition.value) { Ok(condition) } else { condition.bound(&[]).map(|_| condition) }
             }
@@ -109,7 +118,8 @@ impl fmt::Display for Condition {
         // Without a space, these would be read as part of the operator.
         let before = if self.column.ends_with('!') && self.operator == Operator::Equal { " " } else { "" };
         let after = if self.value.starts_with(['=', '<', '>']) { " " } else { "" };
-        write!(f, "{}{before}{}{after}{}", self.column, self.operator, self.value)
+        let class = self.class.as_ref().map_or_else(String::new, |class| format!("{class}:"));
+        write!(f, "{class}{}{before}{}{after}{}", self.column, self.operator, self.value)
     }
 }
 

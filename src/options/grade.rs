@@ -4,11 +4,10 @@ use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
-use unicode_normalization::UnicodeNormalization;
 
 use crate::engine::Score;
 use crate::error::{Code, Error, Result};
-use crate::text::{quoted, trim};
+use crate::text::{fold_spacing, quoted, trim};
 
 /// A grade, and what it is worth.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,15 +20,9 @@ pub struct Grade {
 }
 
 impl Grade {
-    /// The form in which grades are compared. A dash is kept, since `A-` is not `A`.
-    pub(crate) fn folded(name: &str) -> String {
-        let plain = name.nfkc().filter(|c| !c.is_whitespace()).flat_map(char::to_lowercase);
-        plain.map(|c| if matches!(c, '\u{2010}'..='\u{2015}' | '−') { '-' } else { c }).collect()
-    }
-
     /// What the grade `name` is worth.
     pub(crate) fn find(grades: &[Self], name: &str) -> Option<Score> {
-        grades.iter().find(|grade| Self::folded(&grade.name) == Self::folded(name)).map(|grade| grade.points)
+        grades.iter().find(|grade| fold_spacing(&grade.name) == fold_spacing(name)).map(|grade| grade.points)
     }
 }
 

@@ -26,7 +26,7 @@ pub(crate) use config::Config;
 pub use grade::Grade;
 pub(crate) use header_row::HeaderRow;
 pub(crate) use ranges::{LineRange, MarkRange};
-pub(crate) use sections::SectionCount;
+pub(crate) use sections::ClassSections;
 use serde::{Deserialize, Serialize};
 pub(crate) use settings::{Settings, traits_of};
 pub(crate) use traits::Trait;
@@ -114,6 +114,8 @@ impl Options {
         partial_totals;
         /// Divides the total by the weights of the parts that count.
         mean;
+        /// Settles everybody's first [`choice`](Self::choice) before any second one.
+        choices_first;
         /// Turns every warning into an error, before any output is published.
         strict;
         /// Takes every visible sheet that has a table, as parts of one cohort.
@@ -161,9 +163,18 @@ impl Options {
         /// Settles a tie on a line by lot: the lowest SHA-256 of `SEED:ID` wins.
         lottery(seed: impl Into<String>) |value| *value = Some(seed.into());
         /// Adds a condition, such as `"maths>=50".parse()?`. A student who fails it goes to the last class.
+        /// One that starts with a class, as in `"science:maths>=60"`, holds for that class alone.
         require(condition: Condition) |list| list.push(condition);
-        /// Spreads each value of this column evenly over the [`sections`](Self::sections).
-        balance(column: impl Into<String>) |value| *value = Some(column.into());
+        /// Spreads each value of this column evenly over the [`sections`](Self::sections), in place of any set before.
+        balance(column: impl Into<String>) |list| *list = vec![column.into()];
+        /// Adds a column in which students name a class, first choice first.
+        choice(column: impl Into<String>) |list| list.push(column.into());
+        /// Takes the school's own decisions from a column, whose cells name a class or a section.
+        fixed(column: impl Into<String>) |value| *value = Some(column.into());
+        /// Keeps everyone who is placed in this earlier annotated table where they are. Only the jobs on files take it.
+        keep(table: impl Into<PathBuf>) |value| *value = Some(table.into());
+        /// Draws the lines afresh, and [keeps](Self::keep) only those whose score is within so much of their old class.
+        margin(margin: impl Into<Score>) |value| *value = Some(margin.into());
         /// Takes the options that are not set here, and the outputs likewise, from a TOML file.
         config(file: impl Into<PathBuf>) |value| *value = Some(file.into());
         /// Fixes a line for each class but the last. With sizes too, the stricter line holds.
@@ -237,7 +248,24 @@ impl Options {
 
     /// Deals a class into so many parallel sections of even strength.
     pub fn sections(mut self, class: impl Into<String>, count: usize) -> Self {
-        self.settings.sections.push(SectionCount { class: class.into(), count });
+        self.settings.sections.push(ClassSections { class: class.into(), count, names: Vec::new() });
+        self
+    }
+
+    /// Deals a class into parallel sections with these names.
+    pub fn named_sections(
+        mut self,
+        class: impl Into<String>,
+        names: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
+        let names = collect(names);
+        self.settings.sections.push(ClassSections { class: class.into(), count: names.len(), names });
+        self
+    }
+
+    /// Spreads the values of all these columns over the sections, as a repeated `--balance` does. Earlier ones come first.
+    pub fn balance_all(mut self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.settings.balance = collect(columns);
         self
     }
 

@@ -3,34 +3,59 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::as_text::{join_names, split_names};
 use crate::error::{Code, Error, Result};
 use crate::text::{quoted, trim};
 
-const MAX_SECTIONS: usize = 100;
+pub(crate) const MAX_SECTIONS: usize = 100;
 
-/// A class, and how many sections it is dealt into.
+/// A class, and the sections that it is dealt into.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct SectionCount {
+pub(crate) struct ClassSections {
     pub class: String,
     pub count: usize,
+    /// Empty if they are numbered.
+    pub names: Vec<String>,
 }
 
-impl FromStr for SectionCount {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        match text.rsplit_once('=').map(|(class, count)| (class, count.trim().parse())) {
-            Some((class, Ok(count @ 1..=MAX_SECTIONS))) => Ok(Self { class: trim(class).into(), count }),
-            _ => Err(Error::new(
-                Code::BadOption,
-                format!("{} is not a class and from 1 to {MAX_SECTIONS} sections, as in regular=6", quoted(text)),
-            )),
+impl ClassSections {
+    pub(crate) fn check(&self) -> Result<()> {
+        if (1..=MAX_SECTIONS).contains(&self.count) && self.names.iter().all(|name| !trim(name).is_empty()) {
+            return Ok(());
         }
+        Err(invalid(&self.to_string()))
     }
 }
 
-impl fmt::Display for SectionCount {
+fn invalid(text: &str) -> Error {
+    let cause = format!(
+        "{} is not a class and from 1 to {MAX_SECTIONS} sections, as in regular=6 or regular=7C,7D",
+        quoted(text)
+    );
+    Error::new(Code::BadOption, cause)
+}
+
+impl FromStr for ClassSections {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (class, sections) = text.rsplit_once('=').ok_or_else(|| invalid(text))?;
+        let (count, names) = if trim(sections).parse::<f64>().is_ok_and(f64::is_finite) {
+            (trim(sections).parse().map_err(|_| invalid(text))?, Vec::new())
+        } else {
+            let names = Vec::from_iter(split_names(sections).iter().map(|name| trim(name).to_owned()));
+            (names.len(), names)
+        };
+        let sections = Self { class: trim(class).into(), count, names };
+        sections.check().map(|()| sections)
+    }
+}
+
+impl fmt::Display for ClassSections {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}={}", self.class, self.count)
+        match &self.names[..] {
+            [] => write!(f, "{}={}", self.class, self.count),
+            names => write!(f, "{}={}", self.class, join_names(names.iter().map(String::as_str))),
+        }
     }
 }

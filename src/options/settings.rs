@@ -9,8 +9,8 @@ use super::as_text::{comma_list, is_off, join_names, list, names, one, one_or_co
 use super::traits::Trait::{self, *};
 use super::traits::{IsGiven, settings};
 use super::{
-    Condition, DecimalMark, Duplicates, Formulas, Grade, HeaderRow, LineRange, MarkRange, OutputEncoding, RosterOrder,
-    SectionCount, SummaryRows,
+    ClassSections, Condition, DecimalMark, Duplicates, Formulas, Grade, HeaderRow, LineRange, MarkRange,
+    OutputEncoding, RosterOrder, SummaryRows,
 };
 use crate::engine::{Fraction, Rounding, Score, Size, Ties};
 #[cfg(feature = "cli")]
@@ -81,15 +81,28 @@ settings! {
         /// A fixed line for each class but the last. With --sizes, the stricter holds
         cutoffs: Vec<Score>, [Rule, Commas],
             arg(value_name = "80,60", value_delimiter = ',', allow_hyphen_values = true), serde(with = "comma_list");
-        /// A student who fails this, as in "maths>=50", takes no seat and goes to the last class. Repeatable
+        /// What a seat needs, as in "maths>=50", or in one class, as in "science:maths>=60". Repeatable
         require: Vec<Condition>, [NeedsRows, EachCounts],
             arg(value_name = "COND"), serde(with = "list", skip_serializing_if = "Vec::is_empty");
-        /// Deal a class into parallel sections of even strength. Repeatable
-        sections: Vec<SectionCount>, [NeedsStudents, NeedsRows, NeedsOrder],
-            arg(value_name = "CLASS=N"), serde(with = "list", skip_serializing_if = "Vec::is_empty");
-        /// Spread each value of this column evenly over the sections too
-        balance: Option<String>, [],
-            arg(value_name = "COL"), serde(with = "one", skip_serializing_if = "Option::is_none");
+        /// Deal a class into parallel sections of even strength: so many, or with these names. Repeatable
+        sections: Vec<ClassSections>, [NeedsStudents, NeedsRows, NeedsOrder],
+            arg(value_name = "CLASS=N|CLASS=A,B"), serde(with = "list", skip_serializing_if = "Vec::is_empty");
+        /// Spread each value of this column evenly over the sections too. Repeatable
+        balance: Vec<String>, [NumberCounts], arg(value_name = "COL"),
+            serde(with = "one_or_list", skip_serializing_if = "Vec::is_empty");
+        /// A column in which students name a class. Repeat it, first choice first
+        choice: Vec<String>, [NeedsStudents, NeedsRows, NeedsOrder, NumberCounts], arg(value_name = "COL"),
+            serde(with = "list", skip_serializing_if = "Vec::is_empty");
+        /// Settle everybody's first choice before any second one
+        choices_first: bool, [Rule], arg(), serde(skip_serializing_if = "is_off");
+        /// A column of the school's own decisions. A cell that names a class or a section puts its student there
+        fixed: Option<String>, [NeedsStudents, NeedsRows, NeedsOrder, EachCounts], arg(value_name = "COL"),
+            serde(with = "one", skip_serializing_if = "Option::is_none");
+        /// An earlier annotated table. Everyone placed there stays in their class and section
+        keep: Option<PathBuf>, [NeedsId, NeedsStudents, NeedsRows, NeedsOrder, NeedsFiles, Path], arg(value_name = "TABLE"),
+            serde(skip_serializing_if = "Option::is_none");
+        /// With --keep, draw the lines afresh. A student stays if their score, give or take N, is in their old class
+        margin: Option<Score>, [], arg(value_name = "N"), serde(with = "one", skip_serializing_if = "Option::is_none");
         /// Apply the lines of an earlier JSON summary
         cutoffs_from: Option<PathBuf>, [Path, Replaces("require")], arg(value_name = "SUMMARY"), serde();
     }
@@ -190,7 +203,7 @@ impl Settings {
     /// The files and folders that options name for reading.
     pub(crate) fn paths(&self) -> Vec<PathBuf> {
         // Naming the fields keeps paths that are not Unicode, which serde would refuse or alter.
-        self.join.iter().chain(&self.cutoffs_from).chain(&self.sizes_from).cloned().collect()
+        self.join.iter().chain(&self.cutoffs_from).chain(&self.sizes_from).chain(&self.keep).cloned().collect()
     }
 
     /// The options that are given, under their names in serde. It fails only on a path that is not Unicode.

@@ -5,18 +5,18 @@ use std::sync::Mutex;
 use polars::prelude::{Column, IntoColumn, NewChunkedArray, PolarsError, StringChunked};
 
 use super::{Added, AddedValue, PlacedRows, Sink};
-use crate::engine::{Assigned, RowKeys};
+use crate::engine::{Assigned, Classes, RowKeys};
 use crate::error::{Code, Error, Result};
 use crate::parallel::lock;
 
 /// Builds the added columns a batch at a time.
 pub(crate) struct AddedColumns<'a> {
-    classes: &'a [String],
+    classes: &'a Classes,
     columns: Vec<(Added, Column)>,
 }
 
 impl<'a> AddedColumns<'a> {
-    pub(crate) fn new(added: &[Added], prefix: &str, classes: &'a [String]) -> Self {
+    pub(crate) fn new(added: &[Added], prefix: &str, classes: &'a Classes) -> Self {
         let empty = |&added: &Added| {
             (
                 added,
@@ -38,13 +38,15 @@ impl<'a> AddedColumns<'a> {
     }
 }
 
-fn column(added: Added, keys: &RowKeys, assigned: &Assigned, classes: &[String]) -> Column {
+fn column(added: Added, keys: &RowKeys, assigned: &Assigned, classes: &Classes) -> Column {
     let values = (0..keys.len()).map(|row| added.value(keys, assigned, row, classes.len()));
     let labels = added.labels(classes);
     match added {
         Added::Score => Column::new("".into(), values.map(AddedValue::to_f64).collect::<Vec<_>>()),
-        Added::Rank | Added::Section => Column::new("".into(), values.map(AddedValue::to_i64).collect::<Vec<_>>()),
-        Added::Class | Added::Reason => {
+        Added::Rank | Added::Section | Added::Choice => {
+            Column::new("".into(), values.map(AddedValue::to_i64).collect::<Vec<_>>())
+        }
+        Added::Class | Added::NamedSection | Added::Reason => {
             StringChunked::from_iter_options("".into(), values.map(|value| Some(labels[value.to_label()?])))
                 .into_column()
         }

@@ -1,6 +1,6 @@
 //! The columns of the annotated table, whatever its format.
 
-use crate::engine::{Assigned, Outcome, Reason, RowKeys, Score, UNPLACED};
+use crate::engine::{Assigned, Classes, Outcome, Reason, RowKeys, Score, Status, UNPLACED};
 use crate::input::Cohort;
 use crate::named::Named;
 use crate::options::HeaderRow;
@@ -13,6 +13,9 @@ pub(crate) enum Added {
     Rank,
     Class,
     Section,
+    /// The section as a label, where any has a name.
+    NamedSection,
+    Choice,
     Reason,
 }
 
@@ -33,7 +36,7 @@ impl Field {
 pub(crate) enum AddedValue {
     None,
     Score(Score),
-    /// A rank or a section.
+    /// A rank, a section or a choice.
     Integer(u64),
     /// An index into the column's [`labels`](Added::labels).
     Label(usize),
@@ -60,18 +63,20 @@ impl Added {
             Self::Score => "score",
             Self::Rank => "rank",
             Self::Class => "class",
-            Self::Section => "section",
+            Self::Section | Self::NamedSection => "section",
+            Self::Choice => "choice",
             Self::Reason => "reason",
         };
         format!("{prefix}{suffix}")
     }
 
     /// Every text that the column can hold.
-    pub(crate) fn labels(self, classes: &[String]) -> Vec<&str> {
+    pub(crate) fn labels(self, classes: &Classes) -> Vec<&str> {
         match self {
             Self::Class => classes.iter().map(String::as_str).chain([UNPLACED]).collect(),
             Self::Reason => Reason::ALL.iter().map(|reason| reason.name()).collect(),
-            Self::Score | Self::Rank | Self::Section => Vec::new(),
+            Self::NamedSection => classes.section_labels().collect(),
+            Self::Score | Self::Rank | Self::Section | Self::Choice => Vec::new(),
         }
     }
 
@@ -81,10 +86,19 @@ impl Added {
             (Self::Score, Outcome::Placed(_) | Outcome::Unplaced(_)) => {
                 keys.score(row).map_or(AddedValue::None, AddedValue::Score)
             }
-            (Self::Rank, Outcome::Placed(_)) => AddedValue::Integer(assigned.ranks[row]),
+            (Self::Rank, Outcome::Placed(_)) if keys.status[row] == Status::Scored => {
+                AddedValue::Integer(assigned.ranks[row])
+            }
             (Self::Class, Outcome::Placed(class)) => AddedValue::Label(class.into()),
             (Self::Class, Outcome::Unplaced(_)) => AddedValue::Label(classes),
             (Self::Section, _) if assigned.sections[row] > 0 => AddedValue::Integer(assigned.sections[row].into()),
+            (Self::NamedSection, _) if let Some(label) = assigned.section_labels[row] => {
+                AddedValue::Label(label.into())
+            }
+            (Self::Choice, Outcome::Placed(class)) if let Some(choice) = keys.choice_of(row, class) => {
+                AddedValue::Integer(choice as u64 + 1)
+            }
+            (Self::Reason, _) if let Some(reason) = assigned.reason_given(row) => AddedValue::Label(reason as usize),
             (Self::Reason, Outcome::Unplaced(reason)) => AddedValue::Label(reason as usize),
             (Self::Reason, Outcome::Placed(_)) if keys.is_ineligible(row) => {
                 AddedValue::Label(Reason::Ineligible as usize)
@@ -98,9 +112,7 @@ pub(crate) struct Layout<'a> {
     pub cohort: &'a Cohort,
     pub roles: &'a ColumnRoles,
     pub formats: &'a Formats,
-    pub classes: &'a [String],
-    /// For each class, how many sections it has, or 0.
-    pub sections: &'a [u8],
+    pub classes: &'a Classes,
     pub prefix: &'a str,
     /// The input's columns, less the unnamed ones at the end that hold nothing.
     pub columns: Vec<usize>,

@@ -38,10 +38,7 @@ impl RosterFiles {
         layout: &Layout<'_>,
         staging: &mut Staging<'_>,
     ) -> Result<Self> {
-        let names = layout.classes.iter().zip(layout.sections).flat_map(|(class, &sections)| {
-            (sections.min(1)..=sections)
-                .map(move |section| if section == 0 { class.clone() } else { format!("{class}-{section}") })
-        });
+        let names = layout.classes.rooms().map(|place| layout.classes.name_of(place));
         let mut files = file_names(&Vec::from_iter(names), &[UNPLACED]);
         files.push(UNPLACED.into());
         let count = folders.len() * files.len();
@@ -119,10 +116,9 @@ impl<'a> Rosters<'a> {
         let placed_rows = RowFormat::new(layout, dialect, fields, escapes)?;
         let unplaced_rows = RowFormat::new(layout, dialect, with_reason, escapes)?;
         let mut class_starts = vec![0];
-        layout
-            .sections
-            .iter()
-            .for_each(|&count| class_starts.push(class_starts[class_starts.len() - 1] + usize::from(count.max(1))));
+        for class in 0..layout.classes.len() {
+            class_starts.push(class_starts[class] + usize::from(layout.classes.section_count(class).max(1)));
+        }
         let unplaced = class_starts[layout.classes.len()];
         let headers = [placed_rows.header()?, unplaced_rows.header()?];
         let share = |first: usize| {

@@ -1,7 +1,5 @@
 //! The second pass: reading the rows again, and handing them with their classes to the sinks.
 
-use std::sync::Mutex;
-
 use super::{Reading, Results, ticket};
 use crate::control::Stage;
 use crate::engine::{Assigned, Outcome};
@@ -30,14 +28,14 @@ pub(crate) fn assign(
     // The pass itself commits to the first sink, which keeps no thread waiting. Each other sink has a lane, so that
     // one file is written while another is.
     let Some((first, others)) = sinks.split_first() else { return Ok(notes) };
-    let dealing = results.sections.map(|sections| (sections, Mutex::new(sections.start())));
+
     reading.scan(
         (Stage::Writing, IdWork::Skip),
         || Vec::from_iter(others.iter().map(|_| AnyPrepared::default())),
         |for_others, batch, parsed, Product { assigned, formula_rows, prepared }| {
             results.placement.assigner.assign(&parsed.keys, |row| ticket(reading, batch, row), assigned);
-            if let Some((sections, deal)) = &dealing {
-                sections.assign(batch, parsed, assigned, (deal, others.len()))?;
+            if let Some(sections) = results.sections {
+                sections.assign(batch, parsed, assigned, others.len())?;
             }
             *formula_rows = find_formulas(batch, columns_in_csv);
             let rows = PlacedRows { batch, parsed, assigned, formula_rows };

@@ -11,13 +11,13 @@ use crate::note::{NoteCode, Notes};
 use crate::options::{Bound, DecimalMark, LineRange, Operator, SummaryRows, Trait};
 use crate::remedy::Remedy;
 use crate::rows::{
-    AbsentMarkers, Cell, ColumnRoles, Formats, Holds, Notations, NumericColumn, Role, Test, TextTest, Value, dates,
-    number, words,
+    AbsentMarkers, Cell, ColumnRoles, Formats, Holds, Notations, NumericColumn, PlaceNames, Role, Test, TextTest,
+    Value, dates, number, words,
 };
-use crate::summary::{Key, ScorePart, TieBreak};
+use crate::summary::{Condition, Key, ScorePart, TieBreak};
 use crate::table::header::{no_header, two_header_rows};
 use crate::table::{Columns, SampleRow, find_id_columns};
-use crate::text::{fold_name, quoted};
+use crate::text::{fold_name, fold_spacing, quoted, trim};
 
 /// The columns as the parser needs them, and as the summary names them.
 pub(crate) struct Chosen {
@@ -98,7 +98,10 @@ impl Chooser<'_> {
         let balance = self.find_all(&settings.balance, "balance");
         let mut tested = self.find_all(key.filter.iter().map(|condition| &condition.column), "where");
         let filtered = tested.clone();
+        key.require.iter_mut().for_each(|condition| self.keep(self.take_class(condition)).unwrap_or(()));
         tested.extend(self.find_all(key.require.iter().map(|condition| &condition.column), "require"));
+        let choices = self.find_all(&key.choice, "choice");
+        let fixed = self.find_all(&settings.fixed, "fixed");
         if key.id.is_empty() && settings.count.is_none() && !is_joined {
             id.extend(
                 self.keep(self.usual(words::ID_NAMES, &[&scores[..], &by].concat(), "student ID", "id")).flatten(),
@@ -110,7 +113,8 @@ impl Chooser<'_> {
         }
         if key.score.is_empty() {
             let taken: Vec<_> =
-                [&id[..], &student_name, &by, &folders, &tie_breaks, &balance, count.as_slice()].concat();
+                [&id[..], &student_name, &by, &folders, &tie_breaks, &balance, &choices, &fixed, count.as_slice()]
+                    .concat();
             if let Some(score) = self.keep(self.score(&taken, &filtered, !id.is_empty(), &mut notes)) {
                 scores.push(score);
                 key.score = scoring::parts(settings, &[format!("@{}", score + 1)])?;
@@ -146,6 +150,7 @@ impl Chooser<'_> {
         }
 
         key.id = id.iter().map(|&column| self.name(column)).collect();
+        key.choice = choices.iter().map(|&column| self.name(column)).collect();
         key.by = by.iter().map(|&column| self.name(column)).collect();
         key.score.iter_mut().zip(&scores).for_each(|(part, &column)| part.column = self.name(column));
         key.tie_break.iter_mut().zip(&tie_breaks).for_each(|(part, &column)| part.column = self.name(column));
@@ -169,6 +174,11 @@ impl Chooser<'_> {
             score_order: key.score_order(),
             tests,
             filters: key.filter.len(),
+            class_of_condition: key.conditions().map(|condition| self.only_class(condition)).collect(),
+            choices,
+            class_names: PlaceNames::of_classes(&self.plan.classes),
+            fixed: fixed.first().copied(),
+            place_names: PlaceNames::with_sections(&self.plan.classes),
             graded: Vec::new(),
             by,
             roster_by: folders,
@@ -185,6 +195,40 @@ impl Chooser<'_> {
         }
         check_unmerged(self.cohort, &roles)?;
         Ok(Chosen { roles, key, notes })
+    }
+
+    /// Takes the class off the column of a requirement such as `science:maths>=60`, unless a column has that very name.
+    fn take_class(&self, condition: &mut Condition) -> Result<()> {
+        let classes = &self.plan.classes;
+        let is_class = |&(colon, _): &(usize, &str)| {
+            let name = &condition.column[..colon];
+            let exact = classes.iter().position(|class| class == trim(name));
+            Some((exact.or_else(|| classes.iter().position(|class| fold_spacing(class) == fold_spacing(name)))?, colon))
+        };
+        let is_column = self.without_values().find(&condition.column, "require").is_ok();
+        let Some((class, colon)) =
+            condition.column.match_indices(':').filter(|_| !is_column).find_map(|colon| is_class(&colon))
+        else {
+            return Ok(());
+        };
+        let name = quoted(&classes[class]);
+        if class + 1 == classes.len() {
+            return Err(Error::new(Code::BadRule, format!("{name} takes the rest, so it can have no condition"))
+                .with_remedy("name a further class after it, for those who fail"));
+        }
+        if self.plan.saved.is_some() && condition.class.as_ref() != Some(&classes[class]) {
+            return Err(Error::new(Code::BadRule, format!("the saved lines have no such condition for {name}"))
+                .with_remedy("leave it out"));
+        }
+        condition.class = Some(classes[class].clone());
+        condition.column = trim(&condition.column[colon + 1..]).into();
+        Ok(())
+    }
+
+    /// The class that a condition holds for. Of two classes, a condition for the first holds for all that have any.
+    fn only_class(&self, condition: &Condition) -> Option<usize> {
+        let classes = &self.plan.classes;
+        classes.iter().position(|class| condition.class.as_ref() == Some(class)).filter(|_| classes.len() > 2)
     }
 
     fn check_faults(&self) -> Result<()> {

@@ -2,11 +2,13 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::Reading;
 use super::fingerprints::{FingerprintWriter, Fingerprints};
 use super::read::Observed;
+use super::{Reading, ticket};
 use crate::control::Stage;
-use crate::engine::{Counter, GroupCounts, Reason, RowKeys, Status, TopTwo};
+use crate::engine::{
+    Applicants, Counter, GivenBy, GroupCounts, NewApplicants, Reason, Record, RowKeys, Status, TopTwo,
+};
 use crate::error::Result;
 use crate::input::Batch;
 use crate::io::TempFile;
@@ -16,6 +18,8 @@ use crate::text::{quoted, quoted_list};
 
 pub(crate) struct Counts {
     pub keys: GroupCounts,
+    /// The students one by one, where they try different classes.
+    pub applicants: Option<Applicants>,
     /// The best students that each worker saw.
     pub top_students: Vec<TopTwo<TopStudent>>,
     /// For each batch, the student rows before it.
@@ -38,6 +42,10 @@ pub(crate) struct TopStudent {
 pub(crate) struct Totals {
     /// How many students are unplaced, by group and reason.
     pub unplaced: BTreeMap<(usize, Reason), u64>,
+    /// How many students are fixed or kept, by group and class.
+    pub given: BTreeMap<(usize, u8), GivenCount>,
+    /// How many students of each group have a place that they may keep within the margin.
+    pub within_margin: BTreeMap<usize, u64>,
     pub not_students: u64,
     pub rejected: u64,
     pub filtered: u64,
@@ -48,11 +56,30 @@ pub(crate) struct Totals {
     pub notes: Notes,
 }
 
+#[derive(Clone, Copy, Default)]
+pub(crate) struct GivenCount {
+    pub all: u64,
+    pub with_score: u64,
+}
+
 impl Totals {
+    fn add_given(&mut self, rows: &RowKeys) {
+        for (row, given) in rows.given.iter().enumerate() {
+            let Some(given) = given else { continue };
+            if given.by == GivenBy::WithinMargin {
+                *self.within_margin.entry(rows.group(row)).or_default() += 1;
+            } else {
+                let count = self.given.entry((rows.group(row), given.place.class)).or_default();
+                count.all += 1;
+                count.with_score += u64::from(rows.status[row] == Status::Scored);
+            }
+        }
+    }
+
     /// Counts a row that has no score, and stands for `count` rows or students.
     pub(crate) fn add_unscored(&mut self, rows: &RowKeys, row: usize, count: u64, example: impl FnOnce() -> String) {
         let (total, code) = match rows.status[row] {
-            Status::Scored => return,
+            Status::Scored | Status::GivenWithoutScore => return,
             Status::NotStudent => (&mut self.not_students, Some(NoteCode::NotStudent)),
             Status::Rejected => (&mut self.rejected, Some(NoteCode::Rejected)),
             Status::Filtered => (&mut self.filtered, None),
@@ -93,7 +120,7 @@ fn note_for(reason: Reason) -> Option<NoteCode> {
     match reason {
         Reason::Absent | Reason::Incomplete => Some(NoteCode::Absent),
         Reason::Duplicate => Some(NoteCode::Duplicates),
-        Reason::Excluded | Reason::NoSplit | Reason::UnknownGroup | Reason::NoSeats | Reason::Ineligible => None,
+        _ => None,
     }
 }
 
@@ -103,20 +130,30 @@ pub(super) fn run(reading: &Reading<'_>, observed: &mut Observed, sets_aside: bo
     // A small input needs no room for millions of IDs.
     let size: u64 = reading.cohort.parts.iter().map(|part| part.source.size()).sum();
     let fingerprint_bytes = reading.plan.limits.fingerprints.min((size as usize).saturating_mul(64));
+    let has_lottery = reading.plan.rule.lottery.is_some();
+    let record = reading.access().map(|access| Record::new(access, width, reading.roles.choices.len(), has_lottery));
+    let mut applicants = record.clone().map(Applicants::new);
     let mut log = Log::default();
     let workers = reading.scan(
         (Stage::Counting, reading.id_work()),
         || Worker {
-            counter: Counter::new(width, reading.roles.has_requirements()),
+            counter: Counter::new(width, reading.roles.has_requirements() || reading.plan.gives_places()),
             top_two: TopTwo::new(width),
             fingerprints: FingerprintWriter::new(fingerprint_bytes / reading.plan.threads),
         },
         |worker, batch, parsed, found| {
             *found = worker.add(reading, batch, parsed);
+            // Saved lines need nobody held.
+            if let Some(record) = record.as_ref().filter(|_| reading.plan.saved.is_none()) {
+                found.applicants = record.of_rows(&parsed.keys, |row| ticket(reading, batch, row));
+            }
             worker.fingerprints.add(parsed, &overflow)
         },
         |batch, parsed, found| {
             check(reading, batch, parsed, observed, sets_aside)?;
+            if let Some(applicants) = &mut applicants {
+                applicants.add(&found.applicants);
+            }
             log.take_notes(reading, batch, parsed);
             observed.memos.push(log.add(reading, batch, parsed, found));
             Ok(())
@@ -128,7 +165,10 @@ pub(super) fn run(reading: &Reading<'_>, observed: &mut Observed, sets_aside: bo
     log.totals.note_odd_ids(log.odd_ids, log.student_rows);
     let keys = GroupCounts::new(width, counters);
     observed.fingerprints = Some(Fingerprints::new(writers, overflow));
-    Ok(Counts { keys, top_students, students_before: log.students_before, totals: log.totals })
+    if let Some(applicants) = &mut applicants {
+        applicants.sort();
+    }
+    Ok(Counts { keys, applicants, top_students, students_before: log.students_before, totals: log.totals })
 }
 
 /// Fails on the first row that is bad, or that contradicts the notation of its column.
@@ -162,6 +202,7 @@ struct Found {
     unnamed_in_use: usize,
     failures: Option<Failures>,
     digest: u64,
+    applicants: NewApplicants,
 }
 
 impl Worker {
@@ -191,6 +232,7 @@ impl Worker {
             caught: caught(keys, reading.roles.tests.len()),
             unnamed_in_use: last_in_use.map_or(0, |last| last + 1 - unnamed.start),
             digest: keys.digest(),
+            applicants: NewApplicants::default(),
             failures: Failures::of(keys, reading.roles.tests.len()),
         }
     }
@@ -260,6 +302,7 @@ impl Log {
                 *self.totals.exclusions.entry(batch.id(row, &reading.roles.id).unwrap_or_default()).or_default() += 1;
             }
         }
+        self.totals.add_given(keys);
         self.students_before.push(self.student_rows);
         self.totals.filtered += found.filtered;
         self.totals.add_caught(&found.caught);

@@ -2,6 +2,7 @@
 //! earlier ones, and returns its own.
 
 mod assign;
+mod census;
 pub(crate) mod columns;
 pub(crate) mod count;
 mod cutoffs;
@@ -153,9 +154,12 @@ pub(crate) fn finish(
     let Counted { key, inputs, joined, counts, sizes, notes } = counted;
     let drawn = cutoffs::draw(plan, &key, groups, &counts, sizes, reading, wants.ranks)?;
     let notes = Notes::merged([&wants.notes, &plan.notes, &notes, &counts.totals.notes, &drawn.notes]);
-    let Counts { keys, totals, top_students, students_before } = counts;
-    let (groups, labels) = top_students::name(&key, drawn.groups, &drawn.numbers, top_students, &students_before);
-    let placement = Placement {
+    let Counts { keys, applicants, totals, top_students, students_before } = counts;
+    let needs_census = applicants.map(drop).is_some() || plan.gives_places();
+    let (mut groups, mut labels) =
+        top_students::name(&key, drawn.groups, &drawn.numbers, top_students, &students_before);
+    let mut placement = Placement {
+        census: None,
         groups: drawn.numbers,
         counts: keys,
         assigner: drawn.assigner,
@@ -163,19 +167,22 @@ pub(crate) fn finish(
         draws: drawn.draws,
     };
 
+    if let Some(reading) = reading.filter(|_| needs_census) {
+        placement.census = Some(census::take(reading, &placement, &mut groups, &mut labels)?);
+    }
+    let notes = Notes::merged([&notes, &cutoffs::notes::on_classes(plan, &groups, &drawn.held_back)]);
+
     if let Err(no_split) = cutoffs::require_a_split(plan, &groups, &totals, &inputs) {
         if totals.rejected > 0 && plan.settings.fail_on.contains(&NoteCode::Rejected) {
             plan.check_notes(&notes)?;
         }
         return write(None).and(Err(no_split));
     }
+    let dealt = reading.filter(|_| !plan.settings.sections.is_empty());
+    let (sections, of_sections) =
+        dealt.map(|reading| sections::plan(reading, &placement, &mut groups)).transpose()?.unzip();
+    let notes = Notes::merged([&notes, &of_sections.unwrap_or_default()]);
     plan.check_notes(&notes)?;
-    let (sections, groups) = match reading.filter(|_| !plan.settings.sections.is_empty()) {
-        Some(reading) => {
-            sections::plan(reading, &placement, groups).map(|(sections, groups)| (Some(sections), groups))?
-        }
-        None => (None, groups),
-    };
     let written =
         write(Some(Results { key: &key, groups: &groups, placement: &placement, sections: sections.as_ref() }))?;
     let notes = Notes::merged([&notes, &written]);

@@ -3,12 +3,13 @@
 use super::duplicates::Repeats;
 use super::{Plan, Students};
 use crate::control::Stage;
+use crate::engine::Access;
 use crate::engine::date::DateFormat;
 use crate::error::{Location, Result};
 use crate::input::{Batch, Cohort};
 use crate::io::changed;
 use crate::options::DecimalMark;
-use crate::rows::{BatchMemo, Cells, ColumnRoles, Formats, Groupings, IdWork, Notations, ParsedRows, RowParser};
+use crate::rows::{BatchMemo, Cells, ColumnRoles, Formats, Groupings, IdWork, Known, Notations, ParsedRows, RowParser};
 use crate::summary::wording;
 use crate::text::{quoted, shortened};
 
@@ -48,7 +49,7 @@ impl<'a> Reading<'a> {
 
     /// Drops what earlier passes have found out.
     pub(super) fn forget_rows(&mut self) {
-        let sections = self.plan.sections.iter().map(|&count| usize::from(count)).sum();
+        let sections = if self.plan.holds_sections() { 0 } else { self.plan.classes.section_labels().count() };
         self.groupings = Groupings::new(&self.roles, self.plan.rule.classes.len(), sections);
         self.repeats = Repeats::default();
         self.memos.clear();
@@ -68,6 +69,12 @@ impl<'a> Reading<'a> {
         }
         let (formats, were_numbers_misread) = notations.true_marks(formats, &self.formats)?;
         Ok((formats, were_dates_misread || were_numbers_misread))
+    }
+
+    /// Which classes each student may enter, if that differs between students who compete for seats.
+    pub(super) fn access(&self) -> Option<Access> {
+        (!self.roles.choices.is_empty() || self.roles.class_conditions() != 0)
+            .then(|| Access::new(&self.plan.rule, self.roles.score_order, &self.roles.class_of_condition))
     }
 
     fn notation_of(&self, batch: &Batch<'_>, column: usize) -> (DecimalMark, Option<DateFormat>) {
@@ -103,8 +110,8 @@ impl<'a> Reading<'a> {
                     return Err(changed(&batch.part.name));
                 }
                 let superseded = self.repeats.superseded.get(batch.index).map_or(&[][..], Vec::as_slice);
-                let left_out = (&self.students.others(batch)[..], superseded);
-                parser.parse(batch, |column| self.notation_of(batch, column), left_out, memo, parsed)?;
+                let known = Known { not_students: &self.students.others(batch), superseded, earlier: &[], memo };
+                parser.parse(batch, |column| self.notation_of(batch, column), known, parsed)?;
                 // A file can change and keep its size and time. Later steps rely on the counts, and index by group.
                 if memo
                     .is_some_and(|memo| memo.digest != parsed.keys.digest() || known_groups != self.groupings.sizes())

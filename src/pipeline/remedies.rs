@@ -12,6 +12,8 @@ use crate::text::quoted;
 pub(super) fn improve(reading: &Reading<'_>, error: Error) -> Error {
     let remedies = if error.is(Code::DuplicateId) {
         for_repeat(reading, &error)
+    } else if error.is(Code::UnknownClass) {
+        reading.students.remedies_for(&reading.cohort, &error).or_else(|| for_unknown_class(reading, &error))
     } else if [Code::NotANumber, Code::MissingId, Code::FieldCount, Code::OutOfRange]
         .into_iter()
         .any(|code| error.is(code))
@@ -36,6 +38,16 @@ fn each_row(reading: &Reading<'_>, mut visit: impl FnMut(&Batch<'_>, usize)) {
             rows.for_each(|row| visit(batch, row));
         })
     });
+}
+
+fn for_unknown_class(reading: &Reading<'_>, error: &Error) -> Option<Vec<Remedy>> {
+    let (roles, value) = (&reading.roles, error.value()?);
+    let is_fixed = roles.fixed.is_some_and(|column| error.column() == Some(&roles.names[column]));
+    let nearest = if is_fixed { &roles.place_names } else { &roles.class_names }.nearest(value)?;
+    Some(vec![
+        format!("correct it, perhaps to {}", quoted(nearest)).into(),
+        Remedy::new("if it stands for no class, say so").add("absent", [value]),
+    ])
 }
 
 fn for_non_number(reading: &Reading<'_>, error: &Error) -> Option<Vec<Remedy>> {

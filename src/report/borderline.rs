@@ -49,16 +49,20 @@ pub(crate) struct Borderline {
 }
 
 impl Borderline {
-    pub(crate) fn new(groups: &[Group], placement: &Placement) -> Self {
+    /// It has nobody unless the lines `are_in_order`, since a key alone then doesn't tell a class.
+    pub(crate) fn new(groups: &[Group], placement: &Placement, are_in_order: bool) -> Self {
         let (mut neighbours, mut named) = (BTreeMap::new(), BTreeMap::new());
-        let in_detail = if groups.len() <= MAX_IN_DETAIL { groups } else { &[] };
+        let in_detail = if groups.len() <= MAX_IN_DETAIL && are_in_order { groups } else { &[] };
         for (group, &number) in in_detail.iter().zip(&placement.groups) {
-            let Some((_, with_cutoffs)) = group.classes.split_last() else { continue };
+            let Some((_, with_cutoffs)) = group.classes.split_last().filter(|_| placement.assigner.is_split(number))
+            else {
+                continue;
+            };
             let (counts, all) = (placement.counts.eligible(number), placement.counts.of(number));
             let mut admitted = 0;
             let mut near = Vec::new();
             for class in with_cutoffs {
-                admitted += class.size;
+                admitted += class.size - class.given();
                 let mut neighbours = Neighbours::new(&counts, admitted);
                 for side in [&mut neighbours.above, &mut neighbours.below] {
                     // Those who drew lots are listed with the draw, and ranks count the ineligible too.
@@ -91,7 +95,7 @@ impl Borderline {
         let (named, keys) = (&mut *lock(&self.named), &rows.parsed.keys);
         for (row, outcome) in rows.assigned.outcomes.iter().enumerate() {
             if let Outcome::Placed(_) = outcome
-                && !keys.is_ineligible(row)
+                && !keys.is_counted_apart(row)
                 && let Some(students) = named.get_mut(&keys.group(row)).and_then(|named| named.get_mut(keys.key(row)))
                 && students.len() < MAX_NAMED
             {

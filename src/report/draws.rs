@@ -25,7 +25,8 @@ pub(super) fn list(groups: &[(usize, &Group)], summary: &Summary, placement: &Pl
         {
             let Outcome::Placed(best) = placement.assigner.outcome(number, key) else { continue };
             let row = |(position, lot): (usize, &Lot)| {
-                let class = placement.assigner.after_draws(number, key, best, || lot.ticket);
+                let class =
+                    lot.class.unwrap_or_else(|| placement.assigner.after_draws(number, key, best, || lot.ticket));
                 let id = printable(&shortened(&lot.id, 80));
                 [position.to_string(), id, lot.ticket.to_string(), summary.rule.classes[usize::from(class)].clone()]
             };

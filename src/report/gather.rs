@@ -24,7 +24,11 @@ impl Gathered {
     pub(crate) fn new(settings: &Settings, results: Results<'_>, has_report: bool) -> Self {
         match &settings.explain {
             Some(id) => Self::ForOneStudent(Search::new(id)),
-            None if has_report => Self::ForReport(Borderline::new(results.groups, results.placement)),
+            None if has_report => Self::ForReport(Borderline::new(
+                results.groups,
+                results.placement,
+                !results.key.differs_by_student() && settings.margin.is_none(),
+            )),
             None => Self::Nothing,
         }
     }

@@ -90,14 +90,17 @@ mod tests {
         let parts = scores.iter().map(|&score| Score::from(score).billionths()).collect();
         let mut counter = Counter::new(1, false);
         counter.add(&RowKeys { status: vec![Status::Scored; scores.len()], width: 1, parts, ..RowKeys::default() });
-        let (counts, mut assigner) = (GroupCounts::new(1, vec![counter]), Assigner::new(1, 2, 1));
-        assigner.set(
-            0,
-            Ok(Division::draw(Entrants::new(&counts.of(0)), &Rule::default()).unwrap().thresholds(1)),
-            None,
-        );
+        let (counts, mut assigner) = (GroupCounts::new(1, vec![counter]), Assigner::new(1, 2, 1, None, 0));
+        assigner.set(0, &Ok(Division::draw(Entrants::new(&counts.of(0)), &Rule::default()).unwrap()), 1, None);
         Histogram::new(
-            &Placement { groups: vec![0], counts, assigner, score_order: Order::Descending, draws: Default::default() },
+            &Placement {
+                groups: vec![0],
+                counts,
+                census: None,
+                assigner,
+                score_order: Order::Descending,
+                draws: Default::default(),
+            },
             &[0],
             2,
             max_bins,

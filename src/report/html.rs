@@ -32,7 +32,8 @@ struct Report<'a> {
     unlisted: usize,
     overall: Option<Chart>,
     details: Vec<Detail>,
-    sections: Vec<Vec<String>>,
+    /// Each table's title, and its rows with the heading first.
+    tables: Vec<(&'static str, Vec<Vec<String>>)>,
     draws: Vec<Draw>,
     /// `SEED:ID`, quoted for a shell.
     hashed: String,
@@ -114,7 +115,11 @@ pub(super) fn write(
             .iter()
             .map(|&(index, group)| detail(group, groups[index], placement, summary, borderline, labels))
             .collect(),
-        sections: wording::sections(summary, &in_order),
+        tables: vec![
+            ("The choices", wording::choices(summary, &in_order)),
+            ("The sections", wording::sections(summary, &in_order)),
+            ("Placed by the school, or kept from before", given(&in_order, labels)),
+        ],
         draws: draws::list(&in_order, summary, placement),
         hashed: shell_word(&format!("{}:ID", summary.rule.lottery.as_deref().unwrap_or_default())),
         accounts: accounts(summary),
@@ -123,6 +128,12 @@ pub(super) fn write(
         version: env!("CARGO_PKG_VERSION"),
     };
     target.append(page.render().map_err(|error| target.failed(error))?.as_bytes())
+}
+
+fn given(groups: &[(usize, &Group)], labels: &Labels) -> Vec<Vec<String>> {
+    let rows = wording::given(groups, labels, usize::MAX);
+    let heading = (!rows.is_empty()).then(|| ["Why", "How many", "Students"].map(String::from));
+    heading.into_iter().chain(rows).map(|row| row.iter().map(|cell| printable(cell)).collect()).collect()
 }
 
 fn subtitle(summary: &Summary) -> String {
@@ -150,7 +161,7 @@ fn rule(summary: &Summary) -> Vec<String> {
 fn list(group: &Group, summary: &Summary, labels: &Labels) -> Listed {
     let class = |(index, class): (usize, &crate::summary::Class)| {
         let size_if = |sizes: Option<Vec<u64>>| sizes.map_or("–".into(), |sizes| thousands(sizes[index]));
-        let alternatives = joined(wording::next_lines(&group.classes, index).map(size_if), " / ");
+        let alternatives = joined(wording::next_lines(summary, &group.classes, index).map(size_if), " / ");
         (class.size, wording::cutoff(&group.classes, index, &summary.key), alternatives)
     };
     let [top, runner_up] = wording::top_two(group, &summary.key, labels, 1).map(|text| printable(&text));
@@ -185,30 +196,36 @@ fn detail(
         ]
     };
     let near_lines = borderline.neighbours.get(&number).into_iter().flatten();
-    let line_details =
-        group.classes.iter().zip(near_lines).enumerate().filter(|(_, (class, _))| class.admits != Admits::Rest).map(
-            |(index, (class, near))| {
-                let moves = [("up", "leave out", class.on_line), ("down", "admit", class.first_below)];
-                let what_if = moves.into_iter().zip(wording::next_lines(&group.classes, index)).filter_map(
-                    |((way, effect, tied), sizes)| {
-                        Some(format!(
-                            "The next line {way} would {effect} {}: {}.",
-                            counted(tied?, "student"),
-                            wording::changed_sizes(&group.classes, &sizes?)
-                        ))
-                    },
-                );
-                LineDetail {
-                    class: class.name.clone(),
-                    cutoff: wording::cutoff(&group.classes, index, &summary.key),
-                    above: near.above.iter().map(|ranked| key_row(ranked, near)).collect(),
-                    below: near.below.iter().map(|ranked| key_row(ranked, near)).collect(),
-                    what_if: what_if.collect(),
-                }
-            },
-        );
+    let line_details = group
+        .classes
+        .iter()
+        .zip(near_lines)
+        .enumerate()
+        .filter(|(_, (class, _))| class.admits != Admits::Rest && (class.cutoff.is_some() || class.given() == 0))
+        .map(|(index, (class, near))| {
+            let moves = [("up", "leave out", class.on_line), ("down", "admit", class.first_below)];
+            let what_if = moves.into_iter().zip(wording::next_lines(summary, &group.classes, index)).filter_map(
+                |((way, effect, tied), sizes)| {
+                    Some(format!(
+                        "The next line {way} would {effect} {}: {}.",
+                        counted(tied?, "student"),
+                        wording::changed_sizes(&group.classes, &sizes?)
+                    ))
+                },
+            );
+            LineDetail {
+                class: class.name.clone(),
+                cutoff: wording::cutoff(&group.classes, index, &summary.key),
+                above: near.above.iter().map(|ranked| key_row(ranked, near)).collect(),
+                below: near.below.iter().map(|ranked| key_row(ranked, near)).collect(),
+                what_if: what_if.collect(),
+            }
+        });
     let class_row = |(index, class): (usize, &crate::summary::Class)| {
-        let share = format!("{:.1}%", 100.0 * class.size as f64 / group.scored.max(1) as f64);
+        let share = format!(
+            "{:.1}%",
+            100.0 * class.size as f64 / group.classes.iter().map(|class| class.size).sum::<u64>().max(1) as f64
+        );
         [
             class.name.clone(),
             thousands(class.size),

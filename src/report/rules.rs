@@ -1,7 +1,7 @@
 //! A rule in plain words, for the terminal and the report alike.
 
 use super::wording;
-use crate::engine::{Shares, Size, Ties};
+use crate::engine::{ChoiceOrder, Shares, Size, Ties};
 use crate::summary::{Condition, Group, Key, Operator, Rule, Summary};
 use crate::text::{counted, joined, thousands};
 
@@ -13,6 +13,13 @@ pub(crate) fn sentences(summary: &Summary) -> Vec<String> {
         format!("Only rows where {} count; that leaves out {}.", condition(own), counted(own.caught, "row"))
     });
     let requirements = key.require.iter().map(|own| {
+        if let Some(class) = &own.class {
+            return format!(
+                "{class} is only for a student whose {}; that bars {}.",
+                condition(own),
+                counted(own.caught, "student")
+            );
+        }
         format!(
             "Only a student whose {} takes a seat; that sends {} to {last}.",
             condition(own),
@@ -23,7 +30,27 @@ pub(crate) fn sentences(summary: &Summary) -> Vec<String> {
         Some(path) => format!("The lines are those saved in {path}; these students did not move them."),
         None => sizes(rule, key, None),
     };
-    filters.chain([lines]).chain(ties(summary)).chain(requirements).chain(sections(summary)).collect()
+    filters
+        .chain([lines])
+        .chain(ties(summary))
+        .chain(requirements)
+        .chain(given(summary))
+        .chain(sections(summary))
+        .collect()
+}
+
+/// Who has a place that the rule didn't give them.
+fn given(summary: &Summary) -> impl Iterator<Item = String> {
+    let option = |name: &str| summary.options.get(name).and_then(|value| value.as_str());
+    let fixed = option("fixed")
+        .map(|column| format!("The school placed those whom {column} names a class for, and they take seats."));
+    let kept = option("keep").map(|table| match option("margin") {
+        None => format!("Everyone placed in {table} stays, and the rule is for the others."),
+        Some(margin) => {
+            format!("A student placed in {table} stays if their score, give or take {margin}, is in their old class.")
+        }
+    });
+    fixed.into_iter().chain(kept)
 }
 
 /// How students are ordered.
@@ -91,12 +118,15 @@ fn sizes(rule: &Rule, key: &Key, own: Option<&[String]>) -> String {
     let Some((last, better)) = rule.classes.split_last() else { return String::new() };
     let which_group = if own.is_some() { "this" } else { "each" };
     let within = if key.by.is_empty() { String::new() } else { format!("In {which_group} {}: ", key.by.join(" and ")) };
+    if better.is_empty() {
+        return format!("{within}{last} takes everyone who has a score.");
+    }
     if rule.shares() == Shares::Equal && rule.sizes_from.is_none() {
         return format!("{within}{} and {last} get equal shares, best first.", better.join(", "));
     }
     let sizes = rule.sizes();
     let share = |(class, name): (usize, &String)| {
-        let which = if class == 0 { "best" } else { "next" };
+        let which = if class == 0 || rule.choices.is_some() { "best" } else { "next" };
         let common = sizes
             .get(class)
             .map(|size| if let Size::Seats(seats) = size { thousands(*seats) } else { size.to_string() });
@@ -115,7 +145,16 @@ fn sizes(rule: &Rule, key: &Key, own: Option<&[String]>) -> String {
             None => format!("{name} takes {}", size.trim_end_matches(',')),
         }
     };
-    format!("{within}{}; {last} takes the rest.", joined(better.iter().enumerate().map(share), "; "))
+    let choosing = match rule.choices {
+        None => "",
+        Some(ChoiceOrder::BestFirst) => {
+            "Best first, each student gets their first choice that has a seat left. Of those who choose it, "
+        }
+        Some(ChoiceOrder::FirstChoicesFirst) => {
+            "All first choices are settled before any second one, and so on. Of those who choose it, "
+        }
+    };
+    format!("{within}{choosing}{}; {last} takes the rest.", joined(better.iter().enumerate().map(share), "; "))
 }
 
 fn ties(summary: &Summary) -> Option<String> {
@@ -149,9 +188,15 @@ fn has_tie_at_a_line(summary: &Summary) -> bool {
 
 fn sections(summary: &Summary) -> impl Iterator<Item = String> {
     let classes = summary.groups.iter().map(|group| &group.classes[..]).find(|classes| !classes.is_empty());
-    let balance = summary.options.get("balance").and_then(|column| column.as_str());
-    let balance = balance.map_or_else(String::new, |column| format!(", with each {column} spread evenly"));
+    let balance = match &wording::balanced_columns(summary)[..] {
+        [] => String::new(),
+        columns => format!(", with each {} spread evenly", joined(columns, " and ")),
+    };
+    let is_kept = summary.options.contains_key("keep");
     classes.into_iter().flatten().filter(|class| !class.sections.is_empty()).map(move |class| {
+        if is_kept {
+            return format!("Whoever comes to {} goes to its smallest section.", class.name);
+        }
         format!(
             "{} is dealt into {} of even strength{balance}.",
             class.name,

@@ -37,9 +37,13 @@ pub(crate) struct Groupings {
 }
 
 impl Groupings {
-    /// For a rule with so many `classes`, and so many `sections` in all of them.
+    /// For a rule with so many `classes`, and so many `sections` in all that are dealt as the rows come.
     pub(crate) fn new(roles: &ColumnRoles, classes: usize, sections: usize) -> Self {
-        let strata = if roles.balance.is_empty() { Vec::new() } else { [&roles.by[..], &roles.balance].concat() };
+        let strata = if roles.balance.is_empty() || sections == 0 {
+            Vec::new()
+        } else {
+            [&roles.by[..], &roles.balance].concat()
+        };
         Self {
             groups: Groups::new("--by", roles.by.clone(), classes),
             folders: Groups::new("--roster-by", roles.roster_by.clone(), 1),

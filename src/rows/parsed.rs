@@ -37,6 +37,14 @@ pub(crate) enum Fault {
     Grade {
         column: usize,
     },
+    /// It names no class.
+    Choice {
+        column: usize,
+    },
+    /// It names no class or section.
+    Fixed {
+        column: usize,
+    },
     Date {
         column: usize,
     },
@@ -56,6 +64,8 @@ impl Fault {
             | Self::WrongMark { column, .. }
             | Self::Count { column }
             | Self::Grade { column }
+            | Self::Choice { column }
+            | Self::Fixed { column }
             | Self::Date { column }
             | Self::OutsideRange { column, .. } => Some(column),
             Self::FieldCount(_) | Self::TotalOutOfRange => None,
@@ -89,6 +99,8 @@ impl Fault {
                         Remedy::new("if it stands for no date, say so").add("absent", [cells.string(row, column)]),
                     );
             }
+            Self::Choice { column } => in_cell(Code::UnknownClass, column, "is no class"),
+            Self::Fixed { column } => in_cell(Code::UnknownClass, column, "is no class or section"),
             Self::Grade { column } => {
                 let value = cells.string(row, column);
                 return in_cell(Code::NotANumber, column, "is none of the grades of --points")
@@ -157,6 +169,7 @@ impl ParsedRows {
         self.keys.status.clear();
         self.keys.status.resize(rows, Status::Scored);
         self.keys.width = roles.key_width();
+        self.keys.class_conditions = roles.class_conditions();
         self.keys.score_order = roles.score_order;
         self.keys.parts.resize(rows * self.keys.width, 0);
         self.keys.failed.clear();

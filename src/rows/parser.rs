@@ -2,10 +2,11 @@
 
 use super::column_parser::ColumnParser;
 use super::text_cache::TextCache;
+use super::wishes::{WishParser, apply_given};
 use super::{BatchMemo, Cells, ColumnRoles, Fault, Groupings, ParsedRows, Role, Test, ids};
 use crate::engine::date::DateFormat;
 use crate::engine::key::{ABSENT, Order};
-use crate::engine::{Candidates, NoScore, Reason, Score, Status};
+use crate::engine::{Candidates, Given, NoScore, Reason, Score, Status};
 use crate::error::Result;
 use crate::options::DecimalMark;
 
@@ -19,6 +20,17 @@ pub(crate) enum IdWork {
     Skip,
 }
 
+/// What is known of a batch's rows from outside their cells.
+pub(crate) struct Known<'a> {
+    /// The rows that are not students, in order.
+    pub not_students: &'a [usize],
+    /// The rows that lost to another with the same ID.
+    pub superseded: &'a [u32],
+    /// Each row's place in the kept table. Empty if there is no such table.
+    pub earlier: &'a [Option<Given>],
+    pub memo: Option<&'a BatchMemo>,
+}
+
 /// One thread's parser.
 pub(crate) struct RowParser<'a> {
     roles: &'a ColumnRoles,
@@ -29,6 +41,7 @@ pub(crate) struct RowParser<'a> {
     strata: TextCache,
     /// The texts that each condition has met.
     known_texts: Vec<TextCache>,
+    wishes: WishParser,
     /// The values of each numeric column in billionths, and [`ABSENT`] where there is none.
     values: Vec<Vec<i64>>,
 }
@@ -44,18 +57,17 @@ impl<'a> RowParser<'a> {
             folders: TextCache::default(),
             strata: TextCache::default(),
             known_texts: roles.tests.iter().map(|_| TextCache::default()).collect(),
+            wishes: WishParser::default(),
             values,
         }
     }
 
     /// `notation_of` gives the decimal mark and the format of dates to assume for a column.
-    /// `not_students` are the rows known to be none, and `superseded` those that lost to another with the same ID.
     pub(crate) fn parse(
         &mut self,
         cells: &impl Cells,
         notation_of: impl Fn(usize) -> (DecimalMark, Option<DateFormat>),
-        (not_students, superseded): (&[usize], &[u32]),
-        memo: Option<&BatchMemo>,
+        Known { not_students, superseded, earlier, memo }: Known<'_>,
         parsed: &mut ParsedRows,
     ) -> Result<()> {
         let roles = self.roles;
@@ -77,14 +89,15 @@ impl<'a> RowParser<'a> {
         }
         let is_due = |role: Role| role != Role::Filter && (role != Role::Requirement || known.is_none());
         for (index, &numeric) in roles.numeric.iter().enumerate().filter(|(_, numeric)| is_due(numeric.role)) {
-            let (earlier, own) = self.values.split_at_mut(index);
+            let (before, own) = self.values.split_at_mut(index);
             match roles.numeric[..index].iter().position(|score| numeric.repeats(score)) {
-                Some(score) => own[0].clone_from(&earlier[score]),
+                Some(score) => own[0].clone_from(&before[score]),
                 None => {
                     ColumnParser::new(roles, numeric, notation_of(numeric.column), parsed).parse(cells, &mut own[0])
                 }
             }
         }
+        self.wishes.parse(cells, roles, earlier, parsed);
         if roles.finds_summary_rows {
             let bad_rows = parsed.faults.iter().map(|&(row, _)| row);
             set_aside(&Vec::from_iter(bad_rows.filter(|&row| ids::repeats_header(cells, row, roles))), parsed);
@@ -96,6 +109,7 @@ impl<'a> RowParser<'a> {
         if roles.has_requirements() {
             self.require(cells, known.is_some(), parsed);
         }
+        apply_given(parsed);
         parsed.faults.sort_by_key(|&(row, _)| row);
         parsed.faults.dedup_by_key(|&mut (row, _)| row);
         parsed.evidence.sort_by_key(|&(row, ..)| row);

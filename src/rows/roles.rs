@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::{AbsentMarkers, Test};
+use super::{AbsentMarkers, PlaceNames, Test};
 use crate::engine::date::DateFormat;
 use crate::engine::key::Order;
 use crate::engine::{Recipe, Score};
@@ -77,6 +77,14 @@ pub(crate) struct ColumnRoles {
     /// The conditions: so many `filters`, and then the requirements.
     pub tests: Vec<Test>,
     pub filters: usize,
+    /// The class that each condition holds for, if it holds for only one.
+    pub class_of_condition: Vec<Option<usize>>,
+    /// The columns of choices, first choice first, and what their cells may say.
+    pub choices: Vec<usize>,
+    pub class_names: PlaceNames,
+    /// The column of the school's decisions, and what its cells may say.
+    pub fixed: Option<usize>,
+    pub place_names: PlaceNames,
     pub by: Vec<usize>,
     pub roster_by: Vec<usize>,
     pub balance: Vec<usize>,
@@ -117,12 +125,23 @@ impl ColumnRoles {
     pub(crate) fn category_columns(&self) -> Vec<usize> {
         let tested =
             self.tests.iter().filter_map(|test| if let Test::Text(test) = test { Some(test.column) } else { None });
-        [&self.by, &self.roster_by, &self.balance].into_iter().flatten().copied().chain(tested).collect()
+        [&self.by, &self.roster_by, &self.balance, &self.choices]
+            .into_iter()
+            .flatten()
+            .copied()
+            .chain(tested)
+            .chain(self.fixed)
+            .collect()
     }
 
     /// The bits that stand for the filters, in a mask of the conditions that a row fails.
     pub(super) fn filter_bits(&self) -> u32 {
         ((1_u64 << self.filters) - 1) as u32
+    }
+
+    /// The bits of the conditions that hold for one class alone.
+    pub(crate) fn class_conditions(&self) -> u32 {
+        self.class_of_condition.iter().enumerate().map(|(bit, class)| u32::from(class.is_some()) << bit).sum()
     }
 
     pub(crate) fn has_requirements(&self) -> bool {

@@ -9,6 +9,9 @@ use super::Cells;
 pub(super) const UNKNOWN: u32 = u32::MAX;
 const FREE: u32 = u32::MAX;
 const MAX_SHORT: usize = 16;
+/// [`TextCache::map_column`] remembers up to this many texts, of up to this many bytes each.
+const MAX_REMEMBERED: usize = 1 << 14;
+const MAX_REMEMBERED_BYTES: usize = 256;
 
 /// A text's first and last bytes, and its length. That is the whole of one of up to `MAX_SHORT` bytes, and only those
 /// are held.
@@ -62,6 +65,28 @@ impl TextCache {
             *number = self.search(*short).unwrap_or(UNKNOWN);
         }
         self.wanted = wanted;
+    }
+
+    /// Gives each row the number that `learn` gives its text.
+    pub(super) fn map_column(
+        &mut self,
+        cells: &impl Cells,
+        column: usize,
+        numbers: &mut Vec<u32>,
+        learn: impl Fn(&[u8]) -> u32,
+    ) {
+        let (mut decoded, mut formatted) = (Vec::new(), Vec::new());
+        self.find_short(cells, column, numbers);
+        for (row, number) in numbers.iter_mut().enumerate().filter(|(_, number)| **number == UNKNOWN) {
+            let text = cells.cell(row, column, &mut decoded).text(&mut formatted);
+            *number = self.find(text).unwrap_or_else(|| {
+                let number = learn(text);
+                if self.len() < MAX_REMEMBERED && text.len() <= MAX_REMEMBERED_BYTES {
+                    self.insert(text, number);
+                }
+                number
+            });
+        }
     }
 
     pub(super) fn len(&self) -> usize {

@@ -5,7 +5,7 @@ use super::number::{self, Clue, Form, Number, Unreadable};
 use super::words::{ABSENT_MARKERS, is_among};
 use crate::engine::{Rounded, Score};
 use crate::options::{DecimalMark, Grade};
-use crate::text::{fold, trim_bytes};
+use crate::text::{fold, fold_spacing, trim_bytes};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Value {
@@ -59,7 +59,7 @@ impl AbsentMarkers {
 
     pub(crate) fn with_grades(self, grades: &[Grade]) -> Self {
         Self {
-            grades: grades.iter().map(|grade| (Grade::folded(&grade.name), grade.points)).collect(),
+            grades: grades.iter().map(|grade| (fold_spacing(&grade.name), grade.points)).collect(),
             has_numeric_grade: grades.iter().any(|grade| grade.name.parse::<Score>().is_ok()),
             ..self
         }
@@ -71,7 +71,7 @@ impl AbsentMarkers {
 
     /// What a cell is worth, if it holds a grade.
     pub(super) fn points_of(&self, cell: Cell<'_>) -> Option<Score> {
-        self.has_grades().then(|| self.grades.get(&Grade::folded(&cell.to_trimmed_string())).copied()).flatten()
+        self.has_grades().then(|| self.grades.get(&fold_spacing(&cell.to_trimmed_string())).copied()).flatten()
     }
 
     /// Whether trimmed text is empty or a marker.

@@ -50,7 +50,7 @@ impl Summary {
             || key.tie_break.iter().any(|tie_break| tie_break.dates.is_some())
             || rule.lottery.is_some()
             || rule.has_equal_cutoffs();
-        let needs_3 = key.has_steps();
+        let needs_3 = key.has_steps() || key.differs_by_student() || rule.classes.len() == 1;
         if needs_3 { 3 } else { 1 + u32::from(needs_2) }
     }
 

@@ -46,13 +46,22 @@ pub struct Key {
     /// How the score is rounded.
     #[serde(default, skip_serializing_if = "is_default")]
     pub round: Option<Rounding>,
+    /// The columns in which students chose classes, first choice first.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub choice: Vec<String>,
 }
 
 impl Key {
     pub(crate) fn columns(&self) -> impl Iterator<Item = &String> {
         let scores = self.score.iter().map(|part| &part.column);
         let tie_breaks = self.tie_break.iter().map(|tie_break| &tie_break.column);
-        self.id.iter().chain(scores).chain(tie_breaks).chain(&self.by).chain(self.conditions().map(|own| &own.column))
+        self.id
+            .iter()
+            .chain(scores)
+            .chain(tie_breaks)
+            .chain(&self.by)
+            .chain(&self.choice)
+            .chain(self.conditions().map(|own| &own.column))
     }
 
     /// The filters, then the requirements.
@@ -62,6 +71,11 @@ impl Key {
 
     pub(crate) fn conditions_mut(&mut self) -> impl Iterator<Item = &mut Condition> {
         self.filter.iter_mut().chain(&mut self.require)
+    }
+
+    /// Whether students try different classes: by their choices, or by the conditions of one class.
+    pub(crate) fn differs_by_student(&self) -> bool {
+        !self.choice.is_empty() || self.require.iter().any(|condition| condition.class.is_some())
     }
 
     pub(crate) fn score_order(&self) -> Order {

@@ -11,10 +11,10 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 pub use self::key::{Key, ScorePart, TieBreak};
-pub use crate::engine::Rule;
 use crate::engine::Score;
 pub use crate::engine::date::DateFormat;
 pub use crate::engine::key::Order;
+pub use crate::engine::{ChoiceOrder, Rule};
 use crate::named::named_enum;
 pub use crate::note::{Level, Note};
 use crate::options::DecimalMark;
@@ -57,8 +57,15 @@ pub struct Summary {
     pub explanation: Option<String>,
 }
 
+impl Summary {
+    /// Whether everyone who competed went to the first class whose line they reach, so that the lines follow one another.
+    pub(crate) fn has_lines_in_order(&self) -> bool {
+        !self.key.differs_by_student() && !self.options.contains_key("margin")
+    }
+}
+
 named_enum! {
-    /// What kind of table an input is.
+/// What kind of table an input is.
     pub enum InputFormat {
         /// Delimited text.
         Csv = "csv",
@@ -153,7 +160,7 @@ pub struct Group {
     /// The unplaced students, by the name of their [`Reason`](crate::Reason). It is text so that a
     /// summary with a later release's reasons still opens.
     pub unplaced: BTreeMap<String, u64>,
-    /// The classes, best first; none if there is no split.
+    /// The classes, best first; none if there is no split and nobody is fixed or kept.
     pub classes: Vec<Class>,
     /// Everyone with the best key.
     pub top: Option<Standing>,
@@ -213,6 +220,48 @@ pub struct Class {
     /// The sections that it is dealt into, from the first.
     #[serde(default, skip_serializing_if = "is_default")]
     pub sections: Vec<Section>,
+    /// Its students whom the school placed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub fixed: Option<Listing>,
+    /// Its students who stay from an earlier table.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub kept: Option<Listing>,
+    /// Its seats, if students chose.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub seats: Option<u64>,
+    /// How many of those seats nobody took.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub empty_seats: Option<u64>,
+    /// How many of its students had it as their first choice, their second, and so on.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub by_choice: Vec<u64>,
+    /// If first choices came first, the choice at which it filled, from 1. The line holds at that choice alone: earlier
+    /// ones all got in, and later ones did not.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub closing_choice: Option<u64>,
+}
+
+impl Class {
+    /// How many of its students are fixed or kept.
+    pub(crate) fn given(&self) -> u64 {
+        Listing::count(&self.fixed) + Listing::count(&self.kept)
+    }
+}
+
+/// Some students of a class.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Listing {
+    /// How many they are.
+    pub count: u64,
+    /// Who they are, in input order. A summary lists the first 10,000 of each kind.
+    pub students: Vec<Student>,
+}
+
+impl Listing {
+    pub(crate) fn count(listing: &Option<Self>) -> u64 {
+        listing.as_ref().map_or(0, |listing| listing.count)
+    }
 }
 
 /// One of the parallel parts of a class.
@@ -221,10 +270,16 @@ pub struct Class {
 pub struct Section {
     /// Its number, from 1.
     pub number: u64,
+    /// The school's own name for it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub name: Option<String>,
     /// Its number of students.
     pub size: u64,
     /// Their mean score.
     pub mean: Option<Score>,
+    /// For each balanced column, how many of its students have each value.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub balance: BTreeMap<String, BTreeMap<String, u64>>,
 }
 
 /// The students who share one key.

@@ -1,9 +1,11 @@
 //! A summary in plain words, for the terminal and the report alike.
 
+use std::collections::BTreeMap;
+
 use crate::engine::{Fraction, RoundingMode, Score};
 use crate::options::DecimalMark;
 use crate::summary::{
-    Admits, Class, Group, Input, InputFormat, Key, Order, Section, Standing, Student, Summary, TieBreak,
+    Admits, Class, Group, Input, InputFormat, Key, Listing, Order, Section, Standing, Student, Summary, TieBreak,
 };
 use crate::text::{counted, joined, natural_order, shortened, thousands};
 
@@ -86,35 +88,103 @@ pub(crate) fn winning_end(tie_break: &TieBreak) -> &'static str {
     }
 }
 
-/// `regular-3`, or the class's own name if the `section` is 0.
-pub(crate) fn section_name(class: &str, section: u64) -> String {
-    if section == 0 { class.to_owned() } else { format!("{class}-{section}") }
+/// `regular-3` or `7C`, or the class's own name if the `section` is 0.
+pub(crate) fn section_name(class: &Class, section: u64) -> String {
+    match class.sections.iter().find(|other| other.number == section) {
+        Some(Section { name: Some(name), .. }) => name.clone(),
+        Some(_) => format!("{}-{section}", class.name),
+        None => class.name.clone(),
+    }
 }
 
-/// A table of the sections' sizes and mean scores, with its heading. It has a row for each section, or with several
-/// `groups` for each class that has some. It is empty if there are none.
+/// The columns that the sections are balanced by.
+pub(crate) fn balanced_columns(summary: &Summary) -> Vec<&String> {
+    let sections = summary.groups.iter().flat_map(|group| &group.classes).flat_map(|class| &class.sections);
+    sections.take(1).flat_map(|section| section.balance.keys()).collect()
+}
+
+/// `F 20, M 21`, or for many values, such as those that mark twins, `9 values, at most 1 of each`.
+fn value_counts(counts: &BTreeMap<String, u64>) -> String {
+    const MAX_VALUES: usize = 6;
+    if counts.len() <= MAX_VALUES {
+        let count = |(value, &count): (&String, _)| {
+            format!("{} {}", shortened(&group_name(std::slice::from_ref(value)), 20), thousands(count))
+        };
+        return joined(counts.iter().map(count), ", ");
+    }
+    let filled = counts.iter().filter(|(value, _)| !value.is_empty()).map(|(_, &count)| count);
+    format!(
+        "{}, at most {} of each",
+        counted(filled.clone().count() as u64, "value"),
+        thousands(filled.max().unwrap_or(0))
+    )
+}
+
+/// A table of the sections' sizes, mean scores and balanced values, with its heading. It has a row for each section or,
+/// with several `groups` and nothing balanced, for each class that has some. It is empty if there are none.
 pub(crate) fn sections(summary: &Summary, groups: &[(usize, &Group)]) -> Vec<Vec<String>> {
     let size = |section: &Section| thousands(section.size);
     let mean = |section: &Section| section.mean.map_or_else(|| "-".into(), |mean| format!("{:.2}", mean.to_f64()));
-    let mut rows = Vec::new();
+    let (balanced, has_groups) = (balanced_columns(summary), summary.groups.len() > 1);
+    let mut heading = Vec::from_iter(has_groups.then(|| summary.key.by.join(" / ")));
+    let is_brief = has_groups && balanced.is_empty();
+    heading.extend(
+        if is_brief { ["Class", "Sections' sizes", "Means"] } else { ["Section", "Students", "Mean"] }
+            .map(String::from),
+    );
+    heading.extend(balanced.into_iter().cloned());
+    let mut rows = vec![heading];
     for (_, group) in groups {
-        for Class { name, sections, .. } in group.classes.iter().filter(|class| !class.sections.is_empty()) {
-            if summary.groups.len() == 1 {
-                rows.extend(sections.iter().map(|own| vec![section_name(name, own.number), size(own), mean(own)]));
-            } else {
-                let (sizes, means) = (joined(sections.iter().map(size), ", "), joined(sections.iter().map(mean), ", "));
-                rows.push(vec![shortened(&group_name(&group.values), 40), name.clone(), sizes, means]);
+        let start = || has_groups.then(|| shortened(&group_name(&group.values), 40)).into_iter();
+        for class in group.classes.iter().filter(|class| !class.sections.is_empty()) {
+            if is_brief {
+                let cells =
+                    [size, mean].map(|cell: fn(&Section) -> String| joined(class.sections.iter().map(cell), ", "));
+                rows.push(start().chain([class.name.clone()]).chain(cells).collect());
+                continue;
+            }
+            for section in &class.sections {
+                let cells = [section_name(class, section.number), size(section), mean(section)];
+                rows.push(start().chain(cells).chain(section.balance.values().map(value_counts)).collect());
             }
         }
     }
-    let by = summary.key.by.join(" / ");
-    let heading: &[&str] = if summary.groups.len() == 1 {
-        &["Section", "Students", "Mean"]
-    } else {
-        &[&by, "Class", "Sections' sizes", "Means"]
-    };
-    if !rows.is_empty() {
-        rows.insert(0, heading.iter().map(|&text| text.to_owned()).collect());
+    if rows.len() == 1 { Vec::new() } else { rows }
+}
+
+/// A table of each class's seats and of who got which choice, with its heading. It is empty unless students chose.
+pub(crate) fn choices(summary: &Summary, groups: &[(usize, &Group)]) -> Vec<Vec<String>> {
+    let has_groups = summary.groups.len() > 1;
+    let mut heading = Vec::from_iter(has_groups.then(|| summary.key.by.join(" / ")));
+    heading.extend(["Class", "Seats", "Empty", "Closed at"].map(String::from));
+    heading
+        .extend((1..=summary.key.choice.len()).map(|choice| format!("Choice {choice}")).chain(["Not chosen".into()]));
+    let mut rows = vec![heading];
+    for (_, group) in groups {
+        for (index, class) in group.classes.iter().enumerate() {
+            let [seats, empty] = [class.seats, class.empty_seats].map(|count| count.map_or("-".into(), thousands));
+            let is_full = class.empty_seats == Some(0);
+            let closing = if is_full { cutoff(&group.classes, index, &summary.key) } else { "-".into() };
+            let counts = class.by_choice.iter().copied().chain([class.size - class.by_choice.iter().sum::<u64>()]);
+            let start = has_groups.then(|| shortened(&group_name(&group.values), 40)).into_iter();
+            rows.push(start.chain([class.name.clone(), seats, empty, closing]).chain(counts.map(thousands)).collect());
+        }
+    }
+    if summary.key.choice.is_empty() { Vec::new() } else { rows }
+}
+
+/// For each class with fixed or kept students: `Fixed` or `Kept`, the class, and at most `limit` of their names.
+pub(crate) fn given(groups: &[(usize, &Group)], labels: &Labels, limit: usize) -> Vec<[String; 3]> {
+    let mut rows = Vec::new();
+    for (kind, listing_of) in [("Fixed", (|class| &class.fixed) as fn(&Class) -> &_), ("Kept", |class| &class.kept)] {
+        for (group, class) in groups.iter().flat_map(|(_, group)| group.classes.iter().map(move |class| (group, class)))
+        {
+            let Some(Listing { count, students }) = listing_of(class) else { continue };
+            let within =
+                if group.values.is_empty() { String::new() } else { format!(", {}", group_name(&group.values)) };
+            let named = Vec::from_iter(students.iter().take(limit).map(|one| student(one, labels)));
+            rows.push([kind.into(), format!("{} in {}{within}", thousands(*count), class.name), names(&named, *count)]);
+        }
     }
     rows
 }
@@ -150,13 +220,18 @@ pub(crate) fn key_text(score: Score, tie_breaks: &[Option<Score>], key: &Key) ->
 /// The line of one of a group's `classes`. It has its tie-breaks only if they left out somebody with its score.
 pub(crate) fn cutoff(classes: &[Class], index: usize, key: &Key) -> String {
     let class = &classes[index];
-    let parts_a_tie = classes[index + 1..].iter().any(|next| (next.lowest..=next.highest).contains(&class.cutoff));
-    match (class.admits, class.cutoff) {
+    let others =
+        classes.iter().enumerate().filter(|&(other, _)| other > index || (other < index && !key.choice.is_empty()));
+    let parts_a_tie = { others }.any(|(_, other)| (other.lowest..=other.highest).contains(&class.cutoff));
+    let line = match (class.admits, class.cutoff) {
         (_, Some(cutoff)) if class.last_ticket.is_some() => key_text(cutoff, &class.tie_break, key) + ", by lot",
         (_, Some(cutoff)) => key_text(cutoff, if parts_a_tie { &class.tie_break } else { &[] }, key),
+        (Admits::Nobody, _) if class.given() > 0 => "no seat left".into(),
         (Admits::Nobody, _) => "nobody".into(),
+        _ if index + 1 < classes.len() && (class.given() > 0 || !key.choice.is_empty()) => "seats left".into(),
         _ => "the rest".into(),
-    }
+    };
+    class.closing_choice.map_or(line.clone(), |choice| format!("{line} as choice {choice}"))
 }
 
 pub(crate) fn range(lowest: Option<Score>, highest: Option<Score>) -> String {
@@ -218,16 +293,23 @@ pub(crate) fn reasons<'a>(unplaced: impl IntoIterator<Item = (&'a String, &'a u6
 }
 
 /// The size of every class if the line below `class` moved one key up, and one key down. `None` where it can't.
-pub(crate) fn next_lines(classes: &[Class], class: usize) -> [Option<Vec<u64>>; 2] {
-    let through: Vec<u64> =
-        classes.iter().scan(0, |sum, class| Some(*sum + class.size).inspect(|next| *sum = *next)).collect();
+pub(crate) fn next_lines(summary: &Summary, classes: &[Class], class: usize) -> [Option<Vec<u64>>; 2] {
+    if !summary.has_lines_in_order() {
+        return [None, None];
+    }
+    let through: Vec<u64> = classes
+        .iter()
+        .scan(0, |sum, class| Some(*sum + class.size - class.given()).inspect(|next| *sum = *next))
+        .collect();
     let sizes_with_line_at = |line: u64| {
         let bound = |other: usize| match other.cmp(&class) {
             std::cmp::Ordering::Less => through[other].min(line),
             std::cmp::Ordering::Equal => line,
             std::cmp::Ordering::Greater => through[other].max(line),
         };
-        (0..classes.len()).map(|other| bound(other) - other.checked_sub(1).map_or(0, bound)).collect()
+        (0..classes.len())
+            .map(|other| classes[other].given() + bound(other) - other.checked_sub(1).map_or(0, bound))
+            .collect()
     };
     let Class { on_line, first_below, .. } = classes[class];
     [
@@ -243,8 +325,8 @@ pub(crate) fn changed_sizes(classes: &[Class], sizes: &[u64]) -> String {
 }
 
 /// The size of each class, and the unplaced by reason, over all groups.
-pub(crate) fn totals(summary: &Summary) -> (Vec<u64>, std::collections::BTreeMap<String, u64>) {
-    let (mut sizes, mut unplaced) = (vec![0; summary.rule.classes.len()], std::collections::BTreeMap::new());
+pub(crate) fn totals(summary: &Summary) -> (Vec<u64>, BTreeMap<String, u64>) {
+    let (mut sizes, mut unplaced) = (vec![0; summary.rule.classes.len()], BTreeMap::new());
     for group in &summary.groups {
         sizes.iter_mut().zip(&group.classes).for_each(|(size, class)| *size += class.size);
         group.unplaced.iter().for_each(|(reason, count)| *unplaced.entry(reason.clone()).or_default() += count);

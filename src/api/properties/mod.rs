@@ -1,10 +1,13 @@
 //! Random cohorts and rules through the whole pipeline, at any block size and thread count, against plain references.
 
+mod amending;
+mod choices;
 mod csv;
 mod join;
 mod notations;
 mod reference;
 mod rules;
+mod scores;
 mod sections;
 mod sheets;
 

@@ -1,5 +1,6 @@
 //! Random rules and cohorts, and their placement by sorting and trying every count. It uses nothing of the engine.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -21,6 +22,13 @@ pub(super) struct Row {
     pub age: Option<i64>,
     /// 0 has left the school.
     pub house: u8,
+}
+
+impl Row {
+    /// The class that the column of decisions names, for about one row in six.
+    pub(super) fn decision(&self) -> Option<usize> {
+        ((self.id * 7 + usize::from(self.house)) % 11 < 2).then_some(self.id % 2)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -49,6 +57,10 @@ pub(super) struct Case {
     pub lower_is_better: bool,
     filters: bool,
     requires: bool,
+    /// Whether the column of decisions is used.
+    pub fixes: bool,
+    /// Whether the best class has a condition of its own.
+    bars: bool,
 }
 
 /// A score in thirtieths and a tie-break, in both of which higher is better. `None` is worst.
@@ -104,9 +116,16 @@ pub(super) fn case() -> impl Strategy<Value = Case> {
                 lower_is_better,
                 filters,
                 requires,
+                fixes: false,
+                bars: false,
             }
         },
     )
+}
+
+/// A case that may also have fixed students, and a condition for one class.
+pub(super) fn amended_case() -> impl Strategy<Value = Case> {
+    (case(), any::<bool>(), any::<bool>()).prop_map(|(case, fixes, bars)| Case { fixes, bars, ..case })
 }
 
 pub(super) fn cohort() -> impl Strategy<Value = Vec<Row>> {
@@ -151,11 +170,14 @@ impl Case {
         options =
             self.tie_break.into_iter().fold(options, |options, column| options.tie_break(format!("{column}:asc")));
         options = if self.requires { options.require("b>=0.1".parse().unwrap()) } else { options };
+        options = if self.bars { options.require("c0:house!=h1".parse().unwrap()) } else { options };
         options = if self.by_group { options.by("group") } else { options };
         self.with_filter(options.lower_is_better(self.lower_is_better))
     }
 
+    /// With the options that saved lines don't bring.
     pub(super) fn with_filter(&self, options: Options) -> Options {
+        let options = if self.fixes { options.fixed("decision") } else { options };
         if self.filters { options.filter("house!=h0".parse().unwrap()) } else { options }
     }
 
@@ -180,30 +202,44 @@ impl Case {
         if self.lower_is_better { -score } else { score }
     }
 
-    fn is_eligible(&self, row: &Row) -> bool {
-        !self.requires || row.parts[1] >= Some(1)
+    /// Whether a row meets the conditions of a class other than the last.
+    fn may_enter(&self, row: &Row, class: usize) -> bool {
+        (!self.requires || row.parts[1] >= Some(1)) && !(self.bars && class == 0 && row.house == 1)
     }
 
-    /// How many of the sorted, eligible `keys` of so many `students` are above each cutoff. `None` if there is no split.
-    fn admitted(&self, keys: &[Key], students: usize, group: u8) -> Option<Vec<usize>> {
+    /// The class of each of a group's students who compete, by ID. `given` has the class of each who doesn't. `None` if
+    /// there is no split.
+    fn compete(&self, mut left: Vec<&Row>, given: &[usize], group: u8) -> Option<BTreeMap<usize, usize>> {
+        left.sort_by_cached_key(|row| (Reverse(self.key(row)), Sha256::digest(format!("seed:{}", row.id))));
         let own_seats = self.own_seats.clone().filter(|_| group == 0).map(Sizes::Seats);
-        let (sizes, n) = (own_seats.as_ref().unwrap_or(&self.sizes), keys.len());
+        let (sizes, students) = (own_seats.as_ref().unwrap_or(&self.sizes), left.len() + given.len());
         let is_equal_shares = matches!(sizes, Sizes::None) && self.cutoffs.is_none();
-        let is_all_tied = self.ties.is_some() && n == students && keys[0] == keys[n - 1];
+        let is_like_first = |row: &&Row| self.key(row) == self.key(left[0]) && self.may_enter(row, self.classes - 2);
+        let is_all_tied = self.ties.is_some() && given.is_empty() && left.iter().all(is_like_first);
         if (matches!(sizes, Sizes::None) && self.own_seats.is_some()) || (is_equal_shares && is_all_tied) {
             return None;
         }
-        let possible = || {
-            (0..=n).filter(|&count| self.ties.is_none() || count == 0 || count == n || keys[count - 1] != keys[count])
-        };
-        let mut counts: Vec<usize> = Vec::new();
+        let mut classes = BTreeMap::new();
         for class in 0..self.classes - 1 {
+            let rivals = Vec::from_iter(left.iter().copied().filter(|row| self.may_enter(row, class)));
+            let (keys, n) = (Vec::from_iter(rivals.iter().filter_map(|row| self.key(row))), rivals.len());
+            let possible = || {
+                (0..=n)
+                    .filter(|&count| self.ties.is_none() || count == 0 || count == n || keys[count - 1] != keys[count])
+            };
             // In 1200ths of a student, which percentages, twelfths and equal shares all divide.
+            let taken = 1200 * (classes.len() + given.iter().filter(|&&given| given <= class).count());
             let target = (1200 * n).min(match sizes {
-                Sizes::Seats(seats) => 1200 * (counts.last().unwrap_or(&0) + seats[class] as usize),
-                Sizes::Percent(percent) => 12 * students * percent[..=class].iter().sum::<u64>() as usize,
-                Sizes::Twelfths(twelfths) => 100 * students * twelfths[..=class].iter().sum::<u64>() as usize,
-                Sizes::None if is_equal_shares => 1200 * students * (class + 1) / self.classes,
+                Sizes::Seats(seats) => {
+                    1200 * (seats[class] as usize).saturating_sub(given.iter().filter(|&&given| given == class).count())
+                }
+                Sizes::Percent(percent) => {
+                    (12 * students * percent[..=class].iter().sum::<u64>() as usize).saturating_sub(taken)
+                }
+                Sizes::Twelfths(twelfths) => {
+                    (100 * students * twelfths[..=class].iter().sum::<u64>() as usize).saturating_sub(taken)
+                }
+                Sizes::None if is_equal_shares => (1200 * students * (class + 1) / self.classes).saturating_sub(taken),
                 Sizes::None => 1200 * n,
             });
             let by_size = match self.ties.as_ref().map_or(Ties::Nearest, |ties| ties[class]) {
@@ -212,27 +248,37 @@ impl Case {
                 Ties::Exclude => possible().rfind(|count| 1200 * count <= target),
             };
             let reach = |cutoffs: &Vec<i64>| keys.iter().filter(|key| key.0 >= self.signed(3 * cutoffs[class])).count();
-            counts.push(by_size?.min(self.cutoffs.as_ref().map_or(n, reach)));
+            classes.extend(
+                rivals[..by_size?.min(self.cutoffs.as_ref().map_or(n, reach))].iter().map(|row| (row.id, class)),
+            );
+            left.retain(|row| !classes.contains_key(&row.id));
         }
-        Some(counts)
+        classes.extend(left.iter().map(|row| (row.id, self.classes - 1)));
+        Some(classes)
     }
 
     pub(super) fn reference(&self, rows: &[Row]) -> Placements {
-        let ticket = |row: &Row| Sha256::digest(format!("seed:{}", row.id));
-        let place = |row: &Row| {
-            let key = self.key(row)?;
-            let mut peers: Vec<_> = rows.iter().filter(|other| !self.by_group || other.group == row.group).collect();
-            peers.retain(|other| self.key(other).is_some());
-            let (students, above) = (peers.len(), peers.iter().filter(|other| self.key(other) > Some(key)).count());
-            peers.retain(|other| self.is_eligible(other));
-            peers.sort_by_cached_key(|other| (std::cmp::Reverse(self.key(other)), ticket(other)));
-            let admitted =
-                self.admitted(&Vec::from_iter(peers.iter().filter_map(|other| self.key(other))), students, row.group)?;
-            let position = peers.iter().position(|other| other.id == row.id).unwrap_or(usize::MAX);
-            let class = admitted.iter().position(|&count| position < count).unwrap_or(self.classes - 1);
-            Some((format!("c{class}"), (above + 1).to_string()))
-        };
-        let without_class = |row: &Row| (if self.is_filtered(row) { "" } else { "unplaced" }.into(), String::new());
-        rows.iter().map(|row| (row.id, place(row).unwrap_or_else(|| without_class(row)))).collect()
+        self.reference_keeping(rows, &BTreeMap::new())
+    }
+
+    /// `kept` has the earlier class of some IDs.
+    pub(super) fn reference_keeping(&self, rows: &[Row], kept: &BTreeMap<usize, usize>) -> Placements {
+        let given = |row: &Row| row.decision().filter(|_| self.fixes).or(kept.get(&row.id).copied());
+        let mut placements = Placements::from_iter(rows.iter().map(|row| (row.id, Default::default())));
+        for group in 0..if self.by_group { 3 } else { 1 } {
+            let members = Vec::from_iter(
+                rows.iter().filter(|row| !self.is_filtered(row) && (!self.by_group || row.group == group)),
+            );
+            let competing = members.iter().copied().filter(|row| self.key(row).is_some() && given(row).is_none());
+            let classes =
+                self.compete(competing.collect(), &Vec::from_iter(members.iter().filter_map(|row| given(row))), group);
+            for row in &members {
+                let class = given(row).or_else(|| classes.as_ref()?.get(&row.id).copied());
+                let above = |key| members.iter().filter(|other| self.key(other) > Some(key)).count();
+                let rank = class.and(self.key(row)).map_or(String::new(), |key| (above(key) + 1).to_string());
+                placements.insert(row.id, (class.map_or("unplaced".into(), |class| format!("c{class}")), rank));
+            }
+        }
+        placements
     }
 }

@@ -7,7 +7,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::reference::{Placements, Row, case, cohort, tenths};
+use super::reference::{Placements, Row, amended_case, case, cohort, tenths};
 use super::{records, schedule};
 use crate::{Duplicates, ErrorKind, Options, Score, Split, Summary};
 
@@ -16,14 +16,15 @@ pub(super) fn write(path: &Path, rows: &[Row]) -> PathBuf {
     let lines = rows.iter().map(|row| {
         let born = row.age.map_or(String::new(), |age| format!("{}/{}/2012", 3 + age, 20 - age));
         let [a, b] = row.parts.map(cell);
-        format!("{},g{},{a},{b},{},{born},h{}\n", row.id, row.group, cell(row.age), row.house)
+        let decision = row.decision().map_or(String::new(), |class| format!("C {class}"));
+        format!("{},g{},{a},{b},{},{born},h{},{decision}\n", row.id, row.group, cell(row.age), row.house)
     });
-    fs::write(path, format!("id,group,a,b,age,born,house\n{}", String::from_iter(lines))).unwrap();
+    fs::write(path, format!("id,group,a,b,age,born,house,decision\n{}", String::from_iter(lines))).unwrap();
     path.to_owned()
 }
 
 /// Each row's ID, class, rank and reason, in order, and the summary. `None` if there is no split; any other error fails the test.
-fn run(inputs: &[PathBuf], options: Options, folder: &Path) -> Option<(Vec<Vec<String>>, Summary)> {
+pub(super) fn run(inputs: &[PathBuf], options: Options, folder: &Path) -> Option<(Vec<Vec<String>>, Summary)> {
     let job = Split::new(inputs).options(options.rank(true).reason(true)).output(folder.join("out.csv"));
     let summary = job.run().inspect_err(|error| assert_eq!(error.kind(), ErrorKind::NoSplit, "{error}")).ok()?;
     Some((records(&folder.join("out.csv")), summary))
@@ -42,7 +43,7 @@ fn placements(rows: &[Vec<String>]) -> Placements {
 
 /// Checks a run against the reference, which must place nobody if the run found no split.
 #[track_caller]
-fn check(found: Option<&(Vec<Vec<String>>, Summary)>, expected: &Placements) {
+pub(super) fn check(found: Option<&(Vec<Vec<String>>, Summary)>, expected: &Placements) {
     match found {
         Some((rows, _)) => assert_eq!(&placements(rows), expected),
         None => assert!(expected.values().all(|(class, _)| class == "unplaced" || class.is_empty())),
@@ -53,7 +54,7 @@ proptest! {
     #![proptest_config(crate::seeded(1500))]
 
     #[test]
-    fn random_rules_agree_with_sorting(case in case(), rows in cohort(), schedule in schedule()) {
+    fn random_rules_agree_with_sorting(case in amended_case(), rows in cohort(), schedule in schedule()) {
         let (folder, expected) = (tempfile::tempdir().unwrap(), case.reference(&rows));
         let found = run(&[write(&folder.path().join("in.csv"), &rows)], schedule.apply(case.options(folder.path())), folder.path());
         check(found.as_ref(), &expected);
@@ -64,9 +65,9 @@ proptest! {
             let members = rows.iter().filter(|row| group.values.iter().all(|value| *value == format!("g{}", row.group)));
             for class in &group.classes {
                 let in_class = members.clone().filter(|row| expected[&row.id].0 == class.name);
-                let scores: Vec<Score> = in_class.map(|row| case.score(row)).collect();
+                let scores: Vec<Score> = in_class.clone().filter(|row| case.key(row).is_some()).map(|row| case.score(row)).collect();
                 let (highest, lowest) = (scores.iter().max().copied(), scores.iter().min().copied());
-                assert_eq!((class.size, class.highest, class.lowest), (scores.len() as u64, highest, lowest));
+                assert_eq!((class.size, class.highest, class.lowest), (in_class.count() as u64, highest, lowest));
             }
             let mut keys: Vec<_> = members.clone().filter_map(|row| case.key(row)).collect();
             keys.sort_by(|a, b| b.cmp(a));
@@ -109,7 +110,7 @@ proptest! {
 
     #[test]
     fn repeats_are_settled_before_the_cutoffs_are_drawn(
-        case in case(),
+        case in amended_case(),
         rows in cohort(),
         resits in cohort(),
         policy in select(vec![Duplicates::First, Duplicates::Last, Duplicates::Best]),

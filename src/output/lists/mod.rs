@@ -11,7 +11,7 @@ use std::sync::Mutex;
 use unicode_width::UnicodeWidthStr;
 
 use super::{Added, AddedValue, Field, Layout, PlacedRows, Sink};
-use crate::engine::{Outcome, Reason, UNPLACED};
+use crate::engine::{Outcome, Place, Reason, UNPLACED};
 use crate::error::{Code, Error, Result};
 use crate::io::Target;
 use crate::options::{DecimalMark, RosterOrder, Settings};
@@ -19,7 +19,7 @@ use crate::parallel::lock;
 use crate::remedy::Remedy;
 use crate::rows::{Cells, Groups, Value};
 use crate::summary::Group;
-use crate::summary::wording::section_name;
+
 use crate::text::{joined, natural_order, printable, shortened, thousands};
 
 /// The lists are held in memory, and are for paper.
@@ -188,7 +188,7 @@ impl<'a> Lists<'a> {
             settings,
             decimal,
             columns: without(&[Added::Reason]),
-            unplaced_columns: without(&[Added::Rank, Added::Class, Added::Section]),
+            unplaced_columns: without(&[Added::Rank, Added::Class, Added::Section, Added::NamedSection, Added::Choice]),
             group_heading: (!groups.columns().is_empty()).then(|| input_heading(layout, groups.columns())),
             group_names: sorted.iter().map(|(values, _)| one_line(&shown(values))).collect(),
             group_positions,
@@ -239,7 +239,7 @@ impl<'a> Lists<'a> {
         let (group, class, headings) = match position {
             Position::Placed { group, class, section } => (
                 self.group_names[group].clone(),
-                section_name(&one_line(&self.layout.classes[usize::from(class)]), section.into()),
+                one_line(&self.layout.classes.name_of(Place { class, section })),
                 headings(&self.columns),
             ),
             Position::Unplaced => {

@@ -38,7 +38,7 @@ impl NewColumn {
                 }
             }
             Field::Input(_) | Field::Added(Added::Score) => Kind::Double,
-            Field::Added(Added::Rank | Added::Section) => Kind::Integer,
+            Field::Added(Added::Rank | Added::Section | Added::Choice) => Kind::Integer,
             Field::Added(_) => Kind::Text,
         };
         Self { name, kind, field }

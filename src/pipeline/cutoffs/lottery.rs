@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use crate::control::Stage;
-use crate::engine::{Draws, Lot, Ticket};
+use crate::engine::{Assigned, Assigner, Draws, Lot, Outcome, Ticket};
 use crate::error::{Code, Error, Result};
 use crate::input::Batch;
 use crate::pipeline::Reading;
@@ -11,19 +11,29 @@ use crate::rows::{Cells, IdWork};
 use crate::text::quoted;
 
 /// Fills the `draws`, which have a key for each tie and no lots yet. That takes a pass, if there are any.
-pub(super) fn hold(reading: &Reading<'_>, mut draws: HashMap<usize, Draws>) -> Result<HashMap<usize, Draws>> {
+/// With an `assigner`, the cutoffs are known already, and each lot gets its class.
+pub(super) fn hold(
+    reading: &Reading<'_>,
+    mut draws: HashMap<usize, Draws>,
+    assigner: Option<&Assigner>,
+) -> Result<HashMap<usize, Draws>> {
     if draws.is_empty() {
         return Ok(draws);
     }
     let ties = draws.clone();
     reading.scan(
         (Stage::Checking, IdWork::Skip),
-        || (),
-        |(), batch, parsed, lots: &mut Vec<(usize, Lot)>| {
+        Assigned::default,
+        |assigned, batch, parsed, lots: &mut Vec<(usize, Lot)>| {
+            if let Some(assigner) = assigner {
+                assigner.assign_classes(&parsed.keys, |row| ticket(reading, batch, row), assigned);
+            }
             parsed.keys.each_scored(|row, group, key| {
-                if ties.get(&group).is_some_and(|ties| ties.contains_key(key)) && !parsed.keys.is_ineligible(row) {
+                if ties.get(&group).is_some_and(|ties| ties.contains_key(key)) && !parsed.keys.is_counted_apart(row) {
                     let id = batch.id(row, &reading.roles.id).unwrap_or_default().into();
-                    lots.push((row, Lot { ticket: ticket(reading, batch, row), id }));
+                    let class =
+                        if let Some(&Outcome::Placed(class)) = assigned.outcomes.get(row) { Some(class) } else { None };
+                    lots.push((row, Lot { ticket: ticket(reading, batch, row), id, class }));
                 }
             });
             Ok(())

@@ -1,28 +1,27 @@
 //! Drawing every group's cutoffs from its counts.
 
 pub(super) mod lottery;
+pub(super) mod notes;
 mod similar_groups;
 mod sizes;
 mod source;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub(crate) use self::sizes::GroupSizes;
 pub(crate) use self::source::divide;
 use super::count::{Counts, Totals};
 use super::{Plan, Reading};
 use crate::engine::key::Orders;
-use crate::engine::{
-    Assigner, Cutoff, Division, Draws, Entrants, KeyCounts, RankTable, RankedKey, Reason, Rule, Size, Thresholds,
-};
+use crate::engine::{Assigner, Cutoff, Division, Draws, Entrants, KeyCounts, RankTable, RankedKey, Reason, Rule, Size};
 use crate::error::{Code, Error, Result};
-use crate::note::{NoteCode, Notes};
+use crate::note::Notes;
 use crate::parallel;
 use crate::remedy::Remedy;
 
 use crate::summary::wording;
 use crate::summary::{Admits, Class, Group, GroupStatus, Input, InputFormat, Key, Standing};
-use crate::text::{counted, joined, printable, quoted, shortened, thousands};
+use crate::text::{joined, quoted};
 
 /// Groups are drawn this many at a time, so that only so many are held twice.
 const GROUPS_AT_ONCE: usize = 4096;
@@ -34,6 +33,8 @@ pub(super) struct Cutoffs {
     pub numbers: Vec<usize>,
     pub assigner: Assigner,
     pub draws: foldhash::HashMap<usize, Draws>,
+    /// The position of the group, and the class, wherever a tie kept a class below its wanted size.
+    pub held_back: BTreeSet<(usize, usize)>,
     pub notes: Notes,
 }
 
@@ -48,14 +49,18 @@ pub(super) fn draw(
     ranks: bool,
 ) -> Result<Cutoffs> {
     let mut divider = Divider { plan, sizes, orders: key.orders(), counts, ranks, draws: Default::default() };
-    if let Some(reading) = reading.filter(|_| plan.rule.lottery.is_some()) {
-        divider.draws = lottery::hold(reading, divider.ties_on_lines(&groups))?;
+    let lottery = reading.filter(|_| plan.rule.lottery.is_some());
+    // Applicants are held with their tickets. Otherwise the tickets of those who are tied on a line are needed first.
+    if let Some(reading) = lottery.filter(|_| counts.applicants.is_none()) {
+        divider.draws = lottery::hold(reading, divider.ties_on_lines(&groups), None)?;
     }
+    let (width, margin) = (1 + key.tie_break.len(), plan.settings.margin.unwrap_or_default().billionths());
     let mut drawn = Cutoffs {
         groups: Vec::with_capacity(groups.len()),
         numbers: groups.iter().map(|&(_, number)| number).collect(),
-        assigner: Assigner::new(groups.len(), plan.rule.classes.len(), 1 + key.tie_break.len()),
+        assigner: Assigner::new(groups.len(), plan.classes.len(), width, reading.and_then(Reading::access), margin),
         draws: Default::default(),
+        held_back: BTreeSet::new(),
         notes: Notes::default(),
     };
     // A cohort of one batch is drawn sooner than a thread starts.
@@ -66,24 +71,38 @@ pub(super) fn draw(
         for one in parallel::map(threads, some, |(values, number)| {
             plan.control.check().map(|()| divider.draw(values, number))
         })? {
-            note_group(&one, &mut drawn.notes);
-            drawn.assigner.set(one.number, one.thresholds, one.ranks);
+            notes::on_group(&one.group, one.zeros, one.division.as_ref().err().copied(), &mut drawn.notes);
+            let classes = one.division.iter().flat_map(Division::classes).enumerate();
+            let held_back = classes.filter(|(_, class)| class.boundary.held_back_by_tie);
+            drawn.held_back.extend(held_back.map(|(class, _)| (drawn.groups.len(), class)));
+            drawn.draws.extend(one.division.iter().filter_map(|division| empty_draws(one.number, division)));
+            drawn.assigner.set(one.number, &one.division, width, one.ranks);
             drawn.groups.push(one.group);
         }
     }
     similar_groups::note(&drawn.groups, &mut drawn.notes)?;
-    note_exclusions(key, &counts.totals.exclusions, &mut drawn.notes);
-    note_if_none_eligible(key, &drawn.groups, &counts.totals.caught, &mut drawn.notes);
+    notes::on_exclusions(key, &counts.totals, &mut drawn.notes);
+    notes::on_requirements(key, &drawn.groups, &counts.totals, &mut drawn.notes);
     if let Some(sizes) = &divider.sizes {
         sizes.add_notes(drawn.groups.iter().map(|group| &group.values), &mut drawn.notes);
     }
-    Ok(Cutoffs { draws: divider.draws, ..drawn })
+    let draws = match lottery.filter(|_| counts.applicants.is_some()) {
+        Some(reading) => lottery::hold(reading, drawn.draws, Some(&drawn.assigner))?,
+        None => divider.draws,
+    };
+    Ok(Cutoffs { draws, ..drawn })
+}
+
+/// The draws that a group needs, as yet without lots.
+fn empty_draws(group: usize, division: &Division) -> Option<(usize, Draws)> {
+    let draws = Draws::from_iter(division.drawn_keys().map(|key| (key.clone(), Vec::new())));
+    (!draws.is_empty()).then_some((group, draws))
 }
 
 /// Fails if cutoffs were to be drawn and no group has any.
 pub(super) fn require_a_split(plan: &Plan<'_>, groups: &[Group], totals: &Totals, inputs: &[Input]) -> Result<()> {
     let is_all_filtered = totals.filtered > 0 && groups.iter().all(|group| group.scored + group.all_unplaced() == 0);
-    if (plan.saved.is_some() && !is_all_filtered) || groups.iter().any(|group| group.status == GroupStatus::Split) {
+    if (plan.saved.is_some() && !is_all_filtered) || groups.iter().any(|group| !group.classes.is_empty()) {
         return Ok(());
     }
     let error = if is_all_filtered {
@@ -126,71 +145,91 @@ struct Divider<'a> {
 struct DividedGroup {
     number: usize,
     group: Group,
-    thresholds: Result<Thresholds, Reason>,
+    division: Result<Division, Reason>,
     ranks: Option<RankTable>,
     zeros: u64,
-    /// The sizes that it wanted.
-    sizes: Vec<Size>,
-    /// For each class, whether a tie kept it below its wanted size.
-    held_back_by_tie: Vec<bool>,
+}
+
+/// Those of a group who compete for no seat.
+struct Apart {
+    ineligible: u64,
+    /// How many are fixed or kept in each class. Empty if none are.
+    given: Vec<u64>,
+    given_with_score: u64,
 }
 
 impl Divider<'_> {
+    /// `with_score` is how many of the group have a score and compete for no seat.
+    fn apart(&self, number: usize, with_score: u64) -> Apart {
+        let mut apart = Apart { ineligible: with_score, given: Vec::new(), given_with_score: 0 };
+        for (&(_, class), count) in self.counts.totals.given.range((number, 0)..(number + 1, 0)) {
+            apart.given.resize(self.plan.classes.len(), 0);
+            apart.given[usize::from(class)] = count.all;
+            apart.given_with_score += count.with_score;
+            apart.ineligible -= count.with_score;
+        }
+        apart
+    }
+
     fn divide(
         &self,
         values: &[String],
         number: usize,
         eligible: &KeyCounts<'_>,
-        ineligible: u64,
+        apart: &Apart,
     ) -> Result<Division, Reason> {
-        let entrants =
-            Entrants { eligible, ineligible, score_order: self.orders.score, draws: self.draws.get(&number) };
-        divide(self.plan, self.sizes.as_ref(), values, entrants)
+        let entrants = Entrants {
+            eligible,
+            ineligible: apart.ineligible,
+            given: &apart.given,
+            score_order: self.orders.score,
+            draws: self.draws.get(&number),
+        };
+        let applicants = self.counts.applicants.as_ref().map(|applicants| (applicants, number));
+        divide(self.plan, self.sizes.as_ref(), values, entrants, applicants)
     }
 
     /// The draws that must be held, as yet without lots.
     fn ties_on_lines(&self, groups: &[(Vec<String>, usize)]) -> foldhash::HashMap<usize, Draws> {
         let ties = groups.iter().filter_map(|&(ref values, number)| {
             let keys = &self.counts.keys;
-            let division =
-                self.divide(values, number, &keys.eligible(number), keys.ineligible(number).students()).ok()?;
-            Some((number, Draws::from_iter(division.drawn_keys().map(|key| (key.clone(), Vec::new())))))
+            let apart = self.apart(number, keys.apart(number).students());
+            empty_draws(number, &self.divide(values, number, &keys.eligible(number), &apart).ok()?)
         });
-        ties.filter(|(_, draws)| !draws.is_empty()).collect()
+        ties.collect()
     }
 
     fn draw(&self, values: Vec<String>, number: usize) -> DividedGroup {
-        let (keys, ineligible) = (self.counts.keys.of(number), self.counts.keys.ineligible(number));
-        let eligible = (ineligible.students() > 0).then(|| self.counts.keys.eligible(number));
-        let division = self.divide(&values, number, eligible.as_ref().unwrap_or(&keys), ineligible.students());
-        let own_sizes = self.sizes.as_ref().and_then(|sizes| sizes.of(&values));
+        let (keys, keys_apart) = (self.counts.keys.of(number), self.counts.keys.apart(number));
+        let eligible = (keys_apart.students() > 0).then(|| self.counts.keys.eligible(number));
+        let apart = self.apart(number, keys_apart.students());
+        let division = self.divide(&values, number, eligible.as_ref().unwrap_or(&keys), &apart);
+        let describe = |division: &Division| describe_classes(division, &keys_apart, &self.plan.rule, &self.orders);
         let [top, runner_up] = keys.top_two().map(|ranked| Some(self.standing(ranked?)));
-        let group = Group {
-            values,
+        // A student who would have to move, and has no class to move to, stays.
+        let staying = self.counts.totals.within_margin.get(&number).copied().unwrap_or(0);
+        let unsplit =
+            division.as_ref().err().map(|&reason| (reason, keys.students() - apart.given_with_score - staying));
+        let mut group = Group {
             status: if division.is_ok() { GroupStatus::Split } else { GroupStatus::NoSplit },
             scored: keys.students(),
-            unplaced: self.unplaced(number, &keys, division.as_ref().err().copied()),
-            classes: division
-                .as_ref()
-                .map_or(Vec::new(), |division| describe_classes(division, &ineligible, &self.plan.rule, &self.orders)),
+            unplaced: self.unplaced(number, unsplit),
+            classes: match &division {
+                Ok(division) => describe(division),
+                Err(_) if apart.given.is_empty() && staying == 0 => Vec::new(),
+                Err(_) => describe(&Division::of_cutoffs(&vec![Cutoff::Nobody; self.plan.classes.len()])),
+            },
             top,
             runner_up,
-            ineligible: ineligible.students(),
-            sizes: own_sizes.into_iter().flatten().map(Size::to_string).collect(),
+            ineligible: apart.ineligible,
+            sizes: self.sizes.iter().flat_map(|sizes| sizes.of(&values)).flatten().map(Size::to_string).collect(),
+            values,
         };
-        DividedGroup {
-            number,
-            group,
-            ranks: (self.ranks && division.is_ok()).then(|| self.rank_table(&keys)),
-            zeros: keys.zeros(),
-            sizes: own_sizes.unwrap_or(&self.plan.settings.sizes).to_vec(),
-            held_back_by_tie: division
-                .iter()
-                .flat_map(Division::classes)
-                .map(|class| class.boundary.held_back_by_tie)
-                .collect(),
-            thresholds: division.map(|division| division.thresholds(keys.width())),
+        for class in (0..group.classes.len()).filter(|_| self.plan.rule.choices.is_some()) {
+            group.classes[class].seats = notes::seats(self.plan, &group, class);
         }
+        let ranks = (self.ranks && !group.classes.is_empty()).then(|| self.rank_table(&keys));
+        DividedGroup { number, group, division, ranks, zeros: keys.zeros() }
     }
 
     fn rank_table(&self, keys: &KeyCounts<'_>) -> RankTable {
@@ -200,12 +239,12 @@ impl Divider<'_> {
         })
     }
 
-    /// `unsplit` is why the group has no cutoffs, if it has none.
-    fn unplaced(&self, number: usize, keys: &KeyCounts<'_>, unsplit: Option<Reason>) -> BTreeMap<String, u64> {
+    /// `unsplit` is why the group has no cutoffs, if it has none, and how many that leaves without a class.
+    fn unplaced(&self, number: usize, unsplit: Option<(Reason, u64)>) -> BTreeMap<String, u64> {
         let from_group_on = self.counts.totals.unplaced.range((number, Reason::Absent)..);
         let unscored =
             from_group_on.take_while(|((group, _), _)| *group == number).map(|(&(_, reason), &count)| (reason, count));
-        let all = unscored.chain(unsplit.map(|reason| (reason, keys.students())));
+        let all = unscored.chain(unsplit);
         all.filter(|&(_, count)| count > 0).map(|(reason, count)| (reason.to_string(), count)).collect()
     }
 
@@ -236,8 +275,8 @@ pub(crate) fn describe_classes(
         Class {
             name: rule.classes[index].clone(),
             size: class.size + others.map_or(0, KeyCounts::students),
-            admits: match boundary.cutoff {
-                Cutoff::From(_) | Cutoff::Drawn(..) => Admits::FromLine,
+            admits: match boundary.cutoff.on_keys() {
+                Cutoff::From(_) | Cutoff::Drawn(..) | Cutoff::AtChoice(..) => Admits::FromLine,
                 Cutoff::Rest => Admits::Rest,
                 Cutoff::Nobody => Admits::Nobody,
             },
@@ -247,8 +286,22 @@ pub(crate) fn describe_classes(
             first_below: boundary.first_out.as_ref().map(|ranked| ranked.tied),
             highest: scores.clone().max(),
             lowest: scores.min(),
-            last_ticket: if let Cutoff::Drawn(_, ticket) = boundary.cutoff { Some(ticket.to_string()) } else { None },
+            last_ticket: if let Cutoff::Drawn(_, ticket) = boundary.cutoff.on_keys() {
+                Some(ticket.to_string())
+            } else {
+                None
+            },
             sections: Vec::new(),
+            fixed: None,
+            kept: None,
+            seats: None,
+            empty_seats: None,
+            by_choice: Vec::new(),
+            closing_choice: if let Cutoff::AtChoice(choice, _) = boundary.cutoff {
+                Some(choice as u64 + 1)
+            } else {
+                None
+            },
         }
     };
     division.classes().enumerate().map(describe).collect()
@@ -256,52 +309,4 @@ pub(crate) fn describe_classes(
 
 fn group_name(group: &Group) -> String {
     if group.values.is_empty() { String::new() } else { quoted(&wording::group_name(&group.values)) }
-}
-
-fn note_group(divided: &DividedGroup, notes: &mut Notes) {
-    let group = &divided.group;
-    if divided.zeros * 2 > group.scored {
-        notes.add(NoteCode::ManyZeros, || group_name(group));
-    }
-    match divided.thresholds {
-        Ok(_) => {}
-        Err(Reason::UnknownGroup) => notes.add(NoteCode::UnknownGroup, || group_name(group)),
-        Err(Reason::NoSeats) => notes.add(NoteCode::NoSeats, || group_name(group)),
-        Err(_) => notes.add(NoteCode::NoSplit, || group_name(group)),
-    }
-    for (index, class) in group.classes.iter().enumerate() {
-        let name = || {
-            let name = printable(&shortened(&class.name, 60));
-            if group.values.is_empty() { name } else { format!("{name} in {}", group_name(group)) }
-        };
-        if class.size == 0 {
-            notes.add(NoteCode::EmptyClass, name);
-        }
-        let Some(&Size::Seats(seats)) = divided.sizes.get(index) else { continue };
-        let example = || format!("{} has {} for {}", name(), thousands(class.size), counted(seats, "seat"));
-        if class.size > seats {
-            notes.add(NoteCode::OverSeats, example);
-        } else if divided.held_back_by_tie[index] {
-            notes.add(NoteCode::UnfilledSeats, example);
-        }
-    }
-}
-
-fn note_exclusions(key: &Key, matches: &BTreeMap<String, u64>, notes: &mut Notes) {
-    for id in &key.exclude {
-        let rows = matches.get(id).copied().unwrap_or(0);
-        if rows != 1 {
-            notes.add(NoteCode::ExcludeMismatch, || format!("{} matches {}", quoted(id), counted(rows, "row")));
-        }
-    }
-}
-
-/// A requirement that every student fails is most likely mistyped, or on another scale than its column.
-fn note_if_none_eligible(key: &Key, groups: &[Group], caught: &[u64], notes: &mut Notes) {
-    let scored: u64 = groups.iter().map(|group| group.scored).sum();
-    for (condition, &caught) in key.require.iter().zip(caught.iter().skip(key.filter.len())) {
-        if caught == scored && scored > 0 {
-            notes.add(NoteCode::NoneEligible, || quoted(&condition.to_string()));
-        }
-    }
 }

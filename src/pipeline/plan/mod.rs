@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 use self::saved::SavedCutoffs;
 use crate::control::{Control, Stage};
-use crate::engine::Rule;
+use crate::engine::{Classes, Rule};
 use crate::error::{Code, Error, Result};
 use crate::input::{Cohort, Hints, InputFile, ORIGIN_COLUMNS, Pass, discover};
 use crate::io::Protected;
@@ -35,8 +35,7 @@ pub(crate) struct Plan<'a> {
     pub threads: usize,
     pub limits: Limits,
     pub rule: Rule,
-    /// For each class, how many sections it is dealt into, or 0.
-    pub sections: Vec<u8>,
+    pub classes: Classes,
     /// The key as it was asked for. An empty ID or score is still to be detected.
     pub key: Key,
 
@@ -71,7 +70,8 @@ impl<'a> Plan<'a> {
         }
         requested::check_ranges(settings)?;
         requested::check_conditions(&key)?;
-        let sections = requested::sections(settings, &rule.classes)?;
+        requested::check_margin(settings)?;
+        let classes = requested::classes(settings, &rule.classes)?;
         if rule.lottery.is_some() && settings.duplicates == Some(Duplicates::Allow) {
             return Err(Error::new(Code::BadRule, "a lottery can't part students who share an ID")
                 .with_remedy(Remedy::new("check the IDs").set("duplicates", "error")));
@@ -80,9 +80,13 @@ impl<'a> Plan<'a> {
             if let Some(flag) = settings.first_with(Trait::NeedsStudents) {
                 return Err(no_students(&flag));
             }
+            if rule.lottery.is_some() || rule.choices.is_some() {
+                return Err(no_students("saved lines that have a lottery or choices"));
+            }
             (key.id, key.exclude) = Default::default();
         }
-        let column_names: Vec<_> = key.columns().chain(&settings.count).chain(&settings.balance).cloned().collect();
+        let column_names: Vec<_> =
+            key.columns().chain(&settings.count).chain(&settings.balance).chain(&settings.fixed).cloned().collect();
         let own_words = column_names.iter().chain(&key.absent).cloned();
         let all_columns =
             column_names.iter().chain(&settings.name).chain(&settings.roster_by).chain(&settings.roster_column);
@@ -106,7 +110,7 @@ impl<'a> Plan<'a> {
             notes: Notes::default(),
             settings: merged,
             config,
-            sections,
+            classes,
             control: options.control.clone(),
             threads,
             limits: options.limits,
@@ -124,9 +128,9 @@ impl<'a> Plan<'a> {
 
     /// The settings, with what saved lines bring to those options that need something of the input.
     pub(crate) fn in_effect(&self) -> Settings {
-        let Key { by, require, exclude, tie_break, .. } = self.key.clone();
+        let Key { by, choice, require, exclude, tie_break, .. } = self.key.clone();
         let mut settings =
-            Settings { by, require, lottery: self.rule.lottery.clone(), ..Settings::clone(&self.settings) };
+            Settings { by, choice, require, lottery: self.rule.lottery.clone(), ..Settings::clone(&self.settings) };
         settings.exclude.extend(exclude);
         settings.tie_break.extend(tie_break.into_iter().map(|tie_break| tie_break.column));
         settings
@@ -165,6 +169,16 @@ impl<'a> Plan<'a> {
         notes.check(&self.settings.fail_on, self.settings.strict)
     }
 
+    /// Whether some students may have a class that the rule doesn't give them.
+    pub(crate) fn gives_places(&self) -> bool {
+        self.settings.fixed.is_some() || self.settings.keep.is_some()
+    }
+
+    /// Whether sections are dealt in memory, and not as the rows come.
+    pub(super) fn holds_sections(&self) -> bool {
+        self.gives_places() || self.settings.balance.len() > 1
+    }
+
     pub(super) fn finds_repeats(&self) -> bool {
         self.settings.duplicates != Some(Duplicates::Allow)
     }
@@ -175,7 +189,9 @@ impl<'a> Plan<'a> {
             (Added::Score, key.is_total()),
             (Added::Rank, self.settings.rank),
             (Added::Class, true),
-            (Added::Section, !self.settings.sections.is_empty()),
+            (Added::Section, !self.settings.sections.is_empty() && !self.classes.has_named_sections()),
+            (Added::NamedSection, self.classes.has_named_sections()),
+            (Added::Choice, !key.choice.is_empty()),
             (Added::Reason, self.settings.reason),
         ];
         columns.into_iter().filter(|&(_, is_wanted)| is_wanted).map(|(column, _)| column).collect()

@@ -1,15 +1,20 @@
 //! The key and the rule as the options ask for them, checked as far as they can be without the input.
 
+use std::collections::HashSet;
+
 use crate::engine::key::Order;
-use crate::engine::{Rule, Score};
+use crate::engine::{ChoiceOrder, Classes, Rule, Score, SectionNames, Ties, UNPLACED};
 use crate::error::{Code, Error, Result};
-use crate::options::{DecimalMark, LineRange, MarkRange, SectionCount, Settings};
+use crate::options::{DecimalMark, LineRange, MarkRange, Settings};
 use crate::remedy::Remedy;
 use crate::rows::Cell;
 use crate::rows::number::{self, Form};
 use crate::summary::{Key, ScorePart, TieBreak};
-use crate::text::{fold, quoted, quoted_list, trim};
+use crate::text::{fold, fold_spacing, quoted, quoted_list, trim};
 
+const MAX_CHOICES: usize = 100;
+/// A column of labels numbers them in a byte.
+const MAX_WITH_NAMES: usize = 250;
 const MAX_TIE_BREAKS: usize = 8;
 /// Each has a bit in a row's mask.
 const MAX_CONDITIONS: usize = 32;
@@ -36,29 +41,104 @@ pub(super) fn rule(settings: &Settings, score_order: Order) -> Result<Rule> {
         return Err(bad_rule("--sizes-from gives sizes to groups, and there are none")
             .with_remedy(Remedy::new("name their column").ask("by", "COL")));
     }
+    if !settings.choice.is_empty() {
+        rule.choices =
+            Some(if settings.choices_first { ChoiceOrder::FirstChoicesFirst } else { ChoiceOrder::BestFirst });
+        (rule.ties, rule.ties_by_line) = (Ties::Include, None);
+        check_choices(settings)?;
+    } else if settings.choices_first {
+        return Err(bad_rule("--choices-first orders choices, and there are none")
+            .with_remedy(Remedy::new("name their columns").ask("choice", "COL")));
+    }
+    if rule.classes.len() == 1
+        && (settings.sections.is_empty() || rule.sizes_from.is_some() || !settings.require.is_empty())
+    {
+        return Err(bad_rule(
+            "--classes has one name, and a single class has only sections, with no sizes or conditions",
+        )
+        .with_remedy(Remedy::new("list the classes best first").ask("classes", "A,B,C"))
+        .or_remedy(Remedy::new("or deal the one class").ask("sections", "CLASS=N")));
+    }
     rule.check(score_order)?;
     Ok(rule)
 }
 
-/// For each class, how many sections it is dealt into, or 0.
-pub(super) fn sections(settings: &Settings, classes: &[String]) -> Result<Vec<u8>> {
-    let mut counts = vec![0; classes.len()];
+fn check_choices(settings: &Settings) -> Result<()> {
+    if settings.choice.len() > MAX_CHOICES {
+        return Err(
+            bad_rule(format!("there are more than {MAX_CHOICES} choices")).with_remedy("give --choice fewer times")
+        );
+    }
+    if settings.ties.iter().any(|&ties| ties != Ties::Include) {
+        return Err(bad_rule(
+            "with --choice, equal students at a last seat all get in, so it can't go with other --ties",
+        )
+        .with_remedy(Remedy::new("admit them all").set("ties", "include"))
+        .or_remedy(Remedy::new("or leave it out, and draw lots").ask("lottery", "SEED")));
+    }
+    if settings.sizes.is_empty() && settings.sizes_from.is_none() && settings.cutoffs.is_empty() {
+        return Err(bad_rule("--choice fills seats, and no class has any")
+            .with_remedy(Remedy::new("give each class but the last its seats").ask("sizes", "N,N")));
+    }
+    Ok(())
+}
+
+pub(super) fn check_margin(settings: &Settings) -> Result<()> {
+    match settings.margin {
+        Some(_) if settings.keep.is_none() => {
+            Err(bad_rule("--margin is about an earlier placement, and there is none")
+                .with_remedy(Remedy::new("name its table").ask("keep", "TABLE")))
+        }
+        Some(margin) if margin < Score::default() => {
+            Err(bad_rule("--margin is below 0").with_remedy("give it 0 or more"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The `classes` with their sections.
+pub(super) fn classes(settings: &Settings, classes: &[String]) -> Result<Classes> {
+    let mut sections = vec![SectionNames::default(); classes.len()];
     for wanted in &settings.sections {
-        // The builder takes any number, so it is checked as its text would be.
-        let SectionCount { class, count } = wanted.to_string().parse()?;
-        let Some(index) = classes.iter().position(|own| fold(own) == fold(&class)) else {
-            return Err(bad_rule(format!("--sections names {}, which is no class", quoted(&class)))
+        wanted.check()?;
+        let class = quoted(&wanted.class);
+        let Some(index) = classes.iter().position(|name| fold(name) == fold(&wanted.class)) else {
+            return Err(bad_rule(format!("--sections names {class}, which is no class"))
                 .with_remedy(format!("give one of {}", quoted_list(classes))));
         };
-        if std::mem::replace(&mut counts[index], count as u8) != 0 {
-            return Err(bad_rule(format!("--sections names {} twice", quoted(&class))).with_remedy("name it once"));
+        if !sections[index].labels.is_empty() {
+            return Err(bad_rule(format!("--sections names {class} twice")).with_remedy("name it once"));
         }
+        let label = |section: usize| {
+            wanted.names.get(section).map_or_else(|| (section + 1).to_string(), |name| trim(name).into())
+        };
+        sections[index] =
+            SectionNames { labels: (0..wanted.count).map(label).collect(), are_named: !wanted.names.is_empty() };
     }
-    if settings.balance.is_some() && settings.sections.is_empty() {
+    if !settings.balance.is_empty() && settings.sections.is_empty() {
         return Err(bad_rule("--balance spreads students over sections, and there are none")
             .with_remedy(Remedy::new("make some").ask("sections", "CLASS=N")));
     }
-    Ok(counts)
+    let classes = Classes::new(classes.to_vec(), sections);
+    if classes.has_named_sections() {
+        check_section_names(&classes)?;
+    }
+    Ok(classes)
+}
+
+/// A name must tell one room, on the wall and in a cell of `--fixed`.
+fn check_section_names(classes: &Classes) -> Result<()> {
+    if classes.section_labels().count() > MAX_WITH_NAMES {
+        return Err(bad_rule(format!("where sections have names, there are at most {MAX_WITH_NAMES} in all"))
+            .with_remedy("number them instead"));
+    }
+    let mut names: HashSet<_> = classes.iter().map(String::as_str).chain([UNPLACED]).map(fold_spacing).collect();
+    let sections = classes.rooms().filter(|place| place.section > 0).map(|place| classes.name_of(place));
+    match { sections }.find(|name| !names.insert(fold_spacing(name))) {
+        Some(name) => Err(bad_rule(format!("the section name {} repeats another, or a class's", quoted(&name)))
+            .with_remedy("give each section a name of its own")),
+        None => Ok(()),
+    }
 }
 
 pub(super) fn check_conditions(key: &Key) -> Result<()> {
@@ -114,6 +194,7 @@ pub(super) fn key(settings: &Settings) -> Result<Key> {
         best: settings.best,
         mean: settings.mean,
         round: settings.round,
+        choice: settings.choice.clone(),
     })
 }
 

@@ -27,6 +27,13 @@ impl SavedCutoffs {
         let conditions =
             summary.key.require.iter().try_for_each(|condition| condition.bound(&summary.key.points).map(drop));
         let checked = conditions.and_then(|()| summary.rule.check(summary.key.score_order()));
+        let names_class =
+            |condition: &Condition| condition.class.as_ref().is_none_or(|class| summary.rule.classes.contains(class));
+        if summary.key.choice.is_empty() != summary.rule.choices.is_none()
+            || !summary.key.require.iter().all(names_class)
+        {
+            return Err(Summary::malformed(path, "its choices or conditions don't fit its classes"));
+        }
         if summary.key.score.is_empty() {
             return Err(Summary::malformed(path, "it names no score column"));
         }
@@ -70,7 +77,14 @@ fn cutoffs_of(group: &Group, summary: &Summary) -> Option<Option<Vec<Cutoff>>> {
             Some(Cutoff::Drawn(key, Ticket::parse(ticket).filter(|_| is_drawn)?))
         }
     };
-    let cutoffs: Vec<_> = group.classes.iter().map(cutoff).collect::<Option<_>>()?;
+    let at_choice = |class: &Class| match class.closing_choice {
+        None => cutoff(class),
+        Some(choice) => Some(Cutoff::AtChoice(
+            choice.checked_sub(1).filter(|_| summary.rule.choices.is_some())? as usize,
+            cutoff(class)?.into(),
+        )),
+    };
+    let cutoffs: Vec<_> = group.classes.iter().map(at_choice).collect::<Option<_>>()?;
     (group.classes.iter().map(|class| &class.name).eq(&summary.rule.classes) && cutoffs.last() == Some(&Cutoff::Rest))
         .then_some(Some(cutoffs))
 }
@@ -106,6 +120,7 @@ fn merge(mut saved: Key, given: &Key, settings: &Settings) -> Result<Key> {
         saved.tie_break.iter_mut().map(|part| &mut part.column),
         given.tie_break.iter().map(|part| &part.column),
     )?;
+    rename("--choice", saved.choice.iter_mut(), given.choice.iter())?;
     rename("--by", saved.by.iter_mut(), given.by.iter())?;
     if !given.id.is_empty() {
         saved.id.clone_from(&given.id);

@@ -2,10 +2,10 @@
 
 use crate::engine::{Fraction, Score};
 use crate::error::{Code, Error, Result};
-use crate::options::{Grade, Settings};
+use crate::options::Settings;
 use crate::remedy::Remedy;
 use crate::summary::{Key, ScorePart};
-use crate::text::{counted, quoted};
+use crate::text::{counted, fold_spacing, quoted};
 
 /// The score `columns`, each with its weight and its maximum.
 pub(crate) fn parts(settings: &Settings, columns: &[String]) -> Result<Vec<ScorePart>> {
@@ -53,7 +53,7 @@ pub(crate) fn check(key: &Key) -> Result<()> {
         _ => {}
     }
     let mut names = std::collections::HashSet::new();
-    if let Some(twice) = key.points.iter().find(|grade| !names.insert(Grade::folded(&grade.name))) {
+    if let Some(twice) = key.points.iter().find(|grade| !names.insert(fold_spacing(&grade.name))) {
         return Err(bad_rule(format!(
             "--points has the grade {} twice, ignoring case and spacing",
             quoted(&twice.name)

@@ -24,15 +24,68 @@ pub(super) struct Cutoffs<'a> {
 impl Cutoffs<'_> {
     /// A paragraph for each line that matters to a student in `class`. A line break marks where a terminal starts a new line.
     pub(super) fn paragraphs(&self, class: usize) -> Vec<String> {
-        let told = class.saturating_sub(MAX_MISSED)..(class + 1).min(self.classes.len() - 1);
-        told.map(|index| self.paragraph(&self.classes[index], index == class)).collect()
+        let (last, choices) = (self.classes.len() - 1, &self.student.choices);
+        if choices.is_empty() {
+            let told = class.saturating_sub(MAX_MISSED)..(class + 1).min(last);
+            return told.map(|index| self.paragraph(index, index == class)).collect();
+        }
+        let granted = choices.iter().position(|&choice| choice == Some(class));
+        let tried = choices.iter().enumerate().take(granted.map_or(choices.len(), |granted| granted + 1));
+        let tried = tried
+            .filter_map(|(choice, tried)| Some((choice as u64 + 1, (*tried)?)))
+            .filter(|_| self.student.is_eligible());
+        let mut paragraphs = Vec::from_iter(tried.map(|(choice, tried)| self.on_choice(choice, tried, tried == class)));
+        paragraphs.extend(
+            granted
+                .is_none()
+                .then(|| format!("{} takes everyone who got none of their choices.", self.classes[last].name)),
+        );
+        paragraphs
     }
 
-    fn paragraph(&self, class: &Class, is_own: bool) -> String {
+    /// Why the student got their `choice`, from 1, or didn't.
+    fn on_choice(&self, choice: u64, index: usize, is_own: bool) -> String {
+        let (class, order) = (&self.classes[index], self.summary.key.score_order());
+        let minimum = self.summary.rule.cutoffs.as_ref().and_then(|cutoffs| cutoffs.get(index).copied());
+        let why = match (self.barring(index), minimum, class.closing_choice) {
+            (Some(condition), ..) => condition,
+            (_, Some(minimum), _) if self.student.key[0] < order.encode(Some(minimum)) => {
+                format!("It needs a score of {minimum}, and {} doesn't reach that.", order.score(&self.student.key))
+            }
+            (.., Some(closing)) if closing < choice => {
+                "It was filled by students who had it as an earlier choice.".into()
+            }
+            (.., Some(closing)) if closing > choice => "It still had a seat at this choice.".into(),
+            _ if is_own && class.empty_seats.map_or(class.admits == Admits::Rest, |empty| empty > 0) => {
+                "It had a seat left.".into()
+            }
+            _ => self.paragraph(index, is_own),
+        };
+        format!("Choice {choice} was {}. {why}", class.name)
+    }
+
+    /// The conditions of one class that the student fails.
+    fn barring(&self, index: usize) -> Option<String> {
+        let opening = format!("{} is only for students", self.classes[index].name);
+        let conditions = self.summary.key.conditions().zip(&self.student.conditions);
+        let failed = conditions.filter(|(_, tested)| tested.is_failed && tested.class == Some(index));
+        failed
+            .map(|(condition, tested)| super::failure(&opening, condition, tested))
+            .reduce(|all, more| all + "\n" + &more)
+    }
+
+    fn paragraph(&self, index: usize, is_own: bool) -> String {
+        if let Some(condition) = self.barring(index) {
+            return condition;
+        }
+        let class = &self.classes[index];
         let (key, name) = (&self.summary.key, &class.name);
         let Some(cutoff) = class.cutoff else {
             return match class.admits {
                 Admits::Rest => format!("There was a seat in {name} for every eligible student who was left."),
+                _ if class.given() > 0 => {
+                    format!("No seat was left in {name} beside those of the students who were placed there already.")
+                }
                 _ => format!(
                     "Nobody was admitted to {name}.{}",
                     self.unbroken_tie(self.eligible.extremes().map(|(best, _)| best.key))
@@ -52,7 +105,8 @@ impl Cutoffs<'_> {
             return text;
         }
         let last_ticket = class.last_ticket.as_deref().and_then(Ticket::parse);
-        let first_out = self.eligible.around(&line).1.map(|ranked| ranked.key);
+        // The next student down may not have tried this class.
+        let first_out = self.eligible.around(&line).1.map(|ranked| ranked.key).filter(|_| !key.differs_by_student());
         if let Some(last) = last_ticket.filter(|_| *own == line) {
             return text + &self.draw(last, is_own);
         }
@@ -69,7 +123,9 @@ impl Cutoffs<'_> {
     /// Speaks of the student's tie, if it is the one `at_line`.
     fn unbroken_tie(&self, at_line: Option<Vec<i64>>) -> String {
         let is_at_line = at_line.as_ref() == Some(&self.student.key) && self.student.is_eligible();
-        let is_policy = self.summary.cutoffs_from.is_none() && self.summary.rule.lottery.is_none();
+        let is_policy = self.summary.cutoffs_from.is_none()
+            && self.summary.rule.lottery.is_none()
+            && !self.summary.key.differs_by_student();
         match self.eligible.around(&self.student.key).0 {
             Some(tie) if is_at_line && is_policy && tie.tied > 1 => {
                 format!("\n{} have this very result, and a tie is never split.", counted(tie.tied, "student"))
@@ -81,7 +137,7 @@ impl Cutoffs<'_> {
     fn draw(&self, last: Ticket, has_won: bool) -> String {
         let (verdict, own) = (if has_won { "won" } else { "lost" }, self.student.ticket.unwrap_or_default());
         let lots = self.draws.and_then(|draws| draws.get(&self.student.key));
-        match lots.filter(|_| self.summary.cutoffs_from.is_none()) {
+        match lots.filter(|_| self.summary.cutoffs_from.is_none() && !self.summary.key.differs_by_student()) {
             Some(lots) => format!(
                 "\nA draw decided among the {} with this result, of whom {} passed this line.\nThis ticket came {}, and {verdict}.",
                 counted(lots.len() as u64, "student"),

@@ -71,8 +71,10 @@ impl Account {
         match (student.outcome, group) {
             (Outcome::Placed(class), Some((group, &number))) => {
                 let own = &group.classes[usize::from(class)];
-                account.verdict = format!("Placed in {}", wording::section_name(&own.name, student.section.into()));
-                if let Some(rank) = placement.counts.of(number).around(&student.key).0 {
+                account.verdict = format!("Placed in {}", wording::section_name(own, student.section.into()));
+                if let Some(rank) =
+                    placement.counts.of(number).around(&student.key).0.filter(|_| student.key[0] != ABSENT)
+                {
                     let shared =
                         if rank.tied > 1 { format!(", shared by {}", thousands(rank.tied)) } else { String::new() };
                     // They may be a few late sitters.
@@ -82,6 +84,14 @@ impl Account {
                         vec![format!("{} of {}{among}{shared}", thousands(rank.above + 1), thousands(group.scored))],
                     ));
                 }
+                if let Some(reason) = student.reason_given {
+                    account.reasons = vec![match reason {
+                        Reason::Fixed => "The school decided on this placement itself.".into(),
+                        _ => "The student's earlier placement was kept.".into(),
+                    }];
+                    return account;
+                }
+                account.facts.extend(choices(student, summary));
                 let (eligible, draws) = (placement.counts.eligible(number), placement.draws.get(&number));
                 if let Some(ticket) = student
                     .ticket
@@ -91,7 +101,9 @@ impl Account {
                 }
                 let lines = Cutoffs { summary, student, classes: &group.classes, eligible, draws };
                 account.reasons.extend(lines.paragraphs(class.into()));
-                if student.section > 0 {
+                if student.section > 0 && summary.options.contains_key("keep") {
+                    account.reasons.push(format!("No section of {} ranks above another.", own.name));
+                } else if student.section > 0 {
                     let sections = counted(own.sections.len() as u64, "section");
                     account.reasons.push(format!(
                         "There are {sections} of {}, of even strength. None ranks above another.",
@@ -169,6 +181,13 @@ fn facts(student: &Found, key: &Key) -> Vec<(&'static str, Vec<String>)> {
     facts
 }
 
+fn choices(student: &Found, summary: &Summary) -> Option<(&'static str, Vec<String>)> {
+    let choice = |(number, class): (usize, &Option<usize>)| {
+        format!("{number}: {}", class.map_or("none", |class| &summary.rule.classes[class]))
+    };
+    (!student.choices.is_empty()).then(|| ("Choices", (1..).zip(&student.choices).map(choice).collect()))
+}
+
 /// The conditions that the student fails. The others are not told, since one such as `id!=0042` names somebody else.
 fn conditions(student: &Found, summary: &Summary) -> Vec<String> {
     let (key, last) = (&summary.key, summary.rule.classes.last().map_or("", String::as_str));
@@ -180,14 +199,17 @@ fn conditions(student: &Found, summary: &Summary) -> Vec<String> {
         }
         _ => return Vec::new(),
     };
-    let sentence = |(condition, own): (&Condition, &Tested)| {
-        if own.is_personal && condition.operator != Operator::NotEqual {
-            format!("{opening} who meet a condition on {}, which this one doesn't.", condition.column)
-        } else {
-            format!("{opening} whose {}. Here it is {}.", rules::condition(condition), or_blank(&own.cell))
-        }
-    };
-    conditions.iter().zip(tested).filter(|(_, own)| own.is_failed).map(sentence).collect()
+    let failed = conditions.iter().zip(tested).filter(|(_, tested)| tested.is_failed && tested.class.is_none());
+    failed.map(|(condition, tested)| failure(&opening, condition, tested)).collect()
+}
+
+/// Goes on from `opening`, which ends in "students".
+fn failure(opening: &str, condition: &Condition, tested: &Tested) -> String {
+    if tested.is_personal && condition.operator != Operator::NotEqual {
+        format!("{opening} who meet a condition on {}, which this one doesn't.", condition.column)
+    } else {
+        format!("{opening} whose {}. Here it is {}.", rules::condition(condition), or_blank(&tested.cell))
+    }
 }
 
 fn why_unplaced(outcome: Outcome, student: &Found) -> Option<&'static str> {
@@ -207,7 +229,9 @@ fn why_unplaced(outcome: Outcome, student: &Found) -> Option<&'static str> {
         Outcome::Unplaced(Reason::NoSeats) => "No seats were set for this group.",
         Outcome::Rejected => "The student's record has a fault, and was set aside until it is corrected.",
         Outcome::NotStudent => "This row was taken for something other than a student, such as a total.",
-        Outcome::Placed(_) | Outcome::Filtered | Outcome::Unplaced(Reason::Duplicate | Reason::Ineligible) => {
+        Outcome::Placed(_)
+        | Outcome::Filtered
+        | Outcome::Unplaced(Reason::Duplicate | Reason::Ineligible | Reason::Fixed | Reason::Kept) => {
             return None;
         }
     })

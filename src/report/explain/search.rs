@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use crate::engine::key::ABSENT;
-use crate::engine::{Outcome, Reason, Score, Ticket};
+use crate::engine::{NO_CHOICE, Outcome, Reason, Score, Ticket};
 use crate::error::{Code, Error, Result};
 use crate::output::PlacedRows;
 use crate::parallel::{into_inner, lock};
@@ -29,6 +29,10 @@ pub(super) struct Found {
     /// The filters, then the requirements.
     pub conditions: Vec<Tested>,
     pub outcome: Outcome,
+    /// Whether the student is fixed or kept.
+    pub reason_given: Option<Reason>,
+    /// The class of each choice, if it names a new one.
+    pub choices: Vec<Option<usize>>,
     pub key: Vec<i64>,
     /// From 1, or 0 for none.
     pub section: u8,
@@ -41,7 +45,7 @@ pub(super) struct Found {
 
 impl Found {
     pub(super) fn is_eligible(&self) -> bool {
-        !self.conditions.iter().any(|condition| condition.is_failed)
+        !self.conditions.iter().any(|condition| condition.is_failed && condition.class.is_none())
     }
 }
 
@@ -49,6 +53,8 @@ impl Found {
 pub(super) struct Tested {
     pub cell: String,
     pub is_failed: bool,
+    /// The one class that the condition holds for.
+    pub class: Option<usize>,
     /// Whether the column is part of the ID or the name, so that the condition may name another student.
     pub is_personal: bool,
 }
@@ -166,6 +172,7 @@ fn read(reading: &Reading<'_>, rows: &PlacedRows<'_>, row: usize, id: String, gr
         };
         Tested {
             cell: batch.string(row, column),
+            class: roles.class_of_condition[bit],
             is_failed: keys.failed[row] >> bit & 1 == 1,
             is_personal: roles.id.contains(&column) || roles.student_name.contains(&column),
         }
@@ -184,6 +191,8 @@ fn read(reading: &Reading<'_>, rows: &PlacedRows<'_>, row: usize, id: String, gr
         marks: roles.score_columns().map(|column| batch.string(row, column)).collect(),
         conditions: roles.tests.iter().enumerate().map(tested).collect(),
         outcome: rows.assigned.outcomes[row],
+        reason_given: rows.assigned.reason_given(row),
+        choices: keys.choices(row).iter().map(|&class| (class != NO_CHOICE).then_some(class.into())).collect(),
         key: keys.key(row).to_vec(),
         section: rows.assigned.sections.get(row).copied().unwrap_or(0),
         ticket: reading.plan.rule.lottery.as_ref().map(|_| ticket(reading, batch, row)),

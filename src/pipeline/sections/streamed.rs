@@ -1,20 +1,20 @@
-//! Dealing classes into sections.
+//! Dealing rows into sections as they come, by the counts of their keys.
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 
-use super::{Reading, ticket};
+use super::describe;
 use crate::control::Stage;
 use crate::engine::sections::{Deal, Dealer, Share, deal};
-use crate::engine::{Assigned, Counter, GroupCounts, KeyCounts, Outcome, Placement, RowKeys, Status};
+use crate::engine::{Assigned, Counter, GroupCounts, KeyCounts, Outcome, Place, Placement};
 use crate::error::Result;
 use crate::input::Batch;
 use crate::parallel::lock;
+use crate::pipeline::{Reading, ticket};
 use crate::rows::{IdWork, ParsedRows};
-use crate::summary::{Group, Section};
+use crate::summary::Group;
 
-/// How every student of a class with sections finds theirs.
-pub(crate) struct Sections {
+pub(super) struct Streamed {
     /// For each class, its position among those that have sections, if it has any.
     positions: Vec<Option<usize>>,
     /// How many classes have sections. Each of them has a stratum for each group and balanced value.
@@ -22,45 +22,50 @@ pub(crate) struct Sections {
     dealer: Dealer,
 }
 
-/// Returns the `groups` with their sections described. Balanced sections take a pass.
-pub(super) fn plan(
-    reading: &Reading<'_>,
-    placement: &Placement,
-    mut groups: Vec<Group>,
-) -> Result<(Sections, Vec<Group>)> {
-    let (counts, width) = (&reading.plan.sections, reading.roles.key_width());
-    let dealt: Vec<_> = (0..counts.len()).filter(|&class| counts[class] > 0).collect();
-    let positions = (0..counts.len()).map(|class| dealt.iter().position(|&own| own == class)).collect();
-    let mut sections = Sections { positions, dealt_classes: dealt.len(), dealer: Dealer::default() };
+/// Describes the sections of the `groups` too. Balanced sections take a pass.
+pub(super) fn plan(reading: &Reading<'_>, placement: &Placement, groups: &mut [Group]) -> Result<Streamed> {
+    let (classes, width) = (&reading.plan.classes, reading.roles.key_width());
+    let dealt: Vec<_> = (0..classes.len()).filter(|&class| classes.section_count(class) > 0).collect();
+    let positions = (0..classes.len()).map(|class| dealt.iter().position(|&other| other == class)).collect();
+    let mut streamed = Streamed { positions, dealt_classes: dealt.len(), dealer: Dealer::default() };
 
-    let is_balanced = reading.plan.settings.balance.is_some();
-    let balanced = is_balanced.then(|| sections.count_strata(reading, placement)).transpose()?;
+    let column = reading.roles.balance.first().map(|&column| &reading.roles.names[column]);
+    let balanced = column.map(|_| streamed.count_strata(reading, placement)).transpose()?;
     let mut values_of = BTreeMap::<_, Vec<_>>::new();
-    for (mut values, stratum) in reading.groupings.strata.sorted() {
-        values.pop();
-        values_of.entry(values).or_default().push(stratum);
+    for (mut values, index) in reading.groupings.strata.sorted() {
+        let value = values.pop().unwrap_or_default();
+        values_of.entry(values).or_default().push((value, index));
     }
-    for (group, &number) in groups.iter_mut().zip(&placement.groups) {
+    for (group, &number) in groups.iter_mut().zip(&placement.groups).filter(|(group, _)| !group.classes.is_empty()) {
         reading.plan.control.check()?;
-        let is_split = placement.assigner.is_split(number);
-        for (position, &class) in dealt.iter().enumerate().filter(|_| is_split) {
-            let values =
-                if is_balanced { values_of.get(&group.values).cloned().unwrap_or_default() } else { vec![number] };
-            let numbers = values.iter().map(|value| value * dealt.len() + position);
+        let values = match balanced {
+            Some(_) => values_of.remove(&group.values).unwrap_or_default(),
+            None => vec![(String::new(), number)],
+        };
+        for (position, &class) in dealt.iter().enumerate() {
+            let numbers = values.iter().map(|(_, index)| index * dealt.len() + position);
             let keys: Vec<_> = match &balanced {
                 Some(counts) => numbers.clone().map(|stratum| counts.of(stratum)).collect(),
                 None => vec![whole_class(placement, number, class, width)],
             };
-            let (strata, shares) = deal(&keys, counts[class]);
-            numbers.zip(strata).for_each(|(number, stratum)| sections.dealer.add(number, stratum));
-            let mean = |share: Share| share.mean().map(|mean| placement.score_order.score(&[mean.billionths()]));
-            group.classes[class].sections = (1..)
-                .zip(shares)
-                .map(|(number, share)| Section { number, size: share.size, mean: mean(share) })
-                .collect();
+            let (strata, shares) = deal(&keys, classes.section_count(class));
+            let section = |(section, share): (u8, Share)| {
+                let mean = share.mean().map(|mean| placement.score_order.score(&[mean.billionths()]));
+                let sizes = values
+                    .iter()
+                    .zip(&strata)
+                    .map(|((value, _), stratum)| (value.clone(), stratum.sizes[usize::from(section) - 1]));
+                let mut section = describe(classes, Place { class: class as u8, section }, share.size, mean);
+                section
+                    .balance
+                    .extend(column.map(|column| (column.clone(), sizes.filter(|&(_, size)| size > 0).collect())));
+                section
+            };
+            group.classes[class].sections = (1..).zip(shares).map(section).collect();
+            numbers.zip(strata).for_each(|(number, stratum)| streamed.dealer.add(number, stratum));
         }
     }
-    Ok((sections, groups))
+    Ok(streamed)
 }
 
 fn whole_class(placement: &Placement, group: usize, class: usize, width: usize) -> KeyCounts<'_> {
@@ -69,7 +74,7 @@ fn whole_class(placement: &Placement, group: usize, class: usize, width: usize) 
     keys
 }
 
-impl Sections {
+impl Streamed {
     #[inline(always)]
     fn stratum_of(&self, parsed: &ParsedRows, row: usize, outcome: Outcome) -> Option<usize> {
         let Outcome::Placed(class) = outcome else { return None };
@@ -84,12 +89,8 @@ impl Sections {
             (Stage::Checking, IdWork::Skip),
             || Counter::new(width, false),
             |counter, batch, parsed, assigned: &mut Assigned| {
-                placement.assigner.assign(&parsed.keys, |row| ticket(reading, batch, row), assigned);
-                let strata = (0..parsed.keys.len()).map(|row| self.stratum_of(parsed, row, assigned.outcomes[row]));
-                let (status, groups) = strata
-                    .map(|stratum| stratum.map_or((Status::Filtered, 0), |stratum| (Status::Scored, stratum as u32)))
-                    .unzip();
-                counter.add(&RowKeys { status, groups, width, parts: parsed.keys.parts.clone(), ..RowKeys::default() });
+                placement.assigner.assign_classes(&parsed.keys, |row| ticket(reading, batch, row), assigned);
+                counter.add(&parsed.keys.regrouped(|row| self.stratum_of(parsed, row, assigned.outcomes[row])));
                 Ok(())
             },
             |_, _, _| Ok(()),
