@@ -1,38 +1,31 @@
 //! Numbering the distinct keys, so that counting one is an increment in an array.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hasher};
+
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
 
 /// With this many distinct keys, scores hardly repeat, and keeping them is cheaper than looking them up.
 const MAX_KEYS: usize = 1 << 18;
-/// Slots for each key. In a table this empty the first probe nearly always hits, so the branch predicts well.
-const SLOTS_PER_KEY: usize = 8;
-const FREE: u32 = u32::MAX;
 
-/// A hash table with linear probing, from keys to their indexes. The first indexes may be set apart for a grid.
+/// Gives each key an index. The first indexes are those of a grid's points.
 pub(super) struct Dictionary {
     width: usize,
-    /// `width` parts for each index.
+    /// `width` integers for each index.
     keys: Vec<i64>,
-    len: usize,
-    /// How many of the first keys are not in the table.
-    unhashed: usize,
-    /// An index in each slot. The length is a power of two.
-    slots: Vec<u32>,
-    /// Random, so that no input can be made to collide.
-    multiplier: u64,
+    /// The indexes of the keys that are off the grid.
+    indexes: HashTable<u32>,
+    hasher: RandomState,
 }
 
 impl Dictionary {
-    /// The `unhashed` keys, laid end to end, get the first indexes. They must never be looked up.
-    pub(super) fn new(width: usize, unhashed: Vec<i64>) -> Self {
-        let multiplier = foldhash::quality::RandomState::default().hash_one(width) | 1;
-        let len = unhashed.len() / width;
-        Self { width, keys: unhashed, len, unhashed: len, slots: vec![FREE; 256], multiplier }
+    /// The `grid_keys`, laid end to end, get the first indexes. They must never be looked up.
+    pub(super) fn new(width: usize, grid_keys: Vec<i64>) -> Self {
+        Self { width, keys: grid_keys, indexes: HashTable::new(), hasher: RandomState::default() }
     }
 
-    #[inline(always)]
     pub(super) fn len(&self) -> usize {
-        self.len
+        self.keys.len() / self.width
     }
 
     pub(super) fn width(&self) -> usize {
@@ -40,7 +33,7 @@ impl Dictionary {
     }
 
     pub(super) fn is_full(&self) -> bool {
-        self.len - self.unhashed >= MAX_KEYS
+        self.indexes.len() >= MAX_KEYS
     }
 
     #[inline(always)]
@@ -51,45 +44,18 @@ impl Dictionary {
     /// The key's index, which is a new one if the key is.
     #[inline(always)]
     pub(super) fn index_of(&mut self, key: &[i64]) -> usize {
-        self.search(key).unwrap_or_else(|slot| self.insert(key, slot))
-    }
-
-    /// The key's index, or else the free slot where it belongs.
-    #[inline(always)]
-    fn search(&self, key: &[i64]) -> Result<usize, usize> {
-        let mix = |hash: u64, &part: &i64| {
-            let product = u128::from(hash ^ part as u64) * u128::from(self.multiplier);
-            product as u64 ^ (product >> 64) as u64
+        let hash = |key: &[i64]| {
+            let mut hasher = self.hasher.build_hasher();
+            key.iter().for_each(|&value| hasher.write_i64(value));
+            hasher.finish()
         };
-        let mut slot = (key.iter().fold(0, mix).wrapping_mul(self.multiplier) >> 32) as usize;
-        loop {
-            slot &= self.slots.len() - 1;
-            let index = self.slots[slot];
-            if index == FREE {
-                return Err(slot);
-            }
-            if self.keys[index as usize * key.len()..][..key.len()].iter().zip(key).all(|(held, part)| held == part) {
-                return Ok(index as usize);
-            }
-            slot += 1;
+        if let Some(&index) = self.indexes.find(hash(key), |&index| self.key(index as usize).iter().eq(key)) {
+            return index as usize;
         }
-    }
-
-    #[cold]
-    fn insert(&mut self, key: &[i64], slot: usize) -> usize {
-        self.slots[slot] = self.len as u32;
+        let index = self.len();
+        let rehash = |&index: &u32| hash(&self.keys[index as usize * self.width..][..self.width]);
+        self.indexes.insert_unique(hash(key), index as u32, rehash);
         self.keys.extend_from_slice(key);
-        self.len += 1;
-        let hashed = self.len - self.unhashed;
-        // A large table is allowed to be fuller, since cache misses then cost more than a second probe.
-        if self.slots.len() < (SLOTS_PER_KEY * hashed).min(MAX_KEYS).max(2 * hashed) {
-            self.slots = vec![FREE; 2 * self.slots.len()];
-            for index in self.unhashed..self.len {
-                if let Err(slot) = self.search(self.key(index)) {
-                    self.slots[slot] = index as u32;
-                }
-            }
-        }
-        self.len - 1
+        index
     }
 }
