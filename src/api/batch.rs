@@ -10,11 +10,10 @@ use crate::control::{Control, Stage};
 use crate::engine::Score;
 use crate::error::{Code, Error, ErrorKind, Result};
 use crate::input::{InputFile, discover};
-use crate::io::encoding::Encoder;
 use crate::io::{FileId, STANDARD_STREAM, Staging, Target, entries, file_names};
 use crate::note::Notes;
-use crate::options::{Options, OutputEncoding};
-use crate::output::csv::RecordWriter;
+use crate::options::Options;
+use crate::output::csv::{RecordWriter, utf_8_encoder};
 use crate::parallel::{self, lock};
 use crate::pipeline::{Plan, no_students};
 use crate::summary::{Group, Level, Note, Summary};
@@ -231,12 +230,8 @@ impl BatchEntry {
 
 fn write_index(index: &Target, entries: &[BatchEntry], folders: Vec<String>, plan: &Plan<'_>) -> Result<()> {
     let rows: Vec<_> = entries.iter().zip(folders).map(|(entry, folder)| index_row(entry, folder)).collect();
-    let has_bom = match plan.settings.output_encoding {
-        Some(chosen) => chosen == OutputEncoding::Utf8Bom,
-        // The index is for a spreadsheet, which misreads other scripts without a BOM.
-        None => rows.iter().flatten().any(|cell| !cell.is_ascii()),
-    };
-    let mut writer = RecordWriter::new(index, Encoder::utf_8(has_bom), plan.settings.formulas)?;
+    let encoder = utf_8_encoder(plan.settings.output_encoding, rows.iter().flatten().all(|cell| cell.is_ascii()));
+    let mut writer = RecordWriter::new(index, encoder, plan.settings.formulas)?;
     writer.push(INDEX_COLUMNS)?;
     rows.into_iter().try_for_each(|row| writer.push(row))?;
     writer.finish().map(drop)

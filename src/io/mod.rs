@@ -21,7 +21,7 @@ pub(crate) use file_names::file_names;
 pub(crate) use paths::is_standard_output;
 pub(crate) use paths::{FileId, STANDARD_STREAM, descriptor, entries, real_path};
 pub(crate) use protected::Protected;
-pub(crate) use sort::Sorter;
+pub(crate) use sort::{SortBucket, SortedRecords, Sorter};
 pub(crate) use spool::Spool;
 pub(crate) use staging::Staging;
 pub(crate) use store::{MAX_ROW_BYTES, Store, StoreReader, changed, row_too_long};

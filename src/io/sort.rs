@@ -1,114 +1,133 @@
-//! Sorting records by an external merge sort.
+//! Sorting more records than memory holds. They are dealt into buckets of neighbouring keys, and each bucket is then
+//! sorted in memory.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-use std::fs::File;
-use std::io::{self, BufReader, BufWriter, Read, Write};
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::StoreReader;
-use crate::error::{Error, Result};
+use super::{Extent, TempFile};
+use crate::error::Result;
 
-const RUN_SIZE: usize = 16 << 20;
-const BUFFER_SIZE: usize = 64 << 10;
+/// Records that are sorted together. Each is a tag and a length in four bytes each, a key, and a row.
+#[derive(Default)]
+pub(crate) struct SortBucket {
+    file: Arc<TempFile>,
+    /// The earlier records, in `file`.
+    spilled: Vec<Extent>,
+    /// The later records.
+    waiting: Vec<u8>,
+}
 
-/// A record is the row's length, its sort key and the row. The sort key is the file's number and
-/// the student's key, encoded so that comparing bytes puts the best first.
+/// The records of one bucket. It can be reused for the next.
+#[derive(Default)]
+pub(crate) struct SortedRecords {
+    pub bytes: Vec<u8>,
+    /// The tag of each record, and the place of its row in `bytes`.
+    pub rows: Vec<(usize, Range<usize>)>,
+}
+
+impl SortBucket {
+    pub(crate) fn new(file: &Arc<TempFile>) -> Self {
+        Self { file: Arc::clone(file), ..Self::default() }
+    }
+
+    /// Keeps up to `max_waiting` bytes in memory.
+    #[inline(always)]
+    pub(crate) fn add(&mut self, tag: usize, key: &[i64], row: &[u8], max_waiting: usize) -> Result<()> {
+        self.waiting.extend_from_slice(&((tag as u64) << 32 | row.len() as u64).to_ne_bytes());
+        // As bytes, these sort highest first.
+        key.iter().for_each(|&value| self.waiting.extend_from_slice(&i64::MAX.abs_diff(value).to_be_bytes()));
+        self.waiting.extend_from_slice(row);
+        if self.waiting.len() >= max_waiting {
+            self.spilled.push(self.file.append(&self.waiting)?);
+            self.waiting.clear();
+        }
+        Ok(())
+    }
+
+    pub(crate) fn has_spilled(&self) -> bool {
+        !self.spilled.is_empty()
+    }
+
+    /// Cuts a bucket that is in order already into pieces of about a mebibyte.
+    pub(crate) fn into_pieces(mut self) -> Vec<Self> {
+        const PIECE_SIZE: usize = 1 << 20;
+        let spilled = std::mem::take(&mut self.spilled);
+        let mut size = 0;
+        let pieces = spilled.split_inclusive(|extent| {
+            size = if size >= PIECE_SIZE { 0 } else { size } + extent.len;
+            size >= PIECE_SIZE
+        });
+        let mut pieces = Vec::from_iter(pieces.map(|piece| Self { spilled: piece.to_vec(), ..Self::new(&self.file) }));
+        pieces.push(self);
+        pieces
+    }
+
+    /// By tag, and then highest key first. Equal keys stay in the order in which they came.
+    pub(crate) fn sort(mut self, key_width: usize, SortedRecords { bytes, rows }: &mut SortedRecords) -> Result<()> {
+        bytes.clear();
+        self.spilled.iter().try_for_each(|&extent| self.file.read(extent, bytes))?;
+        bytes.append(&mut self.waiting);
+
+        let key_size = 8 * key_width;
+        let mut start = 0;
+        rows.clear();
+        while let Some(header) = bytes[start..].first_chunk().copied().map(u64::from_ne_bytes) {
+            let row_start = start + 8 + key_size;
+            start = row_start + header as u32 as usize;
+            rows.push(((header >> 32) as usize, row_start..start));
+        }
+        if key_size > 0 {
+            rows.sort_by_cached_key(|(_, row)| {
+                let key = &bytes[row.start - key_size..row.start];
+                let (first, rest) = key.split_first_chunk().unwrap_or((&[0; 8], &[]));
+                (u64::from_be_bytes(*first), rest)
+            });
+        }
+        rows.sort_by_key(|&(tag, _)| tag);
+        Ok(())
+    }
+}
+
+/// Sorts keys that are spread evenly, so that their high bits can choose the bucket.
+#[derive(Default)]
 pub(crate) struct Sorter {
-    key_size: usize,
-    run_size: usize,
-    records: Vec<u8>,
-    /// The start of each record's sort key, as a number, and the record's offset.
-    index: Vec<(u32, u64, u32)>,
-    spill: Option<Arc<File>>,
-    runs: Vec<Range<u64>>,
+    key_width: usize,
+    /// The bits of a key's last integer that may differ within a bucket.
+    low_bits: u32,
+    file: Arc<TempFile>,
+    /// By the tag, and the high bits of the key's first two integers.
+    buckets: BTreeMap<(usize, Reverse<[i64; 2]>), SortBucket>,
 }
 
 impl Sorter {
+    /// For keys that are hashes. It makes 1,024 buckets.
     pub(crate) fn new(key_width: usize) -> Self {
-        Self {
-            key_size: 4 + 8 * key_width,
-            run_size: RUN_SIZE,
-            records: Vec::new(),
-            index: Vec::new(),
-            spill: None,
-            runs: Vec::new(),
-        }
+        Self::with_low_bits(key_width, i64::BITS - 10)
     }
 
-    pub(crate) fn add(&mut self, file: usize, key: &[i64], row: &[u8]) -> Result<()> {
-        let descending = |part: i64| i64::MAX.abs_diff(part);
-        self.index.push((file as u32, descending(key[0]), self.records.len() as u32));
-        self.records.extend((row.len() as u32).to_be_bytes());
-        self.records.extend((file as u32).to_be_bytes());
-        key.iter().for_each(|&part| self.records.extend(descending(part).to_be_bytes()));
-        self.records.extend_from_slice(row);
-        if self.records.len() >= self.run_size { self.spill().map_err(Error::in_temporary_file) } else { Ok(()) }
+    /// For keys of one or two integers.
+    pub(crate) fn with_low_bits(key_width: usize, low_bits: u32) -> Self {
+        Self { key_width, low_bits, ..Self::default() }
     }
 
-    /// Gives each row with its file's number, in order. Equal keys stay in the order in which they came.
-    pub(crate) fn finish(mut self, mut emit: impl FnMut(usize, &[u8]) -> Result<()>) -> Result<()> {
-        let row_start = 4 + self.key_size;
-        let Some(file) = self.spill.clone() else {
-            return self.sorted().try_for_each(|record| emit(number(&record[4..]), &record[row_start..]));
-        };
-        self.spill().map_err(Error::in_temporary_file)?;
-        let reader = |run: &Range<u64>| {
-            BufReader::with_capacity(BUFFER_SIZE, StoreReader::new(Arc::clone(&file), run.start, run.end - run.start))
-        };
-        let mut runs: Vec<_> = self.runs.iter().map(reader).collect();
-        let mut next = |run: usize, mut key: Vec<u8>, mut row: Vec<u8>| -> io::Result<_> {
-            let mut length = [0; 4];
-            if io::BufRead::fill_buf(&mut runs[run])?.is_empty() {
-                return Ok(None);
-            }
-            runs[run].read_exact(&mut length)?;
-            key.resize(self.key_size, 0);
-            row.resize(number(&length), 0);
-            runs[run].read_exact(&mut key)?;
-            runs[run].read_exact(&mut row)?;
-            Ok(Some(Reverse((key, run, row))))
-        };
-        let mut heads = BinaryHeap::new();
-        for run in 0..self.runs.len() {
-            heads.extend(next(run, Vec::new(), Vec::new()).map_err(Error::in_temporary_file)?);
-        }
-        while let Some(Reverse((key, run, row))) = heads.pop() {
-            emit(number(&key), &row)?;
-            heads.extend(next(run, key, row).map_err(Error::in_temporary_file)?);
-        }
-        Ok(())
+    pub(crate) fn add(&mut self, tag: usize, key: &[i64], row: &[u8]) -> Result<()> {
+        const MAX_WAITING: usize = 7 << 10;
+        let mut high_bits = [key[0], 0];
+        high_bits[key.len() - 1] = key[key.len() - 1] >> self.low_bits;
+        let bucket = self.buckets.entry((tag, Reverse(high_bits))).or_insert_with(|| SortBucket::new(&self.file));
+        bucket.add(tag, key, row, MAX_WAITING)
     }
 
-    fn sorted(&mut self) -> impl Iterator<Item = &[u8]> {
-        let (records, key_size) = (&self.records, self.key_size);
-        let tie_breaks = |offset: u32| &records[offset as usize + 16..][..key_size - 12];
-        match key_size {
-            12 => self.index.sort_unstable(),
-            _ => self.index.sort_unstable_by_key(|&(file, score, offset)| (file, score, tie_breaks(offset), offset)),
-        }
-        self.index
-            .iter()
-            .map(move |&(.., offset)| &records[offset as usize..][..4 + key_size + number(&records[offset as usize..])])
+    /// Gives each row with its tag, in the order of [`SortBucket::sort`].
+    pub(crate) fn finish(self, mut emit: impl FnMut(usize, &[u8]) -> Result<()>) -> Result<()> {
+        let mut sorted = SortedRecords::default();
+        self.buckets.into_values().try_for_each(|bucket| {
+            bucket.sort(self.key_width, &mut sorted)?;
+            sorted.rows.iter().try_for_each(|(tag, row)| emit(*tag, &sorted.bytes[row.clone()]))
+        })
     }
-
-    fn spill(&mut self) -> io::Result<()> {
-        let file = self.spill.take().map_or_else(|| tempfile::tempfile().map(Arc::new), Ok)?;
-        let mut writer = BufWriter::with_capacity(BUFFER_SIZE, Arc::clone(self.spill.insert(file)));
-        self.sorted().try_for_each(|record| writer.write_all(record))?;
-        writer.flush()?;
-        let start = self.runs.last().map_or(0, |run| run.end);
-        self.runs.push(start..start + self.records.len() as u64);
-        self.records.clear();
-        self.index.clear();
-        Ok(())
-    }
-}
-
-/// The number in the first four bytes.
-fn number(bytes: &[u8]) -> usize {
-    u32::from_be_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]) as usize
 }
 
 #[cfg(test)]
@@ -116,21 +135,22 @@ mod tests {
     use super::*;
 
     #[test]
-    fn agrees_with_a_stable_sort_at_any_run_size() {
+    fn agrees_with_a_stable_sort_in_memory_and_on_disk() {
         let mut rng = fastrand::Rng::with_seed(6);
-        for (width, run_size) in [(1, 1), (1, 700), (2, 700), (2, RUN_SIZE)] {
-            let mut sorter = Sorter { run_size, ..Sorter::new(width) };
-            let mut rows = Vec::new();
-            for row in 0..400 {
-                let (file, key) =
-                    (rng.usize(..3), (0..width).map(|_| [i64::MIN, -1, 0, 7][rng.usize(..4)]).collect::<Vec<_>>());
-                sorter.add(file, &key, row.to_string().as_bytes()).unwrap();
-                rows.push((file, Reverse(key), row));
+        for (width, count) in [(1, 400), (1, 20_000), (2, 20_000)] {
+            let mut sorter = Sorter::with_low_bits(width, 3);
+            let mut expected = Vec::new();
+            for row in 0..count {
+                let tag = rng.usize(..3);
+                let key = Vec::from_iter((0..width).map(|_| [i64::MIN, -1, 0, 7][rng.usize(..4)]));
+                sorter.add(tag, &key, row.to_string().as_bytes()).unwrap();
+                expected.push((tag, Reverse(key), row));
             }
-            rows.sort();
-            let mut expected = rows.into_iter().map(|(file, _, row)| (file, row.to_string().into_bytes()));
-            let check = |file, row: &[u8]| {
-                assert_eq!(Some((file, row.to_vec())), expected.next());
+            assert_eq!(sorter.buckets.values().any(SortBucket::has_spilled), count > 400);
+            expected.sort();
+            let mut expected = expected.into_iter().map(|(tag, _, row)| (tag, row.to_string().into_bytes()));
+            let check = |tag, row: &[u8]| {
+                assert_eq!(Some((tag, row.to_vec())), expected.next());
                 Ok(())
             };
             sorter.finish(check).unwrap();

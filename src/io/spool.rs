@@ -1,10 +1,8 @@
 //! A private copy of input that can't be read twice where it is: streams, and what is unpacked or transcoded.
 
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::sync::Arc;
+use std::io::{self, Read};
 
-use super::{MAX_ROW_BYTES, Store, row_too_long};
+use super::{MAX_ROW_BYTES, Store, TempFile, row_too_long};
 use crate::control::Control;
 use crate::error::{Code, Error, Result};
 
@@ -15,42 +13,31 @@ const MAX_RATIO: u64 = 500;
 /// The widest window that `zstd --long` writes. Memory is touched only as far as the content reaches.
 const MAX_WINDOW_LOG: u32 = if usize::BITS < 64 { 30 } else { 31 };
 
-/// One unnamed temporary file that holds every stream of a cohort. The system removes it however the process ends.
+/// One temporary file that holds every stream of a cohort.
 pub(crate) struct Spool<'a> {
     control: &'a Control,
-    file: Option<Arc<File>>,
-    /// Where the store now being written starts, and where it has come to.
+    file: TempFile,
+    /// Where the store now being written starts.
     start: u64,
-    end: u64,
     /// What is left of `UNPACK_ALLOWANCE`, and of what earlier files added to it.
     allowance: u64,
 }
 
 impl<'a> Spool<'a> {
     pub(crate) fn new(control: &'a Control) -> Self {
-        Self { control, file: None, start: 0, end: 0, allowance: UNPACK_ALLOWANCE }
-    }
-
-    fn file(&mut self) -> Result<Arc<File>> {
-        let file = match self.file.take() {
-            Some(file) => file,
-            None => Arc::new(tempfile::tempfile().map_err(Error::in_temporary_file)?),
-        };
-        Ok(Arc::clone(self.file.insert(file)))
+        Self { control, file: TempFile::default(), start: 0, allowance: UNPACK_ALLOWANCE }
     }
 
     pub(crate) fn write(&mut self, bytes: &[u8]) -> Result<()> {
         self.control.check()?;
-        let mut file = self.file()?;
-        file.seek(SeekFrom::Start(self.end)).and_then(|_| file.write_all(bytes)).map_err(Error::in_temporary_file)?;
-        self.end += bytes.len() as u64;
-        Ok(())
+        self.file.append(bytes).map(drop)
     }
 
     /// What was written since the last call.
     pub(crate) fn finish(&mut self, name: &str) -> Result<Store> {
-        let start = std::mem::replace(&mut self.start, self.end);
-        Ok(Store::spooled(name, self.file()?, start, self.end - start))
+        let (file, end) = self.file.open()?;
+        let start = std::mem::replace(&mut self.start, end);
+        Ok(Store::spooled(name, file, start, end - start))
     }
 
     pub(super) fn copy(

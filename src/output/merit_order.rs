@@ -4,11 +4,12 @@
 //! each range is then sorted in memory. The rows that hold one of the parting keys are in order already, however many
 //! they are, so with few different scores hardly anything is compared.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::engine::{GroupCounts, RankTable};
 use crate::error::Result;
-use crate::io::{Extent, TempFile};
+use crate::io::{SortBucket, SortedRecords, TempFile};
 use crate::parallel;
 
 const ROWS_PER_RANGE: u64 = 8192;
@@ -52,104 +53,58 @@ impl MeritOrder {
     }
 }
 
-/// Each record is a file's number and a length in four bytes each, a key unless the bucket tells that, and the rows.
 pub(super) struct MeritSorter {
-    waiting: Vec<Vec<u8>>,
-    /// For each bucket.
+    /// A record's tag is the number of its file. It has no key if its bucket tells that.
+    buckets: Vec<SortBucket>,
+    /// The bytes that one bucket may keep in memory.
     max_waiting: usize,
-    spilled: Vec<Vec<Extent>>,
-    /// For each bucket.
-    files: Vec<Arc<TempFile>>,
     width: usize,
     max_threads: usize,
 }
 
-/// Some records of one bucket: all of them, if they must be sorted.
+/// A bucket or a piece of one, on its way to the files.
 #[derive(Default)]
 struct Task {
-    bucket: usize,
-    file: Arc<TempFile>,
-    extents: Vec<Extent>,
-    /// Those that never left memory, and so follow the others.
-    tail: Vec<u8>,
-    records: Vec<u8>,
-    /// The file of each record, and the place of its rows in `records`.
-    rows: Vec<(usize, std::ops::Range<usize>)>,
+    bucket: SortBucket,
+    key_width: usize,
+    sorted: SortedRecords,
     /// The rows in order, those of each file together.
     gathered: Vec<u8>,
-    /// Each file, and where its rows end in `gathered`.
-    pieces: Vec<(usize, usize)>,
+    /// Each file, and where its rows are in `gathered`.
+    files: Vec<(usize, Range<usize>)>,
 }
 
 impl MeritSorter {
     pub(super) fn new(order: &MeritOrder) -> Self {
         let count = order.buckets();
-        let (waiting, spilled) = (vec![Vec::new(); count], vec![Vec::new(); count]);
         let files: [Arc<TempFile>; TEMP_FILES] = Default::default();
-        let files = (0..count).map(|bucket| Arc::clone(&files[bucket * TEMP_FILES / count])).collect();
-        Self {
-            waiting,
-            max_waiting: MAX_WAITING / count,
-            spilled,
-            files,
-            width: order.width,
-            max_threads: order.threads,
-        }
+        let buckets = (0..count).map(|bucket| SortBucket::new(&files[bucket * TEMP_FILES / count])).collect();
+        Self { buckets, max_waiting: MAX_WAITING / count, width: order.width, max_threads: order.threads }
     }
 
-    /// How many are worth starting to [`finish`](Self::finish).
+    /// How many threads are worth starting to [`finish`](Self::finish).
     pub(super) fn threads(&self) -> usize {
-        if self.spilled.iter().all(Vec::is_empty) { 1 } else { self.max_threads }
+        if self.buckets.iter().any(SortBucket::has_spilled) { self.max_threads } else { 1 }
     }
 
     /// Takes `rows` that have one `key`. Those with the same key must come in input order.
     #[inline(always)]
     pub(super) fn add(&mut self, bucket: usize, file: usize, key: &[i64], rows: &[u8]) -> Result<()> {
-        let records = &mut self.waiting[bucket];
-        records.extend_from_slice(&((file as u64) << 32 | rows.len() as u64).to_ne_bytes());
-        if is_range(bucket) {
-            // As bytes, these sort best first.
-            key.iter().for_each(|&part| records.extend_from_slice(&i64::MAX.abs_diff(part).to_be_bytes()));
-        }
-        records.extend_from_slice(rows);
-        if records.len() >= self.max_waiting {
-            self.spilled[bucket].push(self.files[bucket].append(records)?);
-            records.clear();
-        }
-        Ok(())
+        self.buckets[bucket].add(file, if is_range(bucket) { key } else { &[] }, rows, self.max_waiting)
     }
 
     /// Gives each file its rows, best first and several at a time. Equal keys stay in the order in which they came.
     pub(super) fn finish(self, mut emit: impl FnMut(usize, &[u8]) -> Result<()> + Send) -> Result<()> {
-        let (threads, width) = (self.threads(), self.width);
-        let buckets = self.spilled.into_iter().zip(self.waiting).zip(self.files).enumerate();
-        let mut tasks = buckets.flat_map(|(bucket, ((mut extents, tail), file))| {
-            let apart = if is_range(bucket) { Vec::new() } else { std::mem::take(&mut extents) };
-            let apart =
-                Vec::from_iter(in_runs(&apart).map(|some| (bucket, Arc::clone(&file), some.to_vec(), Vec::new())));
-            apart.into_iter().chain([(bucket, file, extents, tail)])
+        let threads = self.threads();
+        let mut tasks = self.buckets.into_iter().enumerate().flat_map(|(index, bucket)| {
+            let (pieces, width) = if is_range(index) { (vec![bucket], self.width) } else { (bucket.into_pieces(), 0) };
+            pieces.into_iter().map(move |piece| (piece, width))
         });
-        let fetch = |task: &mut Task| {
-            Ok(tasks.next().map(|next| (task.bucket, task.file, task.extents, task.tail) = next).is_some())
-        };
-        let work = |(): &mut (), task: &mut Task| task.load(width);
-        let commit = |task: &mut Task| {
-            let mut start = 0;
-            task.pieces
-                .iter()
-                .try_for_each(|&(file, end)| emit(file, &task.gathered[std::mem::replace(&mut start, end)..end]))
-        };
-        parallel::in_order(threads, fetch, || (), work, commit).map(drop)
+        let fetch = |task: &mut Task| Ok(tasks.next().map(|next| (task.bucket, task.key_width) = next).is_some());
+        let commit =
+            |task: &mut Task| task.files.iter().try_for_each(|(file, rows)| emit(*file, &task.gathered[rows.clone()]));
+        parallel::in_order(threads, fetch, || (), |(), task| task.gather(), commit).map(drop)
     }
-}
-
-/// Runs of about a mebibyte, so that each is worth a write of its own.
-fn in_runs(extents: &[Extent]) -> impl Iterator<Item = &[Extent]> {
-    let mut size = 0;
-    extents.split_inclusive(move |extent| {
-        size = if size >= 1 << 20 { 0 } else { size } + extent.len;
-        size >= 1 << 20
-    })
 }
 
 fn is_range(bucket: usize) -> bool {
@@ -157,33 +112,15 @@ fn is_range(bucket: usize) -> bool {
 }
 
 impl Task {
-    fn load(&mut self, width: usize) -> Result<()> {
-        self.records.clear();
-        self.extents.iter().try_for_each(|&extent| self.file.read(extent, &mut self.records))?;
-        // Removing a file takes a while, so the last worker to read it does that.
-        self.file = Arc::default();
-        self.records.append(&mut self.tail);
-
-        let (key_size, mut start) = (if is_range(self.bucket) { 8 * width } else { 0 }, 0);
-        self.rows.clear();
-        while let Some(&header) = self.records[start..].first_chunk() {
-            let (header, row_start) = (u64::from_ne_bytes(header), start + 8 + key_size);
-            start = row_start + header as u32 as usize;
-            self.rows.push(((header >> 32) as usize, row_start..start));
-        }
-        if key_size > 0 {
-            let key = |row: &std::ops::Range<usize>| &self.records[row.start - key_size..row.start];
-            self.rows.sort_by_cached_key(|(_, row)| {
-                let (score, tie_breaks) = key(row).split_first_chunk().unwrap_or((&[0; 8], &[]));
-                (u64::from_be_bytes(*score), tie_breaks)
-            });
-        }
-        self.rows.sort_by_key(|&(file, _)| file);
+    fn gather(&mut self) -> Result<()> {
+        // Removing a temporary file takes a while, and this leaves it to the last worker that reads the file.
+        std::mem::take(&mut self.bucket).sort(self.key_width, &mut self.sorted)?;
         self.gathered.clear();
-        self.pieces.clear();
-        for rows in self.rows.chunk_by(|one, next| one.0 == next.0) {
-            rows.iter().for_each(|(_, row)| self.gathered.extend_from_slice(&self.records[row.clone()]));
-            self.pieces.push((rows[0].0, self.gathered.len()));
+        self.files.clear();
+        for rows in self.sorted.rows.chunk_by(|one, next| one.0 == next.0) {
+            let start = self.gathered.len();
+            rows.iter().for_each(|(_, row)| self.gathered.extend_from_slice(&self.sorted.bytes[row.clone()]));
+            self.files.push((rows[0].0, start..self.gathered.len()));
         }
         Ok(())
     }

@@ -23,4 +23,3 @@ pub(crate) use merit_order::MeritOrder;
 pub(crate) use rosters::{RosterFiles, Rosters};
 pub(crate) use sink::{AnyPrepared, AnySink, PlacedRows, Sink};
 pub(crate) use table::Table;
-pub(crate) use text_table::TextColumns;

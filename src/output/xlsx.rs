@@ -27,14 +27,14 @@ const MAX_LANDSCAPE_WIDTH: usize = 280;
 
 pub(super) struct XlsxTable<'a> {
     layout: &'a Layout<'a>,
-    target: &'a Target,
     fields: Vec<Field>,
-    book: Mutex<Book>,
+    written: Mutex<Written<'a>>,
 }
 
-struct Book {
-    workbook: Workbook,
+struct Written<'a> {
+    book: OneSheet<'a>,
     next_row: u32,
+    /// The widest cell of each column, in characters.
     widths: Vec<usize>,
 }
 
@@ -49,46 +49,13 @@ enum Entry<'a> {
 impl<'a> XlsxTable<'a> {
     pub(super) fn new(layout: &'a Layout<'a>, target: &'a Target, rows: u64) -> Result<Self> {
         let fields = layout.fields();
-        if rows >= MAX_ROWS || fields.len() > MAX_COLUMNS {
-            let cause = format!(
-                "a sheet holds {} rows, header included, of {} columns; this table has {} of {}",
-                thousands(MAX_ROWS),
-                thousands(MAX_COLUMNS as u64),
-                thousands(rows + 1),
-                thousands(fields.len() as u64)
-            );
-            return Err(Error::new(Code::PastLimit, cause)
-                .in_file(&target.shown)
-                .with_remedy("write CSV or Parquet instead"));
-        }
-        let workbook = new_workbook().map_err(|error| target.failed(error))?;
-        let table =
-            Self { layout, target, fields, book: Mutex::new(Book { workbook, next_row: 1, widths: Vec::new() }) };
-        table.with_book(|book| {
-            let sheet = book
-                .workbook
-                .add_worksheet_with_constant_memory()?
-                .set_name("Placement")?
-                .set_freeze_panes(1, 0)?
-                .set_repeat_rows(0, 0)?;
-            let bold = Format::new().set_bold().set_border_bottom(FormatBorder::Thin);
-            for (column, &field) in (0..).zip(&table.fields) {
-                let name = layout.name(field);
-                // The filter's button covers the end of the cell.
-                book.widths.push(width(&name) + 3);
-                sheet.write_string_with_format(0, column, name, &bold)?;
-            }
-            Ok(Ok(()))
-        })?;
-        Ok(table)
-    }
-
-    /// The writer panics if it can't write its temporary file.
-    fn with_book(&self, work: impl FnOnce(&mut Book) -> Result<Result<()>, XlsxError>) -> Result<()> {
-        let mut book = lock(&self.book);
-        guard::catch(|| work(&mut book))
-            .map_err(|panic| self.target.failed(panic))?
-            .map_err(|error| self.target.failed(error))?
+        let names: Vec<_> = fields.iter().map(|&field| layout.name(field)).collect();
+        let bold = Format::new().set_bold().set_border_bottom(FormatBorder::Thin);
+        let mut book = OneSheet::new(target, rows, &names, &bold)?;
+        book.edit(|sheet| sheet.set_name("Placement").map(drop))?;
+        // The filter's button covers the end of the cell.
+        let widths = names.iter().map(|name| width(name) + 3).collect();
+        Ok(Self { layout, fields, written: Mutex::new(Written { book, next_row: 1, widths }) })
     }
 
     /// Keeps a row on one page. If that would be too small to read, every page repeats the ID and the name.
@@ -154,8 +121,8 @@ impl Sink for XlsxTable<'_> {
             .map(|field| if let Field::Added(added) = field { added.labels(classes) } else { Vec::new() })
             .collect();
         let (mut scratch, mut formatted) = (Vec::new(), Vec::new());
-        self.with_book(|book| {
-            let sheet = book.workbook.worksheet_from_index(0)?;
+        let Written { book, next_row, widths } = &mut *lock(&self.written);
+        book.edit(|sheet| {
             for row in rows.kept() {
                 for (index, &field) in self.fields.iter().enumerate() {
                     let entry = match field {
@@ -171,7 +138,7 @@ impl Sink for XlsxTable<'_> {
                             }
                         }
                     };
-                    match write(sheet, book.next_row, index as u16, entry) {
+                    match write(sheet, *next_row, index as u16, entry) {
                         Err(XlsxError::MaxStringLengthExceeded) => {
                             let cause = format!(
                                 "a workbook's cell holds {} characters, and this has more",
@@ -185,29 +152,74 @@ impl Sink for XlsxTable<'_> {
                                 .at(location)
                                 .with_remedy("write CSV or Parquet instead")));
                         }
-                        written => book.widths[index] = book.widths[index].max(written? + 1),
+                        written => widths[index] = widths[index].max(written? + 1),
                     }
                 }
-                book.next_row += 1;
+                *next_row += 1;
             }
             Ok(Ok(()))
-        })
+        })?
     }
 
     fn finish(&self) -> Result<()> {
-        let mut output = BufWriter::new(self.target.open()?);
-        self.with_book(|book| {
-            let sheet = book.workbook.worksheet_from_index(0)?;
-            sheet.autofilter(0, 0, book.next_row - 1, (self.fields.len() - 1) as u16)?;
-            let widths: Vec<_> = book.widths.iter().map(|&width| width.clamp(WIDTHS.0, WIDTHS.1)).collect();
-            for (column, &width) in (0..).zip(&widths) {
-                sheet.set_column_width(column, width as f64)?;
+        let Written { book, next_row, widths } = &mut *lock(&self.written);
+        book.edit(|sheet| {
+            sheet.autofilter(0, 0, *next_row - 1, (self.fields.len() - 1) as u16)?;
+            for (column, width) in (0..).zip(widths.iter_mut()) {
+                *width = (*width).clamp(WIDTHS.0, WIDTHS.1);
+                sheet.set_column_width(column, *width as f64)?;
             }
-            self.set_up_printing(sheet, &widths)?;
-            book.workbook.save_to_writer(&mut output)?;
-            Ok(output.flush().map_err(|error| self.target.failed(error)))
+            self.set_up_printing(sheet, widths)
+        })?;
+        book.save()
+    }
+}
+
+/// A workbook of one table, whose rows wait in a temporary file.
+pub(super) struct OneSheet<'a> {
+    target: &'a Target,
+    workbook: Workbook,
+}
+
+impl<'a> OneSheet<'a> {
+    /// Writes the header, which so many `rows` will follow.
+    pub(super) fn new(target: &'a Target, rows: u64, names: &[impl AsRef<str>], format: &Format) -> Result<Self> {
+        if rows >= MAX_ROWS || names.len() > MAX_COLUMNS {
+            let cause = format!(
+                "a sheet holds {} rows, header included, of {} columns; this table has {} of {}",
+                thousands(MAX_ROWS),
+                thousands(MAX_COLUMNS as u64),
+                thousands(rows + 1),
+                thousands(names.len() as u64)
+            );
+            return Err(Error::new(Code::PastLimit, cause)
+                .in_file(&target.shown)
+                .with_remedy("write CSV or Parquet instead"));
+        }
+        guarded(target, || {
+            let mut workbook = new_workbook()?;
+            let sheet = workbook.add_worksheet_with_constant_memory()?.set_freeze_panes(1, 0)?.set_repeat_rows(0, 0)?;
+            for (column, name) in (0..).zip(names) {
+                sheet.write_string_with_format(0, column, name.as_ref(), format)?;
+            }
+            Ok(Self { target, workbook })
         })
     }
+
+    pub(super) fn edit<T>(&mut self, work: impl FnOnce(&mut Worksheet) -> Result<T, XlsxError>) -> Result<T> {
+        guarded(self.target, || work(self.workbook.worksheet_from_index(0)?))
+    }
+
+    pub(super) fn save(&mut self) -> Result<()> {
+        let mut output = BufWriter::new(self.target.open()?);
+        guarded(self.target, || self.workbook.save_to_writer(&mut output))?;
+        output.flush().map_err(|error| self.target.failed(error))
+    }
+}
+
+/// The writer panics if it can't write its temporary file.
+fn guarded<T>(target: &Target, work: impl FnOnce() -> Result<T, XlsxError>) -> Result<T> {
+    guard::catch(work).map_err(|panic| target.failed(panic))?.map_err(|error| target.failed(error))
 }
 
 /// It has a fixed date, so that the same input gives the same bytes.

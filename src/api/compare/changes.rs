@@ -4,12 +4,14 @@ use super::matching::{Row, SEPARATOR};
 use super::{Change, ChangeKind};
 use crate::error::Result;
 use crate::io::Sorter;
-use crate::options::OutputEncoding;
-use crate::output::{Table, TextColumns};
+use crate::output::Table;
+use crate::output::csv::utf_8_encoder;
 use crate::pipeline::Plan;
 
 /// How many changes a result holds: all those of a school, in a few MiB.
 const MAX_LISTED: usize = 10_000;
+/// The changes on 131,072 lines of a file are sorted together.
+const LINE_BITS: u32 = 17;
 
 pub(super) struct Changes {
     /// A record is the class before, the class after and the parts of the ID, with [`SEPARATOR`] between them.
@@ -21,7 +23,8 @@ pub(super) struct Changes {
 
 impl Changes {
     pub(super) fn new() -> Self {
-        Self { sorter: Sorter::new(2), record: Vec::new(), counts: Default::default(), is_ascii: true }
+        let sorter = Sorter::with_low_bits(2, LINE_BITS);
+        Self { sorter, record: Vec::new(), counts: Default::default(), is_ascii: true }
     }
 
     /// `student` gives the ID, and the place by which the change is ordered.
@@ -55,33 +58,31 @@ impl Changes {
 
     /// Writes them all to `output`, and returns the first ones.
     pub(super) fn finish(self, plan: &Plan<'_>, output: Option<&Table>, id_names: &[String]) -> Result<Vec<Change>> {
-        let columns = TextColumns {
-            names: id_names.iter().map(String::as_str).chain(["before", "after"]).collect(),
-            rows: self.counts.iter().sum(),
-            has_bom: match plan.settings.output_encoding {
-                Some(chosen) => chosen == OutputEncoding::Utf8Bom,
-                // A spreadsheet misreads other scripts without a BOM.
-                None => !self.is_ascii || id_names.iter().any(|name| !name.is_ascii()),
-            },
-            formulas: plan.settings.formulas,
-        };
-        let mut writer = output.map(|table| table.text_writer(&columns)).transpose()?;
+        let names: Vec<_> = id_names.iter().map(String::as_str).chain(["before", "after"]).collect();
         let mut listed = Vec::new();
-        self.sorter.finish(|kind, record| {
-            plan.control.check()?;
-            let values = record.splitn(columns.names.len(), |&byte| byte == SEPARATOR);
-            let mut cells: Vec<_> = values.map(String::from_utf8_lossy).collect();
-            cells.rotate_left(2);
-            if listed.len() < MAX_LISTED
-                && let [id @ .., before, after] = &cells[..]
-            {
-                let [before, after] = [before, after].map(|class| (!class.is_empty()).then(|| class.to_string()));
-                let id = id.iter().map(ToString::to_string).collect();
-                listed.push(Change { kind: ChangeKind::ALL[kind], id, before, after });
-            }
-            writer.as_mut().map_or(Ok(()), |writer| writer.push(&cells))
-        })?;
-        writer.map_or(Ok(()), |writer| writer.finish())?;
+        let fill = |push: &mut dyn FnMut(&[&str]) -> Result<()>| {
+            self.sorter.finish(|kind, record| {
+                plan.control.check()?;
+                let values = record.splitn(names.len(), |&byte| byte == SEPARATOR);
+                let values: Vec<_> = values.map(String::from_utf8_lossy).collect();
+                let mut cells: Vec<&str> = values.iter().map(AsRef::as_ref).collect();
+                cells.rotate_left(2);
+                if listed.len() < MAX_LISTED
+                    && let [id @ .., before, after] = &cells[..]
+                {
+                    let [before, after] = [before, after].map(|class| (!class.is_empty()).then(|| class.to_string()));
+                    let id = id.iter().map(ToString::to_string).collect();
+                    listed.push(Change { kind: ChangeKind::ALL[kind], id, before, after });
+                }
+                push(&cells)
+            })
+        };
+        let is_ascii = self.is_ascii && names.iter().all(|name| name.is_ascii());
+        let encoder = utf_8_encoder(plan.settings.output_encoding, is_ascii);
+        match output {
+            Some(table) => table.write_text(&names, self.counts.iter().sum(), encoder, plan.settings.formulas, fill)?,
+            None => fill(&mut |_| Ok(()))?,
+        }
         Ok(listed)
     }
 }

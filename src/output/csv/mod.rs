@@ -9,13 +9,11 @@ mod row_format;
 mod row_writer;
 mod slot;
 mod table;
-mod text;
 
 use buffer::Buffer;
-pub(crate) use dialect::Dialect;
+pub(crate) use dialect::{Dialect, utf_8_encoder};
 pub(crate) use formulas::{find_formulas, formula_location};
 pub(crate) use records::RecordWriter;
 pub(super) use row_format::RowFormat;
 pub(super) use row_writer::Lines;
 pub(super) use table::CsvTable;
-pub(super) use text::CsvText;

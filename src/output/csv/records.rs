@@ -1,4 +1,4 @@
-//! The CSV files that have columns of their own: rejects, frequencies and the batch index.
+//! The CSV files that have columns of their own: rejects, frequencies, changes and the batch index.
 
 use std::io::Write;
 
@@ -8,7 +8,7 @@ use crate::io::encoding::Encoder;
 use crate::io::{Output, Target};
 use crate::options::Formulas;
 
-/// Always UTF-8, with commas and decimal points, so that a program can read it back.
+/// Always UTF-8, with decimal points, so that a program can read it back.
 pub(crate) struct RecordWriter<'a> {
     target: &'a Target,
     writer: csv::Writer<Output>,
@@ -19,24 +19,35 @@ pub(crate) struct RecordWriter<'a> {
 
 impl<'a> RecordWriter<'a> {
     pub(crate) fn new(target: &'a Target, encoder: Encoder, formulas: Option<Formulas>) -> Result<Self> {
+        Self::with_delimiter(target, encoder, formulas, b',')
+    }
+
+    pub(crate) fn with_delimiter(
+        target: &'a Target,
+        encoder: Encoder,
+        formulas: Option<Formulas>,
+        delimiter: u8,
+    ) -> Result<Self> {
         let mut output = target.open()?;
         output.write_all(encoder.to_utf_8().bom()).map_err(|error| target.failed(error))?;
         Ok(Self {
             target,
-            writer: csv::Writer::from_writer(output),
+            writer: csv::WriterBuilder::new().delimiter(delimiter).from_writer(output),
             escapes: formulas != Some(Formulas::Keep),
             formula_rows: 0,
         })
     }
 
-    pub(crate) fn push(&mut self, cells: impl IntoIterator<Item = impl Into<String>>) -> Result<()> {
+    pub(crate) fn push(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) -> Result<()> {
         let mut has_formula = false;
-        let cells = cells.into_iter().map(Into::into).map(|cell: String| {
+        for cell in cells {
+            let cell = cell.as_ref();
             let is_formula = is_formula(cell.as_bytes());
             has_formula |= is_formula;
-            if is_formula && self.escapes { format!("'{cell}") } else { cell }
-        });
-        self.writer.write_record(cells).map_err(|error| self.target.failed(error))?;
+            let escaped = (is_formula && self.escapes).then(|| format!("'{cell}"));
+            self.writer.write_field(escaped.as_deref().unwrap_or(cell)).map_err(|error| self.target.failed(error))?;
+        }
+        self.writer.write_record(None::<&str>).map_err(|error| self.target.failed(error))?;
         self.formula_rows += u64::from(has_formula);
         Ok(())
     }
