@@ -109,7 +109,7 @@ fn poll<T>(mut attempt: impl FnMut() -> Option<T>) -> Option<T> {
     }
 }
 
-/// Lets the tasks of [`in_order`] do parts of their `work` in order. Each part has a numbered lane, and the lanes
+/// Lets the tasks of [`in_order`] do steps of their `work` in order. Each step has a numbered lane, and the lanes
 /// run side by side.
 #[derive(Default)]
 pub(crate) struct Turns {

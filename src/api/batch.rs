@@ -165,13 +165,13 @@ impl Batch {
     }
 
     /// The folders of files that are no longer in the batch, and the rejects and tables that this run's folders shouldn't have.
-    fn stale(&self, own: &[BatchEntry]) -> Vec<PathBuf> {
-        let own_folders: HashSet<_> = own.iter().map(|entry| FileId::of(&entry.folder)).collect();
+    fn stale(&self, current: &[BatchEntry]) -> Vec<PathBuf> {
+        let current_folders: HashSet<_> = current.iter().map(|entry| FileId::of(&entry.folder)).collect();
         let mut stale: Vec<_> = entries(&self.output_dir)
             .filter(|folder| folder.join(SUMMARY).exists() || folder.join(REJECTS).exists())
-            .filter(|folder| !own_folders.contains(&FileId::of(folder)))
+            .filter(|folder| !current_folders.contains(&FileId::of(folder)))
             .collect();
-        for entry in own {
+        for entry in current {
             let Ok(summary) = &entry.result else { continue };
             let tables = ["csv", "tsv", "parquet", "xlsx"].map(|extension| format!("{TABLE}.{extension}"));
             let paths = tables.iter().map(String::as_str).chain([REJECTS]).map(|name| entry.folder.join(name));
@@ -241,8 +241,8 @@ fn index_row(entry: &BatchEntry, folder: String) -> [String; INDEX_COLUMNS.len()
     let (status, placed, unplaced, error) = match &entry.result {
         Ok(Summary { rows, .. }) => ("ok", rows.placed.to_string(), rows.unplaced.to_string(), String::new()),
         Err(error) => {
-            let parts = [Some(error.to_string()), error.hint().map(str::to_owned), entry.stale_warning()];
-            ("failed", String::new(), String::new(), joined(parts.into_iter().flatten(), "; "))
+            let texts = [Some(error.to_string()), error.hint().map(str::to_owned), entry.stale_warning()];
+            ("failed", String::new(), String::new(), joined(texts.into_iter().flatten(), "; "))
         }
     };
     [

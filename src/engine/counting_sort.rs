@@ -35,7 +35,7 @@ mod tests {
             let mut expected = Vec::from_iter((0..numbers.len()).filter(|&item| numbers[item] < 5));
             expected.sort_by_key(|&item| numbers[item]);
             assert_eq!(sorted, expected);
-            assert_eq!(ends, Vec::from_iter((0..5).map(|number| numbers.iter().filter(|&&own| own <= number).count())));
+            assert_eq!(ends, Vec::from_iter((0..5).map(|number| numbers.iter().filter(|&&other| other <= number).count())));
         });
     }
 }

@@ -10,7 +10,7 @@ const MAX_POINTS_PER_KEY: usize = 32;
 const SAMPLE_SIZE: usize = 8192;
 pub(super) const OFF_GRID: u32 = u32::MAX;
 
-/// Evenly spaced values for each part of a key. Its points are numbered with the last part changing fastest.
+/// Evenly spaced values for each integer of a key. Its points are numbered with the last integer changing fastest.
 #[derive(Default)]
 pub(super) struct Grid {
     axes: Vec<Axis>,
@@ -22,7 +22,7 @@ struct Axis {
     lowest: i64,
     step: u64,
     len: u64,
-    /// Of the step's odd factor, modulo 2^64.
+    /// The inverse of the step's odd factor, modulo 2^64.
     inverse: u64,
 }
 
@@ -41,7 +41,7 @@ impl Axis {
         Some(Self { lowest, step, len: steps + 1 + 2 * margin, inverse })
     }
 
-    /// Below `len` only for one of its values. This is exact division by a modular inverse (Granlund and Montgomery).
+    /// A value's position, or at least `len` if it is off the axis. This is exact division by a modular inverse (Granlund and Montgomery).
     #[inline(always)]
     fn position(self, value: i64) -> u64 {
         (value.wrapping_sub(self.lowest) as u64).wrapping_mul(self.inverse).rotate_right(self.step.trailing_zeros())
@@ -49,12 +49,12 @@ impl Axis {
 }
 
 impl Grid {
-    /// One that fits the first of the `rows`, or an empty one if that would be too large.
+    /// A grid that fits the first of the `rows`, or an empty one if that would be too large.
     pub(super) fn fit(rows: &RowKeys) -> Self {
         let mut sample = vec![Vec::new(); rows.width];
         rows.each_scored(|row, _, key| {
-            let present = sample.iter_mut().zip(key).filter(|&(_, &part)| row < SAMPLE_SIZE && part != ABSENT);
-            present.for_each(|(values, &part)| values.push(part));
+            let present = sample.iter_mut().zip(key).filter(|&(_, &value)| row < SAMPLE_SIZE && value != ABSENT);
+            present.for_each(|(values, &value)| values.push(value));
         });
         let limit = MAX_POINTS.min(MAX_POINTS_PER_KEY * rows.len());
         let fitted = || {
@@ -70,8 +70,8 @@ impl Grid {
         let mut keys = vec![0; self.len * self.axes.len()];
         for (point, key) in keys.chunks_exact_mut(self.axes.len().max(1)).enumerate() {
             let mut rest = point as u64;
-            for (part, axis) in key.iter_mut().zip(&self.axes).rev() {
-                *part = axis.lowest.wrapping_add_unsigned((rest % axis.len).wrapping_mul(axis.step));
+            for (value, axis) in key.iter_mut().zip(&self.axes).rev() {
+                *value = axis.lowest.wrapping_add_unsigned((rest % axis.len).wrapping_mul(axis.step));
                 rest /= axis.len;
             }
         }
@@ -82,9 +82,9 @@ impl Grid {
     pub(super) fn locate(&self, rows: &RowKeys, points: &mut Vec<u32>) {
         points.clear();
         points.resize(rows.len(), if self.len == 0 { OFF_GRID } else { 0 });
-        for (part, &axis) in self.axes.iter().enumerate() {
+        for (index, &axis) in self.axes.iter().enumerate() {
             for (point, key) in points.iter_mut().zip(rows.parts.chunks_exact(rows.width)) {
-                let position = axis.position(key[part]);
+                let position = axis.position(key[index]);
                 let next = point.wrapping_mul(axis.len as u32).wrapping_add(position as u32);
                 *point = if position < axis.len && *point != OFF_GRID { next } else { OFF_GRID };
             }
@@ -122,7 +122,7 @@ mod tests {
             let (keys, mut points) = (grid.keys(), Vec::new());
             assert!(sample.iter().all(|key| keys.as_chunks().0.contains(key)));
             grid.locate(&rows(&all), &mut points);
-            let search = |key| keys.as_chunks::<2>().0.iter().position(|own| own == key).map_or(OFF_GRID, |at| at as u32);
+            let search = |key| keys.as_chunks::<2>().0.iter().position(|point| point == key).map_or(OFF_GRID, |at| at as u32);
             assert_eq!(points, Vec::from_iter(all.iter().map(search)));
         }
     }

@@ -5,9 +5,9 @@
 pub(super) struct IndexCounts {
     /// The low byte of the count of each of the first indexes. Small tables stay in the processor's cache.
     dense: Vec<u8>,
-    /// The rest of those counts, or nothing while all fit a byte.
+    /// What each count of `dense` has beyond its low byte. Empty while all fit a byte.
     carried: Vec<u64>,
-    /// The other indexes, once for each student.
+    /// The indexes past the end of `dense`, once for each student.
     sparse: Vec<u32>,
 }
 

@@ -13,23 +13,23 @@ const SMALL_TABLE: usize = 1 << 15;
 #[derive(Debug, Default)]
 pub(crate) struct RankTable {
     width: usize,
-    /// For each distinct key, best first, its parts and then the students above it. One cache miss fetches both.
+    /// For each distinct key, best first, its integers and then the students above it. One cache miss fetches both.
     records: Vec<i64>,
     students: u64,
     /// For each of the `slots`, the first record in it or after it, and then the number of records.
     directory: Vec<usize>,
-    slots: Slots,
+    slots: ScoreRanges,
 }
 
 /// Equal ranges of scores, numbered from the best.
 #[derive(Clone, Copy, Debug, Default)]
-struct Slots {
+struct ScoreRanges {
     highest: i64,
     shift: u32,
     last: usize,
 }
 
-impl Slots {
+impl ScoreRanges {
     fn new(lowest: i64, highest: i64, at_most: usize) -> Self {
         let span = highest.abs_diff(lowest);
         let shift = (u64::BITS - span.leading_zeros()).saturating_sub(at_most.max(2).ilog2());
@@ -43,12 +43,12 @@ impl Slots {
 }
 
 /// Records whose scores lie in one range, to be sorted on any thread.
-pub(crate) struct Bucket<'a> {
+pub(crate) struct RankBucket<'a> {
     records: &'a mut [i64],
     stride: usize,
 }
 
-impl Bucket<'_> {
+impl RankBucket<'_> {
     pub(crate) fn sort(self) {
         if self.stride == 2 {
             return self.records.as_chunks_mut::<2>().0.sort_unstable_by_key(|&[score, _]| !score);
@@ -62,26 +62,28 @@ impl Bucket<'_> {
 
 impl RankTable {
     pub(crate) fn new(counts: &KeyCounts<'_>) -> Self {
-        Self::sorted_by(counts, |buckets| buckets.into_iter().for_each(Bucket::sort))
+        Self::sorted_by(counts, |buckets| buckets.into_iter().for_each(RankBucket::sort))
     }
 
     /// `sort_each` must sort every bucket.
-    pub(crate) fn sorted_by(counts: &KeyCounts<'_>, sort_each: impl FnOnce(Vec<Bucket<'_>>)) -> Self {
+    pub(crate) fn sorted_by(counts: &KeyCounts<'_>, sort_each: impl FnOnce(Vec<RankBucket<'_>>)) -> Self {
         let (width, stride) = (counts.width(), counts.width() + 1);
         let (mut lowest, mut highest) = (i64::MAX, i64::MIN);
         counts.each(|key, _| (lowest, highest) = (lowest.min(key[0]), highest.max(key[0])));
-        let (mut records, ends) =
-            distribute(counts, Slots::new(lowest, highest, (counts.entries() / KEYS_PER_BUCKET).min(MAX_BUCKETS)));
+        let (mut records, ends) = distribute(
+            counts,
+            ScoreRanges::new(lowest, highest, (counts.entries() / KEYS_PER_BUCKET).min(MAX_BUCKETS)),
+        );
         let (mut rest, mut start) = (&mut records[..], 0);
         let bucket = |&end: &usize| {
-            Some(Bucket { records: rest.split_off_mut(..end - std::mem::replace(&mut start, end))?, stride })
+            Some(RankBucket { records: rest.split_off_mut(..end - std::mem::replace(&mut start, end))?, stride })
         };
         sort_each(ends.iter().filter_map(bucket).collect());
 
         let distinct = with_width!(width, |width| merge_ties(&mut records, width));
         records.truncate(distinct * stride);
         records.shrink_to_fit();
-        let slots = Slots::new(lowest, highest, (4 * distinct).min(SMALL_TABLE).max(distinct / 8));
+        let slots = ScoreRanges::new(lowest, highest, (4 * distinct).min(SMALL_TABLE).max(distinct / 8));
         let mut directory = zeros_in_huge_pages(slots.last + 2);
         records.chunks_exact(stride).for_each(|record| directory[slots.of(record[0]) + 1] += 1);
         (0..=slots.last).for_each(|slot| directory[slot + 1] += directory[slot]);
@@ -101,8 +103,8 @@ impl RankTable {
     pub(super) fn prefetch(&self, key: &[i64], candidates: &[usize]) {
         const PER_CACHE_LINE: usize = 8;
         let [first, end] = [0, 1].map(|index| candidates[index] * (key.len() + 1));
-        for line in 0..5 {
-            prefetch(self.records.as_ptr().wrapping_add(end.min(first + line * PER_CACHE_LINE)));
+        for cache_line in 0..5 {
+            prefetch(self.records.as_ptr().wrapping_add(end.min(first + cache_line * PER_CACHE_LINE)));
         }
     }
 
@@ -138,8 +140,8 @@ impl RankTable {
         with_width!(key.len(), |width| {
             let key = &key[..width];
             let index = self.search(key, self.candidates(key));
-            let own = self.records.get(index * (width + 1)..index * (width + 1) + width);
-            (index, own.is_some_and(|own| own.iter().zip(key).all(|(own, part)| own == part)))
+            let held = self.records.get(index * (width + 1)..index * (width + 1) + width);
+            (index, held.is_some_and(|held| held.iter().zip(key).all(|(held, wanted)| held == wanted)))
         })
     }
 
@@ -154,7 +156,7 @@ impl RankTable {
 }
 
 /// A counting sort by bucket, into records of a key and its count. Returns those, and where each bucket ends.
-fn distribute(counts: &KeyCounts<'_>, buckets: Slots) -> (Vec<i64>, Vec<usize>) {
+fn distribute(counts: &KeyCounts<'_>, buckets: ScoreRanges) -> (Vec<i64>, Vec<usize>) {
     let mut next = vec![0; buckets.last + 2];
     counts.each(|key, _| next[buckets.of(key[0]) + 1] += key.len() + 1);
     (0..=buckets.last).for_each(|bucket| next[bucket + 1] += next[bucket]);

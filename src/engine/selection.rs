@@ -30,15 +30,15 @@ pub(super) struct Overview {
     zeros: u64,
 }
 
-/// The students whose value in one part of the key lies in a range.
+/// The students whose value at one position of the key lies in a range.
 #[derive(Clone, Copy)]
-struct Bucket {
+struct ValueRange {
     lowest: i64,
     highest: i64,
     students: u64,
 }
 
-impl Bucket {
+impl ValueRange {
     const EMPTY: Self = Self { lowest: i64::MAX, highest: i64::MIN, students: 0 };
 
     #[inline(always)]
@@ -52,25 +52,25 @@ impl KeyCounts<'_> {
     /// The key of the student who has `position` students before them. `position` must be below `students()`.
     ///
     /// Radix selection: count the keys into buckets, keep the bucket that holds the position, and
-    /// repeat. Each round settles at least 4 of a part's 64 bits, whatever the data.
+    /// repeat. Each round fixes at least 4 of an integer's 64 bits, whatever the data.
     pub(crate) fn key_at(&self, position: u64) -> RankedKey {
         let bits = self.entries().max(1).ilog2().saturating_sub(3).clamp(4, 11);
-        let mut buckets = vec![Bucket::EMPTY; 1 << bits];
+        let mut buckets = vec![ValueRange::EMPTY; 1 << bits];
         let mut ranked = RankedKey { key: Vec::with_capacity(self.width()), above: 0, tied: 0 };
-        // Those that may still be the one. They are copied once they are few.
+        // The keys that may still hold the position. They are copied once they are few.
         let mut left = Cow::Borrowed(self);
         while ranked.key.len() < self.width() {
-            let mut range = Bucket::EMPTY;
+            let mut range = ValueRange::EMPTY;
             match self.extremes().filter(|_| ranked.key.is_empty()) {
                 Some((best, worst)) => {
-                    range = Bucket { lowest: worst.key[0], highest: best.key[0], students: self.students() }
+                    range = ValueRange { lowest: worst.key[0], highest: best.key[0], students: self.students() }
                 }
                 None => left.each_after(&ranked.key, |_, value, count| range.add(value, count)),
             }
             while range.lowest < range.highest {
                 let span = range.highest.abs_diff(range.lowest);
                 let shift = (span.ilog2() + 1).saturating_sub(bits);
-                buckets.fill(Bucket::EMPTY);
+                buckets.fill(ValueRange::EMPTY);
                 left.each_after(&ranked.key, |_, value, count| {
                     let distance = range.highest.wrapping_sub(value) as u64;
                     if distance <= span {
@@ -84,8 +84,8 @@ impl KeyCounts<'_> {
                     }
                     ranked.above += bucket.students;
                 }
-                let is_settled = range.lowest == range.highest && ranked.key.len() + 1 == self.width();
-                if !is_settled && range.students < left.entries() as u64 / 8 {
+                let is_found = range.lowest == range.highest && ranked.key.len() + 1 == self.width();
+                if !is_found && range.students < left.entries() as u64 / 8 {
                     left = Cow::Owned(left.within(&ranked.key, range));
                 }
             }
@@ -95,8 +95,8 @@ impl KeyCounts<'_> {
         ranked
     }
 
-    /// The keys that start with `prefix`, and have their next part in `range`.
-    fn within(&self, prefix: &[i64], range: Bucket) -> Self {
+    /// The keys that start with `prefix`, and have their next integer in `range`.
+    fn within(&self, prefix: &[i64], range: ValueRange) -> Self {
         let (mut kept, span) = (Self::empty(self.width()), range.highest.abs_diff(range.lowest));
         self.each_after(prefix, |key, value, count| {
             if range.highest.wrapping_sub(value) as u64 <= span {
@@ -106,7 +106,7 @@ impl KeyCounts<'_> {
         kept
     }
 
-    /// Visits every key that starts with `prefix`, with its next part and its count.
+    /// Visits every key that starts with `prefix`, with its next integer and its count.
     #[inline(always)]
     fn each_after(&self, prefix: &[i64], mut visit: impl FnMut(&[i64], i64, u64)) {
         self.each(
@@ -114,7 +114,7 @@ impl KeyCounts<'_> {
             |key, count| match prefix {
                 [] => visit(key, key[0], count),
                 // `starts_with` would call `memcmp`.
-                _ if prefix.iter().zip(key).all(|(wanted, part)| wanted == part) => {
+                _ if prefix.iter().zip(key).all(|(wanted, value)| wanted == value) => {
                     visit(key, key[prefix.len()], count)
                 }
                 _ => {}
@@ -169,7 +169,7 @@ impl KeyCounts<'_> {
 
     /// The keys on either side of a cutoff: the last that reaches it and the first that doesn't.
     ///
-    /// A cutoff may be shorter than the keys; it then ignores the parts that it lacks.
+    /// A cutoff may be shorter than the keys; it then ignores the tie-breaks that it lacks.
     pub(crate) fn around(&self, cutoff: &[i64]) -> (Option<RankedKey>, Option<RankedKey>) {
         self.either_side(cutoff, |key| key >= cutoff)
     }

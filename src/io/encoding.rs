@@ -145,8 +145,8 @@ impl TextEncoding {
         match self.original {
             // Second bytes are never below 0x40, digits aside.
             _ if delimiter < 0x40 => None,
-            own if own == SHIFT_JIS => Some(|byte| matches!(byte, 0x81..=0x9f | 0xe0..=0xfc)),
-            own if [GBK, GB18030, BIG5, EUC_KR].contains(&own) => Some(|byte| byte >= 0x81),
+            legacy if legacy == SHIFT_JIS => Some(|byte| matches!(byte, 0x81..=0x9f | 0xe0..=0xfc)),
+            legacy if [GBK, GB18030, BIG5, EUC_KR].contains(&legacy) => Some(|byte| byte >= 0x81),
             _ => None,
         }
     }

@@ -24,7 +24,7 @@ pub(super) struct StagedFile {
     pub shown: PathBuf,
     pub temporary: PathBuf,
     pub real: PathBuf,
-    /// That of the file that it replaces.
+    /// The metadata of the file that it replaces.
     pub replaced: Option<Metadata>,
 }
 

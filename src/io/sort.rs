@@ -64,7 +64,7 @@ impl SortBucket {
         pieces
     }
 
-    /// By tag, and then highest key first. Equal keys stay in the order in which they came.
+    /// Sorts by tag, and then highest key first. Equal keys stay in the order in which they came.
     pub(crate) fn sort(mut self, key_width: usize, SortedRecords { bytes, rows }: &mut SortedRecords) -> Result<()> {
         bytes.clear();
         self.spilled.iter().try_for_each(|&extent| self.file.read(extent, bytes))?;
@@ -97,17 +97,17 @@ pub(crate) struct Sorter {
     /// The bits of a key's last integer that may differ within a bucket.
     low_bits: u32,
     file: Arc<TempFile>,
-    /// By the tag, and the high bits of the key's first two integers.
+    /// Each bucket, by its tag and its keys' high bits.
     buckets: BTreeMap<(usize, Reverse<[i64; 2]>), SortBucket>,
 }
 
 impl Sorter {
-    /// For keys that are hashes. It makes 1,024 buckets.
+    /// Sorts hashes, in 1,024 buckets.
     pub(crate) fn new(key_width: usize) -> Self {
         Self::with_low_bits(key_width, i64::BITS - 10)
     }
 
-    /// For keys of one or two integers.
+    /// Sorts keys of one or two integers.
     pub(crate) fn with_low_bits(key_width: usize, low_bits: u32) -> Self {
         Self { key_width, low_bits, ..Self::default() }
     }

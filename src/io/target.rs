@@ -53,7 +53,7 @@ pub(crate) fn is_closed_pipe(error: &io::Error) -> bool {
 pub(crate) struct Output(Box<dyn Write + Send>);
 
 impl Output {
-    fn forgive<T>(&mut self, outcome: io::Result<T>, instead: T) -> io::Result<T> {
+    fn unless_closed<T>(&mut self, outcome: io::Result<T>, instead: T) -> io::Result<T> {
         match outcome {
             Err(error) if is_closed_pipe(&error) => {
                 self.0 = Box::new(io::sink());
@@ -67,11 +67,11 @@ impl Output {
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let outcome = self.0.write(bytes);
-        self.forgive(outcome, bytes.len())
+        self.unless_closed(outcome, bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
         let outcome = self.0.flush();
-        self.forgive(outcome, ())
+        self.unless_closed(outcome, ())
     }
 }

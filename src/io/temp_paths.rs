@@ -52,7 +52,7 @@ struct Root {
     _marker: File,
 }
 
-/// Those of one run.
+/// The temporary files, markers and new folders of one run.
 #[derive(Default)]
 pub(super) struct TempPaths {
     roots: Vec<Root>,
@@ -69,8 +69,8 @@ impl TempPaths {
 
     /// Makes an empty file in `folder`, which is `root` or lies directly in it.
     pub(super) fn new_file(&mut self, root: &Path, folder: &Path, is_private: bool) -> io::Result<PathBuf> {
-        let stem = match self.roots.iter().find(|own| own.folder == root) {
-            Some(own) => own.stem.clone(),
+        let stem = match self.roots.iter().find(|known| known.folder == root) {
+            Some(known) => known.stem.clone(),
             None => self.add_root(root)?,
         };
         let path = folder.join(format!("{stem}-{}.tmp", self.created.len()));

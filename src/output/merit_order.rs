@@ -1,7 +1,7 @@
 //! Putting roster rows in order of merit by an external sample sort.
 //!
-//! The counts give keys that part the cohort into small ranges. Rows are distributed among those as they come, and
-//! each range is then sorted in memory. The rows that hold one of the parting keys are in order already, however many
+//! The counts give keys that divide the cohort into small ranges. Rows are distributed among those as they come, and
+//! each range is then sorted in memory. The rows that hold one of the dividing keys are in order already, however many
 //! they are, so with few different scores hardly anything is compared.
 
 use std::ops::Range;
@@ -19,31 +19,31 @@ const MAX_WAITING: usize = 24 << 20;
 /// The buckets share this many temporary files. Each is removed once it is read, which leaves its room to the rosters.
 const TEMP_FILES: usize = 8;
 
-/// Tells which bucket a key belongs in. An even one is a range of keys, and an odd one a single parting key.
+/// Tells which bucket a key belongs in. An even one is a range of keys, and an odd one a single dividing key.
 pub(crate) struct MeritOrder {
-    parting_keys: RankTable,
+    dividing_keys: RankTable,
     width: usize,
     threads: usize,
 }
 
 impl MeritOrder {
-    /// For so many `rows`, to be sorted on so many `threads`.
+    /// Chooses the buckets for so many `rows`, which will be sorted on so many `threads`.
     pub(crate) fn new(counts: &GroupCounts, rows: u64, width: usize, threads: usize) -> Self {
         Self {
-            parting_keys: counts.quantiles(rows.div_ceil(ROWS_PER_RANGE).clamp(1, MAX_RANGES) as usize),
+            dividing_keys: counts.quantiles(rows.div_ceil(ROWS_PER_RANGE).clamp(1, MAX_RANGES) as usize),
             width,
             threads,
         }
     }
 
     pub(super) fn buckets(&self) -> usize {
-        2 * self.parting_keys.entries().len() + 1
+        2 * self.dividing_keys.entries().len() + 1
     }
 
     #[inline(always)]
     pub(super) fn bucket_of(&self, key: &[i64]) -> usize {
-        let (better, is_parting) = self.parting_keys.find(key);
-        2 * better + usize::from(is_parting)
+        let (better, is_dividing) = self.dividing_keys.find(key);
+        2 * better + usize::from(is_dividing)
     }
 
     /// Whether their buckets alone show that two rows have one key.

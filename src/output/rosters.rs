@@ -1,6 +1,5 @@
 //! A CSV file for each class, in a folder for each group.
 
-use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -10,7 +9,7 @@ use super::merit_order::{MeritOrder, MeritSorter};
 use super::{Added, Field, Layout, PlacedRows, Sink};
 use crate::engine::{Outcome, UNPLACED, counting_sort};
 use crate::error::{Code, Error, Result};
-use crate::io::{Staging, Target, file_names};
+use crate::io::{Staging, Target, entries, file_names};
 use crate::parallel::{self, lock};
 use crate::remedy::Remedy;
 use crate::text::thousands;
@@ -71,13 +70,8 @@ impl RosterFiles {
 
     /// The CSV files in `root` and its folders that this run won't write.
     pub(crate) fn stale(root: &Path, staging: &Staging<'_>) -> Vec<PathBuf> {
-        let entries = |folder: &Path| {
-            fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect::<Vec<_>>()
-        };
-        let mut found: Vec<_> = entries(root)
-            .into_iter()
-            .flat_map(|path| if path.is_dir() { entries(&path) } else { vec![path] })
-            .collect();
+        let mut found: Vec<_> =
+            entries(root).flat_map(|path| if path.is_dir() { entries(&path).collect() } else { vec![path] }).collect();
         found.retain(|path| {
             path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv")) && !staging.is_claimed(path)
         });
@@ -126,9 +120,9 @@ impl<'a> Rosters<'a> {
         let unplaced = class_starts[layout.classes.len()];
         let headers = [placed_rows.header()?, unplaced_rows.header()?];
         let share = |first: usize| {
-            let own = files.targets.iter().enumerate().skip(first).step_by(SHARES);
+            let targets = files.targets.iter().enumerate().skip(first).step_by(SHARES);
             let header = |file: usize| headers[usize::from(file % (unplaced + 1) == unplaced)].clone();
-            let buffers = Buffers::new(own.map(|(file, target)| (target.clone(), header(file))));
+            let buffers = Buffers::new(targets.map(|(file, target)| (target.clone(), header(file))));
             Share { buffers, sorter: order.as_ref().map(MeritSorter::new) }
         };
         let shares = Mutex::new(std::array::from_fn(share));
@@ -150,12 +144,12 @@ pub(crate) struct Sorted {
     lines: Lines,
     /// Each file that has rows, and which of the lines they are.
     pieces: Vec<(usize, Range<usize>)>,
-    /// For each row of the batch, if they are to be in order of merit.
+    /// Each row's bucket, if the rosters are in order of merit.
     buckets: Vec<u32>,
 }
 
 impl Rosters<'_> {
-    /// For each row, and one past the last file for a row that is on no roster.
+    /// Each row's file, or one past the last file for a row that is on no roster.
     fn files_of(&self, rows: &PlacedRows<'_>) -> Vec<u32> {
         let (PlacedRows { parsed, assigned, .. }, classes) = (*rows, self.class_starts.len() - 1);
         let folders = if parsed.folders.is_empty() { &parsed.keys.groups } else { &parsed.folders };
@@ -199,11 +193,11 @@ impl Sink for Rosters<'_> {
             }
         };
         for (file, end) in file_ends.into_iter().enumerate() {
-            let own = lines.ends.len()..end;
-            if !own.is_empty() {
+            let span = lines.ends.len()..end;
+            if !span.is_empty() {
                 let writer = if self.is_unplaced(file) { &mut unplaced } else { &mut placed };
-                writer.write(&lines.rows[own.clone()], &mut lines.buffer, &mut lines.ends)?;
-                pieces.push((file, own));
+                writer.write(&lines.rows[span.clone()], &mut lines.buffer, &mut lines.ends)?;
+                pieces.push((file, span));
             }
         }
         Ok(())
@@ -213,13 +207,13 @@ impl Sink for Rosters<'_> {
         let (shares, mut start) = (&mut *lock(&self.shares), 0);
         let mut through =
             |line: usize| &lines.buffer[std::mem::replace(&mut start, lines.ends[line])..lines.ends[line]];
-        for (file, own) in pieces.iter().cloned() {
+        for (file, span) in pieces.iter().cloned() {
             let (Share { buffers, sorter }, within) = (&mut shares[file % SHARES], file / SHARES);
             match sorter.as_mut().filter(|_| !self.is_unplaced(file)) {
                 Some(sorter) => {
-                    let mut end = own.start;
+                    let mut end = span.start;
                     for tied in
-                        lines.rows[own].chunk_by(|&one, &next| MeritOrder::are_tied(buckets[one], buckets[next]))
+                        lines.rows[span].chunk_by(|&one, &next| MeritOrder::are_tied(buckets[one], buckets[next]))
                     {
                         end += tied.len();
                         sorter.add(
@@ -230,7 +224,7 @@ impl Sink for Rosters<'_> {
                         )?;
                     }
                 }
-                None => buffers.add(within, through(own.end - 1))?,
+                None => buffers.add(within, through(span.end - 1))?,
             }
         }
         Ok(())

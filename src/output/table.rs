@@ -12,7 +12,7 @@ use crate::remedy::Remedy;
 use crate::summary::InputFormat;
 
 impl OutputFormat {
-    /// By extension. Streams and devices have none, and take CSV.
+    /// The format that the path's extension names. Streams and devices have none, and take CSV.
     pub(crate) fn of_path(path: &Path) -> Result<Self> {
         let is_stream =
             || descriptor(path).is_some() || path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir());

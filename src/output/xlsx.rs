@@ -66,10 +66,10 @@ impl<'a> XlsxTable<'a> {
             sheet.set_landscape();
         }
         sheet.set_print_fit_to_pages(total.div_ceil(MAX_LANDSCAPE_WIDTH) as u16, 0);
-        let tells_who = |field: &Field| {
+        let is_id_or_name = |field: &Field| {
             field.input().is_some_and(|column| roles.id.contains(&column) || roles.student_name.contains(&column))
         };
-        let (first, last) = (self.fields.iter().position(tells_who), self.fields.iter().rposition(tells_who));
+        let (first, last) = (self.fields.iter().position(is_id_or_name), self.fields.iter().rposition(is_id_or_name));
         if let Some((first, last)) = first.zip(last).filter(|_| total > MAX_LANDSCAPE_WIDTH) {
             let is_narrow = widths[first..=last].iter().sum::<usize>() <= MAX_LANDSCAPE_WIDTH / 3;
             sheet.set_repeat_columns(first as u16, if is_narrow { last } else { first } as u16)?;

@@ -14,7 +14,7 @@ const MAX_LISTED: usize = 10_000;
 const LINE_BITS: u32 = 17;
 
 pub(super) struct Changes {
-    /// A record is the class before, the class after and the parts of the ID, with [`SEPARATOR`] between them.
+    /// A record is the class before, the class after and the ID's cells, with [`SEPARATOR`] between them.
     sorter: Sorter,
     record: Vec<u8>,
     counts: [u64; ChangeKind::ALL.len()],

@@ -34,9 +34,10 @@ pub(crate) struct Block {
     uniform_width: Option<usize>,
     /// The records that aren't blank.
     rows: Vec<Row>,
-    /// For each row. Empty if each line is one row.
+    /// How many of the block's lines come before each row. Empty if each line is one row.
     lines_before: Vec<u32>,
     pub wrong_field_counts: Vec<FieldCount>,
+    /// The rows that have a line break in a field.
     pub multiline: Vec<usize>,
     /// A broken quote that cuts the rows short. It is reported after any error in the rows before it.
     pub quote_error: Option<Error>,
@@ -278,7 +279,7 @@ fn list_rows<'a>(bytes: &[u8], delimiter: u8, records: impl Iterator<Item = &'a 
 
 #[derive(Clone, Copy)]
 pub(crate) struct RawRows<'a> {
-    /// With the padding.
+    /// The block and its padding.
     bytes: &'a [u8],
     rows: &'a [Row],
     ends: &'a [u32],
@@ -311,7 +312,7 @@ impl LineEnd {
 }
 
 impl<'a> RawRows<'a> {
-    /// No fewer bytes than all of them have, and the padding.
+    /// An upper bound on the bytes of all the rows, with the padding.
     pub(crate) fn size(self) -> usize {
         self.bytes.len()
     }

@@ -76,7 +76,7 @@ struct Fit {
 
 /// The most believable guess. `None` if the head is blank.
 pub(super) fn best_guess(head: &str, delimiter: Option<u8>, hints: &Hints) -> Option<Guess> {
-    // On a draw the last wins: where semicolons and commas both fit, the commas are decimal marks.
+    // Of equals, the last wins: where semicolons and commas both fit, the commas are decimal marks.
     let candidates = delimiter.map_or(b",|;\t".to_vec(), |delimiter| vec![delimiter]);
     let guesses: Vec<_> =
         candidates.into_iter().map(|delimiter| read(head, delimiter, hints)).collect::<Option<_>>()?;

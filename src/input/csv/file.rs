@@ -19,7 +19,7 @@ pub(crate) struct CsvFile {
     pub store: Store,
     pub syntax: Syntax,
     pub encoding: TextEncoding,
-    /// That of the header.
+    /// The header's line end.
     pub line_end: &'static [u8],
     /// The header's fields as they are in the file, if it is one row.
     pub raw_header: Option<Vec<Vec<u8>>>,
@@ -66,7 +66,7 @@ impl CsvFile {
         let delimiter = match hints.delimiter.or(declared) {
             Some(Delimiter::Byte(byte)) => Some(byte),
             Some(Delimiter::Spaces) => {
-                file.store = spaces::Layout::learn(&head, hints).rewrite(&file.store, file.body_offset, spool)?;
+                file.store = spaces::Spacing::learn(&head, hints).rewrite(&file.store, file.body_offset, spool)?;
                 file.body_offset = 0;
                 file.is_spaced = true;
                 head = file.head()?;

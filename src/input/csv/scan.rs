@@ -22,7 +22,7 @@ pub(super) struct Scan {
 }
 
 impl Scan {
-    /// Where they end, or why there are none.
+    /// Where the whole records end, or why there are none.
     pub(super) fn whole_records(self) -> Result<usize, Rest> {
         if self.end > 0 { Ok(self.end) } else { Err(self.rest) }
     }

@@ -53,7 +53,7 @@ struct Quotes {
     /// All ones if the last window ended inside quotes.
     open: u64,
     was_closing: u64,
-    /// These three are not 0 once one has been seen.
+    /// Not 0 once the scan has seen a misplaced quote, a doubled quote, or a quoted line end, in that order.
     irregular: u64,
     escapes: u64,
     line_ends: u64,

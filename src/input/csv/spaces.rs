@@ -13,29 +13,29 @@ use crate::table::header::ROWS_SAMPLED;
 
 const READ_SIZE: usize = 256 << 10;
 
-/// Bytes of a line.
+/// A range of bytes or characters in a line.
 type Span = Range<usize>;
 
 /// How to cut a file's lines.
 #[derive(Default)]
-pub(super) struct Layout {
+pub(super) struct Spacing {
     /// Whether it takes two spaces, or a tab, to part cells. One space may then lie inside a name.
     needs_wide_gap: bool,
     /// Where the header's names stand, in characters, if the rows line up below them.
     columns: Vec<Span>,
 }
 
-impl Layout {
-    /// The layout in which most rows of `head` fit the header.
+impl Spacing {
+    /// The spacing in which most rows of `head` fit the header.
     pub(super) fn learn(head: &str, hints: &Hints) -> Self {
         let text = head.replace("\r\n", "\n");
         let lines: Vec<_> = text.split(['\r', '\n']).map(str::as_bytes).collect();
-        // On a draw the last wins.
+        // Of equals, the last wins.
         let tried = [false, true].into_iter().filter_map(|needs_wide_gap| Self::tried(needs_wide_gap, &lines, hints));
-        tried.max_by_key(|&(_, fitting_rows)| fitting_rows).map(|(layout, _)| layout).unwrap_or_default()
+        tried.max_by_key(|&(_, fitting_rows)| fitting_rows).map(|(spacing, _)| spacing).unwrap_or_default()
     }
 
-    /// A layout with this kind of gap, and how many rows fit it. `None` if it finds no columns.
+    /// A spacing with this kind of gap, and how many rows fit it. `None` if it finds no columns.
     fn tried(needs_wide_gap: bool, lines: &[&[u8]], hints: &Hints) -> Option<(Self, usize)> {
         let plain = Self { needs_wide_gap, columns: Vec::new() };
         let mut rewritten = Vec::new();
@@ -55,9 +55,9 @@ impl Layout {
         let full_rows = || body.iter().filter(|line| plain.split(line).len() == names.len());
         let full_rows_in_line = full_rows().filter(|line| aligned.align(line) == Some(plain.split(line))).count();
         let is_aligned = rows_in_line * 2 > body.len() && full_rows_in_line * 4 >= full_rows().count() * 3;
-        let layout = if is_aligned && full_rows_in_line > 0 { aligned } else { plain };
-        let fitting_rows = body.iter().filter(|line| layout.cells(line).len() == names.len()).count();
-        Some((layout, fitting_rows))
+        let spacing = if is_aligned && full_rows_in_line > 0 { aligned } else { plain };
+        let fitting_rows = body.iter().filter(|line| spacing.cells(line).len() == names.len()).count();
+        Some((spacing, fitting_rows))
     }
 
     /// A copy of `store` from `start` on, with commas between the cells.

@@ -21,7 +21,7 @@ pub(super) fn must_be_quoted(byte: u8, delimiter: u8) -> bool {
     (byte == delimiter) | (byte == b'"') | (byte == b'\n') | (byte == b'\r')
 }
 
-/// For a file that follows no input. A spreadsheet misreads text beyond ASCII without a BOM.
+/// The encoder of a file that follows no input. Without a BOM, a spreadsheet misreads text beyond ASCII.
 pub(crate) fn utf_8_encoder(chosen: Option<OutputEncoding>, is_ascii: bool) -> Encoder {
     Encoder::utf_8(chosen.map_or(!is_ascii, |chosen| chosen == OutputEncoding::Utf8Bom))
 }

@@ -13,7 +13,7 @@ const AHEAD: usize = 512;
 
 #[derive(Clone, Copy)]
 pub(super) struct Joiner<'a> {
-    /// What comes before each row's slots.
+    /// The input's bytes, which come before each row's slots.
     pub raw: Option<RawRows<'a>>,
     /// How many slots a row has.
     pub width: usize,
@@ -30,15 +30,15 @@ impl Joiner<'_> {
         let raw_size = self.raw.map_or(0, |raw| raw.size());
         let room = out.room(raw_size + rows.len() * (self.width * Slot::SIZE + 3) + Slot::SIZE);
         ends.resize(first + rows.len(), 0);
-        let own_ends = &mut ends[first..];
+        let new_ends = &mut ends[first..];
         // Each arm is compiled with `raw` known, and the last two for the usual widths.
         let done = vectorized(
             #[inline(always)]
             move || match (self.raw, self.width) {
-                (None, _) => Self { raw: None, ..self }.fill(rows, slots, room, own_ends),
-                (raw, 0 | 3..) => Self { raw, ..self }.fill(rows, slots, room, own_ends),
-                (raw, 1) => Self { raw, width: 1, ..self }.fill(rows, slots, room, own_ends),
-                (raw, 2) => Self { raw, width: 2, ..self }.fill(rows, slots, room, own_ends),
+                (None, _) => Self { raw: None, ..self }.fill(rows, slots, room, new_ends),
+                (raw, 0 | 3..) => Self { raw, ..self }.fill(rows, slots, room, new_ends),
+                (raw, 1) => Self { raw, width: 1, ..self }.fill(rows, slots, room, new_ends),
+                (raw, 2) => Self { raw, width: 2, ..self }.fill(rows, slots, room, new_ends),
             },
         );
         ends.truncate(first + done);
@@ -55,22 +55,22 @@ impl Joiner<'_> {
             // Every field is followed by a delimiter, and the line end overwrites the last of those.
             let (mut at, mut line_end) = (len, self.line_end);
             if let Some(raw) = self.raw {
-                let own = raw.get(row);
-                if own.missing > 0 {
+                let raw_row = raw.get(row);
+                if raw_row.missing > 0 {
                     return done;
                 }
-                self.put_raw(&own, room, at as usize);
-                at += own.len as u32 + 1;
+                self.put_raw(&raw_row, room, at as usize);
+                at += raw_row.len as u32 + 1;
                 if self.keeps_line_ends {
-                    line_end = own.line_end;
+                    line_end = raw_row.line_end;
                 }
             }
-            let Some(own_slots) = slots.split_off(..self.width) else { return done };
-            for slot in own_slots {
+            let Some(row_slots) = slots.split_off(..self.width) else { return done };
+            for slot in row_slots {
                 let Some(field_len) = slot.len() else { return done };
-                let own = &mut room[at as usize..at as usize + Slot::SIZE];
-                own.copy_from_slice(slot.bytes());
-                own[field_len] = self.delimiter;
+                let place = &mut room[at as usize..at as usize + Slot::SIZE];
+                place.copy_from_slice(slot.bytes());
+                place[field_len] = self.delimiter;
                 at += field_len as u32 + 1;
             }
             at -= 1;
@@ -88,9 +88,9 @@ impl Joiner<'_> {
     fn put_raw(self, row: &RawRow<'_>, room: &mut [u8], at: usize) {
         match row.from_start.first_chunk::<PADDING>() {
             Some(chunk) if row.len < PADDING => {
-                let own = &mut room[at..at + PADDING];
-                own.copy_from_slice(chunk);
-                own[row.len] = self.delimiter;
+                let place = &mut room[at..at + PADDING];
+                place.copy_from_slice(chunk);
+                place[row.len] = self.delimiter;
             }
             _ => {
                 std::hint::cold_path();

@@ -13,7 +13,7 @@ pub(crate) struct RecordWriter<'a> {
     target: &'a Target,
     writer: csv::Writer<Output>,
     escapes: bool,
-    /// The rows with text that looks like a formula.
+    /// How many rows have text that looks like a formula.
     formula_rows: u64,
 }
 

@@ -18,7 +18,7 @@ pub(crate) struct RowFormat<'a> {
     fields: Vec<Field>,
     /// For each added field, the texts that it can hold, and then an empty one.
     labels: Vec<Vec<Label>>,
-    /// How many fields at the start are the cohort's own columns.
+    /// How many fields at the start are columns of the cohort's files, and not joined or added.
     pub(super) leading: usize,
 }
 
@@ -50,8 +50,8 @@ impl<'a> RowFormat<'a> {
             _ => Ok(Vec::new()),
         });
         let labels = labels.collect::<Result<_>>()?;
-        let is_own = |field: &&Field| field.input().is_some_and(|column| column < layout.cohort.own_width());
-        let leading = fields.iter().take_while(is_own).count();
+        let is_unjoined = |field: &&Field| field.input().is_some_and(|column| column < layout.cohort.own_width());
+        let leading = fields.iter().take_while(is_unjoined).count();
         Ok(Self { layout, dialect, escapes, fields, labels, leading })
     }
 
@@ -99,16 +99,16 @@ impl<'a> RowFormat<'a> {
             Field::Input(column) => column,
         };
         let Layout { cohort, formats, .. } = self.layout;
-        let own = formats.of(rows.batch.part_index, column);
+        let found = formats.of(rows.batch.part_index, column);
         if let Some(joined) = cohort.joined_column(column) {
             // Text is known to be a number only where the rule reads one.
             let wanted = self.dialect.decimal;
-            return Step::Converted(column, if joined.marks.is_empty() { wanted } else { own }, wanted);
+            return Step::Converted(column, if joined.marks.is_empty() { wanted } else { found }, wanted);
         }
         let wanted = cohort.parts[0].csv().map_or(DecimalMark::Point, |_| formats.of(0, column));
-        // A stored number is formatted with a point, whatever the mark of the text beside it.
-        let differs = own != wanted || (rows.batch.csv().is_none() && wanted != DecimalMark::Point);
-        if rows.batch.part_index > 0 && differs { Step::Converted(column, own, wanted) } else { Step::Cell(column) }
+        // A stored number is formatted with a point, whatever the decimal mark of the text beside it.
+        let differs = found != wanted || (rows.batch.csv().is_none() && wanted != DecimalMark::Point);
+        if rows.batch.part_index > 0 && differs { Step::Converted(column, found, wanted) } else { Step::Cell(column) }
     }
 
     fn has_leading_fields_in_order(&self, part: &Part) -> bool {

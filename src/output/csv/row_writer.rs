@@ -15,7 +15,7 @@ use crate::options::DecimalMark;
 use crate::output::{Added, AddedValue, PlacedRows};
 use crate::rows::{Cell, Cells, number};
 
-/// So many fit a core's first cache.
+/// This many slots fit a core's first cache.
 const SLOTS_AT_ONCE: usize = 512;
 
 /// Some rows of a batch, and their CSV. It is reused from batch to batch.
@@ -23,7 +23,7 @@ const SLOTS_AT_ONCE: usize = 512;
 pub(crate) struct Lines {
     pub rows: Vec<usize>,
     pub buffer: Buffer,
-    /// For each of the `rows`, in the `buffer`.
+    /// Where each of the `rows` ends in the `buffer`.
     pub ends: Vec<usize>,
 }
 
@@ -40,9 +40,9 @@ pub(crate) struct RowWriter<'a> {
     rows: PlacedRows<'a>,
     /// The input, if the leading fields of a row can be copied from it.
     raw: Option<&'a CsvReader<'a>>,
-    /// One for each field.
+    /// How to write each field.
     steps: Vec<Step<'a>>,
-    /// For each row in hand, those of the fields that aren't copied.
+    /// The fields that aren't copied, row after row, for the few rows now being written.
     slots: Vec<Slot>,
     decoded: Vec<u8>,
     formatted: Vec<u8>,
@@ -172,7 +172,7 @@ impl<'a> RowWriter<'a> {
         joiner.push(rows, slots, out, ends)
     }
 
-    /// `first_slot` is that of the row.
+    /// `first_slot` is where the row starts in `slots`.
     fn push_with_care(&mut self, row: usize, first_slot: usize, must_escape: bool, out: &mut Buffer) -> Result<()> {
         let (dialect, start) = (self.format.dialect, out.len());
         let (mut line_end, mut copied) = (LineEnd::new(dialect.line_end), 0);
@@ -234,8 +234,8 @@ impl<'a> RowWriter<'a> {
                 formatted
             }
             Step::Cell(column) => batch.cell(row, column, decoded).text(formatted),
-            Step::Converted(column, own, wanted) => match batch.cell(row, column, decoded) {
-                cell @ Cell::Text(_) if own == wanted => cell.text(formatted),
+            Step::Converted(column, found, wanted) => match batch.cell(row, column, decoded) {
+                cell @ Cell::Text(_) if found == wanted => cell.text(formatted),
                 cell if wanted == DecimalMark::Point && !matches!(cell, Cell::Text(_)) => cell.text(formatted),
                 cell => number::with_other_mark(cell, formatted),
             },

@@ -18,10 +18,10 @@ impl Slot {
     /// Stands for a field that is long, or needs care.
     pub(super) const UNFIT: Self = Self([u8::MAX; SIZE]);
 
-    /// For a field that is quoted and encoded already.
+    /// Holds a field that is quoted and encoded already.
     pub(super) fn of_field(field: &[u8]) -> Self {
         let mut slot = Self::EMPTY;
-        slot.set(|bytes| bytes.get_mut(..field.len()).map(|own| own.copy_from_slice(field)).map(|()| field.len()));
+        slot.set(|bytes| bytes.get_mut(..field.len()).map(|place| place.copy_from_slice(field)).map(|()| field.len()));
         slot
     }
 
@@ -49,13 +49,13 @@ impl Slot {
         );
     }
 
-    /// Takes no branch.
+    /// Empties the slot if `condition` holds, without a branch.
     #[inline(always)]
     pub(super) fn clear_if(&mut self, condition: bool) {
         self.0[SIZE - 1] *= u8::from(!condition);
     }
 
-    /// For the first `len` bytes of `from_start`. It is faster if more follow, since it then takes no branch on `len`.
+    /// Holds the first `len` bytes of `from_start`. It is faster if more follow, since it then takes no branch on `len`.
     #[inline(always)]
     pub(super) fn set_text(&mut self, from_start: &[u8], len: usize, delimiter: u8) {
         const ONES_THEN_ZEROS: [[u8; SIZE]; 2] = [[1; SIZE], [0; SIZE]];
@@ -75,7 +75,7 @@ impl Slot {
         }
     }
 
-    /// A text with a quote of its own doesn't fit.
+    /// A text that holds a quote doesn't fit.
     #[inline(never)]
     fn quote(&mut self, text: &[u8]) {
         self.set(|bytes| {
@@ -113,7 +113,7 @@ fn format_integer(value: i64, slot: &mut [u8; SIZE]) -> Option<usize> {
     Some(length + 8)
 }
 
-/// Likewise, for one of up to eight digits.
+/// Formats a number of up to eight digits, and returns its length.
 #[inline(always)]
 fn format_short(value: u64, slot: &mut [u8; SIZE]) -> Option<usize> {
     if let Some(&entry) = SMALL_NUMBERS.get(value as usize) {
