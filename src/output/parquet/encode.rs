@@ -11,7 +11,8 @@ use polars_parquet::parquet::CowBuffer;
 use polars_parquet::parquet::encoding::hybrid_rle::Encoder;
 use polars_parquet::parquet::error::ParquetError;
 use polars_parquet::parquet::page::{DataPage, DataPageHeader, DataPageHeaderV1};
-use polars_parquet::parquet::schema::types::{PhysicalType, PrimitiveType};
+use polars_parquet::parquet::schema::types::{PhysicalType, PrimitiveLogicalType, PrimitiveType};
+use polars_parquet::parquet::statistics::BinaryStatistics;
 use polars_parquet::parquet::write as file;
 use polars_parquet::write::{
     CompressedPage, CompressionOptions, Descriptor, DynIter, DynStreamingIterator, Encoding, Nested, Page, ParquetType,
@@ -20,18 +21,19 @@ use polars_parquet::write::{
 };
 
 use super::chunk::ColumnChunk;
-use super::statistics::Statistics;
+use super::new_column::Kind;
 
 pub(super) type Encoded<T> = Result<T, Box<dyn Error>>;
 
-/// Statistics and compression come afterwards.
+/// Compression comes afterwards.
 const OPTIONS: WriteOptions = WriteOptions {
     statistics: StatisticsOptions {
-        min_value: false,
-        max_value: false,
+        min_value: true,
+        max_value: true,
         distinct_count: false,
-        null_count: false,
-        binary_statistics_truncate_length: None,
+        null_count: true,
+        // Long bounds would bloat the footer, which every reader loads whole.
+        binary_statistics_truncate_length: Some(256),
     },
     version: Version::V1,
     compression: CompressionOptions::Uncompressed,
@@ -42,23 +44,22 @@ const OPTIONS: WriteOptions = WriteOptions {
 #[derive(Default)]
 pub(crate) struct Pages {
     pages: Vec<CompressedPage>,
-    statistics: Statistics,
 }
 
 impl Pages {
-    pub(super) fn plain(values: &dyn Array, statistics: Statistics) -> Encoded<Self> {
+    pub(super) fn plain(values: &dyn Array, kind: Kind) -> Encoded<Self> {
         // Without a bitmap, the definition levels are written as one run.
         let validity = values.validity().filter(|validity| validity.unset_bits() > 0).cloned();
         let nesting = [Nested::primitive(validity.clone(), true, values.len())];
         let values = values.with_validity(validity);
-        let pages = array_to_pages(&*values, placeholder_type(), &nesting, OPTIONS, Encoding::Plain)?;
-        Ok(Self { pages: pages.map(|page| compressed(page?)).collect::<Encoded<_>>()?, statistics })
+        let pages = array_to_pages(&*values, page_type(kind), &nesting, OPTIONS, Encoding::Plain)?;
+        Ok(Self { pages: pages.map(|page| compressed(page?)).collect::<Encoded<_>>()? })
     }
 
     /// Text from a short list, stored as a dictionary and an index of a few bits for each row that isn't null.
     ///
     /// `array_to_pages` would look for runs among the indexes. Classes have few, so polars' bit packer is called directly.
-    pub(super) fn labels(labels: &[&str], indexes: &[u8], validity: Option<&Bitmap>) -> Encoded<Self> {
+    pub(super) fn labels(labels: &[&str], indexes: &[u16], validity: Option<&Bitmap>) -> Encoded<Self> {
         let rows = validity.map_or(indexes.len(), Bitmap::len);
         let mut body = Vec::new();
         write_def_levels(&mut body, true, validity, rows, OPTIONS.version)?;
@@ -67,19 +68,25 @@ impl Pages {
         if !indexes.is_empty() {
             u32::bitpacked_encode(&mut body, indexes.iter().map(|&index| u32::from(index)), width.into())?;
         }
+        let used = (0..).zip(labels).filter(|(index, _)| indexes.contains(index));
+        let used: Vec<_> = used.map(|(_, label)| label.as_bytes().to_vec()).collect();
+        let statistics = BinaryStatistics {
+            primitive_type: page_type(Kind::Text),
+            null_count: Some((rows - indexes.len()).try_into()?),
+            distinct_count: None,
+            min_value: used.iter().min().cloned(),
+            max_value: used.iter().max().cloned(),
+        };
         let header = DataPageHeader::V1(DataPageHeaderV1 {
             num_values: rows.try_into()?,
             encoding: Encoding::RleDictionary.into(),
             definition_level_encoding: Encoding::Rle.into(),
             repetition_level_encoding: Encoding::Rle.into(),
-            statistics: None,
+            statistics: Some(statistics.serialize()),
         });
-        let column = Descriptor { primitive_type: placeholder_type(), max_def_level: 1, max_rep_level: 0 };
+        let column = Descriptor { primitive_type: page_type(Kind::Text), max_def_level: 1, max_rep_level: 0 };
         let data = Page::Data(DataPage::new(header, CowBuffer::Owned(body), column, rows));
-
-        let used = (0..=u8::MAX).zip(labels).filter(|&(index, _)| memchr::memchr(index, indexes).is_some());
-        let statistics = Statistics::of_bytes(used.map(|(_, label)| label.as_bytes()), rows - indexes.len());
-        Ok(Self { pages: vec![compressed(dictionary_page(labels)?)?, compressed(data)?], statistics })
+        Ok(Self { pages: vec![compressed(dictionary_page(labels)?)?, compressed(data)?] })
     }
 
     pub(super) fn size(&self) -> usize {
@@ -94,12 +101,11 @@ impl Pages {
     pub(super) fn append(&mut self, next: Self) {
         let is_first = self.pages.is_empty();
         self.pages.extend(next.pages.into_iter().filter(|page| is_first || matches!(page, CompressedPage::Data(_))));
-        self.statistics.merge(next.statistics);
     }
 
     /// Writes the pages as a file of one column, in memory, from which they can be copied like an input's.
-    pub(super) fn into_chunk(self, column: &ColumnDescPtr, rows: usize) -> Encoded<ColumnChunk<Bytes>> {
-        let schema = SchemaDescriptor::new("".into(), vec![ParquetType::PrimitiveType(placeholder_type())]);
+    pub(super) fn into_chunk(self, kind: Kind, column: &ColumnDescPtr, rows: usize) -> Encoded<ColumnChunk<Bytes>> {
+        let schema = SchemaDescriptor::new("".into(), vec![ParquetType::PrimitiveType(page_type(kind))]);
         let options = file::WriteOptions { write_statistics: false, version: OPTIONS.version };
         let mut writer = file::FileWriter::new(Vec::with_capacity(self.size() + 4096), schema, options, None);
         let pages = fallible_streaming_iterator::convert(self.pages.iter().map(Ok::<_, ParquetError>));
@@ -109,7 +115,7 @@ impl Pages {
         let bytes = Bytes::from(writer.into_inner());
         let metadata = ParquetMetaDataReader::new().parse_and_finish(&bytes)?;
         let written = metadata.row_group(0).column(0);
-        Ok(ColumnChunk::new(bytes, written, column, self.statistics.for_column(column))?)
+        Ok(ColumnChunk::new(bytes, written, column, written.statistics().cloned())?)
     }
 }
 
@@ -118,7 +124,8 @@ fn dictionary_page(labels: &[&str]) -> Encoded<Page> {
     let labels = BinaryArray::<i64>::from_slice(labels).boxed();
     let array = DictionaryArray::<u8>::try_from_keys(PrimitiveArray::default(), labels, false)?;
     let nesting = [Nested::primitive(None, true, 0)];
-    let mut pages = array_to_pages(&array, placeholder_type(), &nesting, OPTIONS, Encoding::RleDictionary)?;
+    let options = WriteOptions { statistics: StatisticsOptions::empty(), ..OPTIONS };
+    let mut pages = array_to_pages(&array, page_type(Kind::Text), &nesting, options, Encoding::RleDictionary)?;
     Ok(pages.next().ok_or("the dictionary page is missing")??)
 }
 
@@ -126,7 +133,12 @@ fn compressed(page: Page) -> Encoded<CompressedPage> {
     Ok(compress(page, Vec::new(), CompressionOptions::Zstd(Some(ZstdLevel::try_new(1)?)))?)
 }
 
-/// Pages don't say what type they hold. The output's schema does.
-fn placeholder_type() -> PrimitiveType {
-    PrimitiveType::from_physical("values".into(), PhysicalType::ByteArray)
+/// polars needs a type for its statistics. The column's name is only in the output's schema.
+fn page_type(kind: Kind) -> PrimitiveType {
+    let (physical_type, logical_type) = match kind {
+        Kind::Text => (PhysicalType::ByteArray, Some(PrimitiveLogicalType::String)),
+        Kind::Double => (PhysicalType::Double, None),
+        Kind::Integer => (PhysicalType::Int64, None),
+    };
+    PrimitiveType { logical_type, ..PrimitiveType::from_physical("values".into(), physical_type) }
 }

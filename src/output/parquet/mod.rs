@@ -12,7 +12,6 @@ mod metadata;
 mod new_column;
 mod recode;
 mod schema;
-mod statistics;
 mod widen;
 
 use std::collections::HashSet;
@@ -26,6 +25,7 @@ use parquet::schema::types::{ColumnDescPtr, Type};
 
 use self::copy::{InputChunk, Originals};
 use self::encode::{Encoded, Pages};
+pub(super) use self::new_column::Kind;
 use self::new_column::NewColumn;
 use super::{Field, Layout, PlacedRows, Sink};
 use crate::error::Result;
@@ -45,7 +45,7 @@ pub(super) struct ParquetTable<'a> {
     /// Present if every input is Parquet.
     originals: Option<Originals<'a>>,
     new_columns: Vec<NewColumn>,
-    /// Those of the input's columns, and then one for each new column.
+    /// The output's leaves: first the input columns', and then one for each new column.
     leaves: Vec<ColumnDescPtr>,
     state: Mutex<State>,
 }
@@ -103,8 +103,8 @@ impl<'a> ParquetTable<'a> {
             for chunk in copies {
                 chunk.append_to(&mut group, rows)?;
             }
-            for (pages, column) in state.pages.iter_mut().zip(encoded) {
-                std::mem::take(pages).into_chunk(column, rows)?.append_to(&mut group, rows)?;
+            for ((pages, column), leaf) in state.pages.iter_mut().zip(&self.new_columns).zip(encoded) {
+                std::mem::take(pages).into_chunk(column.kind, leaf, rows)?.append_to(&mut group, rows)?;
             }
             group.close()?;
             Ok(())

@@ -3,11 +3,10 @@
 use parquet::basic::{LogicalType, Repetition, Type as Physical};
 use parquet::errors::Result as ParquetResult;
 use parquet::schema::types::Type;
-use polars_arrow::array::{Array, BinaryArray, MutableBinaryArray, PrimitiveArray};
+use polars_arrow::array::{BinaryArray, MutableBinaryArray, PrimitiveArray};
 use polars_arrow::bitmap::Bitmap;
 
 use super::encode::{Encoded, Pages};
-use super::statistics::{Bound, Statistics};
 use crate::input::StoredAs;
 use crate::output::{Added, Field, Layout, PlacedRows};
 use crate::rows::{Cell, Cells};
@@ -20,10 +19,21 @@ pub(super) struct NewColumn {
 
 /// The type of a new column. All may hold nulls.
 #[derive(Clone, Copy)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Text,
     Double,
     Integer,
+}
+
+impl Kind {
+    /// The type of an added column that has these `labels`, in a Parquet file and in a frame alike.
+    pub(crate) fn of_added(added: Added, labels: &[&str]) -> Self {
+        match added {
+            _ if !labels.is_empty() => Self::Text,
+            Added::Score => Self::Double,
+            _ => Self::Integer,
+        }
+    }
 }
 
 impl NewColumn {
@@ -37,9 +47,8 @@ impl NewColumn {
                     Some(StoredAs::Text) | None => Kind::Text,
                 }
             }
-            Field::Input(_) | Field::Added(Added::Score) => Kind::Double,
-            Field::Added(Added::Rank | Added::Section) => Kind::Integer,
-            Field::Added(_) => Kind::Text,
+            Field::Input(_) => Kind::Double,
+            Field::Added(added) => Kind::of_added(added, &added.labels(layout.classes)),
         };
         Self { name, kind, field }
     }
@@ -76,7 +85,7 @@ impl NewColumn {
                     texts.push(Some(text).filter(|text| !text.is_empty()));
                 }
                 let texts: BinaryArray<i64> = texts.into();
-                Pages::plain(&texts, Statistics::of_bytes(texts.non_null_values_iter(), texts.null_count()))
+                Pages::plain(&texts, Kind::Text)
             }
             (Field::Input(column), Kind::Integer) => {
                 integers(rows.iter().map(|&row| stored_number(batch.cell(row, column, &mut scratch))))
@@ -98,19 +107,17 @@ fn stored_number<T: std::str::FromStr>(cell: Cell<'_>) -> Option<T> {
 }
 
 fn doubles(values: impl Iterator<Item = Option<f64>>) -> Encoded<Pages> {
-    let values: PrimitiveArray<f64> = values.collect();
-    Pages::plain(&values, Statistics::new(values.non_null_values_iter(), values.null_count(), Bound::Float))
+    Pages::plain(&PrimitiveArray::from_iter(values), Kind::Double)
 }
 
 fn integers(values: impl Iterator<Item = Option<i64>>) -> Encoded<Pages> {
-    let values: PrimitiveArray<i64> = values.collect();
-    Pages::plain(&values, Statistics::new(values.non_null_values_iter(), values.null_count(), Bound::Integer))
+    Pages::plain(&PrimitiveArray::from_iter(values), Kind::Integer)
 }
 
 #[inline]
 fn labels(indexes: impl Iterator<Item = Option<usize>>, labels: &[&str]) -> Encoded<Pages> {
-    const NULL: u8 = u8::MAX;
-    let mut indexes: Vec<_> = indexes.map(|index| index.map_or(NULL, |index| index as u8)).collect();
+    const NULL: u16 = u16::MAX;
+    let mut indexes: Vec<_> = indexes.map(|index| index.map_or(NULL, |index| index as u16)).collect();
     let mut validity = None;
     if indexes.contains(&NULL) {
         validity = Some(Bitmap::from_trusted_len_iter(indexes.iter().map(|&index| index != NULL)));
