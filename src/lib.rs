@@ -29,7 +29,7 @@
 //! All are on by default. With none, the crate reads and writes CSV only.
 //!
 //! - `parquet`: Parquet files.
-//! - `polars`: data frames. It includes `parquet`, and is most of the build time.
+//! - `polars`: data frames. It includes `parquet`, and only `assign` needs it.
 //! - `workbook`: xlsx, xls and ods files, and the tables of web pages.
 //! - `cli`: the `cutline` command.
 
@@ -82,12 +82,9 @@ pub mod cli;
 #[cfg(fuzzing)]
 #[doc(hidden)]
 pub mod fuzzing;
-#[cfg(feature = "polars")]
+#[cfg(feature = "parquet")]
 #[doc(hidden)]
-pub use api::spark;
-#[cfg(feature = "polars")]
-#[doc(hidden)]
-pub use input::frame::mixed_column;
+pub use api::{frame, spark};
 
 /// The settings of a property test: the same `cases` on every run, unless `CUTLINE_TEST_SEED` is another number.
 #[cfg(test)]

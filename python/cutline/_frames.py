@@ -93,7 +93,7 @@ class PolarsFrame(Frame):
     def with_columns(self, columns: Sequence[_native.NativeColumn]) -> Any:
         import polars as pl
 
-        return self.frame.hstack([pl.Series(column).alias(column.name) for column in columns])
+        return self.frame.hstack([pl.Series(column.with_views()).alias(column.name) for column in columns])
 
 
 class ArrowFrame(Frame):

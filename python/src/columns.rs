@@ -1,9 +1,8 @@
 //! Columns on their way from Python and back.
 
-use std::collections::HashSet;
-
-use cutline::polars::prelude::{AnyValue, Column, DataFrame, DataType, IntoColumn, PolarsError, Series};
-use pyo3::IntoPyObjectExt;
+use cutline::frame::{Frame, FrameColumn};
+use polars_arrow::array::{Float64Array, Int64Array, Utf8Array, Utf8ViewArray};
+use polars_arrow::datatypes::ArrowDataType;
 use pyo3::prelude::*;
 use pyo3::types::{PyCapsule, PyFloat, PyList};
 
@@ -13,69 +12,63 @@ use crate::run::usage_error;
 /// Each column's name and data: an Arrow stream, a list of texts and floats, or `None` for one that isn't needed.
 pub type Columns<'py> = Vec<(String, Option<Bound<'py, PyAny>>)>;
 
-pub fn to_frame(columns: Columns<'_>, rows: usize) -> PyResult<DataFrame> {
-    let to_column = |(name, data): (String, Option<Bound<'_, PyAny>>)| match data {
-        None => Ok(Column::full_null(name.into(), rows, &DataType::Null)),
-        Some(values) if values.is_instance_of::<PyList>() => from_list(&name, values.cast()?),
-        Some(stream) => {
-            arrow::import(&name, &stream)?.map(Series::into_column).map_err(|error| unreadable(&name, &error))
+pub fn to_frame(columns: Columns<'_>, rows: usize) -> PyResult<Frame> {
+    let to_column = |(name, data): (String, Option<Bound<'_, PyAny>>)| {
+        let column = match data {
+            None => return Ok(FrameColumn { name, arrays: Vec::new() }),
+            Some(values) if values.is_instance_of::<PyList>() => from_list(&name, values.cast()?)?,
+            Some(stream) => FrameColumn { arrays: arrow::import(&name, &stream)?, name },
+        };
+        if column.arrays.iter().map(|array| array.len()).sum::<usize>() != rows {
+            return Err(usage_error(format!("the column {:?} doesn't have the frame's {rows} rows", column.name)));
         }
+        Ok(column)
     };
-    let columns = with_distinct_names(columns).into_iter().map(to_column).collect::<PyResult<_>>()?;
-    DataFrame::new(rows, columns).map_err(|error| usage_error(format!("this frame can't be read: {error}")))
+    Ok(Frame { rows, columns: columns.into_iter().map(to_column).collect::<PyResult<_>>()? })
 }
 
-/// polars wants every name once. Spaces tell equal ones apart, and the engine ignores those, so it still finds the name
-/// ambiguous.
-fn with_distinct_names(mut columns: Columns<'_>) -> Columns<'_> {
-    let mut taken = HashSet::new();
-    let names = columns.iter().map(|(name, _)| name.clone());
-    let repeated: HashSet<_> = names.filter(|name| !taken.insert(name.clone())).collect();
-    for (name, _) in columns.iter_mut().filter(|(name, _)| repeated.contains(name)) {
-        while !taken.insert(name.clone()) {
-            name.push(' ');
-        }
-    }
-    columns
-}
-
-fn from_list(name: &str, values: &Bound<'_, PyList>) -> PyResult<Column> {
+fn from_list(name: &str, values: &Bound<'_, PyList>) -> PyResult<FrameColumn> {
     let (mut texts, mut floats) = (Vec::new(), Vec::new());
     for value in values {
         let float = value.cast::<PyFloat>().ok().map(|float| float.value());
         texts.push(if float.is_some() { None } else { value.extract::<Option<String>>()? });
         floats.push(float);
     }
-    cutline::mixed_column(name, texts, floats).map_err(|error| unreadable(name, &error))
+    Ok(FrameColumn::mixed(name, Utf8ViewArray::from_slice(texts), Float64Array::from(floats)))
 }
 
-fn unreadable(name: &str, error: &PolarsError) -> PyErr {
-    usage_error(format!("the column {name:?} can't be read: {error}"))
-}
-
-pub fn to_natives(columns: &[Column]) -> Vec<NativeColumn> {
-    columns.iter().map(|column| NativeColumn(column.as_materialized_series().clone())).collect()
+pub fn to_natives(columns: Vec<FrameColumn>) -> Vec<NativeColumn> {
+    columns.into_iter().map(|column| NativeColumn { column, exports_views: false }).collect()
 }
 
 /// A column that cutline made.
 #[pyclass(frozen)]
-pub struct NativeColumn(Series);
+pub struct NativeColumn {
+    column: FrameColumn,
+    /// Whether text is exported as views. Otherwise it is copied into the older layout, which every consumer knows.
+    exports_views: bool,
+}
 
 #[pymethods]
 impl NativeColumn {
     #[getter]
     fn name(&self) -> &str {
-        self.0.name()
+        &self.column.name
     }
 
     /// The pandas type that holds it, nulls and all.
     #[getter]
     fn pandas_type(&self) -> &'static str {
-        match self.0.dtype() {
-            DataType::Int64 => "Int64",
-            DataType::Float64 => "Float64",
+        match self.column.arrays[0].dtype() {
+            ArrowDataType::Int64 => "Int64",
+            ArrowDataType::Float64 => "Float64",
             _ => "string",
         }
+    }
+
+    /// For Polars, which holds text as views.
+    fn with_views(&self) -> Self {
+        Self { column: self.column.clone(), exports_views: true }
     }
 
     /// The protocol lets a producer ignore the schema asked for.
@@ -86,16 +79,25 @@ impl NativeColumn {
         requested_schema: Option<Bound<'py, PyAny>>,
     ) -> PyResult<Bound<'py, PyCapsule>> {
         drop(requested_schema);
-        arrow::export(py, &self.0)
+        let arrays = self.column.arrays.iter().map(|array| match array.as_any().downcast_ref::<Utf8ViewArray>() {
+            Some(texts) if !self.exports_views => Utf8Array::<i64>::from_trusted_len_iter(texts.iter()).boxed(),
+            _ => array.clone(),
+        });
+        arrow::export(py, &self.column.name, arrays.collect())
     }
 
     /// For pandas without PyArrow.
-    fn to_list(&self, py: Python<'_>) -> PyResult<Vec<Py<PyAny>>> {
-        let to_python = |value| match value {
-            AnyValue::Int64(integer) => integer.into_py_any(py),
-            AnyValue::Float64(float) => float.into_py_any(py),
-            other => other.get_str().into_py_any(py),
-        };
-        self.0.rechunk().iter().map(to_python).collect()
+    fn to_list<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        let list = PyList::empty(py);
+        for array in self.column.arrays.iter().map(|array| array.as_any()) {
+            if let Some(texts) = array.downcast_ref::<Utf8ViewArray>() {
+                texts.iter().try_for_each(|text| list.append(text))?;
+            } else if let Some(integers) = array.downcast_ref::<Int64Array>() {
+                integers.iter().try_for_each(|integer| list.append(integer))?;
+            } else if let Some(floats) = array.downcast_ref::<Float64Array>() {
+                floats.iter().try_for_each(|float| list.append(float))?;
+            }
+        }
+        Ok(list)
     }
 }

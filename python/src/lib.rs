@@ -71,11 +71,10 @@ mod _native {
         report: Option<PathBuf>,
     ) -> PyResult<(Vec<NativeColumn>, String)> {
         let frame = to_frame(columns, rows)?;
-        let (annotated, summary) = interruptible(py, from_json(options)?, |options| match report {
-            Some(report) => cutline::assign_with_report(&frame, &options, report),
-            None => cutline::assign(&frame, &options),
+        let (added, summary) = interruptible(py, from_json(options)?, |options| {
+            cutline::frame::assign(&frame, &options, report.as_deref())
         })?;
-        Ok((to_natives(&annotated.columns()[frame.width()..]), to_json(&summary)?))
+        Ok((to_natives(added), to_json(&summary)?))
     }
 
     /// The options for Spark, with those of their rule file.
@@ -103,7 +102,7 @@ mod _native {
         let (frame, options, key) = (to_frame(columns, rows)?, from_json::<Options>(options)?, from_json(key)?);
         let marks = from_json(marks)?;
         let keys = py.detach(|| spark::read_keys(&frame, &options, &key, marks)).map_err(raise)?;
-        Ok(to_natives(keys.columns()))
+        Ok(to_natives(keys))
     }
 
     #[pyfunction]
@@ -130,6 +129,6 @@ mod _native {
         let (counts, key, findings) = (to_frame(counts, rows)?, from_json(key)?, from_json(findings)?);
         let (placed, summary) =
             interruptible(py, from_json(options)?, |options| spark::decide(&counts, &options, &key, findings))?;
-        Ok((to_natives(placed.columns()), to_json(&summary)?))
+        Ok((to_natives(placed), to_json(&summary)?))
     }
 }

@@ -80,6 +80,37 @@ def test_rare_types_do_no_harm_and_can_be_used():
     assert [top(frame, id=name)[1] for name in ("term", "band")] == ["2026-01", "(0, 1]"]
 
 
+@pytest.mark.parametrize(
+    ("values", "dtype", "shown"),
+    [
+        (["a", "b"], pa.string(), "a"),
+        (["a", "b"], pa.string_view(), "a"),
+        ([b"a", b"b"], pa.binary(), "a"),
+        ([b"\xff", b"b"], pa.large_binary(), "ff"),
+        ([Decimal("1.250"), Decimal(2)], pa.decimal32(5, 3), "1.250"),
+        ([Decimal("1.250"), Decimal(2)], pa.decimal64(12, 3), "1.250"),
+        ([0, 1], pa.timestamp("s"), "1970-01-01 00:00:00"),
+        ([[1, 2], [3]], pa.list_(pa.int8()), "[1, 2]"),
+        ([{"a": 1}, {"b": 2}], pa.map_(pa.string(), pa.int8()), '{"a": 1}'),
+        ([["a"], ["b"]], pa.list_(pa.dictionary(pa.int8(), pa.string())), '["a"]'),
+    ],
+)
+@pytest.mark.filterwarnings("ignore::cutline.ResultWarning")
+def test_arrow_types_are_read_across_their_chunks(values, dtype, shown):
+    ids = pa.chunked_array([pa.array(values[1:], dtype), pa.array([], dtype), pa.array(values[::-1], dtype)[1:]])
+    assert top(pa.table({"id": ids, "score": [5, 9]})) == (9, shown)
+
+
+def test_chunks_need_not_end_where_batches_do():
+    rows = pl.DataFrame({"id": range(300_000)}).with_columns(score=pl.col("id") % 101, school=pl.col("id") // 70_000)
+    rows = rows.with_columns(pl.format("S{}", "school").alias("school"))
+    whole, summary = cutline.assign(rows, by="school", rank=True)
+    pieces = [piece.with_columns(pl.col("school").cast(pl.Categorical)) for piece in rows.iter_slices(50_001)]
+    annotated, pieced_summary = cutline.assign(pl.concat(pieces, rechunk=False), by="school", rank=True)
+    assert annotated.drop("school").equals(whole.drop("school"))
+    assert pieced_summary["groups"] == summary["groups"]
+
+
 def test_a_uuid_keeps_its_dashes():
     ids = [uuid.UUID(int=number) for number in range(3)]
     table = pa.table({"id": pa.array([own.bytes for own in ids], pa.uuid()), "score": THREE["score"]})

@@ -1,54 +1,22 @@
-//! The job on a data frame.
+//! The job on a frame of Arrow arrays, for Python and for polars.
 
 use std::path::Path;
-use std::sync::Mutex;
-
-use polars::frame::DataFrame;
-use polars::prelude::Column;
 
 use super::outputs::Outputs;
 use crate::error::Result;
+pub use crate::input::frame::{Frame, FrameColumn};
 use crate::input::{self, Cohort};
 use crate::io::Staging;
 use crate::note::Notes;
 use crate::options::Options;
 use crate::output::AnySink;
-use crate::output::frame::{AddedColumns, FrameSink, frame_error};
-use crate::parallel::into_inner;
+use crate::output::frame::FrameSink;
 use crate::pipeline::{self, Destination, Plan, Reading, Results, Wants};
 use crate::report::Gathered;
 use crate::summary::{Key, Summary};
 
-/// Places the students of a data frame. Returns it with the placement columns added, and the summary.
-///
-/// The frame's own columns are shared, not copied, and nothing touches the disk. The class and the
-/// reason are strings, the rank is an `i64`, and a total is an `f64`. A bad row is an error.
-///
-/// ```
-/// use cutline::polars::df;
-///
-/// let results = df!("id" => ["a", "b", "c", "d"], "score" => [Some(90), None, Some(70), Some(60)])?;
-/// let (annotated, summary) = cutline::assign(&results, &cutline::Options::new())?;
-///
-/// let classes: Vec<_> = annotated.column("placement_class")?.str()?.iter().flatten().collect();
-/// assert_eq!(classes, ["special", "unplaced", "regular", "regular"]);
-/// assert_eq!(summary.groups[0].classes[0].cutoff, Some(90.into()));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-pub fn assign(frame: &DataFrame, options: &Options) -> Result<(DataFrame, Summary)> {
-    run(frame, options, None)
-}
-
-/// [`assign`], which also writes the HTML page that [`Split::report`](crate::Split::report) does.
-pub fn assign_with_report(
-    frame: &DataFrame,
-    options: &Options,
-    report: impl AsRef<Path>,
-) -> Result<(DataFrame, Summary)> {
-    run(frame, options, Some(report.as_ref()))
-}
-
-fn run(frame: &DataFrame, options: &Options, report: Option<&Path>) -> Result<(DataFrame, Summary)> {
+/// Places the students of a frame, and writes any `report`. Returns the placement columns and the summary.
+pub fn assign(frame: &Frame, options: &Options, report: Option<&Path>) -> Result<(Vec<FrameColumn>, Summary)> {
     let plan = Plan::new(options)?;
     plan.refuse_files()?;
     let protected = plan.protected(&[], &[]);
@@ -58,20 +26,19 @@ fn run(frame: &DataFrame, options: &Options, report: Option<&Path>) -> Result<(D
 
     let mut added = NewColumns { plan: &plan, outputs, columns: Vec::new(), gathered: Gathered::Nothing };
     let finished = pipeline::run(&plan, input::frame::open(frame)?, &mut added)?;
-    let annotated = frame.hstack(&added.columns).map_err(frame_error)?;
     // The command that gives the same result from the frame saved as a file.
     let command = format!("cutline split FILE {}", plan.settings.to_flags().join(" "));
     let finished = added.gathered.finish(finished, &plan.settings, target.as_ref(), command.trim_end())?;
     if target.is_some() {
         staging.publish(None)?;
     }
-    Ok((annotated, finished.summary))
+    Ok((added.columns, finished.summary))
 }
 
 struct NewColumns<'a> {
     plan: &'a Plan<'a>,
     outputs: Outputs,
-    columns: Vec<Column>,
+    columns: Vec<FrameColumn>,
     gathered: Gathered,
 }
 
@@ -91,14 +58,13 @@ impl Destination for NewColumns<'_> {
 
     fn write(&mut self, reading: &Reading<'_>, results: Option<Results<'_>>) -> Result<Notes> {
         let (plan, Some(results)) = (self.plan, results) else { return Ok(Notes::default()) };
-        let sink =
-            FrameSink(Mutex::new(AddedColumns::new(&plan.added(results.key), plan.prefix(), &plan.rule.classes)));
+        let sink = FrameSink::new(&plan.added(results.key), plan.prefix(), &plan.rule.classes);
         let mut sinks: Vec<&dyn AnySink> = vec![&sink];
         self.gathered = Gathered::new(&plan.settings, results, self.outputs.report.is_some());
         let gathering = self.gathered.sink(reading);
         sinks.extend(gathering.as_ref().map(|sink| sink as &dyn AnySink));
         let notes = pipeline::assign(reading, results, &[], &sinks)?;
-        self.columns = into_inner(sink.0).finish();
+        self.columns = sink.into_columns();
         Ok(notes)
     }
 }

@@ -2,14 +2,16 @@
 
 mod batch;
 mod compare;
-mod files;
 #[cfg(feature = "polars")]
-mod frame;
+mod data_frame;
+mod files;
+#[cfg(feature = "parquet")]
+pub mod frame;
 mod outputs;
 #[cfg(test)]
 mod properties;
 mod slice;
-#[cfg(feature = "polars")]
+#[cfg(feature = "parquet")]
 pub mod spark;
 mod split;
 mod tally;
@@ -17,7 +19,7 @@ mod tally;
 pub use batch::{Batch, BatchEntry, FinishedBatch};
 pub use compare::{Change, ChangeKind, Compare, ComparedTable, Comparison};
 #[cfg(feature = "polars")]
-pub use frame::{assign, assign_with_report};
+pub use data_frame::{assign, assign_with_report};
 pub use slice::{cutoff, runner_up};
 pub use split::Split;
 pub use tally::{Lines, Tally};

@@ -6,16 +6,18 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use polars::prelude::{Column, DataFrame};
+use polars_arrow::array::{BooleanArray, Int64Array, Utf8ViewArray};
 use serde::{Deserialize, Serialize};
 
 use crate::control::Stage;
 use crate::engine::{Assigned, Counter, GroupCounts, RowKeys, Status, Ticket, key};
 use crate::error::{Code, Error, Location, Result};
+use crate::guard;
 use crate::input;
+use crate::input::frame::{Frame, FrameColumn};
 use crate::note::{NoteCode, Notes, Occurrences};
 use crate::options::{DecimalMark, Options, Trait};
-use crate::output::frame::{AddedColumns, frame_error};
+use crate::output::frame::FrameSink;
 use crate::pipeline::count::{Counts, Totals, caught};
 use crate::pipeline::outliers::Outliers;
 use crate::pipeline::{self, Counted, GroupSizes, Plan, Reading, Wants, columns, duplicates};
@@ -57,7 +59,7 @@ pub fn resolve(options: &Options) -> Result<Options> {
 
 /// The key that `options` mean in a frame of this schema, and the positions of the columns that it uses.
 /// Only the frame's names are looked at.
-pub fn choose_key(schema: &DataFrame, options: &Options) -> Result<(Key, Vec<usize>)> {
+pub fn choose_key(schema: &Frame, options: &Options) -> Result<(Key, Vec<usize>)> {
     let (plan, cohort) = (Plan::new(options)?, input::frame::open(schema)?);
     plan.refuse_files()?;
     let columns::Chosen { roles, key, .. } = columns::choose(&plan, &cohort)?;
@@ -68,7 +70,7 @@ pub fn choose_key(schema: &DataFrame, options: &Options) -> Result<(Key, Vec<usi
 
 /// Runs `work` on the reading of `frame` by a `key` that is chosen already. It opens no file, since executors may not have them.
 fn with_reading<T>(
-    frame: &DataFrame,
+    frame: &Frame,
     options: &Options,
     key: &Key,
     work: impl FnOnce(Reading<'_>, Key) -> Result<T>,
@@ -87,7 +89,7 @@ fn with_reading<T>(
 pub struct Marks(Formats);
 
 /// For each row: `status`, `id`, `unreliable`, `odd`, `rounded`, `near`, `examples` and `failed`, then `group0…` and `key0…`.
-pub fn read_keys(frame: &DataFrame, options: &Options, key: &Key, marks: Option<Marks>) -> Result<DataFrame> {
+pub fn read_keys(frame: &Frame, options: &Options, key: &Key, marks: Option<Marks>) -> Result<Vec<FrameColumn>> {
     with_reading(frame, options, key, |mut reading, _| {
         if let Some(Marks(formats)) = marks {
             reading.formats = formats;
@@ -103,7 +105,7 @@ pub fn read_keys(frame: &DataFrame, options: &Options, key: &Key, marks: Option<
             |(), _, _, ()| Ok(()),
             |batch, parsed, ()| found.add(&reading, batch, parsed),
         )?;
-        found.into_frame()
+        Ok(found.into_columns())
     })
 }
 
@@ -160,29 +162,31 @@ impl KeyColumns {
         Ok(())
     }
 
-    fn into_frame(self) -> Result<DataFrame> {
-        let height = self.status.len();
+    fn into_columns(self) -> Vec<FrameColumn> {
         let mut columns = vec![
-            Column::new("status".into(), self.status),
-            Column::new("id".into(), self.ids),
-            Column::new("unreliable".into(), self.unreliable),
-            Column::new("odd".into(), self.odd),
-            Column::new("rounded".into(), self.rounded),
-            Column::new("near".into(), self.near),
-            Column::new("failed".into(), self.failed),
-            Column::new("examples".into(), self.examples),
+            FrameColumn::new("status", Utf8ViewArray::from_slice_values(self.status)),
+            FrameColumn::new("id", Utf8ViewArray::from_slice(self.ids)),
+            FrameColumn::new("unreliable", BooleanArray::from_slice(self.unreliable)),
+            FrameColumn::new("odd", BooleanArray::from_slice(self.odd)),
+            FrameColumn::new("rounded", BooleanArray::from_slice(self.rounded)),
+            FrameColumn::new("near", BooleanArray::from_slice(self.near)),
+            FrameColumn::new("failed", Int64Array::from_vec(self.failed)),
+            FrameColumn::new("examples", Utf8ViewArray::from_slice(self.examples)),
         ];
+        for (index, values) in self.groups.into_iter().enumerate() {
+            columns.push(FrameColumn::new(format!("group{index}"), Utf8ViewArray::from_slice_values(values)));
+        }
+        for (index, parts) in self.keys.into_iter().enumerate() {
+            columns.push(FrameColumn::new(format!("key{index}"), Int64Array::from_vec(parts)));
+        }
         columns
-            .extend((0..).zip(self.groups).map(|(index, values)| Column::new(format!("group{index}").into(), values)));
-        columns.extend((0..).zip(self.keys).map(|(index, parts)| Column::new(format!("key{index}").into(), parts)));
-        DataFrame::new(height, columns).map_err(frame_error)
     }
 }
 
 /// From the `examples` of the whole frame: the key with what its marks are out of, and the decimal marks if the
 /// keys must be read again with those. It fails where one run would.
 pub fn settle_marks(
-    schema: &DataFrame,
+    schema: &Frame,
     options: &Options,
     key: &Key,
     examples: &BTreeSet<Example>,
@@ -212,7 +216,7 @@ pub fn repeated(id: &str, is_unreliable: bool) -> Error {
 /// Draws the cutoffs from the `count` of each `status`, `failed`, `group0…` and `key0…`.
 ///
 /// Returns, for each of those rows, the placement columns and then `standing`: `top`, `runner_up` or null.
-pub fn decide(counts: &DataFrame, options: &Options, key: &Key, findings: Findings) -> Result<(DataFrame, Summary)> {
+pub fn decide(counts: &Frame, options: &Options, key: &Key, findings: Findings) -> Result<(Vec<FrameColumn>, Summary)> {
     let plan = Plan::new(options)?;
     let groups = Groups::new("--by", (0..key.by.len()).collect(), plan.rule.classes.len());
     let rows = read_counts(counts, key, &groups)?;
@@ -232,14 +236,14 @@ pub fn decide(counts: &DataFrame, options: &Options, key: &Key, findings: Findin
 
     let mut assigned = Assigned::default();
     finished.placement.assigner.assign(&rows, |_| Ticket::default(), &mut assigned);
-    let mut added = AddedColumns::new(&plan.added(key), plan.prefix(), &plan.rule.classes);
-    added.add(&rows, &assigned)?;
-    let mut columns = added.finish();
+    let sink = FrameSink::new(&plan.added(key), plan.prefix(), &plan.rule.classes);
+    sink.append(sink.arrays(&rows, &assigned));
+    let mut columns = sink.into_columns();
     columns.push(standings(&rows, &finished));
-    Ok((DataFrame::new(counts.height(), columns).map_err(frame_error)?, finished.summary))
+    Ok((columns, finished.summary))
 }
 
-fn standings(rows: &RowKeys, finished: &pipeline::Finished) -> Column {
+fn standings(rows: &RowKeys, finished: &pipeline::Finished) -> FrameColumn {
     let orders = finished.summary.key.orders();
     let by_number: BTreeMap<_, _> = finished.placement.groups.iter().zip(&finished.summary.groups).collect();
     let standing = |row: usize| {
@@ -248,40 +252,31 @@ fn standings(rows: &RowKeys, finished: &pipeline::Finished) -> Column {
         let standings = [("top", &group.top), ("runner_up", &group.runner_up)];
         standings.into_iter().find(|(_, standing)| standing.as_ref().is_some_and(holds)).map(|(name, _)| name)
     };
-    Column::new("standing".into(), (0..rows.len()).map(standing).collect::<Vec<_>>())
+    FrameColumn::new("standing", Utf8ViewArray::from_slice(Vec::from_iter((0..rows.len()).map(standing))))
 }
 
-fn read_counts(counts: &DataFrame, key: &Key, registry: &Groups) -> Result<RowKeys> {
-    let texts = |name: String| {
-        counts
-            .column(&name)
-            .and_then(|column| Ok(column.str()?.iter().map(Option::unwrap_or_default).collect::<Vec<_>>()))
-            .map_err(frame_error)
-    };
-    let integers = |name: String| {
-        counts
-            .column(&name)
-            .and_then(|column| Ok(column.i64()?.iter().map(Option::unwrap_or_default).collect::<Vec<_>>()))
-            .map_err(frame_error)
-    };
+fn read_counts(counts: &Frame, key: &Key, registry: &Groups) -> Result<RowKeys> {
+    let texts = |name: &str| cells(counts, name, |cell| String::from_utf8(cell.text(&mut Vec::new()).to_vec()).ok());
+    let integers =
+        |name: &str| cells(counts, name, |cell| if let Cell::Integer(value) = cell { Some(value) } else { None });
     let key_width = 1 + key.tie_break.len();
-    let groups = (0..key.by.len()).map(|index| texts(format!("group{index}"))).collect::<Result<Vec<_>>>()?;
-    let keys = (0..key_width).map(|index| integers(format!("key{index}"))).collect::<Result<Vec<_>>>()?;
+    let groups = (0..key.by.len()).map(|index| texts(&format!("group{index}"))).collect::<Result<Vec<_>>>()?;
+    let keys = (0..key_width).map(|index| integers(&format!("key{index}"))).collect::<Result<Vec<_>>>()?;
     let mut rows = RowKeys {
         width: key_width,
         score_order: key.score_order(),
-        failed: integers("failed".into())?.into_iter().map(|failed| failed as u32).collect(),
-        counts: integers("count".into())?.into_iter().map(i64::unsigned_abs).collect(),
+        failed: integers("failed")?.into_iter().map(|failed| failed as u32).collect(),
+        counts: integers("count")?.into_iter().map(i64::unsigned_abs).collect(),
         ..RowKeys::default()
     };
-    for (row, status) in texts("status".into())?.into_iter().enumerate() {
-        let status = match status {
+    for (row, status) in texts("status")?.into_iter().enumerate() {
+        let status = match status.as_str() {
             SCORED => Status::Scored,
             NOT_STUDENT => Status::NotStudent,
             FILTERED => Status::Filtered,
             reason => Status::Unplaced(reason.parse()?),
         };
-        let values = groups.iter().map(|values| values[row].to_owned());
+        let values = groups.iter().map(|values| values[row].clone());
         rows.groups.push(if status.is_student() { registry.number(values.collect())? } else { 0 });
         rows.parts.extend(keys.iter().map(|parts| parts[row]));
         rows.status.push(status);
@@ -289,12 +284,24 @@ fn read_counts(counts: &DataFrame, key: &Key, registry: &Groups) -> Result<RowKe
     Ok(rows)
 }
 
+/// The value of each row in a column of the counts.
+fn cells<T>(counts: &Frame, name: &str, value: impl Fn(Cell<'_>) -> Option<T>) -> Result<Vec<T>> {
+    guard::decode(name, "column", || {
+        let found = counts.columns.iter().find(|column| column.name == name).ok_or("the counts lack it")?;
+        let column = found.decode(0, counts.rows)?;
+        let values: Option<_> = (0..counts.rows).map(|row| value(column.cell(row))).collect();
+        Ok(values.ok_or("it has the wrong type")?)
+    })
+}
+
 fn count(rows: &RowKeys, key: &Key, findings: Findings) -> Counts {
     let mut counter = Counter::new(rows.width, !key.require.is_empty());
     counter.add(rows);
     let exclusions = findings.exclusions.into_iter().map(|(id, rows)| (id.replace(JOINER, "/"), rows)).collect();
     let mut totals = Totals { exclusions, ..Totals::default() };
-    rows.unscored_rows().into_iter().for_each(|row| totals.add_unscored(rows, row, rows.count(row), String::new));
+    for row in rows.unscored_rows() {
+        totals.add_unscored(rows, row, rows.count(row), String::new);
+    }
     totals.add_caught(&caught(rows, key.conditions().count()));
     totals.notes.add_many(NoteCode::NearMatch, findings.near_matches, String::new);
     totals.notes.add_many(NoteCode::Rounded, findings.rounded, String::new);

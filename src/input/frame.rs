@@ -1,45 +1,89 @@
-//! A data frame as input.
+//! A data frame as input: named columns of Arrow arrays, whichever library made them.
 
-use polars::frame::DataFrame;
-use polars::prelude::{CompatLevel, IntoColumn, NamedFrom, PolarsResult, Series, StructChunked};
-use polars_arrow::array::StructArray;
+use polars_arrow::array::{Array, Float64Array, StructArray, Utf8ViewArray};
+use polars_arrow::compute::aggregate::estimated_bytes_size;
+use polars_arrow::datatypes::{ArrowDataType, Field};
 
-use super::arrow::{ArrowReader, ArrowSource, BATCH_ROWS, Column};
+use super::arrow::{ArrowReader, ArrowSource, BATCH_ROWS, Column, Decoded};
 use super::{Chunk, Cohort, Part, Reader, Source};
 use crate::error::{Location, Result};
 use crate::guard;
 use crate::summary::{Input, InputFormat};
 use crate::table::Header;
 
-/// The fields of the struct that [`mixed_column`] makes.
+/// The fields of the struct that [`FrameColumn::mixed`] makes.
 const MIXED_FIELDS: [&str; 2] = ["cutline:text", "cutline:float"];
 
-/// A column that has a text or a float in each row, as a pandas column may.
-pub fn mixed_column(
-    name: &str,
-    texts: Vec<Option<String>>,
-    floats: Vec<Option<f64>>,
-) -> PolarsResult<polars::prelude::Column> {
-    if floats.iter().all(Option::is_none) {
-        return Ok(Series::new(name.into(), texts).into_column());
-    }
-    let fields = [Series::new(MIXED_FIELDS[0].into(), texts), Series::new(MIXED_FIELDS[1].into(), floats)];
-    StructChunked::from_series(name.into(), fields[0].len(), fields.iter()).map(IntoColumn::into_column)
+/// A table in memory. A clone shares the arrays' buffers.
+#[derive(Clone)]
+pub struct Frame {
+    /// The length of each column that has arrays.
+    pub rows: usize,
+    /// Two may have the same name.
+    pub columns: Vec<FrameColumn>,
 }
 
-struct Frame {
-    /// Shares its memory with the caller's.
-    frame: DataFrame,
+/// A column of a [`Frame`].
+#[derive(Clone)]
+pub struct FrameColumn {
+    /// The column's name.
+    pub name: String,
+    /// Runs of rows in order, all of one type. Without any, every cell is empty.
+    pub arrays: Vec<Box<dyn Array>>,
+}
+
+impl FrameColumn {
+    pub(crate) fn new(name: impl Into<String>, array: impl Array) -> Self {
+        Self { name: name.into(), arrays: vec![Box::new(array)] }
+    }
+
+    /// A column that has a text or a float in each row, as a pandas column may.
+    pub fn mixed(name: &str, texts: Utf8ViewArray, floats: Float64Array) -> Self {
+        let rows = floats.len();
+        if floats.null_count() == rows {
+            return Self::new(name, texts);
+        }
+        let types = [ArrowDataType::Utf8View, ArrowDataType::Float64];
+        let fields = MIXED_FIELDS.into_iter().zip(types).map(|(name, dtype)| Field::new(name.into(), dtype, true));
+        let arrays = vec![texts.boxed(), floats.boxed()];
+        Self::new(name, StructArray::new(ArrowDataType::Struct(fields.collect()), rows, arrays, None))
+    }
+
+    /// The `len` rows from `start`.
+    pub(crate) fn decode(&self, mut start: usize, mut len: usize) -> Decoded<Column> {
+        let mut slices = Vec::new();
+        for array in &self.arrays {
+            let taken = array.len().saturating_sub(start).min(len);
+            if taken > 0 {
+                slices.push(array.sliced(start, taken));
+            }
+            start = start.saturating_sub(array.len());
+            len -= taken;
+        }
+        match slices.first().and_then(|array| array.as_any().downcast_ref::<StructArray>()) {
+            Some(mixed) if mixed.fields().iter().map(|field| field.name.as_str()).eq(MIXED_FIELDS) => {
+                let field = |index: usize| Column::new(&*mixed.values()[index]);
+                Ok(Column::Either(Box::new([field(0)?, field(1)?])))
+            }
+            _ => Column::joined(&slices),
+        }
+    }
+}
+
+struct FrameSource {
+    frame: Frame,
     header: Header,
     chunks: Vec<Chunk>,
 }
 
 /// The frame as a cohort of one part.
-pub(crate) fn open(frame: &DataFrame) -> Result<Cohort> {
-    let header = Header::new(frame.get_column_names().into_iter().map(ToString::to_string).collect(), None)?;
-    let row_size = frame.estimated_size().div_ceil(frame.height().max(1)).max(1);
+pub(crate) fn open(frame: &Frame) -> Result<Cohort> {
+    let header = Header::new(frame.columns.iter().map(|column| column.name.clone()).collect(), None)?;
+    let arrays = frame.columns.iter().flat_map(|column| &column.arrays);
+    let size: usize = arrays.map(|array| estimated_bytes_size(&**array)).sum();
+    let row_size = size.div_ceil(frame.rows.max(1)).max(1);
     let chunk = |start: usize| {
-        let len = BATCH_ROWS.min(frame.height() - start);
+        let len = BATCH_ROWS.min(frame.rows - start);
         Chunk {
             start: start as u64,
             len,
@@ -48,11 +92,11 @@ pub(crate) fn open(frame: &DataFrame) -> Result<Cohort> {
             ..Chunk::default()
         }
     };
-    let chunks = (0..frame.height()).step_by(BATCH_ROWS).map(chunk).collect();
-    Cohort::new(vec![Part::new(Box::new(Frame { frame: frame.clone(), header, chunks }), Vec::new())])
+    let chunks = (0..frame.rows).step_by(BATCH_ROWS).map(chunk).collect();
+    Cohort::new(vec![Part::new(Box::new(FrameSource { frame: frame.clone(), header, chunks }), Vec::new())])
 }
 
-impl Source for Frame {
+impl Source for FrameSource {
     fn header(&self) -> &Header {
         &self.header
     }
@@ -70,24 +114,14 @@ impl Source for Frame {
     }
 }
 
-impl ArrowSource for Frame {
+impl ArrowSource for FrameSource {
     fn chunks(&self) -> &[Chunk] {
         &self.chunks
     }
 
     fn decode(&self, chunk: &Chunk, field: usize) -> Result<Column> {
-        let column = &self.frame.columns()[field];
-        let decoded = guard::decode(column.name(), "column", || {
-            let series = column.slice(chunk.start as i64, chunk.len).take_materialized_series().rechunk();
-            let array = series.to_arrow(0, CompatLevel::newest());
-            match array.as_any().downcast_ref::<StructArray>() {
-                Some(mixed) if mixed.fields().iter().map(|field| field.name.as_str()).eq(MIXED_FIELDS) => {
-                    let field = |index: usize| Column::new(&*mixed.values()[index]);
-                    Ok(Column::Either(Box::new([field(0)?, field(1)?])))
-                }
-                _ => Column::new(&*array),
-            }
-        });
+        let column = &self.frame.columns[field];
+        let decoded = guard::decode(&column.name, "column", || column.decode(chunk.start as usize, chunk.len));
         decoded.map_err(|error| error.at(Location::default()))
     }
 }

@@ -1,67 +1,68 @@
-//! The added columns of a data frame.
+//! The added columns of a data frame, as Arrow arrays.
 
 use std::sync::Mutex;
 
-use polars::prelude::{Column, IntoColumn, NewChunkedArray, PolarsError, StringChunked};
+use polars_arrow::array::{Array, ArrayFromIter, Float64Array, Int64Array, Utf8ViewArray};
 
+use super::parquet::Kind;
 use super::{Added, AddedValue, PlacedRows, Sink};
 use crate::engine::{Assigned, RowKeys};
-use crate::error::{Code, Error, Result};
-use crate::parallel::lock;
+use crate::error::Result;
+use crate::input::frame::FrameColumn;
+use crate::parallel::{into_inner, lock};
 
-/// Builds the added columns a batch at a time.
-pub(crate) struct AddedColumns<'a> {
+/// Gives each added column an array for each batch.
+pub(crate) struct FrameSink<'a> {
+    added: Vec<Added>,
     classes: &'a [String],
-    columns: Vec<(Added, Column)>,
+    columns: Mutex<Vec<FrameColumn>>,
 }
 
-impl<'a> AddedColumns<'a> {
+impl<'a> FrameSink<'a> {
     pub(crate) fn new(added: &[Added], prefix: &str, classes: &'a [String]) -> Self {
-        let empty = |&added: &Added| {
-            (
-                added,
-                column(added, &RowKeys::default(), &Assigned::default(), classes).with_name(added.name(prefix).into()),
-            )
-        };
-        Self { classes, columns: added.iter().map(empty).collect() }
+        let columns = added.iter().map(|added| FrameColumn { name: added.name(prefix), arrays: Vec::new() });
+        Self { added: added.to_vec(), classes, columns: Mutex::new(columns.collect()) }
     }
 
-    pub(crate) fn add(&mut self, keys: &RowKeys, assigned: &Assigned) -> Result<()> {
-        for (added, so_far) in &mut self.columns {
-            so_far.append(&column(*added, keys, assigned, self.classes)).map_err(frame_error)?;
+    /// One array for each added column.
+    pub(crate) fn arrays(&self, keys: &RowKeys, assigned: &Assigned) -> Vec<Box<dyn Array>> {
+        let array = |&added: &Added| {
+            let values = (0..keys.len()).map(|row| added.value(keys, assigned, row, self.classes.len()));
+            let labels = added.labels(self.classes);
+            match Kind::of_added(added, &labels) {
+                Kind::Double => Float64Array::from_iter(values.map(AddedValue::to_f64)).boxed(),
+                Kind::Integer => Int64Array::from_iter(values.map(AddedValue::to_i64)).boxed(),
+                Kind::Text => Utf8ViewArray::arr_from_iter(values.map(|value| Some(labels[value.to_label()?]))).boxed(),
+            }
+        };
+        self.added.iter().map(array).collect()
+    }
+
+    pub(crate) fn append(&self, arrays: Vec<Box<dyn Array>>) {
+        for (column, array) in lock(&self.columns).iter_mut().zip(arrays) {
+            column.arrays.push(array);
         }
+    }
+
+    /// Each has at least one array, which gives its type.
+    pub(crate) fn into_columns(self) -> Vec<FrameColumn> {
+        if lock(&self.columns).iter().all(|column| column.arrays.is_empty()) {
+            self.append(self.arrays(&RowKeys::default(), &Assigned::default()));
+        }
+        into_inner(self.columns)
+    }
+}
+
+impl Sink for FrameSink<'_> {
+    type Prepared = Vec<Box<dyn Array>>;
+
+    fn prepare(&self, rows: &PlacedRows<'_>, arrays: &mut Self::Prepared) -> Result<()> {
+        *arrays = self.arrays(&rows.parsed.keys, rows.assigned);
         Ok(())
     }
 
-    pub(crate) fn finish(self) -> Vec<Column> {
-        self.columns.into_iter().map(|(_, column)| column).collect()
+    fn commit(&self, _: &PlacedRows<'_>, arrays: &mut Self::Prepared) -> Result<()> {
+        self.append(std::mem::take(arrays));
+        Ok(())
     }
-}
-
-fn column(added: Added, keys: &RowKeys, assigned: &Assigned, classes: &[String]) -> Column {
-    let values = (0..keys.len()).map(|row| added.value(keys, assigned, row, classes.len()));
-    let labels = added.labels(classes);
-    match added {
-        Added::Score => Column::new("".into(), values.map(AddedValue::to_f64).collect::<Vec<_>>()),
-        Added::Rank | Added::Section => Column::new("".into(), values.map(AddedValue::to_i64).collect::<Vec<_>>()),
-        Added::Class | Added::Reason => {
-            StringChunked::from_iter_options("".into(), values.map(|value| Some(labels[value.to_label()?])))
-                .into_column()
-        }
-    }
-}
-
-pub(crate) struct FrameSink<'a>(pub Mutex<AddedColumns<'a>>);
-
-impl Sink for FrameSink<'_> {
-    type Prepared = ();
-
-    fn commit(&self, rows: &PlacedRows<'_>, (): &mut ()) -> Result<()> {
-        lock(&self.0).add(&rows.parsed.keys, rows.assigned)
-    }
-}
-
-/// Columns of matching names, types and lengths leave polars only its own size limit to fail on.
-pub(crate) fn frame_error(error: PolarsError) -> Error {
-    Error::new(Code::PastLimit, format!("polars can't hold the result: {error}"))
 }

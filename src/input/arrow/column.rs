@@ -1,9 +1,10 @@
 //! One decoded column.
 
 use polars_arrow::array::{
-    Array, BinaryViewArray, BooleanArray, DictionaryArray, DictionaryKey, FixedSizeBinaryArray, PrimitiveArray,
-    StaticArray, Utf8Array, Utf8ViewArray,
+    Array, ArrayCollectIterExt, BinaryArray, BinaryViewArray, BooleanArray, DictionaryArray, DictionaryKey,
+    FixedSizeBinaryArray, PrimitiveArray, StaticArray, Utf8Array, Utf8ViewArray,
 };
+use polars_arrow::compute::concatenate::concatenate_unchecked;
 use polars_arrow::datatypes::{ArrowDataType as Type, IntegerType};
 use polars_arrow::types::{NativeType, i256};
 use polars_utils::float16::pf16;
@@ -25,8 +26,9 @@ pub(crate) enum Column {
     /// An index for each row, and the values that they point to.
     Dictionary(PrimitiveArray<u64>, Box<Column>),
     /// Each row is in the first, or else in the second.
-    #[cfg(feature = "polars")]
     Either(Box<[Column; 2]>),
+    /// Runs of rows, each with the number of its first row.
+    Runs(Vec<(usize, Column)>),
 }
 
 pub(crate) enum Exact {
@@ -49,15 +51,19 @@ impl Column {
             Type::UInt64 => Self::Decimal(mapped(array, |value: u64| value.into())?, 0),
             Type::Int128 => Self::Decimal(downcast(array)?, 0),
             Type::Decimal(_, places) => Self::Decimal(downcast(array)?, u8::try_from(*places)?),
+            Type::Decimal32(_, places) => {
+                Self::Decimal(mapped(array, <i128 as From<i32>>::from)?, u8::try_from(*places)?)
+            }
+            Type::Decimal64(_, places) => {
+                Self::Decimal(mapped(array, <i128 as From<i64>>::from)?, u8::try_from(*places)?)
+            }
             Type::Float64 => Self::Double(downcast(array)?),
             Type::Float32 => Self::Single(downcast(array)?),
             Type::Float16 => Self::Single(mapped(array, shortest_half)?),
             Type::Boolean => Self::Bool(downcast(array)?),
             Type::Utf8View => Self::Text(downcast(array)?),
-            Type::Utf8 => Self::Text(Utf8ViewArray::from_slice(Vec::from_iter(&downcast::<Utf8Array<i32>>(array)?))),
-            Type::LargeUtf8 => {
-                Self::Text(Utf8ViewArray::from_slice(Vec::from_iter(&downcast::<Utf8Array<i64>>(array)?)))
-            }
+            Type::Utf8 => Self::Text(downcast::<Utf8Array<i32>>(array)?.iter().collect_arr()),
+            Type::LargeUtf8 => Self::Text(downcast::<Utf8Array<i64>>(array)?.iter().collect_arr()),
             Type::Dictionary(key, ..) => match key {
                 IntegerType::UInt8 => Self::dictionary::<u8>(array)?,
                 IntegerType::UInt16 => Self::dictionary::<u16>(array)?,
@@ -70,12 +76,33 @@ impl Column {
                 IntegerType::Int64 => Self::dictionary::<i64>(array)?,
                 IntegerType::Int128 => Self::dictionary::<i128>(array)?,
             },
-            Type::BinaryView | Type::FixedSizeBinary(_) => Self::of_bytes(array, text::text_or_hex)?,
-            Type::LargeList(_) | Type::FixedSizeList(..) | Type::Struct(_) => {
+            Type::Binary | Type::LargeBinary | Type::BinaryView | Type::FixedSizeBinary(_) => {
+                Self::of_bytes(array, text::text_or_hex)?
+            }
+            Type::List(_) | Type::LargeList(_) | Type::FixedSizeList(..) | Type::Map(..) | Type::Struct(_) => {
                 Nested::new(array, &Self::new)?.into_column()?
             }
             _ => Self::Text(text::displayed(array)?),
         })
+    }
+
+    /// The rows of all the `arrays`, which have one type.
+    pub(crate) fn joined(arrays: &[Box<dyn Array>]) -> Decoded<Self> {
+        match arrays {
+            [] => Ok(Self::Null),
+            [array] => Self::new(&**array),
+            // polars can't concatenate dictionaries or maps, which count as nested.
+            [array, ..] if array.dtype().is_nested() => {
+                let mut runs = Vec::new();
+                let mut first = 0;
+                for array in arrays {
+                    runs.push((first, Self::new(&**array)?));
+                    first += array.len();
+                }
+                Ok(Self::Runs(runs))
+            }
+            _ => Self::new(&*concatenate_unchecked(arrays)?),
+        }
     }
 
     /// The text that `format` makes of each value of a binary array.
@@ -114,9 +141,12 @@ impl Column {
         let cell = match self {
             Self::Null => None,
             Self::Dictionary(indexes, values) => indexes.get(row).map(|index| values.looked_up(index)),
-            #[cfg(feature = "polars")]
             Self::Either(columns) => {
-                columns.iter().map(|own| own.looked_up(row as u64)).find(|cell| *cell != Cell::Empty)
+                columns.iter().map(|column| column.looked_up(row as u64)).find(|cell| *cell != Cell::Empty)
+            }
+            Self::Runs(runs) => {
+                let (first, run) = &runs[runs.partition_point(|(first, _)| *first <= row) - 1];
+                Some(run.looked_up((row - first) as u64))
             }
             Self::Integer(array) => array.get(row).map(Cell::Integer),
             Self::Double(array) => array.get(row).map(Cell::Double),
@@ -179,9 +209,11 @@ impl Exact {
 
 fn each_bytes<T>(array: &dyn Array, convert: impl Fn(&[u8]) -> Decoded<T>) -> Decoded<Vec<Option<T>>> {
     let convert = |value: Option<&[u8]>| value.map(&convert).transpose();
-    match array.as_any().downcast_ref::<FixedSizeBinaryArray>() {
-        Some(array) => array.iter().map(convert).collect(),
-        None => downcast::<BinaryViewArray>(array)?.iter().map(convert).collect(),
+    match array.dtype().to_storage() {
+        Type::Binary => downcast::<BinaryArray<i32>>(array)?.iter().map(convert).collect(),
+        Type::LargeBinary => downcast::<BinaryArray<i64>>(array)?.iter().map(convert).collect(),
+        Type::FixedSizeBinary(_) => downcast::<FixedSizeBinaryArray>(array)?.iter().map(convert).collect(),
+        _ => downcast::<BinaryViewArray>(array)?.iter().map(convert).collect(),
     }
 }
 

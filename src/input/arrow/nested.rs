@@ -1,8 +1,9 @@
 //! Lists, structs and maps as JSON.
 
-use polars_arrow::array::{Array, FixedSizeListArray, ListArray, MutableBinaryViewArray, StructArray};
+use polars_arrow::array::{Array, FixedSizeListArray, ListArray, MapArray, MutableBinaryViewArray, StructArray};
 use polars_arrow::bitmap::Bitmap;
 use polars_arrow::datatypes::ArrowDataType as Type;
+use polars_arrow::offset::OffsetsBuffer;
 
 use super::column::downcast;
 use super::{Column, Decoded};
@@ -30,14 +31,25 @@ impl Nested {
     /// `values` reads the innermost arrays.
     pub(crate) fn new(array: &dyn Array, values: &dyn Fn(&dyn Array) -> Decoded<Column>) -> Decoded<Self> {
         let inner = |array: &dyn Array| Self::new(array, values).map(Box::new);
+        let list = |offsets: &OffsetsBuffer<i64>, items: &dyn Array, is_map: bool| -> Decoded<_> {
+            // A slice of a list shares the items of the whole.
+            let (first, last) = (*offsets.first() as usize, *offsets.last() as usize);
+            let offsets = offsets.iter().map(|&offset| offset as usize - first).collect();
+            let items = inner(&*items.sliced(first, last - first))?;
+            Ok(if is_map { Content::Map(offsets, items) } else { Content::List(offsets, items) })
+        };
         let content = match array.dtype().to_storage() {
             Type::LargeList(item) => {
-                // A slice of a list shares the items of the whole.
-                let list: ListArray<i64> = downcast(array)?;
-                let (first, last) = (*list.offsets().first() as usize, *list.offsets().last() as usize);
-                let offsets = list.offsets().iter().map(|&offset| offset as usize - first).collect();
-                let items = inner(&*list.values().sliced(first, last - first))?;
-                if item.name == Self::MAP_ENTRY { Content::Map(offsets, items) } else { Content::List(offsets, items) }
+                let array: ListArray<i64> = downcast(array)?;
+                list(array.offsets(), &**array.values(), item.name == Self::MAP_ENTRY)?
+            }
+            Type::List(_) => {
+                let array: ListArray<i32> = downcast(array)?;
+                list(&array.offsets().into(), &**array.values(), false)?
+            }
+            Type::Map(..) => {
+                let array: MapArray = downcast(array)?;
+                list(&array.offsets().into(), &**array.field(), true)?
             }
             Type::FixedSizeList(_, size) => {
                 let list: FixedSizeListArray = downcast(array)?;
