@@ -5,6 +5,7 @@
 mod jobs;
 mod saved;
 mod types;
+mod v0_2;
 
 use std::path::{Path, PathBuf};
 
