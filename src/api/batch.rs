@@ -10,11 +10,10 @@ use crate::control::{Control, Stage};
 use crate::engine::Score;
 use crate::error::{Code, Error, ErrorKind, Result};
 use crate::input::{InputFile, discover};
-use crate::io::encoding::Encoder;
 use crate::io::{FileId, STANDARD_STREAM, Staging, Target, entries, file_names};
 use crate::note::Notes;
-use crate::options::{Options, OutputEncoding};
-use crate::output::csv::RecordWriter;
+use crate::options::Options;
+use crate::output::csv::{RecordWriter, utf_8_encoder};
 use crate::parallel::{self, lock};
 use crate::pipeline::{Plan, no_students};
 use crate::summary::{Group, Level, Note, Summary};
@@ -166,13 +165,13 @@ impl Batch {
     }
 
     /// The folders of files that are no longer in the batch, and the rejects and tables that this run's folders shouldn't have.
-    fn stale(&self, own: &[BatchEntry]) -> Vec<PathBuf> {
-        let own_folders: HashSet<_> = own.iter().map(|entry| FileId::of(&entry.folder)).collect();
+    fn stale(&self, current: &[BatchEntry]) -> Vec<PathBuf> {
+        let current_folders: HashSet<_> = current.iter().map(|entry| FileId::of(&entry.folder)).collect();
         let mut stale: Vec<_> = entries(&self.output_dir)
             .filter(|folder| folder.join(SUMMARY).exists() || folder.join(REJECTS).exists())
-            .filter(|folder| !own_folders.contains(&FileId::of(folder)))
+            .filter(|folder| !current_folders.contains(&FileId::of(folder)))
             .collect();
-        for entry in own {
+        for entry in current {
             let Ok(summary) = &entry.result else { continue };
             let tables = ["csv", "tsv", "parquet", "xlsx"].map(|extension| format!("{TABLE}.{extension}"));
             let paths = tables.iter().map(String::as_str).chain([REJECTS]).map(|name| entry.folder.join(name));
@@ -231,12 +230,8 @@ impl BatchEntry {
 
 fn write_index(index: &Target, entries: &[BatchEntry], folders: Vec<String>, plan: &Plan<'_>) -> Result<()> {
     let rows: Vec<_> = entries.iter().zip(folders).map(|(entry, folder)| index_row(entry, folder)).collect();
-    let has_bom = match plan.settings.output_encoding {
-        Some(chosen) => chosen == OutputEncoding::Utf8Bom,
-        // The index is for a spreadsheet, which misreads other scripts without a BOM.
-        None => rows.iter().flatten().any(|cell| !cell.is_ascii()),
-    };
-    let mut writer = RecordWriter::new(index, Encoder::utf_8(has_bom), plan.settings.formulas)?;
+    let encoder = utf_8_encoder(plan.settings.output_encoding, rows.iter().flatten().all(|cell| cell.is_ascii()));
+    let mut writer = RecordWriter::new(index, encoder, plan.settings.formulas)?;
     writer.push(INDEX_COLUMNS)?;
     rows.into_iter().try_for_each(|row| writer.push(row))?;
     writer.finish().map(drop)
@@ -246,8 +241,8 @@ fn index_row(entry: &BatchEntry, folder: String) -> [String; INDEX_COLUMNS.len()
     let (status, placed, unplaced, error) = match &entry.result {
         Ok(Summary { rows, .. }) => ("ok", rows.placed.to_string(), rows.unplaced.to_string(), String::new()),
         Err(error) => {
-            let parts = [Some(error.to_string()), error.hint().map(str::to_owned), entry.stale_warning()];
-            ("failed", String::new(), String::new(), joined(parts.into_iter().flatten(), "; "))
+            let texts = [Some(error.to_string()), error.hint().map(str::to_owned), entry.stale_warning()];
+            ("failed", String::new(), String::new(), joined(texts.into_iter().flatten(), "; "))
         }
     };
     [
