@@ -1,8 +1,9 @@
 //! Comparing text as people mean it, and showing it in messages.
 
 use std::cmp::Ordering;
-use std::fmt::Display;
+use std::fmt::{self, Display};
 
+use askama::filters::{Escaper, Html};
 use unicode_normalization::UnicodeNormalization;
 
 /// Drops white space, the no-break and ideographic kinds too, and invisible marks from both ends.
@@ -60,11 +61,26 @@ fn natural_key(text: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {
     })
 }
 
+/// Whether `c` can reorder the text that follows it. The embeddings and isolates can too.
+pub(crate) fn is_direction_override(c: char) -> bool {
+    matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Escapes HTML, and drops direction overrides. `askama.toml` applies it to every value in a template.
+#[derive(Clone, Copy)]
+pub(crate) struct PageEscaper;
+
+impl Escaper for PageEscaper {
+    fn write_escaped_str<W: fmt::Write>(&self, mut page: W, text: &str) -> fmt::Result {
+        text.split(is_direction_override).try_for_each(|piece| Html.write_escaped_str(&mut page, piece))
+    }
+}
+
 /// Escapes the characters that could move a terminal's cursor or reorder its text.
 pub(crate) fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {
-        if c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
+        if c.is_control() || is_direction_override(c) {
             shown.extend(c.escape_default());
         } else {
             shown.push(c);

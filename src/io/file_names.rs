@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::text::fold;
+use crate::text::{fold, is_direction_override};
 
 /// In bytes. Leaves room for a suffix and an extension within any file system's limit.
 const MAX_NAME_BYTES: usize = 120;
@@ -46,6 +46,7 @@ pub(super) fn is_device(name: &str) -> bool {
 }
 
 fn make_safe(name: &str) -> String {
+    let name = name.replace(is_direction_override, "");
     let name = &name[..name.floor_char_boundary(MAX_NAME_BYTES)];
     let mut safe = name.replace(is_forbidden, "_");
     if safe.ends_with(['.', ' ']) {
@@ -67,5 +68,11 @@ mod tests {
         let names = ["a/b", "a_b", "A_B", "../up", "..", "", "con.x", "ห้อง 1", "Index.csv"].map(String::from);
         let expected = ["a_b~3", "a_b", "A_B~2", "_.._up", "_.._", "(blank)", "_con.x", "ห้อง 1", "Index.csv~2"];
         assert_eq!(file_names(&names, &["index.csv"]), expected);
+    }
+
+    #[test]
+    fn dropping_a_direction_override_neither_merges_names_nor_uncovers_a_bad_one() {
+        let names = ["a\u{202e}b", "ab", "\u{2067}..", "c\u{202d}on", "\u{202e}"].map(String::from);
+        assert_eq!(file_names(&names, &[]), ["ab~2", "ab", "_.._", "_con", "(blank)"]);
     }
 }

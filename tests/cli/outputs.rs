@@ -69,6 +69,19 @@ fn names_cannot_leave_the_roster_folder() {
 }
 
 #[test]
+fn direction_overrides_reach_no_file_name_or_page() {
+    let scratch = Scratch::with("id,school,score\n1,n\u{202e}s,1\n2,n\u{202e}s,2\n");
+    let rule = "in.csv --by school --classes 'to\u{202e}p,re\u{2067}st' --title 'Res\u{202d}ults'";
+    scratch.ok(&format!("cutline split {rule} --rosters r --report report.html --lists lists.html"));
+    scratch.ok(&format!("cutline split {rule} --explain 2 --report letter.html"));
+    assert_eq!(scratch.ok("ls r/ns"), "rest.csv\ntop.csv\nunplaced.csv\n");
+    assert!(scratch.text("letter.html").contains("Placed in top"));
+    for page in ["report.html", "lists.html", "letter.html"] {
+        assert!(!scratch.text(page).contains(['\u{202d}', '\u{202e}', '\u{2067}']), "{page}");
+    }
+}
+
+#[test]
 fn earlier_rosters_are_left_and_noted() {
     let scratch = Scratch::with(SIX);
     assert!(codes(&scratch.split("in.csv --rosters r -o r/all.csv")).is_empty());
