@@ -1,6 +1,6 @@
 //! The annotated table as a workbook.
 
-use std::io::{BufWriter, Write};
+use std::io::{self, BufWriter, Write};
 use std::sync::Mutex;
 
 use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, FormatBorder, Workbook, Worksheet, XlsxError};
@@ -9,7 +9,7 @@ use super::{AddedValue, Field, Layout, PlacedRows, Sink};
 use crate::error::{Code, Error, Result};
 use crate::guard;
 use crate::input::Batch;
-use crate::io::Target;
+use crate::io::{Output, Target};
 use crate::parallel::lock;
 use crate::rows::{Cell, Cells, Value};
 use crate::text::thousands;
@@ -211,15 +211,46 @@ impl<'a> OneSheet<'a> {
     }
 
     pub(super) fn save(&mut self) -> Result<()> {
-        let mut output = BufWriter::new(self.target.open()?);
-        guarded(self.target, || self.workbook.save_to_writer(&mut output))?;
-        output.flush().map_err(|error| self.target.failed(error))
+        save(self.target, &mut self.workbook)
     }
 }
 
-/// The writer panics if it can't write its temporary file.
+pub(super) fn save(target: &Target, workbook: &mut Workbook) -> Result<()> {
+    let mut output = KeepsError { output: BufWriter::new(target.open()?), outcome: Ok(()) };
+    guarded(target, || workbook.save_to_writer(&mut output))?;
+    output.outcome.and_then(|()| output.output.flush()).map_err(|error| target.failed(error))
+}
+
+/// Keeps the first error to itself, since the zip writer would print it as debug text.
+struct KeepsError {
+    output: BufWriter<Output>,
+    outcome: io::Result<()>,
+}
+
+impl Write for KeepsError {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.outcome.is_ok() {
+            self.outcome = self.output.write_all(bytes);
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// The writer panics if it can't write its temporary file, and only the panic's text has the system's error code.
 fn guarded<T>(target: &Target, work: impl FnOnce() -> Result<T, XlsxError>) -> Result<T> {
-    guard::catch(work).map_err(|panic| target.failed(panic))?.map_err(|error| target.failed(error))
+    let error_code = |panic: &str| panic.split_once("Os { code: ")?.1.split_once(',')?.0.parse().ok();
+    match guard::catch(work) {
+        Ok(Err(XlsxError::TempFileError(_, error))) => Err(Error::in_temporary_file(error)),
+        Ok(outcome) => outcome.map_err(|error| target.failed(error)),
+        Err(panic) => Err(match error_code(&panic) {
+            Some(code) => Error::in_temporary_file(io::Error::from_raw_os_error(code)),
+            None => target.failed(panic),
+        }),
+    }
 }
 
 /// It has a fixed date, so that the same input gives the same bytes.

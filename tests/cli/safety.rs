@@ -30,10 +30,22 @@ fn a_full_disk() {
             let output = scratch.run(&format!("ulimit -f 100 && cutline split in.csv {OUTPUTS} {extra}"));
             let message = String::from_utf8_lossy(&output.stderr);
             assert!(
-                output.status.code() == Some(1) && message.contains("File too large") && !message.contains("panicked"),
+                output.status.code() == Some(1) && message.contains("File too large") && !message.contains("Os {"),
                 "{message}"
             );
+            assert!(!message.contains("panicked"), "{message}");
         });
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_workbook_on_a_full_disk_gives_one_plain_error() {
+    let scratch = Scratch::with(schools(2_000));
+    scratch.ok("ln -s /dev/full full.xlsx && cutline split in.csv -o a.csv && cutline split in.csv --sizes 1 -o b.csv");
+    for command in ["split in.csv -q -o", "compare a.csv b.csv -o", "split in.csv -q --lists"] {
+        let message = String::from_utf8(scratch.run(&format!("cutline {command} full.xlsx")).stderr).unwrap();
+        assert_eq!(message, "error: full.xlsx: can't write it: No space left on device (os error 28)\n", "{command}");
     }
 }
 
