@@ -6,6 +6,7 @@ mod locks;
 mod paths;
 mod protected;
 mod publish;
+mod retry;
 mod sort;
 mod spool;
 mod staging;

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::locks::{Busy, lock_all};
+use super::retry::retry_while_busy;
 use super::temp_paths::{TempPaths, freeze, random};
 use crate::error::{Error, Result};
 use crate::parallel;
@@ -69,7 +70,7 @@ fn rename(files: &[StagedFile]) -> Result<()> {
     #[cfg(windows)]
     files.iter().try_for_each(super::windows::check_replaceable)?;
     for (done, file) in files.iter().enumerate() {
-        fs::rename(&file.temporary, &file.real).map_err(|error| {
+        retry_while_busy(|| fs::rename(&file.temporary, &file.real)).map_err(|error| {
             let replaced = quoted_list(files[..done].iter().map(|file| file.shown.to_string_lossy()));
             let state = if done == 0 {
                 "no output was replaced".into()
@@ -84,7 +85,7 @@ fn rename(files: &[StagedFile]) -> Result<()> {
 
 impl StagedFile {
     fn sync(&self) -> io::Result<()> {
-        let file = OpenOptions::new().write(true).open(&self.temporary)?;
+        let file = retry_while_busy(|| OpenOptions::new().write(true).open(&self.temporary))?;
         // On Windows the only permission is read-only, which would keep this file from being removed.
         #[cfg(unix)]
         if let Some(replaced) = &self.replaced {

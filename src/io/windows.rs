@@ -7,6 +7,7 @@ use std::path::{Component, Path};
 use super::file_names::{is_device, is_forbidden};
 use super::protected::bad_output;
 use super::publish::{CLOSE_IT, StagedFile};
+use super::retry::retry_while_busy;
 use crate::error::{Error, Result};
 use crate::text::quoted;
 
@@ -42,7 +43,7 @@ pub(super) fn check_replaceable(file: &StagedFile) -> Result<()> {
             refusal("it is read-only").with_remedy("untick Read-only in its properties, or choose another path")
         );
     }
-    match OpenOptions::new().access_mode(DELETE).open(&file.real) {
+    match retry_while_busy(|| OpenOptions::new().access_mode(DELETE).open(&file.real)) {
         Err(error) if error.raw_os_error() == Some(ERROR_SHARING_VIOLATION) => {
             Err(refusal("another program has it open").with_remedy(CLOSE_IT))
         }
