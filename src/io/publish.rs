@@ -30,12 +30,14 @@ pub(super) struct StagedFile {
 }
 
 /// Syncs the `files`, renames them in this order, and syncs their folders.
-pub(super) fn publish(files: &[StagedFile], temp_paths: &TempPaths) -> Result<()> {
+///
+/// Nothing can stop a kill between two renames. So the old `summary` is removed first, and its absence shows the mix.
+pub(super) fn publish(files: &[StagedFile], summary: Option<&StagedFile>, temp_paths: &TempPaths) -> Result<()> {
     parallel::map(SYNC_THREADS, files.iter().collect(), |file| {
         file.sync().map_err(|error| Error::writing(&file.shown, &error))
     })?;
     let mut folders = files.iter().filter_map(|file| file.real.parent()).collect();
-    rename_in_turn(files, &temp_paths.roots(), &folders)?;
+    rename_in_turn(files, summary, &temp_paths.roots(), &folders)?;
     folders.extend(temp_paths.new_folders.iter().filter_map(|folder| folder.parent()));
     parallel::map(SYNC_THREADS, folders.into_iter().collect(), |folder| {
         sync_folder(folder);
@@ -44,13 +46,18 @@ pub(super) fn publish(files: &[StagedFile], temp_paths: &TempPaths) -> Result<()
     Ok(())
 }
 
-fn rename_in_turn(files: &[StagedFile], roots: &BTreeSet<&Path>, folders: &BTreeSet<&Path>) -> Result<()> {
+fn rename_in_turn(
+    files: &[StagedFile],
+    summary: Option<&StagedFile>,
+    roots: &BTreeSet<&Path>,
+    folders: &BTreeSet<&Path>,
+) -> Result<()> {
     let Some(first) = files.first() else { return Ok(()) };
     let start = Instant::now();
     loop {
         let no_interruption = freeze();
         match lock_all(roots, folders) {
-            Ok(_locks) => return rename(files),
+            Ok(_locks) => return rename(files, summary),
             Err(Busy(lock)) if start.elapsed() > MAX_WAIT => {
                 let lock = printable(&lock.to_string_lossy());
                 return Err(Error::writing(
@@ -66,9 +73,11 @@ fn rename_in_turn(files: &[StagedFile], roots: &BTreeSet<&Path>, folders: &BTree
     }
 }
 
-fn rename(files: &[StagedFile]) -> Result<()> {
+fn rename(files: &[StagedFile], summary: Option<&StagedFile>) -> Result<()> {
     #[cfg(windows)]
     files.iter().try_for_each(super::windows::check_replaceable)?;
+    let is_removed = summary.map_or(Ok(false), StagedFile::remove_replaced)?;
+    let removal = if is_removed { ", and the earlier summary was removed" } else { "" };
     for (done, file) in files.iter().enumerate() {
         retry_while_busy(|| fs::rename(&file.temporary, &file.real)).map_err(|error| {
             let replaced = quoted_list(files[..done].iter().map(|file| file.shown.to_string_lossy()));
@@ -77,13 +86,25 @@ fn rename(files: &[StagedFile]) -> Result<()> {
             } else {
                 format!("only these were replaced: {replaced}")
             };
-            Error::writing(&file.shown, &format_args!("{error}; {state}")).with_remedy(CLOSE_IT)
+            Error::writing(&file.shown, &format_args!("{error}; {state}{removal}")).with_remedy(CLOSE_IT)
         })?;
     }
     Ok(())
 }
 
 impl StagedFile {
+    /// Removes the file that this one will replace. Returns whether there was one.
+    pub(super) fn remove_replaced(&self) -> Result<bool> {
+        #[cfg(windows)]
+        super::windows::check_replaceable(self)?;
+        match retry_while_busy(|| fs::remove_file(&self.real)) {
+            Ok(()) => sync_folder(self.real.parent().unwrap_or(&self.real)),
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(false),
+            Err(error) => return Err(Error::writing(&self.shown, &error).with_remedy(CLOSE_IT)),
+        }
+        Ok(true)
+    }
+
     fn sync(&self) -> io::Result<()> {
         let file = retry_while_busy(|| OpenOptions::new().write(true).open(&self.temporary))?;
         // On Windows the only permission is read-only, which would keep this file from being removed.
@@ -101,7 +122,7 @@ impl StagedFile {
 }
 
 /// Many systems can't do this, and the outputs are in place either way, so a failure is no error.
-pub(super) fn sync_folder(folder: &Path) {
+fn sync_folder(folder: &Path) {
     let _ = File::open(folder).and_then(|folder| folder.sync_all());
 }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::file_names::caseless;
 use super::protected::bad_output;
-use super::publish::{CLOSE_IT, StagedFile, publish, sync_folder};
+use super::publish::{StagedFile, publish};
 use super::target::Stream;
 use super::temp_paths::{TempPaths, is_marker};
 use super::{Protected, STANDARD_STREAM, Target, descriptor, real_path};
@@ -154,21 +154,15 @@ impl<'a> Staging<'a> {
 
     /// Removes now the files that publishing would replace.
     pub(crate) fn remove_replaced(&self) -> Result<()> {
-        for file in &self.files {
-            #[cfg(windows)]
-            super::windows::check_replaceable(file)?;
-            match fs::remove_file(&file.real) {
-                Ok(()) => sync_folder(file.real.parent().unwrap_or(&file.real)),
-                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-                Err(error) => return Err(Error::writing(&file.shown, &error).with_remedy(CLOSE_IT)),
-            }
-        }
-        Ok(())
+        self.files.iter().try_for_each(|file| file.remove_replaced().map(drop))
     }
 
-    /// Puts every file in place, `last` at the end.
-    pub(crate) fn publish(mut self, last: Option<&Path>) -> Result<()> {
-        self.files.sort_by_key(|file| Some(file.shown.as_path()) == last);
-        publish(&self.files, &self.temp_paths)
+    /// Puts every file in place, the `summary` last.
+    pub(crate) fn publish(mut self, summary: Option<&Path>) -> Result<()> {
+        let is_summary = |file: &StagedFile| Some(file.shown.as_path()) == summary;
+        self.files.sort_by_key(is_summary);
+        // A lone file is replaced in one step.
+        let summary = self.files.last().filter(|file| is_summary(file) && self.files.len() > 1);
+        publish(&self.files, summary, &self.temp_paths)
     }
 }

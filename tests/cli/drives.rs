@@ -58,6 +58,32 @@ fn the_folder_is_synced_after_the_renaming() {
 }
 
 #[test]
+fn a_kill_or_a_failure_during_the_renaming_leaves_no_summary() {
+    for (stop, exit_code) in [("raise(SIGKILL);", None), ("errno = EIO;", Some(1))] {
+        let scratch = with_library(&format!(
+            r#"#include <errno.h>
+            #include <fcntl.h>
+            #include <signal.h>
+            #include <stdio.h>
+            int rename(const char *from, const char *to) {{
+                static int calls;
+                if (calls++ == 0) return renameat(AT_FDCWD, from, AT_FDCWD, to);
+                {stop}
+                return -1;
+            }}"#
+        ));
+        let job = "split in -o all.csv --rosters r --summary s.json";
+        scratch.ok(&format!("cutline {job} && ls s.json"));
+        let output = scratch.run(&format!("exec ./run {job} --sizes 1"));
+        assert_eq!(output.status.code(), exit_code);
+        assert_eq!(String::from_utf8_lossy(&output.stderr).contains("summary was removed"), exit_code.is_some());
+        assert_eq!(scratch.ok("grep -c special all.csv r/special.csv"), "all.csv:1\nr/special.csv:2\n");
+        assert!(!scratch.path("s.json").exists());
+        scratch.ok(&format!("cutline {job} --sizes 1 && ls s.json"));
+    }
+}
+
+#[test]
 fn a_drive_whose_paths_cannot_be_resolved() {
     let scratch = drive(&[("realpath", "EINVAL")]);
     scratch.ok("./run split in -o out/all.csv && ls called-realpath");
