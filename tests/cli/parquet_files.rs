@@ -219,6 +219,36 @@ fn statistics_span_the_batches_of_a_row_group() {
 }
 
 #[test]
+fn a_chunk_with_nan_has_no_statistics() {
+    const ROWS: usize = 60_000;
+    let scratch = Scratch::with(scores((0..ROWS).map(|row| (row % 100).to_string())));
+    let ids = Vec::from_iter((0..ROWS).map(|row| format!("s{row}")));
+    let plain = Vec::from_iter((0..ROWS).map(|row| row as f64));
+    let with_nan =
+        |at: usize| Vec::from_iter(plain.iter().map(|&value| if value == at as f64 { f64::NAN } else { value }));
+    let joined = df!("id" => ids, "first" => with_nan(0), "last" => with_nan(ROWS - 1), "plain" => &plain).unwrap();
+    write(&scratch, "joined.parquet", joined, ROWS);
+    scratch.split("in.csv --join joined.parquet --score score -o out.parquet");
+
+    let metadata = footer(&scratch, "out.parquet");
+    let without = metadata.row_group(0).columns().iter().filter(|chunk| chunk.statistics().is_none());
+    assert_eq!(Vec::from_iter(without.map(|chunk| chunk.column_path().string())), ["first", "last"]);
+    let bounds = between((-0_f64).to_le_bytes(), 59_999_f64.to_le_bytes());
+    assert_eq!(statistics(&scratch, "out.parquet", "plain"), [(bounds, 0)]);
+    assert!(read(&scratch, "out.parquet").column("first").unwrap().f64().unwrap().get(0).unwrap().is_nan());
+}
+
+#[test]
+fn long_texts_have_short_bounds_that_hold_them() {
+    let text = "é".repeat(5000);
+    let scratch = Scratch::with(format!("id,score,note\na1,9,{text}\na2,5,{text}\n"));
+    scratch.split("in.csv -o out.parquet");
+    let (low, high) = statistics(&scratch, "out.parquet", "note").remove(0).0.unwrap();
+    let [low, high] = [low, high].map(|bound| String::from_utf8(bound).unwrap());
+    assert!(low <= text && text <= high && low.len() + high.len() <= 512);
+}
+
+#[test]
 fn the_sample_is_the_same_in_both_formats() {
     let scratch = Scratch::new();
     let [from_csv, from_parquet] = ["csv", "parquet"].map(|format| {

@@ -39,11 +39,17 @@ const OPTIONS: WriteOptions = WriteOptions {
     compression: CompressionOptions::Uncompressed,
     data_page_size: None,
 };
+const WITHOUT_STATISTICS: WriteOptions = WriteOptions {
+    statistics: StatisticsOptions { min_value: false, max_value: false, null_count: false, ..OPTIONS.statistics },
+    ..OPTIONS
+};
 
 /// Some rows of one column, encoded and compressed.
 #[derive(Default)]
 pub(crate) struct Pages {
     pages: Vec<CompressedPage>,
+    /// Readers disagree on where NaN sorts, so any bounds would make some of their filters lose rows.
+    has_nan: bool,
 }
 
 impl Pages {
@@ -52,8 +58,11 @@ impl Pages {
         let validity = values.validity().filter(|validity| validity.unset_bits() > 0).cloned();
         let nesting = [Nested::primitive(validity.clone(), true, values.len())];
         let values = values.with_validity(validity);
-        let pages = array_to_pages(&*values, page_type(kind), &nesting, OPTIONS, Encoding::Plain)?;
-        Ok(Self { pages: pages.map(|page| compressed(page?)).collect::<Encoded<_>>()? })
+        let doubles = values.as_any().downcast_ref::<PrimitiveArray<f64>>();
+        let has_nan = doubles.is_some_and(|doubles| doubles.values_iter().any(|double| double.is_nan()));
+        let options = if has_nan { WITHOUT_STATISTICS } else { OPTIONS };
+        let pages = array_to_pages(&*values, page_type(kind), &nesting, options, Encoding::Plain)?;
+        Ok(Self { pages: pages.map(|page| compressed(page?)).collect::<Encoded<_>>()?, has_nan })
     }
 
     /// Text from a short list, stored as a dictionary and an index of a few bits for each row that isn't null.
@@ -86,7 +95,7 @@ impl Pages {
         });
         let column = Descriptor { primitive_type: page_type(Kind::Text), max_def_level: 1, max_rep_level: 0 };
         let data = Page::Data(DataPage::new(header, CowBuffer::Owned(body), column, rows));
-        Ok(Self { pages: vec![compressed(dictionary_page(labels)?)?, compressed(data)?] })
+        Ok(Self { pages: vec![compressed(dictionary_page(labels)?)?, compressed(data)?], has_nan: false })
     }
 
     pub(super) fn size(&self) -> usize {
@@ -101,6 +110,7 @@ impl Pages {
     pub(super) fn append(&mut self, next: Self) {
         let is_first = self.pages.is_empty();
         self.pages.extend(next.pages.into_iter().filter(|page| is_first || matches!(page, CompressedPage::Data(_))));
+        self.has_nan |= next.has_nan;
     }
 
     /// Writes the pages as a file of one column, in memory, from which they can be copied like an input's.
@@ -115,7 +125,7 @@ impl Pages {
         let bytes = Bytes::from(writer.into_inner());
         let metadata = ParquetMetaDataReader::new().parse_and_finish(&bytes)?;
         let written = metadata.row_group(0).column(0);
-        Ok(ColumnChunk::new(bytes, written, column, written.statistics().cloned())?)
+        Ok(ColumnChunk::new(bytes, written, column, written.statistics().filter(|_| !self.has_nan).cloned())?)
     }
 }
 
@@ -124,8 +134,8 @@ fn dictionary_page(labels: &[&str]) -> Encoded<Page> {
     let labels = BinaryArray::<i64>::from_slice(labels).boxed();
     let array = DictionaryArray::<u8>::try_from_keys(PrimitiveArray::default(), labels, false)?;
     let nesting = [Nested::primitive(None, true, 0)];
-    let options = WriteOptions { statistics: StatisticsOptions::empty(), ..OPTIONS };
-    let mut pages = array_to_pages(&array, page_type(Kind::Text), &nesting, options, Encoding::RleDictionary)?;
+    let mut pages =
+        array_to_pages(&array, page_type(Kind::Text), &nesting, WITHOUT_STATISTICS, Encoding::RleDictionary)?;
     Ok(pages.next().ok_or("the dictionary page is missing")??)
 }
 
