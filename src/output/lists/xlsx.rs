@@ -1,7 +1,6 @@
 //! The lists as a workbook, with a sheet for each.
 
 use std::collections::HashSet;
-use std::io::{BufWriter, Write};
 
 use rust_xlsxwriter::{Format, FormatAlign, FormatBorder, IgnoreError, Worksheet, XlsxError};
 use unicode_width::UnicodeWidthStr;
@@ -9,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 use super::List;
 use crate::error::Result;
 use crate::io::Target;
-use crate::output::xlsx::{new_workbook, print_on_a4};
+use crate::output::xlsx::{new_workbook, print_on_a4, save};
 
 /// In UTF-16 units.
 const MAX_SHEET_NAME: usize = 31;
@@ -23,16 +22,14 @@ const MAX_COLUMN_WIDTH: f64 = 100.0;
 const FONT_SIZE: f64 = 13.0;
 
 pub(super) fn write(target: &Target, title: &str, pages: &[List]) -> Result<()> {
-    let mut output = BufWriter::new(target.open()?);
-    let mut save = || {
+    let build = || -> Result<_, XlsxError> {
         let mut workbook = new_workbook()?;
         for (page, name) in pages.iter().zip(sheet_names(pages)) {
             fill(workbook.add_worksheet().set_name(name)?, title, page)?;
         }
-        workbook.save_to_writer(&mut output)
+        Ok(workbook)
     };
-    save().map_err(|error| target.failed(error))?;
-    output.flush().map_err(|error| target.failed(error))
+    save(target, &mut build().map_err(|error| target.failed(error))?)
 }
 
 fn fill(sheet: &mut Worksheet, title: &str, page: &List) -> Result<(), XlsxError> {
