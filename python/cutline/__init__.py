@@ -59,11 +59,17 @@ def assign(frame: _Frame, **options: "Unpack[AssignKeywords]") -> tuple[_Frame, 
 
 
 def compare(
-    old: Path, new: Path, *, output: Path | None = None, id: Texts | None = None, prefix: str | None = None
+    old: Path,
+    new: Path,
+    *,
+    output: Path | None = None,
+    id: Texts | None = None,
+    name: Texts | None = None,
+    prefix: str | None = None,
 ) -> dict[str, Any]:
     """Reads two annotated tables, and returns who changed class or section, who is new and who is gone.
 
     The result lists the first 10,000 changes, and the file `output` gets them all.
     """
-    with Call({"id": id, "prefix": prefix}, CompareKeywords) as call:
+    with Call({"id": id, "name": name, "prefix": prefix}, CompareKeywords) as call:
         return call.finish(json.loads(_native.compare(old, new, output, json.dumps(call.options()))))

@@ -73,6 +73,7 @@ class FileOptions(FrameOptions, total=False):
     """What also applies to reading and writing files."""
 
     join: Path | Iterable[Path] | None
+    pivot: str | None
     keep: Path | None
     margin: Number | None
     delimiter: str | None
@@ -112,6 +113,7 @@ class SplitKeywords(FileOptions, FileOutputs):
 class CompareKeywords(TypedDict, total=False):
     output: Path | None
     id: Texts | None
+    name: Texts | None
     prefix: str | None
 
 

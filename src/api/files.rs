@@ -133,7 +133,7 @@ impl Destination for Files<'_> {
         let frequencies = self.write_records(self.frequencies.as_ref(), dialect, |writer| {
             write_frequencies(writer, key, groups, placement, self.plan.prefix())
         })?;
-        Ok(Notes::merged([&rows, &rejects, &frequencies]))
+        Ok(Notes::merged([&rows, &rejects, &frequencies, &self.gathered.notes()]))
     }
 }
 

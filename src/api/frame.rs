@@ -65,6 +65,6 @@ impl Destination for NewColumns<'_> {
         sinks.extend(gathering.as_ref().map(|sink| sink as &dyn AnySink));
         let notes = pipeline::assign(reading, results, &[], &sinks)?;
         self.columns = sink.into_columns();
-        Ok(notes)
+        Ok(Notes::merged([&notes, &self.gathered.notes()]))
     }
 }

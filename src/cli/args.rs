@@ -94,7 +94,7 @@ const COMPARE_ABOUT: &str = "\
 Say who changed class or section between two annotated tables, who is new and who is gone.
 
 Examples:
-  cutline compare before.xlsx after.xlsx
+  cutline compare before.xlsx after.xlsx --name name
   cutline compare june.parquet august.csv --id school --id student_id -o moved.csv
 
 An ID counts by its placed row, so a superseded attempt is no move.
@@ -246,12 +246,15 @@ pub(super) struct CompareArgs {
     pub old: PathBuf,
     /// The later table, in any format
     pub new: PathBuf,
-    /// Every change, as the ID, before and after: .csv, .tsv, .parquet or .xlsx, or - for standard output
+    /// Every change, as the ID, any name, before and after: .csv, .tsv, .parquet or .xlsx, or - for standard output
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
     /// The student ID. Repeat it for an ID of several columns [default: the one with a usual name]
     #[arg(long, value_name = "COL")]
     pub id: Vec<String>,
+    /// The student's name, to show beside the ID. Repeat it for a name in several columns
+    #[arg(long, value_name = "COL")]
+    pub name: Vec<String>,
     /// The start of the added columns' names [default: placement_]
     #[arg(long, value_name = "TEXT")]
     pub prefix: Option<String>,

@@ -21,14 +21,14 @@ pub(super) fn run(args: CompareArgs) -> Result<()> {
             .with_remedy("give -o the name of a file"));
     }
     let bars = Bars::new(args.quiet);
-    let settings = Settings { id: args.id, prefix: args.prefix, ..Settings::default() };
+    let settings = Settings { id: args.id, name: args.name, prefix: args.prefix, ..Settings::default() };
     let mut job = Compare::new(args.old, args.new).options(options(settings, &bars));
     if let Some(path) = &args.output {
         job = job.output(path);
     }
     let comparison = job.run();
     bars.clear();
-    let comparison = comparison.map_err(with_own_remedies)?;
+    let comparison = comparison.map_err(with_usable_remedies)?;
     if args.json {
         // Every key is text and every number whole, so this can't fail.
         print(&(serde_json::to_string_pretty(&comparison).unwrap_or_default() + "\n"))?;
@@ -41,12 +41,12 @@ pub(super) fn run(args: CompareArgs) -> Result<()> {
 }
 
 /// The readers' and writers' remedies may name options that only `split` has.
-fn with_own_remedies(error: Error) -> Error {
+fn with_usable_remedies(error: Error) -> Error {
     let instead = match error.is(Code::BadOutput) {
         true => "give -o a path that ends in one of those",
         false => "save the table alone as UTF-8 CSV, with its header on the first line",
     };
-    error.offering(|option| ["id", "prefix"].contains(&option), instead)
+    error.offering(|option| ["id", "name", "prefix"].contains(&option), instead)
 }
 
 fn readable(comparison: &Comparison, output: Option<&Path>) -> String {
@@ -71,11 +71,13 @@ fn readable(comparison: &Comparison, output: Option<&Path>) -> String {
         return text + "\nNobody moved.\n";
     }
 
-    let mut rows = vec![[&comparison.after.id[..], &["Before".into(), "After".into()]].concat()];
+    let name_heading = comparison.changes.iter().any(|change| change.name.is_some()).then(|| "Name".to_owned());
+    let mut rows =
+        vec![[&comparison.after.id[..], name_heading.as_slice(), &["Before".into(), "After".into()]].concat()];
     for change in comparison.changes.iter().take(MAX_ROWS) {
         let before = change.before.as_deref().unwrap_or("(new)").to_owned();
         let after = change.after.as_deref().unwrap_or("(gone)").to_owned();
-        rows.push([&change.id[..], &[before, after]].concat());
+        rows.push([&change.id[..], change.name.as_slice(), &[before, after]].concat());
     }
     text += &format!("\n{}", aligned("<", &rows));
     if total > MAX_ROWS as u64 {

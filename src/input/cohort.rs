@@ -1,5 +1,6 @@
 //! The parts of one cohort as a single table.
 
+use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -12,33 +13,46 @@ use crate::text::{fold_name, quoted};
 
 pub(crate) struct Cohort {
     pub parts: Vec<Part>,
-    /// The first part's named columns, then the unnamed ones that any part has after its own, then the `key=value` folders.
+    /// The named columns, then the unnamed ones that any part has after those, then the `key=value` folders.
     pub names: Vec<String>,
     pub unnamed: Range<usize>,
     /// Where `@file` and `@sheet` are, if they were added.
     pub origin_columns: Vec<usize>,
     pub joined: Joined,
-    /// Each with its part. They are known once a pass has gone through, since CSV must be read to find where its rows end.
+    /// Each chunk with its part. They are known once a pass has gone through, since CSV must be read to find where its rows end.
     pub(super) chunks: OnceLock<Vec<(usize, Chunk)>>,
 }
 
 impl Cohort {
-    pub(crate) fn new(mut parts: Vec<Part>) -> Result<Self> {
-        let first = &parts[0];
-        let mut names = first.header().names[..first.header().named].to_vec();
-        let max_unnamed = parts.iter().map(|part| part.header().names.len() - part.header().named).max().unwrap_or(0);
-        let unnamed = names.len()..names.len() + max_unnamed;
-        names.resize(unnamed.end, String::new());
-        names.extend(own_partitions(first).map(|(key, _)| key.clone()));
+    /// Fails unless all parts have the same columns.
+    pub(crate) fn new(parts: Vec<Part>) -> Result<Self> {
+        Self::with_columns_of(parts, 1)
+    }
 
-        let first_name = Location { file: Some(first.name.clone()), sheet: first.sheet.clone(), ..Location::default() };
+    /// With the columns of every part. One that a part lacks is empty there, so see [`require`](Self::require).
+    pub(crate) fn united(parts: Vec<Part>) -> Result<Self> {
+        let all = parts.len();
+        Self::with_columns_of(parts, all)
+    }
+
+    /// The first `leading` parts give the columns.
+    fn with_columns_of(mut parts: Vec<Part>, leading: usize) -> Result<Self> {
+        let mut names = Vec::new();
+        for part in &parts[..leading] {
+            add_lacking(&mut names, named_fields(part));
+        }
+        let named = names.len();
+        for part in parts[..leading].iter().filter(|part| !part.partitions.is_empty()) {
+            add_lacking(&mut names, named_fields(part).chain(folder_columns(part).map(|(key, _)| key)));
+        }
+        let max_unnamed = parts.iter().map(|part| part.header().names.len() - part.header().named).max().unwrap_or(0);
+        let unnamed = named..named + max_unnamed;
+        names.splice(named..named, vec![String::new(); max_unnamed]);
+
+        let first = place_of(&parts[0]);
         for part in &mut parts {
-            part.origins = match_columns(part, &names, &unnamed).map_err(|difference| {
-                Error::new(Code::PartsDiffer, format!("{difference} {first_name}"))
-                    .in_file(&part.name)
-                    .in_sheet(part.sheet.clone())
-                    .with_remedy("give every part of the cohort the same columns, in any order")
-            })?;
+            part.origins = match_columns(part, &names, &unnamed, leading > 1)
+                .map_err(|difference| differs(part, &difference, &first))?;
         }
         #[cfg(feature = "parquet")]
         super::parquet::reconcile(&mut parts, &names)?;
@@ -50,6 +64,22 @@ impl Cohort {
             joined: Joined::default(),
             chunks: OnceLock::new(),
         })
+    }
+
+    /// Fails if any part of a [`united`](Self::united) table lacks one of the `columns`.
+    pub(crate) fn require(&self, columns: impl IntoIterator<Item = usize>) -> Result<()> {
+        for column in columns.into_iter().filter(|column| !self.unnamed.contains(column)) {
+            let name = &self.names[column];
+            let has_it = |part: &&Part| {
+                part.field(column).is_some() || folder_columns(part).any(|(key, _)| fold_name(key) == fold_name(name))
+            };
+            if let Some(lacking) = self.parts.iter().find(|part| !has_it(part))
+                && let Some(having) = self.parts.iter().find(has_it)
+            {
+                return Err(differs(lacking, &lacks(name), &place_of(having)));
+            }
+        }
+        Ok(())
     }
 
     /// The summary's entry for each part.
@@ -85,16 +115,49 @@ impl Cohort {
     }
 }
 
+fn named_fields(part: &Part) -> impl Iterator<Item = &String> {
+    part.header().names[..part.header().named].iter()
+}
+
 /// The folders' keys that the file doesn't have as columns itself.
-fn own_partitions(part: &Part) -> impl Iterator<Item = &(String, String)> {
+fn folder_columns(part: &Part) -> impl Iterator<Item = &(String, String)> {
     part.partitions.iter().filter(|(key, _)| !part.header().names.contains(key))
 }
 
+/// Makes `names` have each of the `wanted` ones, as often as it is wanted.
+fn add_lacking<'a>(names: &mut Vec<String>, wanted: impl Iterator<Item = &'a String>) {
+    let mut unused = HashMap::<_, usize>::new();
+    for name in &*names {
+        *unused.entry(fold_name(name)).or_default() += 1;
+    }
+    for name in wanted {
+        match unused.get_mut(&fold_name(name)) {
+            Some(count @ 1..) => *count -= 1,
+            _ => names.push(name.clone()),
+        }
+    }
+}
+
+fn place_of(part: &Part) -> Location {
+    Location { file: Some(part.name.clone()), sheet: part.sheet.clone(), ..Location::default() }
+}
+
+fn lacks(name: &str) -> String {
+    format!("it lacks the column {} of", quoted(name))
+}
+
+fn differs(part: &Part, difference: &str, other: &Location) -> Error {
+    Error::new(Code::PartsDiffer, format!("{difference} {other}"))
+        .in_file(&part.name)
+        .in_sheet(part.sheet.clone())
+        .with_remedy("give every part of the cohort the same columns, in any order")
+}
+
 /// Where `part` has each of the cohort's columns, or how it differs.
-fn match_columns(part: &Part, names: &[String], unnamed: &Range<usize>) -> Result<Vec<Origin>, String> {
+fn match_columns(part: &Part, names: &[String], unnamed: &Range<usize>, may_lack: bool) -> Result<Vec<Origin>, String> {
     let header = part.header();
-    let fields = header.names[..header.named].iter().enumerate().map(|(field, name)| (name, Origin::Field(field)));
-    let constants = own_partitions(part).map(|(key, value)| (key, Origin::Constant(value.clone())));
+    let fields = named_fields(part).enumerate().map(|(field, name)| (name, Origin::Field(field)));
+    let constants = folder_columns(part).map(|(key, value)| (key, Origin::Constant(value.clone())));
     // Reversed, so that columns in the same order are each found, and removed, at the end.
     let mut unused: Vec<_> = fields.chain(constants).collect();
     unused.reverse();
@@ -111,9 +174,13 @@ fn match_columns(part: &Part, names: &[String], unnamed: &Range<usize>) -> Resul
         }
         let found = unused
             .iter()
-            .rposition(|(own, _)| *own == name)
-            .or_else(|| unused.iter().rposition(|(own, _)| fold_name(own) == fold_name(name)));
-        origins.push(unused.remove(found.ok_or_else(|| format!("it lacks the column {} of", quoted(name)))?).1);
+            .rposition(|(other, _)| *other == name)
+            .or_else(|| unused.iter().rposition(|(other, _)| fold_name(other) == fold_name(name)));
+        origins.push(match found {
+            Some(found) => unused.remove(found).1,
+            None if may_lack => Origin::Constant(String::new()),
+            None => return Err(lacks(name)),
+        });
     }
     match unused.last() {
         Some((extra, _)) => Err(format!("its column {} is not in", quoted(extra))),

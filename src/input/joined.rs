@@ -1,10 +1,10 @@
 //! The files whose columns a cohort gets by student ID.
 
-use super::{Batch, Cohort, Origin, StoredRows};
+use super::{Batch, Chunk, Cohort, Origin, StoredRows};
 use crate::error::Location;
 use crate::note::Notes;
 use crate::options::DecimalMark;
-use crate::rows::{Cell, Interner, each_id, number};
+use crate::rows::{Cell, Cells, Interner, each_id, number};
 
 /// Stands for no row, or no ID's number.
 pub(crate) const NONE: u32 = u32::MAX;
@@ -14,24 +14,24 @@ pub(crate) struct Joined {
     /// The cohort's ID columns. Empty if nothing is joined.
     pub id: Vec<usize>,
     pub files: Vec<JoinedFile>,
-    /// They are the cohort's last.
+    /// The joined columns, which are the cohort's last.
     pub columns: Vec<JoinedColumn>,
 }
 
 /// One file or folder that `--join` names.
 pub(crate) struct JoinedFile {
-    /// As it was given.
+    /// The path, as it was given.
     pub name: String,
     pub table: Cohort,
     pub id: Vec<usize>,
     /// All of the table's rows, students or not.
     pub rows: StoredRows,
-    /// Those that arose in finding its parts.
+    /// The notes that arose in finding its parts.
     pub notes: Notes,
     pub ids: Interner,
     /// Each row's number in `ids`.
     pub id_of_row: Vec<u32>,
-    /// By the number in `ids`.
+    /// Each ID's row, by its number in `ids`.
     pub row_of_id: Vec<u32>,
     pub matches: Matches,
 }
@@ -39,12 +39,15 @@ pub(crate) struct JoinedFile {
 /// Which of a joined file's IDs the cohort has.
 #[derive(Default)]
 pub(crate) struct Matches {
-    /// By the ID's number.
+    /// Whether the cohort has each ID, by its number.
     pub is_matched: Vec<bool>,
-    /// The cohort's IDs that differ from one of the file's only in leading zeros.
+    /// The cohort's IDs that are only nearly the same as one of the file's.
     pub aliases: Interner,
-    /// By the number in `aliases`. An alias that proved ambiguous has none.
+    /// The number of the ID that each alias stands for. An alias that proved ambiguous has none.
     pub id_of_alias: Vec<u32>,
+    /// For each of the cohort's first batches: its part, its chunk, and the number of the ID that each row has exactly.
+    /// Later passes then needn't look those up.
+    pub exact_in_batch: Vec<(usize, Chunk, Vec<u32>)>,
 }
 
 pub(crate) struct JoinedColumn {
@@ -66,12 +69,31 @@ pub(crate) enum StoredAs {
 }
 
 impl JoinedFile {
-    /// The row for an ID of the cohort.
-    #[inline]
-    fn row_of(&self, id: &[u8]) -> u32 {
-        let Matches { aliases, id_of_alias, .. } = &self.matches;
-        let number = self.ids.get(id).or_else(|| aliases.get(id).map(|alias| id_of_alias[alias] as usize));
-        number.and_then(|number| self.row_of_id.get(number)).copied().unwrap_or(NONE)
+    /// The row that belongs to each row of a `batch` of the cohort, whose ID is in the `id` columns.
+    fn look_up(&self, id: &[usize], batch: &Batch<'_>) -> Vec<u32> {
+        let Matches { aliases, id_of_alias, exact_in_batch, .. } = &self.matches;
+        // A sample is cut into other batches, and a workbook's merged IDs are filled in after they are matched.
+        let known = exact_in_batch.get(batch.index).filter(|(part, chunk, numbers)| {
+            (*part, chunk, numbers.len()) == (batch.part_index, batch.chunk, batch.len()) && !batch.part.is_workbook()
+        });
+        let mut numbers = known.map_or_else(|| self.exact_numbers(batch, id), |(_, _, numbers)| numbers.clone());
+        if aliases.len() > 0 {
+            let mut row = 0;
+            each_id(batch, id, |id| {
+                if numbers[row] == NONE {
+                    numbers[row] = aliases.get(id).map_or(NONE, |alias| id_of_alias[alias]);
+                }
+                row += 1;
+            });
+        }
+        numbers.into_iter().map(|number| self.row_of_id.get(number as usize).copied().unwrap_or(NONE)).collect()
+    }
+
+    /// For each row of a `batch` of the cohort, the number of the ID that is just the same as the one in its `id` columns.
+    pub(crate) fn exact_numbers(&self, batch: &Batch<'_>, id: &[usize]) -> Vec<u32> {
+        let mut numbers = Vec::with_capacity(batch.len());
+        each_id(batch, id, |id| numbers.push(self.ids.get(id).map_or(NONE, |number| number as u32)));
+        numbers
     }
 
     pub(crate) fn location(&self, row: usize) -> Location {
@@ -86,11 +108,7 @@ impl JoinedFile {
 impl Joined {
     /// For each file, the row that belongs to each row of the `batch`.
     pub(super) fn look_up(&self, batch: &Batch<'_>) -> Vec<Vec<u32>> {
-        let mut rows = vec![Vec::new(); self.files.len()];
-        each_id(batch, &self.id, |id| {
-            self.files.iter().zip(&mut rows).for_each(|(file, rows)| rows.push(file.row_of(id)));
-        });
-        rows
+        self.files.iter().map(|file| file.look_up(&self.id, batch)).collect()
     }
 
     #[inline]

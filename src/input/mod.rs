@@ -29,7 +29,7 @@ pub(crate) use cohort::Cohort;
 pub(crate) use discover::is_hidden;
 pub(crate) use discover::{InputFile, discover};
 pub(crate) use joined::{Joined, JoinedFile, Matches, NONE, StoredAs};
-pub(crate) use open::{Hints, open};
+pub(crate) use open::{Hints, open, open_parts};
 pub(crate) use origin_columns::ORIGIN_COLUMNS;
 pub(crate) use part::{Origin, Part};
 pub(crate) use scan::Pass;

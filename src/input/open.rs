@@ -32,6 +32,13 @@ pub(crate) struct Hints {
 
 /// The `files` as one cohort.
 pub(crate) fn open(files: &[InputFile], hints: &Hints, control: &Control) -> Result<Cohort> {
+    let mut cohort = Cohort::new(open_parts(files, hints, control)?)?;
+    cohort.add_origin_columns(&hints.origin_columns);
+    Ok(cohort)
+}
+
+/// Each file, or each chosen sheet of it.
+pub(crate) fn open_parts(files: &[InputFile], hints: &Hints, control: &Control) -> Result<Vec<Part>> {
     let mut spool = Spool::new(control);
     let mut parts = Vec::new();
     for file in files {
@@ -40,9 +47,7 @@ pub(crate) fn open(files: &[InputFile], hints: &Hints, control: &Control) -> Res
         let sources = open_sources(store, hints, &mut spool).map_err(|error| error.or_in_file(&file.path))?;
         parts.extend(sources.into_iter().map(|source| Part::new(source, file.partitions.clone())));
     }
-    let mut cohort = Cohort::new(parts)?;
-    cohort.add_origin_columns(&hints.origin_columns);
-    Ok(cohort)
+    Ok(parts)
 }
 
 fn open_sources(store: Store, hints: &Hints, spool: &mut Spool<'_>) -> Result<Vec<Box<dyn Source>>> {

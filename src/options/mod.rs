@@ -6,6 +6,7 @@ mod condition;
 mod config;
 mod grade;
 mod header_row;
+mod pivot;
 mod ranges;
 mod sections;
 mod settings;
@@ -25,6 +26,7 @@ pub use condition::{Condition, Operator};
 pub(crate) use config::Config;
 pub use grade::Grade;
 pub(crate) use header_row::HeaderRow;
+pub(crate) use pivot::Pivot;
 pub(crate) use ranges::{LineRange, MarkRange};
 pub(crate) use sections::ClassSections;
 use serde::{Deserialize, Serialize};
@@ -243,6 +245,12 @@ impl Options {
     /// Says what to do with a tie at each line, as a list in `--ties` does.
     pub fn ties_by_line(mut self, ties: impl IntoIterator<Item = Ties>) -> Self {
         self.settings.ties = collect(ties);
+        self
+    }
+
+    /// Turns a row for each student and subject into a row for each student. Only the jobs on files take it.
+    pub fn pivot(mut self, subject: impl Into<String>, mark: impl Into<String>) -> Self {
+        self.settings.pivot = Some(Pivot { subject: subject.into(), mark: mark.into() });
         self
     }
 

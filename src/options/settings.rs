@@ -10,7 +10,7 @@ use super::traits::Trait::{self, *};
 use super::traits::{IsGiven, settings};
 use super::{
     ClassSections, Condition, DecimalMark, Duplicates, Formulas, Grade, HeaderRow, LineRange, MarkRange,
-    OutputEncoding, RosterOrder, SummaryRows,
+    OutputEncoding, Pivot, RosterOrder, SummaryRows,
 };
 use crate::engine::{Fraction, Rounding, Score, Size, Ties};
 #[cfg(feature = "cli")]
@@ -50,6 +50,9 @@ settings! {
         /// Add this file's other columns by student ID. It is held in memory. Repeatable
         join: Vec<PathBuf>, [NeedsStudents, NeedsFiles, Path, NumberCounts],
             arg(value_name = "FILE"), serde(with = "paths", skip_serializing_if = "Vec::is_empty");
+        /// Turn a row for each student and subject into a row for each student. It is held in memory
+        pivot: Option<Pivot>, [NeedsId, NeedsStudents, NeedsFiles], arg(value_name = "SUBJECT=MARK"),
+            serde(with = "one", skip_serializing_if = "Option::is_none");
         /// The student's name, shown beside the ID. Repeat it for a name of several columns
         name: Vec<String>, [NeedsStudents],
             arg(value_name = "COL"), serde(with = "list", skip_serializing_if = "Vec::is_empty");

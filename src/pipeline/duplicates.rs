@@ -1,4 +1,5 @@
-//! Confirming suspected repeats against the real IDs, and choosing the row that counts.
+//! Confirming suspected repeats against the real IDs, choosing the row that counts, and warning of IDs that are only
+//! nearly the same.
 
 use super::Reading;
 use super::fingerprints::{self, Fingerprints};
@@ -9,7 +10,7 @@ use crate::input::Batch;
 use crate::note::{NoteCode, Notes};
 use crate::options::Duplicates;
 use crate::remedy::Remedy;
-use crate::rows::{Cells, Interner, ParsedRows, is_unreliable, write_id, write_without_leading_zeros};
+use crate::rows::{Cells, Interner, LooseIndex, ParsedRows, is_nearly_same, is_unreliable, shown_id, write_id};
 use crate::text::quoted;
 
 #[derive(Default)]
@@ -61,15 +62,15 @@ fn confirm(reading: &Reading<'_>, suspects: &[u64]) -> Result<Repeats> {
         keys: Vec::new(),
         batches: Vec::new(),
         superseded: vec![Vec::new(); reading.memos.len()],
-        first_ids: vec![None; suspects.len()],
+        spellings: LooseIndex::with_capacity(suspects.len()),
         notes: Notes::default(),
     };
     reading.scan(
         (Stage::Checking, reading.id_work()),
         || (),
-        |(), _, parsed, rows: &mut Vec<(usize, usize)>| {
-            let with_index = |(row, fingerprint)| Some((row, suspects.binary_search(&fingerprint).ok()?));
-            *rows = fingerprints::of_rows(parsed).filter_map(with_index).collect();
+        |(), _, parsed, rows: &mut Vec<(usize, u64)>| {
+            let is_suspect = |(_, fingerprint): &(usize, u64)| suspects.binary_search(fingerprint).is_ok();
+            *rows = fingerprints::of_rows(parsed).filter(is_suspect).collect();
             Ok(())
         },
         |batch, parsed, rows| winners.add(batch, parsed, rows),
@@ -93,8 +94,8 @@ struct Winners<'a> {
     /// The part and first line of each batch.
     batches: Vec<(usize, u64)>,
     superseded: Vec<Vec<u32>>,
-    /// For each suspect, the number of its first ID. Empty unless fingerprints ignore leading zeros.
-    first_ids: Vec<Option<u32>>,
+    /// The numbers of the IDs, by their fingerprints.
+    spellings: LooseIndex,
     notes: Notes,
 }
 
@@ -107,11 +108,11 @@ struct Row {
 }
 
 impl Winners<'_> {
-    fn add(&mut self, batch: &Batch<'_>, parsed: &ParsedRows, suspected: &[(usize, usize)]) -> Result<()> {
+    fn add(&mut self, batch: &Batch<'_>, parsed: &ParsedRows, suspected: &[(usize, u64)]) -> Result<()> {
         let (roles, width) = (&self.reading.roles, parsed.keys.width);
         self.batches.push((batch.part_index, batch.chunk.first_line));
         let mut id = Vec::new();
-        for &(row, suspect) in suspected {
+        for &(row, fingerprint) in suspected {
             id.clear();
             id.extend(parsed.keys.groups.get(row).into_iter().flat_map(|group| group.to_le_bytes()));
             write_id(batch, row, &roles.id, &mut id);
@@ -122,7 +123,7 @@ impl Winners<'_> {
             if number == self.rows.len() {
                 self.rows.push(new);
                 self.keys.extend_from_slice(key);
-                self.note_if_similar(batch, row, suspect, number);
+                self.note_if_similar(batch, row, fingerprint, number);
                 continue;
             }
             if self.policy == Duplicates::Error || is_unreliable(batch, row, roles) {
@@ -140,23 +141,21 @@ impl Winners<'_> {
         Ok(())
     }
 
-    /// Warns if the new ID of this `number` differs only in leading zeros from one in another part.
-    fn note_if_similar(&mut self, batch: &Batch<'_>, row: usize, suspect: usize, number: usize) {
-        let Some(first) = self.first_ids.get_mut(suspect) else { return };
-        let first = *first.get_or_insert(number as u32) as usize;
-        if self.batches[self.rows[first].batch as usize].0 == batch.part_index {
-            return;
-        }
+    /// Warns if the new ID of this `number` is nearly the same as an earlier one of its group.
+    fn note_if_similar(&mut self, batch: &Batch<'_>, row: usize, fingerprint: u64, number: usize) {
         let group_size = if self.reading.roles.by.is_empty() { 0 } else { size_of::<u32>() };
-        let [earlier, own] = [first, number].map(|number| {
-            let mut bare = Vec::new();
-            write_without_leading_zeros(&self.ids.text(number)[group_size..], &mut bare);
-            bare
+        let (group, id) = self.ids.text(number).split_at(group_size);
+        let if_similar = |earlier: usize| {
+            let earlier_id = self.ids.text(earlier).strip_prefix(group)?;
+            is_nearly_same(id, earlier_id).then_some((earlier, earlier_id))
+        };
+        let Some((earlier, earlier_id)) = self.spellings.candidates(fingerprint).filter_map(if_similar).min() else {
+            return self.spellings.insert(fingerprint, number);
+        };
+        let location = self.location(self.rows[earlier]);
+        self.notes.add(NoteCode::SimilarId, || {
+            format!("{} and {location} ({})", self.reading.example(batch, row), quoted(&shown_id(earlier_id)))
         });
-        if earlier == own {
-            let earlier = self.location(self.rows[first]);
-            self.notes.add(NoteCode::SimilarId, || format!("{} and {earlier}", self.reading.example(batch, row)));
-        }
     }
 
     fn location(&self, row: Row) -> Location {

@@ -1,6 +1,6 @@
 //! Finding the IDs that may repeat, from a 64-bit fingerprint of each student's ID and group.
 //!
-//! A match is only a suspicion, to be confirmed against the real IDs.
+//! IDs that are nearly the same have one fingerprint. A match is only a suspicion, to be confirmed against the real IDs.
 
 use crate::control::Control;
 use crate::error::Result;
@@ -72,7 +72,7 @@ impl FingerprintWriter {
         Ok(())
     }
 
-    /// If no page is free, the bucket's own go to the `overflow` in one piece.
+    /// If no page is free, the bucket's full pages go to the `overflow` in one piece.
     #[cold]
     fn open_next_page(&mut self, bucket: usize, overflow: &TempFile) -> Result<()> {
         let (Bucket { full, on_disk }, next) = (&mut self.buckets[bucket], &mut self.next[bucket]);

@@ -4,6 +4,7 @@ use super::explain::{self, Search};
 use super::{Borderline, html};
 use crate::error::Result;
 use crate::io::Target;
+use crate::note::Notes;
 use crate::options::Settings;
 use crate::output::{PlacedRows, Sink};
 use crate::pipeline::{Finished, Reading, Results};
@@ -41,6 +42,11 @@ impl Gathered {
             Self::ForOneStudent(_) => true,
         };
         needs_rows.then_some(Gathering { gathered: self, reading })
+    }
+
+    /// The notes that gathering gave rise to.
+    pub(crate) fn notes(&self) -> Notes {
+        if let Self::ForOneStudent(search) = self { search.notes() } else { Notes::default() }
     }
 
     /// Writes the `report` or the letter, and returns the run with any explanation. `command` would give the same result again.

@@ -1,14 +1,12 @@
 //! Testing the cells of a column against a condition.
 
-use unicode_normalization::UnicodeNormalization;
-
 use super::text_cache::{TextCache, UNKNOWN};
-use super::{Cell, Cells, dates, number};
+use super::{Cell, Cells, dates, fingerprint, is_nearly_same, number};
 use crate::engine::Score;
 use crate::engine::date::DateFormat;
 use crate::engine::key::ABSENT;
 use crate::options::{DecimalMark, Operator};
-use crate::text::{fold, normalize, trim_bytes};
+use crate::text::{normalize, trim, trim_bytes};
 
 /// A worker remembers the likeness of up to this many texts, of up to this many bytes each.
 const MAX_REMEMBERED: usize = 1 << 14;
@@ -40,8 +38,8 @@ pub(crate) struct TextTest {
     pub column: usize,
     wants_equal: bool,
     text: String,
-    /// What else the user may have meant, [`loosened`]: the text, with a full stop, and each item of it as a list.
-    near_texts: Vec<String>,
+    /// What else the user may have meant, each with its fingerprint: the text, with a full stop, and each item of it as a list.
+    near_texts: Vec<(u64, String)>,
     number: Option<Score>,
     date: Option<Score>,
 }
@@ -57,13 +55,12 @@ enum Likeness {
 impl TextTest {
     /// `text` is normalized.
     pub(crate) fn new(column: usize, wants_equal: bool, text: &str) -> Self {
-        let bare = loosened(text.trim_matches(['"', '\'']));
-        let mut near_texts = vec![bare.clone()];
-        if !bare.is_empty() {
-            near_texts.push(format!("{bare}."));
-        }
-        let items = bare.split([',', ';', '|']).filter(|item| item.len() < bare.len()).map(loosened);
-        near_texts.extend(items.filter(|item| !item.is_empty()));
+        let bare = trim(text.trim_matches(['"', '\'']));
+        let with_stop = format!("{bare}.");
+        let others = bare.split([',', ';', '|', '，', '；', '｜']).map(trim).chain([with_stop.as_str()]);
+        let near_texts = std::iter::once(bare).chain(others.filter(|other| !["", ".", bare].contains(other)));
+        let near_texts =
+            near_texts.map(|near| (fingerprint(near.as_bytes(), &mut Vec::new()), near.to_owned())).collect();
         let date = dates::parse(Cell::Text(bare.as_bytes()), None).map(|(date, _)| date);
         Self { column, wants_equal, text: text.to_owned(), near_texts, number: bare.parse().ok(), date }
     }
@@ -78,10 +75,11 @@ impl TextTest {
         known: &mut TextCache,
     ) {
         let (mut likenesses, mut decoded, mut formatted) = (Vec::new(), Vec::new(), Vec::new());
+        let mut scratch = Vec::new();
         known.find_short(cells, self.column, &mut likenesses);
         for (row, likeness) in likenesses.iter_mut().enumerate().filter(|(_, likeness)| **likeness == UNKNOWN) {
             let text = cells.cell(row, self.column, &mut decoded).text(&mut formatted);
-            *likeness = known.find(text).unwrap_or_else(|| self.learn(text, known));
+            *likeness = known.find(text).unwrap_or_else(|| self.learn(text, known, &mut scratch));
         }
         for (failed, &likeness) in failed.iter_mut().zip(&likenesses) {
             *failed |= if (likeness == Likeness::Same as u32) == self.wants_equal { 0 } else { bit };
@@ -92,38 +90,31 @@ impl TextTest {
         }
     }
 
-    fn learn(&self, text: &[u8], known: &mut TextCache) -> u32 {
-        let likeness = self.likeness(trim_bytes(text)) as u32;
+    fn learn(&self, text: &[u8], known: &mut TextCache, scratch: &mut Vec<u8>) -> u32 {
+        let likeness = self.likeness(trim_bytes(text), scratch) as u32;
         if known.len() < MAX_REMEMBERED && text.len() <= MAX_REMEMBERED_BYTES {
             known.insert(text, likeness);
         }
         likeness
     }
 
-    fn likeness(&self, text: &[u8]) -> Likeness {
-        if text == self.text.as_bytes() {
+    fn likeness(&self, text: &[u8], scratch: &mut Vec<u8>) -> Likeness {
+        if text == self.text.as_bytes() || (!text.is_ascii() && normalize(&String::from_utf8_lossy(text)) == self.text)
+        {
             return Likeness::Same;
         }
-        if self.number.or(self.date).is_none() && text.is_ascii() {
-            let is_near = self.near_texts.iter().any(|near| text.eq_ignore_ascii_case(near.as_bytes()));
-            return if is_near { Likeness::Near } else { Likeness::Different };
-        }
+        let of_cell = fingerprint(text, scratch);
+        let is_near_text =
+            |(of_near, near): &(u64, String)| *of_near == of_cell && is_nearly_same(text, near.as_bytes());
         let is_equal_number =
-            |wanted| number::parse(Cell::Text(text), DecimalMark::Point).is_ok_and(|own| own.value.score == wanted);
+            |wanted| number::parse(Cell::Text(text), DecimalMark::Point).is_ok_and(|read| read.value.score == wanted);
         let is_equal_date = |wanted| {
             let read = |format| dates::parse(Cell::Text(text), Some(format)).map(|(date, _)| date);
             [DateFormat::DayFirst, DateFormat::MonthFirst].map(read).contains(&Some(wanted))
         };
-        match normalize(&String::from_utf8_lossy(text)) {
-            own if own == self.text => Likeness::Same,
-            own if self.near_texts.contains(&loosened(&own)) => Likeness::Near,
-            _ if self.number.is_some_and(is_equal_number) || self.date.is_some_and(is_equal_date) => Likeness::Near,
-            _ => Likeness::Different,
-        }
+        let is_near = self.near_texts.iter().any(is_near_text)
+            || self.number.is_some_and(is_equal_number)
+            || self.date.is_some_and(is_equal_date);
+        if is_near { Likeness::Near } else { Likeness::Different }
     }
-}
-
-/// Without letter case, and with full-width letters as the ordinary ones.
-fn loosened(text: &str) -> String {
-    fold(&text.nfkc().collect::<String>())
 }

@@ -1,10 +1,8 @@
 //! What a row's ID says of it: whether it is a student at all, and which.
 
-use std::hash::{BuildHasher, Hasher};
-
 use super::groups::JOINER;
 use super::words::is_summary_label;
-use super::{Cell, Cells, ColumnRoles, Fault, IdWork, ParsedRows, Value};
+use super::{Cell, Cells, ColumnRoles, Fault, IdWork, ParsedRows, Value, fingerprint};
 use crate::engine::{Reason, Status};
 use crate::options::DecimalMark;
 use crate::text::{fold_name, trim_bytes};
@@ -21,29 +19,31 @@ pub(super) fn identify(cells: &impl Cells, roles: &ColumnRoles, id_work: IdWork,
         return;
     }
     let mut joined = Vec::new();
+    let mut slow_scratch = Vec::new();
     let mut slow_path = |row: usize, parsed: &mut ParsedRows| {
         joined.clear();
         write_id(cells, row, &roles.id, &mut joined);
         let is_ordinary = roles.excluded.is_empty() && joined.split(|&byte| byte == JOINER).all(has_digit);
         if (is_ordinary || check_unusual(cells, row, &joined, roles, parsed)) && hash_ids {
-            parsed.id_hashes[row] = hash_id(&joined);
+            parsed.id_hashes[row] = hash_id(&joined, &mut slow_scratch);
         }
     };
     // `black_box` keeps this slow path from being inlined into the loop below.
     let slow_path: &mut dyn FnMut(usize, &mut ParsedRows) = std::hint::black_box(&mut slow_path);
     let is_simple = others.is_empty() && roles.excluded.is_empty();
+    let mut scratch = Vec::new();
     cells.each_cell(
         first,
         #[inline(always)]
         |row, cell| match cell {
             Cell::Text(id @ [first, .., last]) if is_simple && last.is_ascii_digit() && first.is_ascii_graphic() => {
                 if hash_ids {
-                    parsed.id_hashes[row] = hash_id(id);
+                    parsed.id_hashes[row] = hash_id(id, &mut scratch);
                 }
             }
             Cell::Integer(id) if is_simple => {
                 if hash_ids {
-                    parsed.id_hashes[row] = hash_id(itoa::Buffer::new().format(id).as_bytes());
+                    parsed.id_hashes[row] = hash_id(itoa::Buffer::new().format(id).as_bytes(), &mut scratch);
                 }
             }
             _ => slow_path(row, parsed),
@@ -146,15 +146,15 @@ fn find_labels_in_first_cells(cells: &impl Cells, roles: &ColumnRoles, parsed: &
 /// Whether a row is the header again, as on each page of a printout or in files that were joined end to end.
 pub(crate) fn repeats_header(cells: &impl Cells, row: usize, roles: &ColumnRoles) -> bool {
     // After a BOM, a quote doesn't open a field.
-    let has_own_name = |column: usize| {
+    let has_column_name = |column: usize| {
         let name = fold_name(&roles.names[column]);
         !name.is_empty() && fold_name(cells.string(row, column).trim_matches('"')) == name
     };
     let is_filled = |&column: &usize| !cells.cell(row, column, &mut Vec::new()).is_blank();
-    let own_scores = roles.score_columns().filter(|&column| column < cells.width());
-    own_scores.chain(roles.id.iter().copied()).all(has_own_name) && {
+    let unjoined_scores = roles.score_columns().filter(|&column| column < cells.width());
+    unjoined_scores.chain(roles.id.iter().copied()).all(has_column_name) && {
         let filled: Vec<_> = (0..cells.width()).filter(is_filled).collect();
-        2 * filled.iter().filter(|&&column| has_own_name(column)).count() >= filled.len()
+        2 * filled.iter().filter(|&&column| has_column_name(column)).count() >= filled.len()
     }
 }
 
@@ -187,35 +187,10 @@ pub(crate) fn shown_id(id: &[u8]) -> String {
     crate::text::joined(id.split(|&byte| byte == JOINER).map(String::from_utf8_lossy), "/")
 }
 
-/// The parts of an ID as they would be after a spreadsheet took them for numbers.
-pub(crate) fn without_leading_zeros(id: &[u8]) -> impl Iterator<Item = &[u8]> {
-    id.split(|&byte| byte == JOINER).map(|part| {
-        let zeros = part.iter().take_while(|&&byte| byte == b'0').count();
-        if zeros > 0 && part.iter().all(u8::is_ascii_digit) { &part[zeros.min(part.len() - 1)..] } else { part }
-    })
-}
-
-/// Replaces `out` with the ID [`without_leading_zeros`].
-pub(crate) fn write_without_leading_zeros(id: &[u8], out: &mut Vec<u8>) {
-    out.clear();
-    for part in without_leading_zeros(id) {
-        out.extend_from_slice(part);
-        out.push(JOINER);
-    }
-    out.pop();
-}
-
-/// Never 0, which stands for no ID.
+/// The same for IDs that are nearly the same. Never 0, which stands for no ID.
 #[inline(always)]
-fn hash_id(id: &[u8]) -> u64 {
-    without_leading_zeros(id).fold(1_u64, |all, part| hash(part) ^ all.rotate_left(17)).max(1)
-}
-
-#[inline(always)]
-fn hash(id: &[u8]) -> u64 {
-    let mut hasher = foldhash::quality::FixedState::with_seed(id.len() as u64).build_hasher();
-    hasher.write(id);
-    hasher.finish().max(1)
+fn hash_id(id: &[u8], scratch: &mut Vec<u8>) -> u64 {
+    fingerprint(id, scratch).max(1)
 }
 
 /// Whether different students may share this row's ID: a spreadsheet has rounded it, or it only marks a missing one.

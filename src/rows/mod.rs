@@ -7,6 +7,7 @@ pub(crate) mod dates;
 mod groups;
 mod ids;
 mod interner;
+mod loose;
 mod memo;
 mod non_numbers;
 mod notation;
@@ -24,11 +25,9 @@ pub(crate) mod words;
 pub(crate) use cell::{Cell, Cells, FieldCount};
 pub(crate) use conditions::{Test, TextTest};
 pub(crate) use groups::{Groupings, Groups, JOINER};
-pub(crate) use ids::{
-    each_id, has_summary_label, is_unreliable, repeats_header, shown_id, without_leading_zeros, write_id,
-    write_without_leading_zeros,
-};
+pub(crate) use ids::{each_id, has_summary_label, is_unreliable, repeats_header, shown_id, write_id};
 pub(crate) use interner::Interner;
+pub(crate) use loose::{LooseIndex, fingerprint, is_nearly_same, loose, note_for_match};
 pub(crate) use memo::{BatchMemo, Failures, GroupNumbers};
 pub(crate) use non_numbers::ColumnContents;
 pub(crate) use notation::{Evidence, Formats, Notations};

@@ -168,3 +168,24 @@ fn agrees_with_a_map_on_more_changes_than_a_result_lists() {
     assert_eq!([comparison.before.students, comparison.after.students], [25_000; 2]);
     assert_eq!(comparison.changes.len(), 10_000);
 }
+
+#[test]
+fn names_stand_beside_the_ids() {
+    let scratch =
+        tables("id,first,last,placement_class", "1,Al,Ash,a 2,Bo,Elm,a 3,Cy,,a", "1,Al,Ash,b 2,Bo,Elm,a 4,Di,Fir,b");
+    let names = "old.csv new.csv --name first --name last";
+    assert_eq!(
+        scratch.ok(&format!("cutline compare {names} -o -")),
+        "id,name,before,after\n1,Al Ash,a,b\n4,Di Fir,,b\n3,Cy,a,\n"
+    );
+    assert!(
+        scratch.ok(&format!("cutline compare {names}")).contains("id  Name    Before  After\n1   Al Ash  a       b\n")
+    );
+    let change = &compare(&scratch, names).changes[0];
+    assert_eq!((change.id.join("/").as_str(), change.name.as_deref()), ("1", Some("Al Ash")));
+    assert!(!scratch.ok("cutline compare old.csv new.csv --json").contains("\"name\""));
+
+    scratch.put("new.csv", "id,placement_class\n1,b\n2,a\n4,b\n");
+    assert_eq!(moved(&scratch, "old.csv new.csv --name first"), "1,Al,a,b 4,,,b 3,Cy,a,");
+    assert_eq!(refusal(&scratch, "old.csv new.csv --name pupil")["code"], "missing_column");
+}

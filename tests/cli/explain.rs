@@ -140,8 +140,8 @@ fn a_letter_is_never_about_two_students_with_one_id() {
 fn an_id_that_cannot_be_found_writes_nothing() {
     let scratch = Scratch::with("id,score\n007,9\n17,5\n");
     scratch.put("bare.csv", "score\n9\n5\n");
-    let (code, error) = scratch.refusal("in.csv --explain 7 -o out.csv --report r.html");
-    assert_eq!((code, error["hint"].as_str()), (2, Some("try the ID that is nearly the same with --explain 007")));
+    let (code, error) = scratch.refusal("in.csv --explain 70 -o out.csv --report r.html");
+    assert_eq!((code, error["message"].as_str()), (2, Some("no student has the ID \"70\"")));
     assert_eq!(scratch.refusal("bare.csv --explain 1").1["code"], "missing_column");
     assert_eq!(scratch.run("cutline batch in.csv --output-dir out --explain 17").status.code(), Some(2));
     assert_eq!(scratch.listing(), ["bare.csv", "in.csv"]);

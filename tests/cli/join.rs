@@ -264,5 +264,86 @@ fn a_batch_joins_and_a_frame_refuses() {
 
     let (frame, options) = (df!("id" => ["01"]).unwrap(), Options::new().join(scratch.path("marks.csv")));
     assert_eq!(cutline::assign(&frame, &options).unwrap_err().code(), "bad_option");
-    assert_eq!(cutline::spark::choose_key(&frame, &options).unwrap_err().code(), "bad_option");
+    let schema = cutline::frame::Frame { rows: 0, columns: Vec::new() };
+    assert_eq!(cutline::spark::choose_key(&schema, &options).unwrap_err().code(), "bad_option");
+}
+
+#[test]
+fn names_that_slipped_by_a_row() {
+    let roll = "01,Aoi Sato\n02,José Díaz\n03,山田 太郎\n04,Ana Maria Silva\n05,Ana Silva\n";
+    let respelled = "01,\"SATO, AOI\",5\n02,Jose Diaz,6\n03,山田太郎,7\n04,Ana Silva,8\n05,Anna Sylva,9\n";
+    let slipped = "01,Aoi Sato,5\n02,山田太郎,7\n03,Diaz Jose,6\n04,A. Silva,8\n05,Ana Silva,9\n";
+    for (ours, theirs, options) in [("name", "Student Name", ""), ("kind", "Kind", ""), ("kind", "name", "--name kind")]
+    {
+        let scratch = Scratch::with(format!("id,{ours}\n{roll}"));
+        scratch.put("marks.csv", format!("id,{theirs},score\n{respelled}"));
+        scratch.split(&format!("in.csv --join marks.csv --strict {options}"));
+        scratch.put("marks.csv", format!("id,{theirs},score\n{slipped}"));
+        let summary = scratch.split(&format!("in.csv --join marks.csv {options}"));
+        assert!(note(&summary, "wrong_name").starts_with("2 joined rows"), "{theirs}");
+        assert!(
+            note(&summary, "wrong_name").contains("marks.csv, line 3 (\"02\") has \"山田太郎\", the name of \"03\"")
+        );
+    }
+}
+
+#[test]
+fn a_name_in_two_columns_is_compared_whole_and_a_teacher_s_not_at_all() {
+    let scratch = Scratch::with("id,teacher,first name,surname\n1,Ng,Sam,Ash\n2,Ng,Samuel,Elm\n3,Roy,Bo,Fir\n");
+    scratch.put("marks.csv", "id,teacher,name,score\n1,Roy,Ash Sam,5\n2,Roy,Sam Elm,6\n3,Ng,Bo Fir,7\n");
+    scratch.split("in.csv --join marks.csv --strict");
+    scratch.put("marks.csv", "id,teacher,score\n1,Roy,5\n2,Roy,6\n3,Ng,7\n");
+    scratch.split("in.csv --join marks.csv --strict");
+    scratch.put("marks.csv", "id,name,score\n1,Fir Bo,5\n2,Samuel Elm,6\n3,,7\n");
+    assert!(note(&scratch.split("in.csv --join marks.csv"), "wrong_name").starts_with("1 joined row "));
+}
+
+#[test]
+fn an_id_column_of_another_name_is_found_by_its_values() {
+    let scratch = Scratch::with("student id\n0701\n0702\n0703\n");
+    for header in ["no,ticket,score", "id,ticket,score"] {
+        scratch.put("marks.csv", format!("{header}\n1,703,30\n2,701,10\n3,702,20\n"));
+        scratch.split("in.csv --join marks.csv --strict -o out.csv");
+        assert_eq!(scratch.column("out.csv", "score"), ["10", "20", "30"]);
+    }
+    scratch.put("marks.csv", "ticket,partner,score\n703,701,30\n701,702,10\n702,703,20\n");
+    assert_refused(&scratch, "in.csv --join marks.csv", "ambiguous_column", "marks.csv");
+
+    // Small numbers may be ranks or marks.
+    scratch.put("in.csv", "id\n1\n2\n3\n4\n");
+    scratch.put("marks.csv", "rank,oral,score\n1,4,30\n2,2,20\n3,3,10\n");
+    assert_refused(&scratch, "in.csv --join marks.csv", "missing_column", "marks.csv");
+}
+
+#[test]
+fn sheets_may_differ_in_the_columns_that_are_not_used() {
+    let scratch = roll_with(&[]);
+    let forms = [("7A", "id,maths,oral 1,50,5 2,60,6"), ("7B", ",remarks,maths,id ,ok,70,3 ,,40,4")];
+    workbook(&forms).save(scratch.path("maths.xlsx")).unwrap();
+    scratch.split("in.csv --join maths.xlsx --score maths --strict -o out.csv");
+    assert_eq!(
+        scratch.text("out.csv"),
+        "id,name,maths,oral,remarks,placement_class\n01,Aoi,50,5,,regular\n02,Wei,60,6,,special\n03,Linh,70,,ok,special\n04,Ana,40,,,regular\n"
+    );
+    for (options, sheet) in [("--tie-break oral", "7B"), ("--where remarks!=left", "7A")] {
+        let start = format!("maths.xlsx, sheet \"{sheet}\": it lacks the column");
+        assert_refused(&scratch, &format!("in.csv --join maths.xlsx --score maths {options}"), "parts_differ", &start);
+    }
+}
+
+#[test]
+fn every_joined_file_may_have_a_header_of_two_rows() {
+    let scratch = Scratch::with("ticket\n11\n12\n13\n");
+    let mut book = workbook(&[("Sheet1", "ticket,sum, ,mark,place 11,30,3 12,40,2 13,50,1")]);
+    let sheet = book.worksheet_from_index(0).unwrap();
+    sheet.merge_range(0, 0, 1, 0, "ticket", &Format::new()).unwrap();
+    sheet.merge_range(0, 1, 0, 2, "sum", &Format::new()).unwrap();
+    book.save(scratch.path("mid.xlsx")).unwrap();
+    scratch.put("final.csv", "ticket,sum,\n,mark,place\n11,3,3\n12,4,2\n13,5,1\n");
+    scratch.put("third.csv", ",oral,\nticket,mark,place\n11,100,3\n12,200,2\n13,300,1\n");
+    let joins = "--join mid.xlsx --join final.csv --join third.csv";
+    scratch.split(&format!(
+        "in.csv --id ticket {joins} --score mid/sum/mark --score final/sum/mark --score oral/mark -o out.csv"
+    ));
+    assert_eq!(scratch.column("out.csv", "placement_score"), ["133", "244", "355"]);
 }

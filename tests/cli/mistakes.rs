@@ -27,7 +27,7 @@ fn put_workbook(scratch: &Scratch, name: &str, header: [&str; 2], values: &[f64]
 
 #[test]
 fn a_resit_file_whose_ids_lost_their_zeros() {
-    let scratch = Scratch::with("id,form,score\n0701,a,50\n0702,a,60\n0703,a,70\n703,a,65\n0704,a,80\n");
+    let scratch = Scratch::with("id,form,score\n0701,a,50\n0702,a,60\n0703,a,70\n0705,a,65\n0704,a,80\n");
     scratch.put("lost.csv", "id,form,score\n704,a,85\n");
     scratch.put("kept.csv", "id,form,score\n0704,a,85\n");
     for by in ["", "--by form"] {

@@ -72,7 +72,7 @@ impl Changes {
                 {
                     let [before, after] = [before, after].map(|class| (!class.is_empty()).then(|| class.to_string()));
                     let id = id.iter().map(ToString::to_string).collect();
-                    listed.push(Change { kind: ChangeKind::ALL[kind], id, before, after });
+                    listed.push(Change { kind: ChangeKind::ALL[kind], id, name: None, before, after });
                 }
                 push(&cells)
             })

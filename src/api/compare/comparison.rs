@@ -32,7 +32,7 @@ pub struct Comparison {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ComparedTable {
-    /// As it was given.
+    /// The path, as it was given.
     pub path: String,
     /// The names of the ID columns.
     pub id: Vec<String>,
@@ -50,6 +50,9 @@ pub struct Change {
     pub kind: ChangeKind,
     /// A value for each ID column.
     pub id: Vec<String>,
+    /// The student's name, if [`Options::name`](crate::Options::name) was set.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
     /// The class in the old table, as `special`, `regular-1` or `unplaced`. `None` for a new student.
     pub before: Option<String>,
     /// The class in the new table. `None` for a student who is gone.

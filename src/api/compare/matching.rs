@@ -1,7 +1,5 @@
 //! Bringing together each student's rows from both tables.
 
-use std::hash::{BuildHasher, Hasher};
-
 use super::ChangeKind;
 use super::changes::Changes;
 use super::reading::AnnotatedTable;
@@ -11,7 +9,7 @@ use crate::error::{Code, Error, Result};
 use crate::io::Sorter;
 use crate::note::{NoteCode, Notes};
 use crate::remedy::Remedy;
-use crate::rows::{JOINER, without_leading_zeros};
+use crate::rows::{JOINER, fingerprint, is_nearly_same, note_for_match, shown_id};
 use crate::text::quoted;
 
 pub(super) const SEPARATOR: u8 = JOINER;
@@ -31,6 +29,8 @@ pub(super) struct Row<'a> {
     pub place: Place,
     pub class: &'a [u8],
     pub section: &'a [u8],
+    /// Empty if names are not wanted.
+    pub name: &'a [u8],
     /// Its parts have [`SEPARATOR`] between them.
     pub id: &'a [u8],
 }
@@ -40,7 +40,7 @@ impl<'a> Row<'a> {
         out.push(self.side as u8);
         out.extend_from_slice(&self.place.part.to_le_bytes());
         out.extend_from_slice(&self.place.line.to_le_bytes());
-        for text in [self.class, self.section] {
+        for text in [self.class, self.section, self.name] {
             out.extend_from_slice(text);
             out.push(SEPARATOR);
         }
@@ -53,8 +53,15 @@ impl<'a> Row<'a> {
             let (part, bytes) = bytes.split_first_chunk()?;
             let (line, bytes) = bytes.split_first_chunk()?;
             let place = Place { part: u32::from_le_bytes(*part), line: u64::from_le_bytes(*line) };
-            let mut texts = bytes.splitn(3, |&byte| byte == SEPARATOR);
-            Some(Self { side: side.into(), place, class: texts.next()?, section: texts.next()?, id: texts.next()? })
+            let mut texts = bytes.splitn(4, |&byte| byte == SEPARATOR);
+            Some(Self {
+                side: side.into(),
+                place,
+                class: texts.next()?,
+                section: texts.next()?,
+                name: texts.next()?,
+                id: texts.next()?,
+            })
         };
         // Only what `encode` wrote comes here.
         decode().unwrap_or_default()
@@ -65,45 +72,43 @@ impl<'a> Row<'a> {
     }
 
     fn quoted_id(self) -> String {
-        let id: Vec<_> = self.id.iter().map(|&byte| if byte == SEPARATOR { b'/' } else { byte }).collect();
-        quoted(&String::from_utf8_lossy(&id))
+        quoted(&shown_id(self.id))
     }
 }
 
-/// The same for IDs that differ only in leading zeros, so that those meet too.
-fn hash(id: &[u8]) -> i64 {
-    let mut hasher = foldhash::quality::FixedState::default().build_hasher();
-    without_leading_zeros(id).for_each(|part| hasher.write(part));
-    hasher.finish() as i64
-}
-
 /// Takes the rows of both tables, in any order.
-pub(super) struct Matcher(Sorter);
+pub(super) struct Matcher {
+    /// It sorts by the fingerprint of the ID, so that IDs which are nearly the same meet too.
+    sorter: Sorter,
+    scratch: Vec<u8>,
+}
 
 pub(super) struct Matched {
     pub unchanged: u64,
     pub changes: Changes,
     pub notes: Notes,
+    shows_names: bool,
 }
 
 impl Matcher {
     pub(super) fn new() -> Self {
-        Self(Sorter::new(1))
+        Self { sorter: Sorter::new(1), scratch: Vec::new() }
     }
 
     pub(super) fn add(&mut self, encoded_row: &[u8]) -> Result<()> {
-        self.0.add(0, &[hash(Row::decode(encoded_row).id)], encoded_row)
+        self.sorter.add(0, &[fingerprint(Row::decode(encoded_row).id, &mut self.scratch) as i64], encoded_row)
     }
 
-    pub(super) fn finish(self, tables: &[AnnotatedTable; 2], control: &Control) -> Result<Matched> {
-        let mut matched = Matched { unchanged: 0, changes: Changes::new(), notes: Notes::default() };
+    pub(super) fn finish(mut self, tables: &[AnnotatedTable; 2], control: &Control) -> Result<Matched> {
+        let shows_names = tables.iter().any(|table| table.name_heading().is_some());
+        let mut matched = Matched { unchanged: 0, changes: Changes::new(), notes: Notes::default(), shows_names };
         let (mut bucket, mut bucket_hash) = (Bucket::default(), 0);
-        self.0.finish(|_, encoded_row| {
+        self.sorter.finish(|_, encoded_row| {
             let row = Row::decode(encoded_row);
-            let hash = hash(row.id);
+            let hash = fingerprint(row.id, &mut self.scratch);
             if std::mem::replace(&mut bucket_hash, hash) != hash {
                 control.check()?;
-                bucket.settle(&mut matched)?;
+                bucket.flush(&mut matched)?;
             }
             let table = &tables[row.side];
             if let Some(place) = bucket.add(row, encoded_row).map_err(|first| placed_twice(table, first, row))? {
@@ -111,7 +116,7 @@ impl Matcher {
             }
             Ok(())
         })?;
-        bucket.settle(&mut matched)?;
+        bucket.flush(&mut matched)?;
         Ok(matched)
     }
 }
@@ -130,7 +135,7 @@ impl Bucket {
 
     /// A placed row counts before an unplaced one, whose place is returned. Fails with the earlier one's if both are placed.
     fn add(&mut self, row: Row<'_>, encoded_row: &[u8]) -> Result<Option<Place>, Place> {
-        let earlier = self.rows().enumerate().find(|(_, own)| own.side == row.side && own.id == row.id);
+        let earlier = self.rows().enumerate().find(|(_, other)| other.side == row.side && other.id == row.id);
         let range = self.bytes.len()..self.bytes.len() + encoded_row.len();
         let superseded = earlier.map(|(_, earlier)| earlier.place);
         match earlier {
@@ -143,22 +148,24 @@ impl Bucket {
         Ok(superseded)
     }
 
-    /// The other table's row for the same student. Leading zeros are ignored only if one ID on each side fits so.
+    /// The other table's row for the same student. Another spelling serves only if one ID on each side fits.
     fn partner(&self, row: Row<'_>) -> Option<Row<'_>> {
-        self.rows().find(|other| other.side != row.side && other.id == row.id).or_else(|| {
-            let mut alike =
-                self.rows().filter(|other| without_leading_zeros(other.id).eq(without_leading_zeros(row.id)));
-            (alike.clone().count() == 2).then(|| alike.find(|other| other.side != row.side))?
-        })
+        let exact = self.rows().find(|other| other.side != row.side && other.id == row.id);
+        exact.or_else(|| self.only_alike(row).filter(|&other| self.only_alike(other).is_some()))
+    }
+
+    fn only_alike(&self, row: Row<'_>) -> Option<Row<'_>> {
+        let mut alike = self.rows().filter(|other| other.side != row.side && is_nearly_same(other.id, row.id));
+        alike.next().filter(|_| alike.next().is_none())
     }
 
     /// Adds its students to `matched`, and is then empty.
-    fn settle(&mut self, matched: &mut Matched) -> Result<()> {
+    fn flush(&mut self, matched: &mut Matched) -> Result<()> {
         for row in self.rows() {
             match (row.side, self.partner(row)) {
-                (0, None) => matched.changes.add(ChangeKind::Gone, row, Some(row), None)?,
+                (0, None) => matched.add_change(ChangeKind::Gone, row, Some(row), None)?,
                 (0, Some(_)) => {}
-                (_, None) => matched.changes.add(ChangeKind::New, row, None, Some(row))?,
+                (_, None) => matched.add_change(ChangeKind::New, row, None, Some(row))?,
                 (_, Some(old)) => matched.add_pair(old, row)?,
             }
         }
@@ -169,15 +176,31 @@ impl Bucket {
 }
 
 impl Matched {
+    /// A name is written as one more part of the ID.
+    fn add_change(
+        &mut self,
+        kind: ChangeKind,
+        student: Row<'_>,
+        before: Option<Row<'_>>,
+        after: Option<Row<'_>>,
+    ) -> Result<()> {
+        let with_name = self.shows_names.then(|| [student.id, student.name].join(&SEPARATOR));
+        self.changes.add(kind, Row { id: with_name.as_deref().unwrap_or(student.id), ..student }, before, after)
+    }
+
     fn add_pair(&mut self, old: Row<'_>, new: Row<'_>) -> Result<()> {
+        let mut shown = Row { name: if new.name.is_empty() { old.name } else { new.name }, ..new };
         if old.id != new.id {
-            self.notes.add(NoteCode::LostZeros, || format!("{} is {}", old.quoted_id(), new.quoted_id()));
+            let code = note_for_match(old.id, new.id);
+            self.notes.add(code, || format!("{} is {}", old.quoted_id(), new.quoted_id()));
+            if code == NoteCode::LostZeros && old.id.len() > new.id.len() {
+                shown.id = old.id;
+            }
         }
-        let shown = if old.id.len() > new.id.len() { Row { id: old.id, ..new } } else { new };
         if old.class != new.class {
-            self.changes.add(ChangeKind::ChangedClass, shown, Some(old), Some(new))
+            self.add_change(ChangeKind::ChangedClass, shown, Some(old), Some(new))
         } else if old.section != new.section {
-            self.changes.add(ChangeKind::ChangedSection, shown, Some(old), Some(new))
+            self.add_change(ChangeKind::ChangedSection, shown, Some(old), Some(new))
         } else {
             self.unchanged += 1;
             Ok(())

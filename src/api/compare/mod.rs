@@ -54,13 +54,13 @@ impl Compare {
         Self { tables: [old.into(), new.into()], options: Options::default(), output: None }
     }
 
-    /// Sets the [`id`](Options::id) and the [`prefix`](Options::prefix) of both tables, how they are read, and how the
-    /// job runs. The options of the rule play no part.
+    /// Sets the [`id`](Options::id), the [`name`](Options::name) and the [`prefix`](Options::prefix) of both tables, how
+    /// they are read, and how the job runs. The options of the rule play no part.
     pub fn options(self, options: Options) -> Self {
         Self { options, ..self }
     }
 
-    /// Writes every change as the ID columns, `before` and `after`, in the format of the path's extension.
+    /// Writes every change as the ID columns, any name, `before` and `after`, in the format of the path's extension.
     /// `-` is standard output.
     pub fn output(self, path: impl Into<PathBuf>) -> Self {
         Self { output: Some(path.into()), ..self }
@@ -84,7 +84,14 @@ impl Compare {
         plan.check_notes(&notes)?;
 
         let [changed_class, changed_section, new, gone] = matched.changes.counts();
-        let changes = matched.changes.finish(&plan, output.as_ref(), &tables[1].id_names())?;
+        let name_heading = tables.iter().rev().find_map(reading::AnnotatedTable::name_heading);
+        let headings = Vec::from_iter(tables[1].id_names().into_iter().chain(name_heading.clone()));
+        let mut changes = matched.changes.finish(&plan, output.as_ref(), &headings)?;
+        if name_heading.is_some() {
+            for change in &mut changes {
+                change.name = change.id.pop();
+            }
+        }
         plan.control.check()?;
         staging.publish(None)?;
         let describe = |side: usize| ComparedTable {

@@ -11,7 +11,7 @@ use crate::note::Notes;
 use crate::pipeline::{Plan, read};
 use crate::remedy::Remedy;
 use crate::rows::{Cells, ColumnRoles, Fault};
-use crate::table::find_id_columns;
+use crate::table::{Columns, find_column, find_id_columns};
 use crate::text::{fold, quoted, quoted_list, trim_bytes};
 
 const CLASS: &str = "class";
@@ -27,6 +27,8 @@ pub(super) struct AnnotatedTable {
 
 pub(super) struct PlacementColumns {
     id: Vec<usize>,
+    /// The parts of a student's name, or why the table has none of that name.
+    name: Result<Vec<usize>>,
     class: usize,
     section: Option<usize>,
 }
@@ -46,10 +48,13 @@ pub(super) fn open(plan: &Plan<'_>, path: &Path, files: &[InputFile]) -> Result<
     hints.column_names.push(class.clone());
     let cohort = input::open(files, &hints, &plan.control)?;
     let names = &cohort.names;
-    let added = |name: &str| names.iter().position(|own| fold(own) == fold(name));
+    let added = |name: &str| names.iter().position(|other| fold(other) == fold(name));
     let class = added(&class).ok_or_else(|| not_annotated(names, &class).in_file(path))?;
     let id = find_id_columns(names, &plan.settings.id).map_err(|error| error.in_file(path))?;
-    let columns = PlacementColumns { id, class, section: added(&section) };
+    let name =
+        plan.settings.name.iter().map(|name| find_column(names, name, "name").map_err(|error| error.in_file(path)));
+    let name = name.filter(|found| !found.as_ref().is_ok_and(|column| id.contains(column))).collect();
+    let columns = PlacementColumns { id, name, class, section: added(&section) };
     Ok((cohort, columns))
 }
 
@@ -58,6 +63,10 @@ pub(super) fn read_both(
     plan: &Plan<'_>,
     [old, new]: [(Cohort, PlacementColumns); 2],
 ) -> Result<([AnnotatedTable; 2], Matcher)> {
+    // One table with names is enough.
+    if let (Err(_), Err(error)) = (&old.1.name, &new.1.name) {
+        return Err(error.clone());
+    }
     let (old, matcher) = AnnotatedTable::read(plan, old, 0, || Ok(Matcher::new()))?;
     // A matcher can't give rows back, so a second try at the new table needs the old one's again.
     let mut unused = Some(matcher);
@@ -93,6 +102,15 @@ impl AnnotatedTable {
         self.columns.id.iter().map(name).collect()
     }
 
+    /// The heading for the students' names, if the table has them.
+    pub(super) fn name_heading(&self) -> Option<String> {
+        match *self.columns.name() {
+            [] => None,
+            [only] => Some(Columns { names: &self.cohort.names, sample: &[] }.name(only)),
+            _ => Some("name".into()),
+        }
+    }
+
     pub(super) fn location(&self, place: Place) -> Location {
         self.cohort.parts[place.part as usize].location(place.line)
     }
@@ -103,6 +121,10 @@ impl AnnotatedTable {
 }
 
 impl PlacementColumns {
+    fn name(&self) -> &[usize] {
+        self.name.as_deref().unwrap_or_default()
+    }
+
     /// Gives every student's row to the `matcher`. Also returns how many unplaced rows have no ID.
     fn scan(&self, plan: &Plan<'_>, table: &Cohort, side: usize, mut matcher: Matcher) -> Result<(Matcher, u64)> {
         let mut without_id = 0;
@@ -163,7 +185,9 @@ impl PlacementColumns {
                     let place = Place { part: batch.part_index as u32, line: batch.line(row) };
                     // pandas writes whole numbers so in a column that has gaps.
                     let section = section.strip_suffix(b".0").unwrap_or(&section);
-                    Row { side, place, class: &class, section, id: &id }.encode(&mut students.bytes);
+                    let name = batch.name(row, self.name()).unwrap_or_default();
+                    Row { side, place, class: &class, section, name: unescaped(name.as_bytes()), id: &id }
+                        .encode(&mut students.bytes);
                     students.ends.push(students.bytes.len());
                 }
             }
@@ -180,7 +204,7 @@ fn unescaped(text: &[u8]) -> &[u8] {
 }
 
 fn not_annotated(names: &[String], class: &str) -> Error {
-    // The input's own `class` is more likely the form that the student came from.
+    // The input's `class` is more likely the form that the student came from.
     let prefix = names.iter().rev().find_map(|name| name.strip_suffix(CLASS).filter(|prefix| !prefix.is_empty()));
     let remedy = match prefix {
         Some(prefix) => Remedy::new("if both tables have that prefix, say so").set("prefix", prefix),

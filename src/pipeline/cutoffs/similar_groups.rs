@@ -3,19 +3,21 @@
 use super::group_name;
 use crate::error::Result;
 use crate::note::{NoteCode, Notes};
-use crate::rows::{Interner, JOINER};
+use crate::rows::{JOINER, LooseIndex, fingerprint, is_nearly_same};
 use crate::summary::Group;
-use crate::text::fold;
 
 pub(super) fn note(groups: &[Group], notes: &mut Notes) -> Result<()> {
-    let (mut folded_names, mut first_variants) = (Interner::with_capacity(groups.len()), Vec::new());
-    for group in groups {
-        let folded: Vec<_> = group.values.iter().map(|value| fold(value).into_bytes()).collect();
-        match first_variants.get(folded_names.intern(&folded.join(&JOINER))?) {
-            Some(&first) => {
-                notes.add(NoteCode::CaseVariants, || format!("{} and {}", group_name(first), group_name(group)))
-            }
-            None => first_variants.push(group),
+    let text_of = |group: &Group| Vec::from_iter(group.values.iter().map(String::as_bytes)).join(&JOINER);
+    let mut earlier = LooseIndex::with_capacity(groups.len());
+    let mut scratch = Vec::new();
+    for (number, group) in groups.iter().enumerate() {
+        let text = text_of(group);
+        let fingerprint = fingerprint(&text, &mut scratch);
+        let alike = earlier.candidates(fingerprint).filter(|&other| is_nearly_same(&text, &text_of(&groups[other])));
+        match alike.min() {
+            Some(first) => notes
+                .add(NoteCode::CaseVariants, || format!("{} and {}", group_name(&groups[first]), group_name(group))),
+            None => earlier.insert(fingerprint, number),
         }
     }
     Ok(())

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::wrong_names;
 use crate::control::Stage;
 use crate::engine::Status;
 use crate::error::Result;
@@ -25,12 +26,13 @@ struct Coverage<'a> {
     group_of_row: Vec<Option<u32>>,
 }
 
-/// On the joined files that give a score.
+/// The doubts about whom the joined rows have reached.
 pub(in crate::pipeline) fn notes(reading: &Reading<'_>) -> Result<Notes> {
-    let (Reading { cohort, roles, .. }, mut notes) = (reading, Notes::default());
+    let Reading { cohort, roles, .. } = reading;
+    let mut notes = wrong_names::notes(reading)?;
     let coverage = |(index, file): (usize, _)| {
-        let is_own = |&column: &usize| cohort.joined_column(column).is_some_and(|joined| joined.file == index);
-        Some(Coverage::new(file, roles.score_columns().find(is_own)?))
+        let is_in_file = |&column: &usize| cohort.joined_column(column).is_some_and(|joined| joined.file == index);
+        Some(Coverage::new(file, roles.score_columns().find(is_in_file)?))
     };
     let mut files = Vec::from_iter(cohort.joined.files.iter().enumerate().filter_map(coverage));
     if files.is_empty() {
@@ -67,8 +69,8 @@ pub(in crate::pipeline) fn notes(reading: &Reading<'_>) -> Result<Notes> {
     Ok(notes)
 }
 
-/// With those who lack an ID. The parser takes them for no students, since no score can reach them.
-fn students(reading: &Reading<'_>, batch: &Batch<'_>, parsed: &ParsedRows) -> Vec<usize> {
+/// The students' rows, with those who lack an ID. The parser takes them for no students, since no score can reach them.
+pub(super) fn students(reading: &Reading<'_>, batch: &Batch<'_>, parsed: &ParsedRows) -> Vec<usize> {
     let others = reading.students.others(batch);
     let is_student = |row: &usize| match parsed.keys.status[*row] {
         Status::NotStudent => others.binary_search(row).is_err() && !has_summary_label(batch, *row, &reading.roles),

@@ -1,11 +1,11 @@
-//! Opening each joined file on its own, and reading it into memory.
+//! Reading each joined file into memory.
 
 use std::path::Path;
 
-use super::{names, with_own_remedies};
+use super::{id_column, open, with_usable_remedies};
 use crate::control::Stage;
 use crate::error::{Code, Error, Result};
-use crate::input::{self, Cohort, Hints, JoinedFile, Matches, NONE, StoredRows, UsedFields, discover};
+use crate::input::{Cohort, JoinedFile, Matches, NONE, StoredRows, UsedFields, discover};
 use crate::note::Notes;
 use crate::pipeline::{Plan, read};
 use crate::rows::{ColumnRoles, Interner, each_id};
@@ -15,28 +15,24 @@ const MAX_BYTES: usize = 512 << 20;
 /// About what the indexes take for each row, beside the text of its ID.
 const INDEX_BYTES: usize = 24;
 
-/// `id_names` are those of the cohort's ID columns.
-pub(super) fn all(plan: &Plan<'_>, id_names: &[String]) -> Result<Vec<JoinedFile>> {
-    let hints = Hints {
-        all_sheets: true,
-        column_names: [&plan.hints.column_names[..], id_names].concat(),
-        known_words: [&plan.hints.known_words[..], id_names].concat(),
-        ..Hints::default()
-    };
+/// `cohort_id` are the cohort's ID columns.
+pub(super) fn all(plan: &Plan<'_>, cohort: &Cohort, cohort_id: &[usize]) -> Result<Vec<JoinedFile>> {
+    let id_names = Vec::from_iter(cohort_id.iter().map(|&column| cohort.names[column].clone()));
     // All are opened before any is read, so that what is too large is refused at once.
     let (mut opened, mut total) = (Vec::new(), 0);
     for path in &plan.settings.join {
         let (files, notes) = discover(std::slice::from_ref(path))?;
-        let table = input::open(&files, &hints, &plan.control).map_err(with_own_remedies)?;
+        let table = open::table(plan, path, &files, &id_names).map_err(with_usable_remedies)?;
         total += table.parts.iter().map(|part| part.source.size()).sum::<u64>();
         if total > MAX_BYTES as u64 {
             return Err(too_large(path));
         }
-        let id = names::find_id(&table, id_names, &plan.key.id)?;
+        let id = id_column::find(plan, &table, cohort, cohort_id)?;
+        table.require(id.iter().copied()).map_err(with_usable_remedies)?;
         opened.push(Opened { path, table, id, notes });
     }
     let mut room = MAX_BYTES;
-    opened.into_iter().map(|file| file.load(plan, &mut room).map_err(with_own_remedies)).collect()
+    opened.into_iter().map(|file| file.load(plan, &mut room).map_err(with_usable_remedies)).collect()
 }
 
 struct Opened<'a> {

@@ -1,115 +1,134 @@
-//! A pass over the cohort's IDs, to find which of a joined file's it has, perhaps with other leading zeros.
+//! A pass over the cohort's IDs, to find which of a joined file's it has, perhaps in another spelling.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::OnceLock;
 
 use crate::control::Stage;
 use crate::error::{Code, Error, Result};
-use crate::input::{Cohort, JoinedFile, Matches, NONE};
+use crate::input::{Batch, Cohort, JoinedFile, Matches, NONE};
 use crate::note::{NoteCode, Notes};
 use crate::pipeline::Plan;
-use crate::rows::{Interner, each_id, shown_id, write_without_leading_zeros};
+use crate::rows::{LooseIndex, each_id, fingerprint, is_nearly_same, note_for_match, shown_id};
 use crate::text::quoted;
 
 /// Stands for more than one ID.
 const SEVERAL: u32 = NONE - 1;
 
-/// For each joined file.
+/// The exact matches of this many rows are remembered, in all joined files together. Each takes 4 bytes.
+const MAX_REMEMBERED: usize = 1 << 24;
+
+/// What one batch of the cohort finds in one joined file.
+struct Found {
+    /// For each row, the number of the ID that it has exactly.
+    exact: Vec<u32>,
+    /// The cohort's IDs that only nearly match, each after the number of the file's ID.
+    near: Vec<(usize, Vec<u8>)>,
+}
+
+/// The matches of each joined file.
 pub(super) fn find(plan: &Plan<'_>, cohort: &Cohort) -> Result<Vec<Matches>> {
-    let indexes = cohort.joined.files.iter().map(Index::new).collect::<Result<Vec<_>>>()?;
-    let mut aliases: Vec<_> = indexes.iter().map(|index| Aliases::new(index.has_exact.len())).collect();
+    let indexes = Vec::from_iter(cohort.joined.files.iter().map(|file| Index { file, loose: OnceLock::new() }));
+    let mut logs = Vec::from_iter(cohort.joined.files.iter().map(|file| Log::new(file.ids.len())));
+    let mut looked_up = 0;
     cohort.scan(
         plan.pass(Stage::Checking),
-        Vec::new,
-        |bare, batch, near_matches: &mut Vec<(usize, usize, Vec<u8>)>| {
-            near_matches.clear();
-            each_id(batch, &cohort.joined.id, |id| {
-                for (file, index) in indexes.iter().enumerate() {
-                    if let Some(exact) = index.file.ids.get(id) {
-                        index.has_exact[exact].store(true, Ordering::Relaxed);
-                    } else if let Some(near) = index.only_near_match(id, bare) {
-                        near_matches.push((file, near, id.to_vec()));
-                    }
-                }
-            });
+        || (),
+        |(), batch, found: &mut Vec<Found>| {
+            *found = indexes.iter().map(|index| index.find(batch, &cohort.joined.id)).collect();
             Ok(())
         },
-        |_, near_matches| near_matches.iter().try_for_each(|(file, number, id)| aliases[*file].add(*number, id)),
-    )?;
-    Ok(indexes.into_iter().zip(aliases).map(|(index, aliases)| aliases.into_matches(index.has_exact)).collect())
-}
-
-/// A joined file's IDs, also without their leading zeros.
-struct Index<'a> {
-    file: &'a JoinedFile,
-    /// By the ID's number: whether the cohort has it just so.
-    has_exact: Vec<AtomicBool>,
-    /// What is left of the IDs that have leading zeros, and the number of the ID that leaves each.
-    stripped: Interner,
-    id_of_stripped: Vec<u32>,
-}
-
-impl<'a> Index<'a> {
-    fn new(file: &'a JoinedFile) -> Result<Self> {
-        let (mut stripped, mut id_of_stripped, mut bare) = (Interner::default(), Vec::new(), Vec::new());
-        let ids = 0..file.row_of_id.len();
-        for number in ids.clone() {
-            let id = file.ids.text(number);
-            write_without_leading_zeros(id, &mut bare);
-            if bare != id {
-                match id_of_stripped.get_mut(stripped.intern(&bare)?) {
-                    Some(earlier) => *earlier = SEVERAL,
-                    None => id_of_stripped.push(number as u32),
+        |batch, found| {
+            for (log, found) in logs.iter_mut().zip(found.drain(..)) {
+                log.add(&found)?;
+                looked_up += found.exact.len();
+                if looked_up <= MAX_REMEMBERED {
+                    log.matches.exact_in_batch.push((batch.part_index, *batch.chunk, found.exact));
                 }
             }
+            Ok(())
+        },
+    )?;
+    Ok(logs.into_iter().map(Log::finish).collect())
+}
+
+/// A joined file's IDs, to be found in any spelling.
+struct Index<'a> {
+    file: &'a JoinedFile,
+    /// It is built when the first of the cohort's IDs has no exact match.
+    loose: OnceLock<LooseIndex>,
+}
+
+impl Index<'_> {
+    fn find(&self, batch: &Batch<'_>, id: &[usize]) -> Found {
+        let mut found = Found { exact: self.file.exact_numbers(batch, id), near: Vec::new() };
+        if found.exact.contains(&NONE) {
+            let mut exact = found.exact.iter();
+            let mut scratch = Vec::new();
+            each_id(batch, id, |id| {
+                if exact.next() == Some(&NONE) {
+                    found.near.extend(self.only_near_match(id, &mut scratch).map(|number| (number, id.to_vec())));
+                }
+            });
         }
-        Ok(Self { file, has_exact: ids.map(|_| AtomicBool::new(false)).collect(), stripped, id_of_stripped })
+        found
     }
 
-    /// The number of the file's ID that differs from `id` only in leading zeros, if just one does.
-    fn only_near_match(&self, id: &[u8], bare: &mut Vec<u8>) -> Option<usize> {
-        write_without_leading_zeros(id, bare);
-        match (self.file.ids.get(bare), self.stripped.get(bare).map(|index| self.id_of_stripped[index])) {
-            (Some(number), None) => Some(number),
-            (None, Some(number)) if number != SEVERAL => Some(number as usize),
-            _ => None,
+    /// The number of the file's ID that is nearly the same as `id`, if just one is.
+    fn only_near_match(&self, id: &[u8], scratch: &mut Vec<u8>) -> Option<usize> {
+        if id.is_empty() {
+            return None;
         }
+        let ids = &self.file.ids;
+        let loose = self.loose.get_or_init(|| {
+            let mut loose = LooseIndex::with_capacity(ids.len());
+            for (number, id) in ids.texts().enumerate() {
+                loose.insert(fingerprint(id, scratch), number);
+            }
+            loose
+        });
+        let mut alike =
+            loose.candidates(fingerprint(id, scratch)).filter(|&number| is_nearly_same(id, ids.text(number)));
+        alike.next().filter(|_| alike.next().is_none())
     }
 }
 
-/// The first of the cohort's IDs that nearly matches each of a joined file's.
-struct Aliases {
-    texts: Interner,
-    /// By the joined ID's number.
+/// What the batches so far have found in one joined file.
+struct Log {
+    /// Until the end it has only the exact matches, and every alias is without an ID.
+    matches: Matches,
+    /// By the joined ID's number: the number of the one alias that nearly matches it.
     alias_of_id: Vec<u32>,
-    count: usize,
 }
 
-impl Aliases {
+impl Log {
     fn new(ids: usize) -> Self {
-        Self { texts: Interner::default(), alias_of_id: vec![NONE; ids], count: 0 }
+        Self { matches: Matches { is_matched: vec![false; ids], ..Matches::default() }, alias_of_id: vec![NONE; ids] }
     }
 
-    fn add(&mut self, number: usize, cohort_id: &[u8]) -> Result<()> {
-        let alias = &mut self.alias_of_id[number];
-        if *alias == NONE {
-            *alias = self.texts.intern(cohort_id)? as u32;
-            self.count += 1;
-        } else if self.texts.get(cohort_id) != Some(*alias as usize) {
-            *alias = SEVERAL;
+    fn add(&mut self, found: &Found) -> Result<()> {
+        for &number in found.exact.iter().filter(|&&number| number != NONE) {
+            self.matches.is_matched[number as usize] = true;
+        }
+        for (number, cohort_id) in &found.near {
+            let alias = &mut self.alias_of_id[*number];
+            if *alias == NONE {
+                *alias = self.matches.aliases.intern(cohort_id)? as u32;
+            } else if self.matches.aliases.get(cohort_id) != Some(*alias as usize) {
+                *alias = SEVERAL;
+            }
         }
         Ok(())
     }
 
-    fn into_matches(self, has_exact: Vec<AtomicBool>) -> Matches {
-        let mut is_matched: Vec<_> = has_exact.into_iter().map(AtomicBool::into_inner).collect();
-        let mut id_of_alias = vec![NONE; self.count];
+    fn finish(self) -> Matches {
+        let mut matches = self.matches;
+        matches.id_of_alias = vec![NONE; matches.aliases.len()];
         for (number, &alias) in self.alias_of_id.iter().enumerate() {
-            if alias < SEVERAL && !is_matched[number] {
-                is_matched[number] = true;
-                id_of_alias[alias as usize] = number as u32;
+            if alias < SEVERAL && !matches.is_matched[number] {
+                matches.is_matched[number] = true;
+                matches.id_of_alias[alias as usize] = number as u32;
             }
         }
-        Matches { is_matched, aliases: self.texts, id_of_alias }
+        matches
     }
 }
 
@@ -118,18 +137,18 @@ fn students(file: &JoinedFile) -> impl Iterator<Item = (usize, usize)> {
     file.row_of_id.iter().enumerate().filter(|&(_, &row)| row != NONE).map(|(number, &row)| (number, row as usize))
 }
 
-fn describe(file: &JoinedFile, number: usize, row: usize) -> String {
+pub(super) fn describe(file: &JoinedFile, number: usize, row: usize) -> String {
     format!("{} ({})", file.location(row), quoted(&shown_id(file.ids.text(number))))
 }
 
-/// On the IDs that matched only without their zeros, and those that the cohort lacks.
+/// On the IDs that matched only in another spelling, and those that the cohort lacks.
 pub(super) fn notes(file: &JoinedFile) -> Notes {
     let (matches, mut notes) = (&file.matches, Notes::default());
     for (alias, &number) in matches.id_of_alias.iter().enumerate() {
         if let Some(&row) = file.row_of_id.get(number as usize).filter(|&&row| row != NONE) {
-            notes.add(NoteCode::LostZeros, || {
-                let in_cohort = quoted(&shown_id(matches.aliases.text(alias)));
-                format!("{} is {in_cohort}", describe(file, number as usize, row as usize))
+            let in_cohort = matches.aliases.text(alias);
+            notes.add(note_for_match(in_cohort, file.ids.text(number as usize)), || {
+                format!("{} is {}", describe(file, number as usize, row as usize), quoted(&shown_id(in_cohort)))
             });
         }
     }

@@ -4,10 +4,13 @@
 //! found afterwards, since judging a row takes the chosen columns.
 
 pub(super) mod coverage;
+mod id_column;
 mod load;
 mod matching;
 mod names;
+mod open;
 mod students;
+mod wrong_names;
 
 use super::Plan;
 use crate::error::{Code, Error, Result};
@@ -33,8 +36,7 @@ pub(super) fn load(plan: &Plan<'_>, mut cohort: Cohort) -> Result<Cohort> {
     let first = &cohort.parts[0];
     let id = find_id_columns(&cohort.names, &plan.key.id)
         .map_err(|error| error.in_file(&first.name).in_sheet(first.sheet.clone()))?;
-    let id_names: Vec<_> = id.iter().map(|&column| cohort.names[column].clone()).collect();
-    let files = load::all(plan, &id_names)?;
+    let files = load::all(plan, &cohort, &id)?;
     for (name, file, column) in names::of_columns(&cohort.names, &files)? {
         cohort.add_joined_column(name, file, column);
     }
@@ -55,6 +57,9 @@ pub(super) fn match_ids(plan: &Plan<'_>, cohort: &mut Cohort) -> Result<()> {
 pub(super) fn find_students(plan: &Plan<'_>, cohort: &mut Cohort, roles: &ColumnRoles) -> Result<Found> {
     let mut found = Found::default();
     for (index, file) in std::mem::take(&mut cohort.joined.files).into_iter().enumerate() {
+        let used = roles.numeric_columns().chain(roles.category_columns()).chain(roles.student_name.iter().copied());
+        let used = used.filter_map(|column| cohort.joined_column(column)).filter(|column| column.file == index);
+        file.table.require(used.map(|joined| joined.column)).map_err(with_usable_remedies)?;
         let file_roles = students::roles_in(plan, cohort, (index, &file), roles)?;
         let numeric = Vec::from_iter(file_roles.numeric_columns());
         let (file, formats, notes) = students::find(plan, file, file_roles)?;
@@ -78,10 +83,10 @@ pub(super) fn find_students(plan: &Plan<'_>, cohort: &mut Cohort, roles: &Column
 }
 
 /// The options about layout are the cohort's, so a remedy that sets one would not work for a joined file.
-fn with_own_remedies(error: Error) -> Error {
+fn with_usable_remedies(error: Error) -> Error {
     if error.is(Code::PartsDiffer) {
         return error.with_remedy(
-            "give all sheets or parts of a joined file the same columns; save a sheet of another subject as its own file, and join that too",
+            "give each sheet or part of a joined table the columns that the run uses; save a sheet of another subject as its own file, and join that too",
         );
     }
     error.offering(

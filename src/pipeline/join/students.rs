@@ -1,6 +1,6 @@
 //! Which rows of a joined file are students, and how its numbers are written. It is judged as a cohort would be.
 
-use super::with_own_remedies;
+use super::with_usable_remedies;
 use crate::control::Stage;
 use crate::engine::{Recipe, Status};
 use crate::error::{Code, Error, Result};
@@ -23,14 +23,14 @@ const IF_NO_STUDENT: &str = "if it is no student, delete it or write Total in it
 ///
 /// A bad number is left for the cohort's pass, where it makes its student's row bad.
 pub(super) fn find(plan: &Plan<'_>, file: JoinedFile, roles: ColumnRoles) -> Result<(JoinedFile, Formats, Notes)> {
-    check_unmerged(&file.table, &roles).map_err(with_own_remedies)?;
+    check_unmerged(&file.table, &roles).map_err(with_usable_remedies)?;
     let (reading, (row_of_id, notes)) = read(
         plan,
         file.table,
         |_| Ok(roles.clone()),
         |reading, observed| {
             let doubt = reading.students.doubt(&reading.cohort, &roles).filter(|error| !error.is(Code::DoubtfulRow));
-            doubt.map(with_own_remedies).map_or(Ok(()), Err)?;
+            doubt.map(with_usable_remedies).map_or(Ok(()), Err)?;
             let mut log = Log {
                 reading,
                 rows: &file.rows,
@@ -49,7 +49,9 @@ pub(super) fn find(plan: &Plan<'_>, file: JoinedFile, roles: ColumnRoles) -> Res
     doubts.remove(NoteCode::DoubtfulRow);
     let mut notes = Notes::merged([&reading.cohort.notes(&roles), &doubts, &notes]);
     // The options about layout are the cohort's.
-    [NoteCode::HeaderLikeStudent, NoteCode::PassedOver].into_iter().for_each(|code| notes.set_remedies(code, []));
+    for code in [NoteCode::HeaderLikeStudent, NoteCode::PassedOver] {
+        notes.set_remedies(code, []);
+    }
     Ok((JoinedFile { table: reading.cohort, row_of_id, ..file }, reading.formats, notes))
 }
 
@@ -150,7 +152,7 @@ impl Log<'_> {
             .with_remedy(format!("give the row its true ID, as text; {IF_NO_STUDENT}"))
         } else {
             duplicates::repeated(&id, false, Some(self.rows.location(table, first as usize)))
-                .with_remedy("keep one row for each student in a joined file")
+                .with_remedy("keep one row for each student in a joined table")
                 .or_remedy(
                     Remedy::new("if IDs are unique only within a school, give the ID a second column").ask("id", "COL"),
                 )
@@ -166,7 +168,7 @@ pub(super) fn stored_as(file: &JoinedFile, column: usize) -> StoredAs {
     let (mut widest, mut has_long_integer) = (None, false);
     for row in file.row_of_id.iter().filter(|&&row| row != NONE).map(|&row| row as usize) {
         let is_in_workbook = || file.table.parts[file.rows.part(row)].is_workbook();
-        let own = match file.rows.cell(row, column) {
+        let stored_as = match file.rows.cell(row, column) {
             Cell::Empty => continue,
             Cell::Integer(integer) => {
                 has_long_integer |= integer.unsigned_abs() >= EXACT_BELOW;
@@ -180,7 +182,7 @@ pub(super) fn stored_as(file: &JoinedFile, column: usize) -> StoredAs {
             Cell::Decimal(mantissa, _) if mantissa.unsigned_abs() < u128::from(EXACT_BELOW) => StoredAs::Floats,
             _ => return StoredAs::Text,
         };
-        widest = widest.max(Some(own));
+        widest = widest.max(Some(stored_as));
     }
     widest.filter(|&widest| widest == StoredAs::Integers || !has_long_integer).unwrap_or(StoredAs::Text)
 }
