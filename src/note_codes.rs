@@ -132,8 +132,8 @@ note_codes! {
     /// A second block of students seems to stand beside the first.
     SecondBlock = "second_block", "file", "with what looks like a second block of students, which was not read",
         "move it below the first";
-    /// One row of a joined file served students of different groups.
-    SharedId = "shared_id", "student", "given the joined row of a student in another group",
+    /// One row of a joined or kept table served several students.
+    SharedId = "shared_id", "student", "given the joined or kept row of another student",
         Remedy::new("if they are two, add a second column to the ID").ask("id", "COL");
     /// Two IDs of a cohort are nearly the same text.
     SimilarId = "similar_id", "ID", "taken for another student than one that is written nearly the same",
@@ -189,6 +189,8 @@ note_codes! {
     Newcomers = "newcomers", "student", "with no place in the kept table, left to the rule";
     /// Students who are placed in the kept table are not in the cohort.
     Gone = "gone", "student", "of the kept table no longer in the cohort";
+    /// A column of a pivoted table varies within a student, and so was left out.
+    DroppedColumn = "dropped_column", "column", "left out of the pivoted table, since it varies within a student";
 }
 
 impl NoteCode {

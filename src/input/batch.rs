@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::csv::CsvReader;
 use super::{Chunk, Cohort, ColumnView, JoinedFile, NONE, Origin, Part, Reader};
-use crate::error::{Error, Location, Result};
+use crate::error::{Error, Location, Position, Result};
 use crate::parallel::Turn;
 use crate::rows::{Cell, Cells, Fault, FieldCount};
 
@@ -77,7 +77,12 @@ impl<'a> Batch<'a> {
 
     /// The row's location, or that of the joined row if the cell comes from one.
     pub(crate) fn cell_location(&self, row: usize, column: usize) -> Location {
-        self.joined_row(row, column).map_or_else(|| self.location(row), |(file, row)| file.location(row))
+        match self.cohort.joined_column(column).zip(self.joined_row(row, column)) {
+            Some((joined, (file, row))) => {
+                file.table.parts[file.rows.part(row)].cell_location(file.rows.line(row), Some(joined.column))
+            }
+            None => self.part.cell_location(self.line(row), Some(column)),
+        }
     }
 
     pub(crate) fn fault_location(&self, row: usize, fault: Fault) -> Location {
@@ -86,11 +91,15 @@ impl<'a> Batch<'a> {
 
     /// The file, the line and the text of the row that has the `fault`, for the rejects file.
     pub(crate) fn faulty_row(&self, row: usize, fault: Fault) -> (String, u64, String) {
-        let Some((file, row)) = fault.column().and_then(|column| self.joined_row(row, column)) else {
-            return (self.part.name_among(&self.cohort.parts), self.line(row), self.row_text(row));
+        let (table, text) = match fault.column().and_then(|column| self.joined_row(row, column)) {
+            Some((file, row)) => (&file.table, csv_record(file.strings(row, 0..file.table.names.len()))),
+            None => (self.cohort, self.row_text(row)),
         };
-        let (parts, cells) = (&file.table.parts, file.strings(row, 0..file.table.names.len()));
-        (parts[file.rows.part(row)].name_among(parts), file.rows.line(row), csv_record(cells))
+        let Location { file, sheet, position, .. } = self.fault_location(row, fault);
+        let (file, parts) = (file.unwrap_or_default(), &table.pivoted().map_or(table, |pivoted| &pivoted.long).parts);
+        let has_several_sheets = parts.windows(2).any(|pair| pair[0].name == pair[1].name);
+        let name = sheet.filter(|_| has_several_sheets).map_or(file.clone(), |sheet| format!("{file}[{sheet}]"));
+        (name, position.map_or(0, Position::number), text)
     }
 
     #[inline]

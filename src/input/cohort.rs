@@ -84,6 +84,9 @@ impl Cohort {
 
     /// The summary's entry for each part.
     pub(crate) fn describe(&self, formats: &Formats) -> Vec<Input> {
+        if let Some(pivoted) = self.pivoted() {
+            return pivoted.inputs.clone();
+        }
         let describe = |(index, part): (usize, &Part)| Input {
             decimal: (part.format == InputFormat::Csv).then(|| formats.of_score(index)),
             ..part.source.describe()

@@ -1,6 +1,7 @@
 //! The files whose columns a cohort gets by student ID.
 
 use super::{Batch, Chunk, Cohort, Origin, StoredRows};
+use crate::engine::{Given, GivenBy, Place};
 use crate::error::Location;
 use crate::note::Notes;
 use crate::options::DecimalMark;
@@ -16,6 +17,16 @@ pub(crate) struct Joined {
     pub files: Vec<JoinedFile>,
     /// The joined columns, which are the cohort's last.
     pub columns: Vec<JoinedColumn>,
+    pub kept: Option<Box<KeptTable>>,
+}
+
+/// The earlier annotated table of `--keep`, which gives no columns.
+pub(crate) struct KeptTable {
+    pub file: JoinedFile,
+    /// The place of each of its rows that is placed.
+    pub places: Vec<Option<Place>>,
+    /// Whether a place is kept only by a student whose score is near it.
+    pub is_within_margin: bool,
 }
 
 /// One file or folder that `--join` names.
@@ -70,7 +81,7 @@ pub(crate) enum StoredAs {
 
 impl JoinedFile {
     /// The row that belongs to each row of a `batch` of the cohort, whose ID is in the `id` columns.
-    fn look_up(&self, id: &[usize], batch: &Batch<'_>) -> Vec<u32> {
+    pub(crate) fn look_up(&self, id: &[usize], batch: &Batch<'_>) -> Vec<u32> {
         let Matches { aliases, id_of_alias, exact_in_batch, .. } = &self.matches;
         // A sample is cut into other batches, and a workbook's merged IDs are filled in after they are matched.
         let known = exact_in_batch.get(batch.index).filter(|(part, chunk, numbers)| {
@@ -106,6 +117,14 @@ impl JoinedFile {
 }
 
 impl Joined {
+    /// The place that each row of the `batch` has in the kept table. Empty if there is no such table.
+    pub(crate) fn earlier_places(&self, batch: &Batch<'_>) -> Vec<Option<Given>> {
+        let Some(KeptTable { file, places, is_within_margin }) = self.kept.as_deref() else { return Vec::new() };
+        let by = if *is_within_margin { GivenBy::WithinMargin } else { GivenBy::Kept };
+        let given = |row: u32| Some(Given { place: (*places.get(row as usize)?)?, by });
+        file.look_up(&self.id, batch).into_iter().map(given).collect()
+    }
+
     /// For each file, the row that belongs to each row of the `batch`.
     pub(super) fn look_up(&self, batch: &Batch<'_>) -> Vec<Vec<u32>> {
         self.files.iter().map(|file| file.look_up(&self.id, batch)).collect()

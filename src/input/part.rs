@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use super::csv::CsvFile;
-use super::{Source, UsedFields};
+use super::{Pivoted, Source, UsedFields};
 use crate::error::{Location, Position};
 use crate::options::DecimalMark;
 use crate::rows::ColumnRoles;
@@ -50,13 +50,20 @@ impl Part {
         self.source_as()
     }
 
+    /// The CSV file whose dialect suits an output, which for a pivoted table is the long one.
+    pub(crate) fn dialect(&self) -> Option<&CsvFile> {
+        self.source_as::<Pivoted>().map_or(self, |pivoted| &pivoted.long.parts[0]).csv()
+    }
+
     pub(crate) fn is_workbook(&self) -> bool {
         !matches!(self.format, InputFormat::Csv | InputFormat::Parquet | InputFormat::Frame)
     }
 
     /// The decimal mark that goes with the file's delimiter.
     pub(crate) fn usual_mark(&self) -> DecimalMark {
-        if self.csv().is_some_and(|file| file.syntax.delimiter == b';') {
+        if let Some(pivoted) = self.source_as::<Pivoted>() {
+            pivoted.decimal_marks[0]
+        } else if self.csv().is_some_and(|file| file.syntax.delimiter == b';') {
             DecimalMark::Comma
         } else {
             DecimalMark::Point
@@ -64,18 +71,17 @@ impl Part {
     }
 
     pub(crate) fn location(&self, line: u64) -> Location {
-        let position = if self.format == InputFormat::Csv { Position::Line(line) } else { Position::Row(line) };
-        Location { file: self.file(), sheet: self.sheet.clone(), position: Some(position), column: None }
+        self.cell_location(line, None)
     }
 
-    /// Its name, with its sheet if that is one of several among the `parts`.
-    pub(crate) fn name_among(&self, parts: &[Self]) -> String {
-        match &self.sheet {
-            Some(sheet) if parts.windows(2).any(|pair| pair[0].name == pair[1].name) => {
-                format!("{}[{sheet}]", self.name)
-            }
-            _ => self.name.clone(),
+    /// Where the cell of one of the cohort's columns is written, which in a pivoted table is not where its row starts.
+    pub(crate) fn cell_location(&self, line: u64, column: Option<usize>) -> Location {
+        if let Some(pivoted) = self.source_as::<Pivoted>() {
+            let (part, line) = pivoted.origin(line, column.and_then(|column| self.field(column)));
+            return part.location(line);
         }
+        let position = if self.format == InputFormat::Csv { Position::Line(line) } else { Position::Row(line) };
+        Location { file: self.file(), sheet: self.sheet.clone(), position: Some(position), column: None }
     }
 
     /// The part's name, unless it is a data frame.

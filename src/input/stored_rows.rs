@@ -36,13 +36,46 @@ impl StoredRows {
 
     /// Takes the rows of one cohort, in order.
     pub(crate) fn push(&mut self, batch: &Batch<'_>, row: usize, scratch: &mut Vec<u8>) {
-        self.width = batch.width();
+        self.push_columns(batch, row, 0..batch.width(), scratch);
+    }
+
+    /// [`push`](Self::push), with only the `columns`, which must be the same each time.
+    pub(crate) fn push_columns(
+        &mut self,
+        batch: &Batch<'_>,
+        row: usize,
+        columns: impl ExactSizeIterator<Item = usize>,
+        scratch: &mut Vec<u8>,
+    ) {
+        self.width = columns.len();
         self.part_starts.resize(batch.part_index + 1, self.len());
         self.lines.push(batch.line(row));
-        for column in 0..self.width {
+        for column in columns {
             encode(batch.cell(row, column, scratch), &mut self.bytes);
             self.ends.push(self.bytes.len() as u32);
         }
+    }
+
+    /// Holds one column of a batch, in place of what it held.
+    pub(crate) fn set_to_column(&mut self, batch: &Batch<'_>, column: usize) {
+        (self.width, self.part_starts) = (1, vec![0; batch.part_index + 1]);
+        self.bytes.clear();
+        self.ends.clear();
+        self.lines.clear();
+        self.lines.extend((0..batch.len()).map(|row| batch.line(row)));
+        batch.each_cell(column, |_, cell| {
+            encode(cell, &mut self.bytes);
+            self.ends.push(self.bytes.len() as u32);
+        });
+    }
+
+    /// Takes the rows of a later batch.
+    pub(crate) fn append(&mut self, later: &Self) {
+        self.width = later.width;
+        self.part_starts.resize(later.part_starts.len(), self.len());
+        self.ends.extend(later.ends.iter().map(|end| end + self.bytes.len() as u32));
+        self.bytes.extend_from_slice(&later.bytes);
+        self.lines.extend_from_slice(&later.lines);
     }
 
     #[inline]

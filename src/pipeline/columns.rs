@@ -111,7 +111,17 @@ impl Chooser<'_> {
                 id = find_id_columns(self.names, &[]).unwrap_or_default();
             }
         }
-        if key.score.is_empty() {
+        if key.score.is_empty() && settings.pivot.is_some() {
+            // A row such as `Total` for each student is no subject.
+            scores = self.cohort.subjects();
+            scores.retain(|&column| !words::is_summary_label(self.names[column].as_bytes()));
+            if scores.is_empty() {
+                return Err(
+                    Error::new(Code::NoSplit, "no student has a subject").with_remedy("check the columns of --pivot")
+                );
+            }
+            key.score = scoring::parts(settings, &Vec::from_iter(scores.iter().map(|&column| self.name(column))))?;
+        } else if key.score.is_empty() {
             let taken: Vec<_> =
                 [&id[..], &student_name, &by, &folders, &tie_breaks, &balance, &choices, &fixed, count.as_slice()]
                     .concat();
@@ -165,6 +175,8 @@ impl Chooser<'_> {
         numeric.extend(tie_breaks.into_iter().zip(&key.tie_break).map(|(column, own)| self.tie_break(column, own)));
         numeric.extend(count.map(|column| NumericColumn::new(column, Role::Count, Holds::Numbers)));
         let tests = tests(&key, &tested, &mut numeric)?;
+        // The rows of a pivoted table were judged when it was long.
+        let is_pivoted = self.cohort.pivoted().is_some();
         let roles = ColumnRoles {
             names: self.names.to_vec(),
             id,
@@ -183,11 +195,12 @@ impl Chooser<'_> {
             by,
             roster_by: folders,
             balance,
-            student_lines: LineRange::merged(&settings.rows),
+            student_lines: if is_pivoted { Vec::new() } else { LineRange::merged(&settings.rows) },
             absent: AbsentMarkers::new(&key.absent).with_grades(&key.points),
             excluded: key.exclude.iter().map(|id| id.clone().into_bytes()).collect(),
             finds_summary_rows: settings.summary_rows.unwrap_or_default() == SummaryRows::Auto
-                && settings.rows.is_empty(),
+                && settings.rows.is_empty()
+                && !is_pivoted,
             decimal: settings.decimal,
         };
         for (column, asked_as) in roles.score_columns().zip(&asked_as) {

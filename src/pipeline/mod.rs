@@ -12,6 +12,7 @@ mod join;
 mod open;
 pub(crate) mod outliers;
 mod percentages;
+mod pivot;
 mod plan;
 mod read;
 mod reading;
@@ -121,10 +122,11 @@ fn count<'a>(
         (key, of_columns) = (chosen.key, chosen.notes);
         Ok(chosen.roles)
     };
-    let (reading, counts) = read(plan, join::load(plan, cohort)?, choose, |reading, observed| {
-        reading.students.doubt(&reading.cohort, &reading.roles).map_or(Ok(()), Err)?;
-        count::run(reading, observed, wants.rejects).map_err(|error| remedies::improve(reading, error))
-    })?;
+    let (reading, counts) =
+        read(plan, join::load(plan, pivot::cohort(plan, cohort)?)?, choose, |reading, observed| {
+            reading.students.doubt(&reading.cohort, &reading.roles).map_or(Ok(()), Err)?;
+            count::run(reading, observed, wants.rejects).map_err(|error| remedies::improve(reading, error))
+        })?;
 
     let Reading { cohort, roles, formats, .. } = &reading;
     let notes = Notes::merged([
@@ -133,6 +135,7 @@ fn count<'a>(
         &reading.students.notes(&counts.totals.notes),
         &joined.notes,
         &join::coverage::notes(&reading)?,
+        &join::kept::notes(&reading)?,
         &reading.repeats.notes,
         &Outliers::find(&plan.settings, &counts.keys, roles.score_order).notes(&reading)?,
         &percentages::notes(&reading, &counts.keys)?,

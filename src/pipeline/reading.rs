@@ -110,7 +110,12 @@ impl<'a> Reading<'a> {
                     return Err(changed(&batch.part.name));
                 }
                 let superseded = self.repeats.superseded.get(batch.index).map_or(&[][..], Vec::as_slice);
-                let known = Known { not_students: &self.students.others(batch), superseded, earlier: &[], memo };
+                let known = Known {
+                    not_students: &self.students.others(batch),
+                    superseded,
+                    earlier: &self.cohort.joined.earlier_places(batch),
+                    memo,
+                };
                 parser.parse(batch, |column| self.notation_of(batch, column), known, parsed)?;
                 // A file can change and keep its size and time. Later steps rely on the counts, and index by group.
                 if memo

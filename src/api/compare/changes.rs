@@ -37,11 +37,12 @@ impl Changes {
     ) -> Result<()> {
         self.record.clear();
         for row in [before, after].map(Option::unwrap_or_default) {
-            self.record.extend_from_slice(row.class);
-            if !row.section.is_empty() {
-                self.record.push(b'-');
-                self.record.extend_from_slice(row.section);
+            // A section's own name says its class, and a number doesn't.
+            if row.section.iter().all(u8::is_ascii_digit) {
+                self.record.extend_from_slice(row.class);
+                self.record.extend(row.section.first().map(|_| b'-'));
             }
+            self.record.extend_from_slice(row.section);
             self.record.push(SEPARATOR);
         }
         self.record.extend_from_slice(student.id);

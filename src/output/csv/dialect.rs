@@ -29,7 +29,7 @@ pub(crate) fn utf_8_encoder(chosen: Option<OutputEncoding>, is_ascii: bool) -> E
 impl Dialect {
     pub(crate) fn of(cohort: &Cohort, formats: &Formats, chosen: Option<OutputEncoding>) -> Self {
         let first = &cohort.parts[0];
-        let csv = first.csv();
+        let csv = first.dialect();
         Self {
             delimiter: csv.map_or(b',', |file| file.syntax.delimiter),
             line_end: csv.map_or(b"\n", |file| file.line_end),

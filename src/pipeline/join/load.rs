@@ -7,20 +7,20 @@ use crate::control::Stage;
 use crate::error::{Code, Error, Result};
 use crate::input::{Cohort, JoinedFile, Matches, NONE, StoredRows, UsedFields, discover};
 use crate::note::Notes;
-use crate::pipeline::{Plan, read};
+use crate::pipeline::{Plan, pivot, read};
 use crate::rows::{ColumnRoles, Interner, each_id};
 
 /// For all the joined files together: their own size, and what they take in memory.
-const MAX_BYTES: usize = 512 << 20;
+pub(in crate::pipeline) const MAX_BYTES: usize = 512 << 20;
 /// About what the indexes take for each row, beside the text of its ID.
 const INDEX_BYTES: usize = 24;
 
-/// `cohort_id` are the cohort's ID columns.
+/// The joined files, and then any kept table. `cohort_id` are the cohort's ID columns.
 pub(super) fn all(plan: &Plan<'_>, cohort: &Cohort, cohort_id: &[usize]) -> Result<Vec<JoinedFile>> {
     let id_names = Vec::from_iter(cohort_id.iter().map(|&column| cohort.names[column].clone()));
     // All are opened before any is read, so that what is too large is refused at once.
     let (mut opened, mut total) = (Vec::new(), 0);
-    for path in &plan.settings.join {
+    for (index, path) in plan.settings.join.iter().chain(&plan.settings.keep).enumerate() {
         let (files, notes) = discover(std::slice::from_ref(path))?;
         let table = open::table(plan, path, &files, &id_names).map_err(with_usable_remedies)?;
         total += table.parts.iter().map(|part| part.source.size()).sum::<u64>();
@@ -29,6 +29,9 @@ pub(super) fn all(plan: &Plan<'_>, cohort: &Cohort, cohort_id: &[usize]) -> Resu
         }
         let id = id_column::find(plan, &table, cohort, cohort_id)?;
         table.require(id.iter().copied()).map_err(with_usable_remedies)?;
+        let is_joined = index < plan.settings.join.len();
+        let (table, id) =
+            if is_joined { pivot::joined(plan, table, id).map_err(with_usable_remedies)? } else { (table, id) };
         opened.push(Opened { path, table, id, notes });
     }
     let mut room = MAX_BYTES;
@@ -115,9 +118,11 @@ impl Loaded {
     }
 }
 
-fn too_large(path: &Path) -> Error {
-    let cause =
-        format!("joined files are held in memory, and with this one they take more than {} MiB", MAX_BYTES >> 20);
+pub(in crate::pipeline) fn too_large(path: impl AsRef<Path>) -> Error {
+    let cause = format!(
+        "joined, kept and pivoted tables are held in memory, and with this one they take more than {} MiB",
+        MAX_BYTES >> 20
+    );
     Error::new(Code::PastLimit, cause).in_file(path).with_remedy(
         "give the largest file as the cohort, which has no such limit, or export only the columns that are needed",
     )

@@ -24,10 +24,11 @@ struct Found {
     near: Vec<(usize, Vec<u8>)>,
 }
 
-/// The matches of each joined file.
+/// The matches of each joined file, and then of any kept table.
 pub(super) fn find(plan: &Plan<'_>, cohort: &Cohort) -> Result<Vec<Matches>> {
-    let indexes = Vec::from_iter(cohort.joined.files.iter().map(|file| Index { file, loose: OnceLock::new() }));
-    let mut logs = Vec::from_iter(cohort.joined.files.iter().map(|file| Log::new(file.ids.len())));
+    let files = || cohort.joined.files.iter().chain(cohort.joined.kept.iter().map(|kept| &kept.file));
+    let indexes = Vec::from_iter(files().map(|file| Index { file, loose: OnceLock::new() }));
+    let mut logs = Vec::from_iter(files().map(|file| Log::new(file.ids.len())));
     let mut looked_up = 0;
     cohort.scan(
         plan.pass(Stage::Checking),
@@ -141,8 +142,8 @@ pub(super) fn describe(file: &JoinedFile, number: usize, row: usize) -> String {
     format!("{} ({})", file.location(row), quoted(&shown_id(file.ids.text(number))))
 }
 
-/// On the IDs that matched only in another spelling, and those that the cohort lacks.
-pub(super) fn notes(file: &JoinedFile) -> Notes {
+/// On the IDs that matched only in another spelling.
+pub(super) fn respelled(file: &JoinedFile) -> Notes {
     let (matches, mut notes) = (&file.matches, Notes::default());
     for (alias, &number) in matches.id_of_alias.iter().enumerate() {
         if let Some(&row) = file.row_of_id.get(number as usize).filter(|&&row| row != NONE) {
@@ -152,7 +153,13 @@ pub(super) fn notes(file: &JoinedFile) -> Notes {
             });
         }
     }
-    for (number, row) in students(file).filter(|&(number, _)| !matches.is_matched[number]) {
+    notes
+}
+
+/// [`respelled`], and the IDs that the cohort lacks.
+pub(super) fn notes(file: &JoinedFile) -> Notes {
+    let mut notes = respelled(file);
+    for (number, row) in students(file).filter(|&(number, _)| !file.matches.is_matched[number]) {
         notes.add(NoteCode::UnmatchedId, || describe(file, number, row));
     }
     notes

@@ -5,6 +5,7 @@
 
 pub(super) mod coverage;
 mod id_column;
+pub(super) mod kept;
 mod load;
 mod matching;
 mod names;
@@ -12,9 +13,10 @@ mod open;
 mod students;
 mod wrong_names;
 
-use super::Plan;
+pub(super) use self::load::{MAX_BYTES, too_large};
+use super::{Plan, pivot};
 use crate::error::{Code, Error, Result};
-use crate::input::Cohort;
+use crate::input::{Cohort, Joined};
 use crate::note::{NoteCode, Notes};
 use crate::options::{Trait, traits_of};
 use crate::rows::ColumnRoles;
@@ -30,27 +32,35 @@ pub(super) struct Found {
 
 /// Gives the cohort the columns of the joined files. Until [`find_students`], every row of theirs counts.
 pub(super) fn load(plan: &Plan<'_>, mut cohort: Cohort) -> Result<Cohort> {
-    if plan.settings.join.is_empty() {
+    if plan.settings.join.is_empty() && plan.settings.keep.is_none() {
         return Ok(cohort);
     }
     let first = &cohort.parts[0];
     let id = find_id_columns(&cohort.names, &plan.key.id)
         .map_err(|error| error.in_file(&first.name).in_sheet(first.sheet.clone()))?;
-    let files = load::all(plan, &cohort, &id)?;
+    let mut files = load::all(plan, &cohort, &id)?;
+    if plan.settings.keep.is_some() {
+        cohort.joined.kept = files.pop().map(|file| kept::places(plan, file)).transpose()?.map(Box::new);
+    }
     for (name, file, column) in names::of_columns(&cohort.names, &files)? {
         cohort.add_joined_column(name, file, column);
     }
     (cohort.joined.id, cohort.joined.files) = (id, files);
+    pivot::require_one(plan, &cohort)?;
     Ok(cohort)
 }
 
 /// Finds which of the joined files' IDs the cohort has.
 pub(super) fn match_ids(plan: &Plan<'_>, cohort: &mut Cohort) -> Result<()> {
-    if !cohort.joined.files.is_empty() {
-        let matches = matching::find(plan, cohort)?;
-        cohort.joined.files.iter_mut().zip(matches).for_each(|(file, matches)| file.matches = matches);
+    if cohort.joined.id.is_empty() {
+        return Ok(());
     }
-    Ok(())
+    let matches = matching::find(plan, cohort)?;
+    let Joined { files, kept, .. } = &mut cohort.joined;
+    for (file, matches) in files.iter_mut().chain(kept.iter_mut().map(|kept| &mut kept.file)).zip(matches) {
+        file.matches = matches;
+    }
+    kept.as_deref().map_or(Ok(()), kept::require_a_match)
 }
 
 /// Leaves only the students' rows in the join, and finds each column's decimal mark and type.

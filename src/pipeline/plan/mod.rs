@@ -23,6 +23,7 @@ use crate::rows::words;
 use crate::summary::Key;
 use crate::text::{fold, quoted};
 
+pub(super) const DEFAULT_PREFIX: &str = "placement_";
 /// More threads than this only wait for each other, and each holds a batch in memory.
 const MAX_THREADS: usize = 64;
 
@@ -60,13 +61,15 @@ impl<'a> Plan<'a> {
                 SavedCutoffs::load(path, settings, &mut key).map(|(rule, saved)| (rule, Some(saved.into())))?
             }
         };
-        // A score that is still to be detected has one column.
+        // A score that is still to be detected has one column, unless a pivot makes one of each subject.
         let columns = Vec::from_iter(key.score.iter().map(|part| part.column.clone()));
-        let unnamed = [String::new()];
-        let parts = scoring::parts(settings, if columns.is_empty() { &unnamed } else { &columns })?;
-        if saved.is_none() {
-            scoring::check(&Key { score: parts.clone(), ..key.clone() })?;
-            key.score = parts[..columns.len()].to_vec();
+        if !columns.is_empty() || settings.pivot.is_none() {
+            let unnamed = [String::new()];
+            let parts = scoring::parts(settings, if columns.is_empty() { &unnamed } else { &columns })?;
+            if saved.is_none() {
+                scoring::check(&Key { score: parts.clone(), ..key.clone() })?;
+                key.score = parts[..columns.len()].to_vec();
+            }
         }
         requested::check_ranges(settings)?;
         requested::check_conditions(&key)?;
@@ -85,8 +88,15 @@ impl<'a> Plan<'a> {
             }
             (key.id, key.exclude) = Default::default();
         }
-        let column_names: Vec<_> =
-            key.columns().chain(&settings.count).chain(&settings.balance).chain(&settings.fixed).cloned().collect();
+        let pivoted = settings.pivot.iter().flat_map(|pivot| [&pivot.subject, &pivot.mark]);
+        let column_names: Vec<_> = key
+            .columns()
+            .chain(pivoted)
+            .chain(&settings.count)
+            .chain(&settings.balance)
+            .chain(&settings.fixed)
+            .cloned()
+            .collect();
         let own_words = column_names.iter().chain(&key.absent).cloned();
         let all_columns =
             column_names.iter().chain(&settings.name).chain(&settings.roster_by).chain(&settings.roster_column);
@@ -215,7 +225,7 @@ impl<'a> Plan<'a> {
     }
 
     pub(crate) fn prefix(&self) -> &str {
-        self.settings.prefix.as_deref().unwrap_or("placement_")
+        self.settings.prefix.as_deref().unwrap_or(DEFAULT_PREFIX)
     }
 }
 

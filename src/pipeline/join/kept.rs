@@ -1,0 +1,155 @@
+//! `--keep`: an earlier annotated table, matched by ID as a joined file is, of which only the places are taken.
+
+use super::matching;
+use crate::control::Stage;
+use crate::engine::{Classes, Place, Reason, Status, UNPLACED};
+use crate::error::{Code, Error, Result};
+use crate::input::{JoinedFile, KeptTable, NONE};
+use crate::note::{NoteCode, Notes};
+use crate::output::Added;
+use crate::pipeline::plan::DEFAULT_PREFIX;
+use crate::pipeline::{Plan, Reading};
+use crate::remedy::Remedy;
+use crate::rows::{AbsentMarkers, ColumnRoles, IdWork, Named, PlaceNames, shown_id};
+use crate::text::{fold, quoted, quoted_list};
+
+/// Reads the place of each row of the `file`, and makes each ID's placed row the one that counts.
+pub(super) fn places(plan: &Plan<'_>, mut file: JoinedFile) -> Result<KeptTable> {
+    let columns = Columns::find(plan, &file)?;
+    let names = PlaceNames::with_sections(&plan.classes);
+    let mut places = Vec::with_capacity(file.rows.len());
+    for row in 0..file.rows.len() {
+        places.push(columns.place(&file, row, &plan.classes, &names)?);
+        if places[row].is_none() {
+            continue;
+        }
+        let Some(counted) = file.row_of_id.get_mut(file.id_of_row[row] as usize) else {
+            return Err(Error::new(Code::MissingId, "the row has a class but no ID")
+                .at(file.location(row))
+                .with_remedy("fill it in"));
+        };
+        let earlier = std::mem::replace(counted, row as u32) as usize;
+        if earlier != row && places[earlier].is_some() {
+            let id = quoted(&shown_id(file.ids.text(file.id_of_row[row] as usize)));
+            return Err(Error::new(
+                Code::DuplicateId,
+                format!("the ID {id} is placed both here and at {}", file.location(earlier)),
+            )
+            .at(file.location(row))
+            .with_remedy(
+                Remedy::new("delete one row, or name each column that tells students apart").ask("id", "COL"),
+            ));
+        }
+    }
+    Ok(KeptTable { file, places, is_within_margin: plan.settings.margin.is_some() })
+}
+
+/// Where the table has its classes and sections.
+struct Columns {
+    class: usize,
+    section: Option<usize>,
+}
+
+impl Columns {
+    /// The table may have the usual prefix though this run has another, as it must if that table is also its input.
+    fn find(plan: &Plan<'_>, file: &JoinedFile) -> Result<Self> {
+        let names = &file.table.names;
+        let column = |added: Added, prefix| names.iter().position(|name| fold(name) == fold(&added.name(prefix)));
+        let with_prefix =
+            |prefix| Some(Self { class: column(Added::Class, prefix)?, section: column(Added::Section, prefix) });
+        with_prefix(plan.prefix()).or_else(|| with_prefix(DEFAULT_PREFIX)).ok_or_else(|| {
+            let cause = format!(
+                "there is no column {}; the columns are {}",
+                quoted(&Added::Class.name(plan.prefix())),
+                quoted_list(names)
+            );
+            Error::new(Code::MissingColumn, cause).in_file(&file.name).with_remedy(
+                Remedy::new("give a table that `cutline split -o` wrote, and its prefix if it had one")
+                    .ask("prefix", "TEXT"),
+            )
+        })
+    }
+
+    /// `None` for a row that is not placed. A person may have written a section in place of the class.
+    fn place(&self, file: &JoinedFile, row: usize, classes: &Classes, names: &PlaceNames) -> Result<Option<Place>> {
+        let text = |column| file.rows.cell(row, column).to_trimmed_string();
+        let find = |text: &str| names.find(text, &AbsentMarkers::default());
+        let unknown = |column: usize, what: &str, nearest: Option<&str>| {
+            let perhaps = nearest.map_or_else(String::new, |nearest| format!(", perhaps to {}", quoted(nearest)));
+            Error::new(Code::UnknownClass, format!("{} is no {what}", quoted(&text(column))))
+                .at(file.location(row).in_column(&file.table.names[column]))
+                .with_value(&text(column))
+                .with_remedy(format!("correct it{perhaps}, or empty it to leave it to the rule"))
+                .or_remedy("or give the rule the classes and sections that the table has")
+        };
+        let class = text(self.class);
+        let place = match find(&class) {
+            Named::Place(place) => place,
+            Named::Unknown if fold(&class) != UNPLACED => {
+                return Err(unknown(self.class, "class of the rule", names.nearest(&class)));
+            }
+            _ => return Ok(None),
+        };
+        let has_sections = place.section == 0 && classes.section_count(place.class.into()) > 0;
+        let Some(column) = self.section.filter(|_| has_sections) else { return Ok(Some(place)) };
+        let (class, section) = (&classes[usize::from(place.class)], text(column));
+        match [find(&section), find(&format!("{class}-{section}"))] {
+            [Named::Place(found), _] | [_, Named::Place(found)] if found.class == place.class => Ok(Some(found)),
+            [Named::Nothing, _] => Ok(Some(place)),
+            _ => Err(unknown(column, &format!("section of {}", quoted(class)), None)),
+        }
+    }
+}
+
+/// Fails if the table places nobody of the cohort, who would otherwise all be placed afresh.
+pub(super) fn require_a_match(kept: &KeptTable) -> Result<()> {
+    let KeptTable { file, places, .. } = kept;
+    if file
+        .row_of_id
+        .iter()
+        .zip(&file.matches.is_matched)
+        .any(|(&row, &is_matched)| is_matched && places[row as usize].is_some())
+    {
+        return Ok(());
+    }
+    Err(Error::new(Code::NoMatch, "no student of the cohort is placed in this table, so there is nothing to keep")
+        .in_file(&file.name)
+        .with_remedy("check that it is the right table, and that both write their IDs alike"))
+}
+
+/// On who is new and who is gone. It takes a pass.
+pub(in crate::pipeline) fn notes(reading: &Reading<'_>) -> Result<Notes> {
+    let Some(KeptTable { file, places, .. }) = reading.cohort.joined.kept.as_deref() else { return Ok(Notes::default()) };
+    let roles = ColumnRoles { id: file.id.clone(), ..ColumnRoles::default() };
+    let mut notes = Notes::merged([&file.notes, &file.table.notes(&roles), &matching::respelled(file)]);
+    let mut is_taken = vec![false; places.len()];
+    reading.scan(
+        (Stage::Checking, IdWork::Skip),
+        || (),
+        |(), batch, _, rows: &mut Vec<u32>| {
+            *rows = file.look_up(&reading.roles.id, batch);
+            Ok(())
+        },
+        |batch, parsed, rows| {
+            let students = parsed.keys.status.iter().zip(&*rows).enumerate();
+            for (row, (&status, &old)) in students.filter(|(_, (status, _))| status.is_student()) {
+                let is_placed = old != NONE && places[old as usize].is_some();
+                match status {
+                    Status::Unplaced(Reason::Duplicate) => {}
+                    _ if is_placed && std::mem::replace(&mut is_taken[old as usize], true) => {
+                        notes.add(NoteCode::SharedId, || reading.example(batch, row));
+                    }
+                    // One who was unplaced and still has no score is nothing new.
+                    Status::Unplaced(_) if old != NONE => {}
+                    _ if !is_placed => notes.add(NoteCode::Newcomers, || reading.example(batch, row)),
+                    _ => {}
+                }
+            }
+            Ok(())
+        },
+    )?;
+    for row in (0..places.len()).filter(|&row| places[row].is_some() && !is_taken[row]) {
+        notes.add(NoteCode::Gone, || matching::describe(file, file.id_of_row[row] as usize, row));
+    }
+    Ok(notes)
+}

@@ -1,0 +1,248 @@
+//! The pass over a long table, which gives each mark its student and its subject.
+
+use crate::control::Stage;
+use crate::engine::Status;
+use crate::error::{Code, Error, Result};
+use crate::input::{Batch, NONE, StoredRows};
+use crate::note::{NoteCode, Notes};
+use crate::options::Duplicates;
+use crate::pipeline::Reading;
+use crate::pipeline::join::{MAX_BYTES, too_large};
+use crate::pipeline::read::Observed;
+use crate::remedy::Remedy;
+use crate::rows::{Cells, Evidence, Fault, IdWork, Interner, ParsedRows, each_id, is_unreliable};
+use crate::table::header::check_width;
+use crate::text::{fold_spacing, normalize, quoted};
+
+/// About what the index takes for each student, beside the text of their ID.
+const INDEX_BYTES: usize = 16;
+
+pub(super) struct LongColumns {
+    pub subject: usize,
+    pub mark: usize,
+    /// All the other columns, those of the ID among them.
+    pub others: Vec<usize>,
+}
+
+/// See [`Pivoted`](crate::input::Pivoted).
+#[derive(Default)]
+pub(super) struct Gathered {
+    pub students: StoredRows,
+    pub marks: StoredRows,
+    pub subjects: Vec<String>,
+    pub rows_by_subject: Vec<Vec<u32>>,
+    /// Whether each of the other columns varies within a student.
+    pub varies: Vec<bool>,
+    pub notes: Notes,
+}
+
+/// What a worker takes from one batch, so that little is left to do in order.
+#[derive(Default)]
+struct Prepared {
+    /// The IDs end to end, and where each row's ends.
+    ids: Vec<u8>,
+    id_ends: Vec<usize>,
+    /// The batch's subjects as they are written, and each row's number among them.
+    subjects: Interner,
+    subject_of_row: Vec<usize>,
+    marks: StoredRows,
+}
+
+struct Log<'a> {
+    reading: &'a Reading<'a>,
+    columns: &'a LongColumns,
+    gathered: Gathered,
+    ids: Interner,
+    /// The subjects without letter case and spacing.
+    folded_subjects: Interner,
+    /// The student of the last row.
+    last: usize,
+    /// Each mark as a key, if repeats are settled by it. A bad mark has the greatest, so that it is reported.
+    keys: Vec<i64>,
+    index_bytes: usize,
+}
+
+pub(super) fn run(reading: &Reading<'_>, columns: &LongColumns, observed: &mut Observed) -> Result<Gathered> {
+    let gathered = Gathered { varies: vec![false; columns.others.len()], ..Gathered::default() };
+    let mut log = Log {
+        reading,
+        columns,
+        gathered,
+        ids: Interner::default(),
+        folded_subjects: Interner::default(),
+        last: 0,
+        keys: Vec::new(),
+        index_bytes: 0,
+    };
+    reading.scan(
+        (Stage::Checking, IdWork::Check),
+        || (),
+        |(), batch, _, prepared: &mut Prepared| prepared.fill(reading, batch, columns),
+        |batch, parsed, prepared| {
+            // Each subject may have its own scale, which the later pass checks.
+            observed.add(reading, batch, parsed, |_, _, evidence| matches!(evidence, Evidence::Clue(_)))?;
+            log.add(batch, parsed, prepared)
+        },
+    )?;
+    Ok(log.gathered)
+}
+
+impl Prepared {
+    fn fill(&mut self, reading: &Reading<'_>, batch: &Batch<'_>, columns: &LongColumns) -> Result<()> {
+        self.ids.clear();
+        self.id_ends.clear();
+        each_id(batch, &reading.roles.id, |id| {
+            self.ids.extend_from_slice(id);
+            self.id_ends.push(self.ids.len());
+        });
+        self.subjects = Interner::default();
+        self.subject_of_row.clear();
+        let (mut outcome, mut scratch) = (Ok(()), Vec::new());
+        batch.each_cell(columns.subject, |_, cell| match self.subjects.intern(cell.text(&mut scratch)) {
+            Ok(number) => self.subject_of_row.push(number),
+            Err(error) => outcome = Err(error),
+        });
+        self.marks.set_to_column(batch, columns.mark);
+        outcome
+    }
+
+    fn id(&self, row: usize) -> &[u8] {
+        &self.ids[row.checked_sub(1).map_or(0, |previous| self.id_ends[previous])..self.id_ends[row]]
+    }
+}
+
+impl Log<'_> {
+    fn add(&mut self, batch: &Batch<'_>, parsed: &ParsedRows, prepared: &Prepared) -> Result<()> {
+        let (names, first_mark) = (&self.reading.cohort.names, self.gathered.marks.len());
+        // A bad mark makes its student's row bad later. Of these rows, it isn't known whose they are.
+        if let Some(&(row, fault)) =
+            parsed.faults.iter().find(|(_, fault)| matches!(fault, Fault::NoId { .. } | Fault::FieldCount(_)))
+        {
+            return Err(fault.to_error(batch, row, batch.location(row), names).with_remedy("correct it, or delete it"));
+        }
+        self.gathered.marks.append(&prepared.marks);
+        if self.policy() != Duplicates::Error {
+            let key =
+                |row| if parsed.keys.status[row] == Status::Rejected { i64::MAX } else { parsed.keys.key(row)[0] };
+            self.keys.extend((0..batch.len()).map(key));
+        }
+        let mut subjects = vec![None; prepared.subjects.len()];
+        for (row, &status) in parsed.keys.status.iter().enumerate() {
+            if status == Status::NotStudent || prepared.id(row).is_empty() {
+                self.gathered.notes.add(NoteCode::NotStudent, || self.reading.example(batch, row));
+                continue;
+            }
+            let student = self.student(batch, row, prepared.id(row))?;
+            let subject = match subjects[prepared.subject_of_row[row]] {
+                Some(known) => known,
+                None => match self.subject(batch, row, status)? {
+                    Some(subject) => *subjects[prepared.subject_of_row[row]].insert(subject),
+                    None => continue,
+                },
+            };
+            let rows = &mut self.gathered.rows_by_subject[subject];
+            if rows.len() <= student {
+                self.index_bytes += (student + 1 - rows.len()) * size_of::<u32>();
+                rows.resize(student + 1, NONE);
+            }
+            let earlier = std::mem::replace(&mut rows[student], (first_mark + row) as u32);
+            if earlier != NONE && !self.replaces(batch, row, first_mark + row, earlier as usize)? {
+                self.gathered.rows_by_subject[subject][student] = earlier;
+            }
+            if self.gathered.students.size() + self.gathered.marks.size() + self.index_bytes > MAX_BYTES {
+                return Err(too_large(&batch.part.name));
+            }
+        }
+        Ok(())
+    }
+
+    fn policy(&self) -> Duplicates {
+        self.reading.plan.settings.duplicates.unwrap_or_default()
+    }
+
+    /// The number of a row's student, in order of first appearance.
+    #[inline]
+    fn student(&mut self, batch: &Batch<'_>, row: usize, id: &[u8]) -> Result<usize> {
+        // Long tables go student by student, or subject by subject with the students in one order.
+        let likely = [self.last + 1, self.last]
+            .into_iter()
+            .find(|&student| student < self.ids.len() && self.ids.text(student) == id);
+        self.last = likely.map_or_else(|| self.ids.intern(id), Ok)?;
+        let (roles, Gathered { students, varies, .. }) = (&self.reading.roles, &mut self.gathered);
+        if self.last < students.len() {
+            for (index, column) in
+                self.columns.others.iter().enumerate().filter(|(_, column)| !roles.id.contains(column))
+            {
+                varies[index] = varies[index] || differs(batch, row, *column, students.cell(self.last, index));
+            }
+            return Ok(self.last);
+        }
+        let is_plain = id.len() < 15 && id.last().is_some_and(u8::is_ascii_digit) && !id.contains(&b'+');
+        if !is_plain && is_unreliable(batch, row, roles) {
+            let cause = format!(
+                "the ID {} is rounded or missing, so it may be several students'",
+                quoted(&String::from_utf8_lossy(id))
+            );
+            return Err(Error::new(Code::MissingId, cause)
+                .at(batch.location(row))
+                .with_remedy("give the row its true ID, as text"));
+        }
+        students.push_columns(batch, row, self.columns.others.iter().copied(), &mut Vec::new());
+        self.index_bytes += id.len() + INDEX_BYTES;
+        Ok(self.last)
+    }
+
+    /// The number of a row's subject. `None` for a row that only lists its student.
+    fn subject(&mut self, batch: &Batch<'_>, row: usize, status: Status) -> Result<Option<usize>> {
+        let name = normalize(&batch.string(row, self.columns.subject));
+        if name.is_empty() && status.is_student() && status != Status::Scored {
+            return Ok(None);
+        }
+        if name.is_empty() {
+            let location = batch.location(row).in_column(&self.reading.cohort.names[self.columns.subject]);
+            return Err(Error::new(Code::MissingId, "the row has a mark but no subject")
+                .at(location)
+                .with_remedy("fill it in"));
+        }
+        let subject = self.folded_subjects.intern(fold_spacing(&name).as_bytes())?;
+        if subject == self.gathered.subjects.len() {
+            check_width(subject + 1).map_err(|error| {
+                error.in_file(&batch.part.name).with_remedy("give --pivot the subject's column first")
+            })?;
+            self.gathered.subjects.push(name);
+            self.gathered.rows_by_subject.push(Vec::new());
+        }
+        Ok(Some(subject))
+    }
+
+    /// Whether the mark at `later` takes the place of the `earlier` one of the same student and subject.
+    #[cold]
+    fn replaces(&mut self, batch: &Batch<'_>, row: usize, later: usize, earlier: usize) -> Result<bool> {
+        let location = |mark| self.gathered.marks.location(&self.reading.cohort, mark);
+        let id = batch.id(row, &self.reading.roles.id).unwrap_or_default();
+        let is_bad = |mark: usize| self.keys[mark] == i64::MAX;
+        let replaces = match self.policy() {
+            Duplicates::First => is_bad(later),
+            Duplicates::Last => !is_bad(earlier),
+            Duplicates::Best => self.keys[later] > self.keys[earlier],
+            _ => {
+                let subject = quoted(&batch.string(row, self.columns.subject));
+                let cause =
+                    format!("the ID {} repeats with {subject}; it first came at {}", quoted(&id), location(earlier));
+                return Err(Error::new(Code::DuplicateId, cause).at(location(later)).with_value(&id).with_remedies(
+                    ["best", "first", "last"].map(|policy| Remedy::new("keep one mark").set("duplicates", policy)),
+                ));
+            }
+        };
+        let superseded = location(if replaces { earlier } else { later });
+        self.gathered.notes.add(NoteCode::Duplicates, || format!("{superseded} ({})", quoted(&id)));
+        Ok(replaces)
+    }
+}
+
+/// Whether a row's cell says something else than the student's `first` one.
+fn differs(batch: &Batch<'_>, row: usize, column: usize, first: crate::rows::Cell<'_>) -> bool {
+    let mut scratch = Vec::new();
+    let cell = batch.cell(row, column, &mut scratch);
+    cell != first && cell.to_trimmed_string() != first.to_trimmed_string()
+}
