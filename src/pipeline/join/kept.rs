@@ -90,8 +90,18 @@ impl Columns {
             }
             _ => return Ok(None),
         };
-        let has_sections = place.section == 0 && classes.section_count(place.class.into()) > 0;
-        let Some(column) = self.section.filter(|_| has_sections) else { return Ok(Some(place)) };
+                let Some(column) = self.section.filter(|_| place.section == 0) else { return Ok(Some(place)) };
+        if classes.section_labels().next().is_none() && !text(column).is_empty() {
+            return Err(Error::new(Code::UnknownClass, "the table has sections, which the rule would not keep")
+                .at(file.location(row).in_column(&file.table.names[column]))
+                .with_remedy(Remedy::new("give the sections that the table has").ask("sections", "CLASS=N"))
+                .or_remedy("or delete that column"));
+        }
+        // A person who moves a student to a class without sections may leave the old one standing.
+        if classes.section_count(place.class.into()) == 0 {
+            return Ok(Some(place));
+        }
+
         let (class, section) = (&classes[usize::from(place.class)], text(column));
         match [find(&section), find(&format!("{class}-{section}"))] {
             [Named::Place(found), _] | [_, Named::Place(found)] if found.class == place.class => Ok(Some(found)),
