@@ -133,3 +133,17 @@ fn only_the_chunks_that_differ_are_encoded_again() {
         .collect::<Vec<_>>();
     assert!(matches!(codecs[..], [Compression::ZSTD(_), Compression::SNAPPY]), "{codecs:?}");
 }
+
+#[test]
+fn a_column_is_widened_from_every_codec() {
+    use ParquetCompression::{Brotli, Gzip, Lz4Raw, Snappy, Uncompressed, Zstd};
+    for codec in [Uncompressed, Snappy, Gzip(None), Brotli(None), Zstd(None), Lz4Raw] {
+        let scratch = Scratch::new();
+        let writer = ParquetWriter::new(std::fs::File::create(scratch.path("a.parquet")).unwrap());
+        writer.with_compression(codec).finish(&mut df!("score" => [Some(9_i32), None]).unwrap()).unwrap();
+        write(&scratch, "b.parquet", df!("score" => [5_i64]).unwrap(), 1);
+        scratch.split("a.parquet b.parquet -o out.parquet");
+        let scores = Column::new("score".into(), [Some(9_i64), None, Some(5)]);
+        assert_eq!(read(&scratch, "out.parquet").column("score").unwrap(), &scores, "{codec:?}");
+    }
+}

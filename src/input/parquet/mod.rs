@@ -15,7 +15,6 @@ mod tests;
 mod types;
 
 use std::collections::{HashMap, HashSet};
-use std::io::BufReader;
 use std::ops::Range;
 
 use polars_arrow::datatypes::ArrowDataType as Arrow;
@@ -25,7 +24,6 @@ use polars_parquet::read::{ColumnChunkMetadata, FileMetadata, RowGroupMetadata};
 
 use self::leaf::Leaf;
 pub(crate) use self::leaf::int96_nanoseconds;
-pub(crate) use self::pages::Page;
 pub(super) use self::parts::reconcile;
 pub(crate) use self::parts::types_differ;
 use self::slices::Slices;
@@ -41,8 +39,6 @@ use crate::table::Header;
 
 pub(crate) const FORMAT: &str = "Parquet file";
 
-pub(crate) type FilePages = pages::Pages<BufReader<StoreReader>>;
-
 pub(crate) struct ParquetFile {
     pub store: Store,
     pub columns: Vec<FileColumn>,
@@ -51,7 +47,7 @@ pub(crate) struct ParquetFile {
     metadata: FileMetadata,
     leaves: Vec<Leaf>,
     encrypted_leaves: Vec<usize>,
-    /// One for each row group.
+    /// How each row group is read.
     slices: Vec<Slices>,
 }
 
@@ -111,8 +107,8 @@ impl ParquetFile {
         Ok(())
     }
 
-    pub(crate) fn pages(&self, file: &StoreReader, row_group: usize, leaf: usize) -> Decoded<FilePages> {
-        slices::pages(file, &self.metadata.row_groups[row_group].parquet_columns()[leaf])
+    pub(crate) fn verify_checksums(&self, file: &StoreReader, row_group: usize, leaf: usize) -> Decoded<()> {
+        slices::pages(file, &self.metadata.row_groups[row_group].parquet_columns()[leaf])?.verify_all()
     }
 
     pub(crate) fn scalar(&self, leaf: usize) -> &Scalar {

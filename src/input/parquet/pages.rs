@@ -11,7 +11,7 @@ use polars_parquet_format::{Encoding, PageHeader};
 
 use crate::input::arrow::Decoded;
 
-pub(crate) struct Pages<R> {
+pub(super) struct Pages<R> {
     source: R,
     /// The pages that are left.
     bytes: Range<u64>,
@@ -19,11 +19,11 @@ pub(crate) struct Pages<R> {
     compression: Compression,
 }
 
-pub(crate) struct Page {
+pub(super) struct Page {
     pub header: PageHeader,
     /// Where its header starts.
-    pub(super) start: u64,
-    pub(super) body: Range<u64>,
+    pub start: u64,
+    pub body: Range<u64>,
 }
 
 impl<R: Read + Seek> Pages<R> {
@@ -33,7 +33,7 @@ impl<R: Read + Seek> Pages<R> {
     }
 
     /// Reads only the header.
-    pub(crate) fn next(&mut self) -> Decoded<Option<Page>> {
+    pub(super) fn next(&mut self) -> Decoded<Option<Page>> {
         if self.values_left == 0 {
             return Ok(None);
         }
@@ -59,7 +59,7 @@ impl<R: Read + Seek> Pages<R> {
     }
 
     /// Verifies every page, if the first shows that the writer stored checksums.
-    pub(crate) fn verify_all(mut self) -> Decoded<()> {
+    pub(super) fn verify_all(mut self) -> Decoded<()> {
         while let Some(page) = self.next()?.filter(|page| page.header.crc.is_some()) {
             self.body(&page)?;
         }
@@ -67,7 +67,7 @@ impl<R: Read + Seek> Pages<R> {
     }
 
     /// The page's levels and values, verified and decompressed.
-    pub(crate) fn unpack(&mut self, page: &Page) -> Decoded<Vec<u8>> {
+    pub(super) fn unpack(&mut self, page: &Page) -> Decoded<Vec<u8>> {
         let body = self.body(page)?;
         let version_2 = page.header.data_page_header_v2.as_ref();
         if self.compression == Compression::Uncompressed || version_2.is_some_and(|v2| v2.is_compressed == Some(false))
@@ -113,7 +113,7 @@ impl Page {
     }
 
     /// `None` unless it is a data page.
-    pub(crate) fn encoding(&self) -> Option<Encoding> {
+    pub(super) fn encoding(&self) -> Option<Encoding> {
         let version_1 = self.header.data_page_header.as_ref().map(|page| page.encoding);
         version_1.or(self.header.data_page_header_v2.as_ref().map(|page| page.encoding))
     }

@@ -1,11 +1,13 @@
 //! A finished column chunk, on its way into the output.
 
 use std::io::Write;
+use std::sync::Arc;
 
 use parquet::column::writer::ColumnCloseResult;
 use parquet::errors::Result;
 use parquet::file::metadata::ColumnChunkMetaData;
 use parquet::file::reader::ChunkReader;
+use parquet::file::serialized_reader::SerializedPageReader;
 use parquet::file::statistics::Statistics;
 use parquet::file::writer::SerializedRowGroupWriter;
 use parquet::schema::types::ColumnDescPtr;
@@ -42,6 +44,10 @@ impl<F: ChunkReader> ColumnChunk<F> {
             metadata = metadata.set_geo_statistics(Box::new(statistics.clone()));
         }
         Ok(Self { file, metadata: metadata.build()? })
+    }
+
+    pub(super) fn into_pages(self, rows: usize) -> Result<SerializedPageReader<F>> {
+        SerializedPageReader::new(Arc::new(self.file), &self.metadata, rows, None)
     }
 
     pub(super) fn append_to<W: Write + Send>(

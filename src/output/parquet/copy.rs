@@ -81,13 +81,15 @@ impl<'a> Original<'a> {
     fn chunk(&self, file: &File, row_group: usize, source: &LeafSource, leaf: &ColumnDescPtr) -> Decoded<InputChunk> {
         let found = self.metadata.row_group(row_group).column(source.leaf);
         let (scalar, stored) = (self.file.scalar(source.leaf), &found.column_descr_ptr());
-        let pages = self.file.pages(&file.reader, row_group, source.leaf)?;
         let has_same_levels = source.levels.iter().copied().eq(0..=leaf.max_def_level());
         let wide = LeafType { scalar: &source.scalar, stored: leaf };
         if !has_same_levels || !(LeafType { scalar, stored }).is_stored_like(wide) {
+            let rows = self.metadata.row_group(row_group).num_rows().try_into()?;
+            let pages =
+                ColumnChunk::new(File { buffer_size: 512, ..file.clone() }, found, stored, None)?.into_pages(rows)?;
             return recode(pages, (scalar, stored), source, leaf).map(InputChunk::Recoded);
         }
-        pages.verify_all()?;
+        self.file.verify_checksums(&file.reader, row_group, source.leaf)?;
         let file = File { buffer_size: found.compressed_size().clamp(0, 256 << 10) as usize, ..file.clone() };
         Ok(InputChunk::Copied(ColumnChunk::new(file, found, leaf, found.statistics().cloned())?))
     }

@@ -5,11 +5,11 @@ use std::io::Write;
 use std::sync::Arc;
 
 use bytes::Bytes;
-use parquet::basic::{Compression, Encoding, ZstdLevel};
-use parquet::column::page::{Page, PageMetadata, PageReader};
+use parquet::basic::{Compression, ZstdLevel};
+use parquet::column::page::PageReader;
 use parquet::column::reader::{ColumnReader, get_column_reader};
 use parquet::column::writer::{ColumnWriter, get_column_writer};
-use parquet::errors::{ParquetError, Result as ParquetResult};
+use parquet::errors::Result as ParquetResult;
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
 use parquet::file::writer::{SerializedPageWriter, TrackedWrite};
 use parquet::schema::types::ColumnDescPtr;
@@ -17,20 +17,20 @@ use parquet::schema::types::ColumnDescPtr;
 use super::chunk::ColumnChunk;
 use super::convert::{self, LeafType, Values};
 use super::widen::LeafSource;
-use crate::input::parquet::{self as input, Decoded, FilePages, Scalar};
+use crate::input::parquet::{Decoded, Scalar};
 
 /// Rows converted at a time.
 const STEP: usize = 1024;
 
 /// `pages` hold values of the type `scalar`, stored as `stored`. They become a chunk of the output's `column`.
 pub(super) fn recode(
-    pages: FilePages,
+    pages: impl PageReader + 'static,
     (scalar, stored): (&Scalar, &ColumnDescPtr),
     source: &LeafSource,
     column: &ColumnDescPtr,
 ) -> Decoded<ColumnChunk<Bytes>> {
     let (from, to) = (LeafType { scalar, stored }, LeafType { scalar: &source.scalar, stored: column });
-    let mut reader = get_column_reader(stored.clone(), Box::new(UnpackedPages { pages, peeked: None }));
+    let mut reader = get_column_reader(stored.clone(), Box::new(pages));
     let properties = WriterProperties::builder()
         .set_compression(Compression::ZSTD(ZstdLevel::default()))
         .set_statistics_enabled(EnabledStatistics::Chunk);
@@ -104,87 +104,4 @@ fn write(writer: &mut ColumnWriter<'_>, values: Values, levels: &Levels) -> Deco
         }
         _ => return Err("a column's statistics don't match its values".into()),
     })
-}
-
-/// The input's pages as the `parquet` crate takes them. Its own page reader is built with fewer codecs.
-struct UnpackedPages {
-    pages: FilePages,
-    peeked: Option<Page>,
-}
-
-impl UnpackedPages {
-    fn read(&mut self) -> Decoded<Option<Page>> {
-        while let Some(page) = self.pages.next()? {
-            if let Some(page) = translate(&page, self.pages.unpack(&page)?.into())? {
-                return Ok(Some(page));
-            }
-        }
-        Ok(None)
-    }
-}
-
-/// `None` for a kind of page that holds no values.
-fn translate(page: &input::Page, buf: Bytes) -> Decoded<Option<Page>> {
-    let encoding = |found: polars_parquet_format::Encoding| {
-        Encoding::VARIANTS.iter().copied().find(|&known| known as i32 == found.0).ok_or("an encoding is unknown")
-    };
-    let header = &page.header;
-    Ok(Some(match (&header.dictionary_page_header, &header.data_page_header, &header.data_page_header_v2) {
-        (Some(page), ..) => Page::DictionaryPage {
-            buf,
-            num_values: page.num_values.try_into()?,
-            encoding: encoding(page.encoding)?,
-            is_sorted: false,
-        },
-        (_, Some(page), _) => Page::DataPage {
-            buf,
-            num_values: page.num_values.try_into()?,
-            encoding: encoding(page.encoding)?,
-            def_level_encoding: encoding(page.definition_level_encoding)?,
-            rep_level_encoding: encoding(page.repetition_level_encoding)?,
-            statistics: None,
-        },
-        (.., Some(page)) => Page::DataPageV2 {
-            buf,
-            num_values: page.num_values.try_into()?,
-            encoding: encoding(page.encoding)?,
-            num_nulls: page.num_nulls.try_into()?,
-            num_rows: page.num_rows.try_into()?,
-            def_levels_byte_len: page.definition_levels_byte_length.try_into()?,
-            rep_levels_byte_len: page.repetition_levels_byte_length.try_into()?,
-            is_compressed: false,
-            statistics: None,
-        },
-        (None, None, None) => return Ok(None),
-    }))
-}
-
-impl PageReader for UnpackedPages {
-    fn get_next_page(&mut self) -> ParquetResult<Option<Page>> {
-        match self.peeked.take() {
-            Some(page) => Ok(Some(page)),
-            None => self.read().map_err(|error| ParquetError::General(error.to_string())),
-        }
-    }
-
-    fn peek_next_page(&mut self) -> ParquetResult<Option<PageMetadata>> {
-        self.peeked = self.get_next_page()?;
-        Ok(self.peeked.as_ref().map(|page| PageMetadata {
-            num_rows: None,
-            num_levels: Some(page.num_values() as usize),
-            is_dict: page.is_dictionary_page(),
-        }))
-    }
-
-    fn skip_next_page(&mut self) -> ParquetResult<()> {
-        self.get_next_page().map(drop)
-    }
-}
-
-impl Iterator for UnpackedPages {
-    type Item = ParquetResult<Page>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        self.get_next_page().transpose()
-    }
 }
