@@ -15,9 +15,9 @@ pub type Columns<'py> = Vec<(String, Option<Bound<'py, PyAny>>)>;
 pub fn to_frame(columns: Columns<'_>, rows: usize) -> PyResult<Frame> {
     let to_column = |(name, data): (String, Option<Bound<'_, PyAny>>)| {
         let column = match data {
-            None => return Ok(FrameColumn { name, arrays: Vec::new() }),
+            None => return Ok(FrameColumn::new(name, [])),
             Some(values) if values.is_instance_of::<PyList>() => from_list(&name, values.cast()?)?,
-            Some(stream) => FrameColumn { arrays: arrow::import(&name, &stream)?, name },
+            Some(stream) => FrameColumn::new(&name, arrow::import(&name, &stream)?),
         };
         if column.arrays.iter().map(|array| array.len()).sum::<usize>() != rows {
             return Err(usage_error(format!("the column {:?} doesn't have the frame's {rows} rows", column.name)));
@@ -34,7 +34,8 @@ fn from_list(name: &str, values: &Bound<'_, PyList>) -> PyResult<FrameColumn> {
         texts.push(if float.is_some() { None } else { value.extract::<Option<String>>()? });
         floats.push(float);
     }
-    Ok(FrameColumn::mixed(name, Utf8ViewArray::from_slice(texts), Float64Array::from(floats)))
+    let floats = floats.iter().any(Option::is_some).then(|| Float64Array::from(floats));
+    Ok(FrameColumn { floats, ..FrameColumn::new(name, [Utf8ViewArray::from_slice(texts).boxed()]) })
 }
 
 pub fn to_natives(columns: Vec<FrameColumn>) -> Vec<NativeColumn> {

@@ -54,8 +54,8 @@ fn to_arrow(column: &Column) -> Result<FrameColumn> {
     let name = column.name();
     let series = column.as_materialized_series();
     let arrays = (0..series.n_chunks()).map(|chunk| series.to_arrow(chunk, CompatLevel::newest()));
-    let arrays = guard::decode(name, "column", || Ok(arrays.collect()));
-    Ok(FrameColumn { name: name.to_string(), arrays: arrays.map_err(|error| error.at(Location::default()))? })
+    let arrays = guard::decode(name, "column", || Ok(Vec::from_iter(arrays)));
+    Ok(FrameColumn::new(name.as_str(), arrays.map_err(|error| error.at(Location::default()))?))
 }
 
 fn from_arrow(column: FrameColumn) -> PolarsResult<Column> {

@@ -171,20 +171,20 @@ impl KeyColumns {
 
     fn into_columns(self) -> Vec<FrameColumn> {
         let mut columns = vec![
-            FrameColumn::new("status", Utf8ViewArray::from_slice_values(self.status)),
-            FrameColumn::new("id", Utf8ViewArray::from_slice(self.ids)),
-            FrameColumn::new("unreliable", BooleanArray::from_slice(self.unreliable)),
-            FrameColumn::new("odd", BooleanArray::from_slice(self.odd)),
-            FrameColumn::new("rounded", BooleanArray::from_slice(self.rounded)),
-            FrameColumn::new("near", BooleanArray::from_slice(self.near)),
-            FrameColumn::new("failed", Int64Array::from_vec(self.failed)),
-            FrameColumn::new("examples", Utf8ViewArray::from_slice(self.examples)),
+            FrameColumn::new("status", [Utf8ViewArray::from_slice_values(self.status).boxed()]),
+            FrameColumn::new("id", [Utf8ViewArray::from_slice(self.ids).boxed()]),
+            FrameColumn::new("unreliable", [BooleanArray::from_slice(self.unreliable).boxed()]),
+            FrameColumn::new("odd", [BooleanArray::from_slice(self.odd).boxed()]),
+            FrameColumn::new("rounded", [BooleanArray::from_slice(self.rounded).boxed()]),
+            FrameColumn::new("near", [BooleanArray::from_slice(self.near).boxed()]),
+            FrameColumn::new("failed", [Int64Array::from_vec(self.failed).boxed()]),
+            FrameColumn::new("examples", [Utf8ViewArray::from_slice(self.examples).boxed()]),
         ];
         for (index, values) in self.groups.into_iter().enumerate() {
-            columns.push(FrameColumn::new(format!("group{index}"), Utf8ViewArray::from_slice_values(values)));
+            columns.push(FrameColumn::new(format!("group{index}"), [Utf8ViewArray::from_slice_values(values).boxed()]));
         }
         for (index, parts) in self.keys.into_iter().enumerate() {
-            columns.push(FrameColumn::new(format!("key{index}"), Int64Array::from_vec(parts)));
+            columns.push(FrameColumn::new(format!("key{index}"), [Int64Array::from_vec(parts).boxed()]));
         }
         columns
     }
@@ -259,7 +259,7 @@ fn standings(rows: &RowKeys, finished: &pipeline::Finished) -> FrameColumn {
         let standings = [("top", &group.top), ("runner_up", &group.runner_up)];
         standings.into_iter().find(|(_, standing)| standing.as_ref().is_some_and(holds)).map(|(name, _)| name)
     };
-    FrameColumn::new("standing", Utf8ViewArray::from_slice(Vec::from_iter((0..rows.len()).map(standing))))
+    FrameColumn::new("standing", [Utf8ViewArray::from_slice(Vec::from_iter((0..rows.len()).map(standing))).boxed()])
 }
 
 fn read_counts(counts: &Frame, key: &Key, registry: &Groups) -> Result<RowKeys> {

@@ -1,8 +1,7 @@
 //! A data frame as input: named columns of Arrow arrays, whichever library made them.
 
-use polars_arrow::array::{Array, Float64Array, StructArray, Utf8ViewArray};
+use polars_arrow::array::{Array, Float64Array};
 use polars_arrow::compute::aggregate::estimated_bytes_size;
-use polars_arrow::datatypes::{ArrowDataType, Field};
 
 use super::arrow::{ArrowReader, ArrowSource, BATCH_ROWS, Column, Decoded};
 use super::{Chunk, Cohort, Part, Reader, Source};
@@ -10,9 +9,6 @@ use crate::error::{Location, Result};
 use crate::guard;
 use crate::summary::{Input, InputFormat};
 use crate::table::Header;
-
-/// The fields of the struct that [`FrameColumn::mixed`] makes.
-const MIXED_FIELDS: [&str; 2] = ["cutline:text", "cutline:float"];
 
 /// A table in memory. A clone shares the arrays' buffers.
 #[derive(Clone)]
@@ -30,27 +26,19 @@ pub struct FrameColumn {
     pub name: String,
     /// Runs of rows in order, all of one type. Without any, every cell is empty.
     pub arrays: Vec<Box<dyn Array>>,
+    /// If the column mixes texts and floats, as one of pandas may: the floats, in the rows where `arrays` have nulls.
+    pub floats: Option<Float64Array>,
 }
 
 impl FrameColumn {
-    pub(crate) fn new(name: impl Into<String>, array: impl Array) -> Self {
-        Self { name: name.into(), arrays: vec![Box::new(array)] }
-    }
-
-    /// A column that has a text or a float in each row, as a pandas column may.
-    pub fn mixed(name: &str, texts: Utf8ViewArray, floats: Float64Array) -> Self {
-        let rows = floats.len();
-        if floats.null_count() == rows {
-            return Self::new(name, texts);
-        }
-        let types = [ArrowDataType::Utf8View, ArrowDataType::Float64];
-        let fields = MIXED_FIELDS.into_iter().zip(types).map(|(name, dtype)| Field::new(name.into(), dtype, true));
-        let arrays = vec![texts.boxed(), floats.boxed()];
-        Self::new(name, StructArray::new(ArrowDataType::Struct(fields.collect()), rows, arrays, None))
+    /// A column of one type.
+    pub fn new(name: impl Into<String>, arrays: impl Into<Vec<Box<dyn Array>>>) -> Self {
+        Self { name: name.into(), arrays: arrays.into(), floats: None }
     }
 
     /// The `len` rows from `start`.
     pub(crate) fn decode(&self, mut start: usize, mut len: usize) -> Decoded<Column> {
+        let floats = self.floats.as_ref().map(|floats| Column::Double(floats.clone().sliced(start, len)));
         let mut slices = Vec::new();
         for array in &self.arrays {
             let taken = array.len().saturating_sub(start).min(len);
@@ -60,13 +48,8 @@ impl FrameColumn {
             start = start.saturating_sub(array.len());
             len -= taken;
         }
-        match slices.first().and_then(|array| array.as_any().downcast_ref::<StructArray>()) {
-            Some(mixed) if mixed.fields().iter().map(|field| field.name.as_str()).eq(MIXED_FIELDS) => {
-                let field = |index: usize| Column::new(&*mixed.values()[index]);
-                Ok(Column::Either(Box::new([field(0)?, field(1)?])))
-            }
-            _ => Column::joined(&slices),
-        }
+        let column = Column::joined(&slices)?;
+        Ok(if let Some(floats) = floats { Column::Either(Box::new([column, floats])) } else { column })
     }
 }
 

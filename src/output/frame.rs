@@ -20,7 +20,7 @@ pub(crate) struct FrameSink<'a> {
 
 impl<'a> FrameSink<'a> {
     pub(crate) fn new(added: &[Added], prefix: &str, classes: &'a Classes) -> Self {
-        let columns = added.iter().map(|added| FrameColumn { name: added.name(prefix), arrays: Vec::new() });
+        let columns = added.iter().map(|added| FrameColumn::new(added.name(prefix), []));
         Self { added: added.to_vec(), classes, columns: Mutex::new(columns.collect()) }
     }
 
