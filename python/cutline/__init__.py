@@ -39,7 +39,7 @@ _Frame = TypeVar("_Frame")
 
 @takes(SplitKeywords)
 def split(paths: Path | Iterable[Path] = (), **options: "Unpack[SplitKeywords]") -> Summary:
-    """Splits the cohort in `paths`, or else the rule file's `input`, writes the outputs asked for, and returns the summary."""
+    """Splits the cohort in `paths`, or else the rule file's `input`, writes the outputs, and returns the summary."""
     inputs = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     with Call(options, SplitKeywords) as call:
         return call.finish(decode_summary(_native.split(inputs, call.outputs(), json.dumps(call.options()))))

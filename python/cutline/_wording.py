@@ -19,7 +19,11 @@ def message(text: str) -> str:
 
 def offered(remedies: Iterable[Remedy], keywords: Container[str]) -> list[Remedy]:
     """The remedies that name only those keywords."""
-    return [each for each in remedies if all(name in keywords for name in [*each.get("options", {}), *each.get("asks", {})])]
+    return [each for each in remedies if all(name in keywords for name in _names(each))]
+
+
+def _names(remedy: Remedy) -> list[str]:
+    return [*remedy.get("options", {}), *remedy.get("asks", {})]
 
 
 def hint(remedies: Iterable[Remedy]) -> str | None:

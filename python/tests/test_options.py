@@ -131,5 +131,7 @@ def test_flags_become_keywords_but_not_in_the_users_text():
 def test_false_overrides_a_rule_file_that_names_its_input():
     Path("in.csv").write_text("id,score\na,90\nb,70\n")
     Path("rule.toml").write_text('input = "in.csv"\nlower_is_better = true\n')
-    tops = [cutline.split(config="rule.toml", lower_is_better=flag)["groups"][0]["top"]["score"] for flag in (None, False)]
+    tops = [
+        cutline.split(config="rule.toml", lower_is_better=flag)["groups"][0]["top"]["score"] for flag in (None, False)
+    ]
     assert tops == [70, 90]
