@@ -87,8 +87,10 @@ class PolarsFrame(Frame):
         return "number" if dtype.is_numeric() else "other"
 
     def column(self, index: int) -> object:
+        import polars as pl
+
         series = self.frame.to_series(index)
-        return [_cell(value) for value in series.to_list()] if series.dtype.is_object() else series
+        return [_cell(value) for value in series.to_list()] if series.dtype == pl.Object else series
 
     def with_columns(self, columns: Sequence[_native.NativeColumn]) -> Any:
         import polars as pl
@@ -125,7 +127,8 @@ def _arrow_column(column: Any) -> object:
     """In a type that the engine takes as it is."""
     import pyarrow as pa
 
-    if pa.types.is_dictionary(column.type):
+    # PyArrow can't unpack a dictionary of views, which is what Polars gives it for a category.
+    if pa.types.is_dictionary(column.type) and not pa.types.is_string_view(column.type.value_type):
         column = column.cast(column.type.value_type)
     is_rare = pa.types.is_decimal256(column.type) or pa.types.is_interval(column.type)
     if is_rare or isinstance(column.type, pa.BaseExtensionType):
@@ -183,6 +186,11 @@ class PandasFrame(Frame):
         import pandas as pd
 
         values = self._values(index).array
+        if isinstance(values, pd.Categorical):
+            # pandas would widen a float of 32 bits, and NumPy's scalars keep their width.
+            categories = values.categories.to_numpy() if values.categories.dtype.kind == "f" else values.categories
+            cells = [_cell(category) for category in categories]
+            return [None if code < 0 else cells[code] for code in values.codes.tolist()]
         is_plain = values.dtype.kind in "biufmM" and not isinstance(values.dtype, pd.SparseDtype)
         if _has_pyarrow() and (is_plain or isinstance(values.dtype, pd.StringDtype | pd.ArrowDtype)):
             import pyarrow as pa
@@ -226,6 +234,8 @@ def wrap(frame: Any) -> Frame:
         return isinstance(frame, getattr(sys.modules.get(module), name, ()))
 
     if is_a("polars", "DataFrame"):
+        if not hasattr(frame, "__arrow_c_stream__"):
+            raise ImportError("cutline needs Polars 1.3 or later")
         return PolarsFrame(frame, frame.columns)
     if is_a("pyarrow", "Table"):
         if not _has_pyarrow():

@@ -16,7 +16,8 @@ const CAPSULE_NAME: &CStr = c"arrow_array_stream";
 
 /// Takes the arrays of an object that has `__arrow_c_stream__`, without copying them.
 pub fn import(name: &str, column: &Bound<'_, PyAny>) -> PyResult<Vec<Box<dyn Array>>> {
-    let capsule = column.call_method0("__arrow_c_stream__")?.cast_into::<PyCapsule>()?;
+    // Older releases of Polars have no default for the schema to ask for.
+    let capsule = column.call_method1("__arrow_c_stream__", (column.py().None(),))?.cast_into::<PyCapsule>()?;
     let pointer = capsule.pointer_checked(Some(CAPSULE_NAME))?.cast::<ArrowArrayStream>();
     // SAFETY: by the Arrow PyCapsule protocol, a capsule of this name points to a valid stream, and
     // `capsule` keeps it alive. Leaving a released stream in its place is how a consumer takes it over.

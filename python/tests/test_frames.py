@@ -111,6 +111,23 @@ def test_chunks_need_not_end_where_batches_do():
     assert pieced_summary["groups"] == summary["groups"]
 
 
+@pytest.mark.parametrize("dtype", [pl.Categorical, pl.Enum(["S", "N", "unused"])])
+def test_a_polars_category_by_way_of_pyarrow(dtype):
+    frame = pl.DataFrame({"school": pl.Series(["N", "N", "S", "S"], dtype=dtype), "score": [9, 5, 8, 4]})
+    for table in (frame, frame.to_arrow(), pa.table(frame)):
+        groups = cutline.assign(table, by="school")[1]["groups"]
+        assert [(group["values"], group["top"]["score"]) for group in groups] == [(["N"], 9), (["S"], 8)]
+
+
+@pytest.mark.parametrize("dtype", ["float32", "Float32", "float32[pyarrow]", "Sparse[float32]"])
+@pytest.mark.parametrize("is_category", [False, True])
+def test_a_float_of_32_bits_reaches_its_cutoff(dtype, is_category):
+    scores = pd.Series([7.6, 7.5, None, 9], dtype=dtype)
+    frame = pd.DataFrame({"score": scores.astype("category") if is_category else scores})
+    classes = cutline.assign(frame, cutoffs=[7.6])[0]["placement_class"]
+    assert list(classes) == ["special", "regular", "unplaced", "special"]
+
+
 def test_a_uuid_keeps_its_dashes():
     ids = [uuid.UUID(int=number) for number in range(3)]
     table = pa.table({"id": pa.array([own.bytes for own in ids], pa.uuid()), "score": THREE["score"]})
@@ -124,6 +141,12 @@ def test_a_repeated_name_matters_only_if_it_is_used():
     with pytest.raises(cutline.UsageError) as caught:
         cutline.assign(frame, by="note")
     assert caught.value.code == "ambiguous_column"
+
+
+def test_an_old_polars_is_named(monkeypatch):
+    monkeypatch.delattr(pl.DataFrame, "__arrow_c_stream__")
+    with pytest.raises(ImportError, match=r"Polars 1\.3 or later"):
+        cutline.assign(pl.DataFrame(THREE))
 
 
 def test_an_old_pyarrow_is_named_or_done_without(monkeypatch):
