@@ -33,8 +33,7 @@ _FINDINGS = {
     "id": "string",
     "unreliable": "boolean",
     "odd": "boolean",
-    "rounded": "boolean",
-    "near": "boolean",
+    "notes": "string",
     "examples": "string",
 }
 _ARROW_TYPES = {"string": pa.string(), "boolean": pa.bool_(), "long": pa.int64()}
@@ -198,12 +197,11 @@ def _refuse_repeats(keys: DataFrame, reader: _KeyReader) -> None:
 def _decide(keys: DataFrame, reader: _KeyReader) -> tuple[DataFrame, list[str], Summary]:
     """What each distinct key is given, the names of those columns, and the summary."""
     counts = keys.groupBy(reader.count_by).count().toArrow()
-    [(rounded, odd_ids, near)] = keys.agg(*map(F.count_if, ["rounded", "odd", "near"])).collect()
+    notes = keys.select(F.explode(F.split("notes", " ")).alias("code")).groupBy("code").count().collect()
     exclusions = keys.where(F.col("status") == "excluded").groupBy("id").count().collect()
     findings = {
-        "rounded": rounded,
-        "odd_ids": odd_ids,
-        "near_matches": near,
+        "notes": {row.code: row["count"] for row in notes},
+        "odd_ids": keys.where("odd").count(),
         "exclusions": {row.id: row["count"] for row in exclusions if row.id},
     }
     columns = list(zip(counts.column_names, counts.columns, strict=True))

@@ -140,3 +140,54 @@ def test_spark_honours_a_published_rule_from_a_file(spark):
         Path("rule.toml").write_text(text)
         with pytest.raises(cutline.UsageError, match="Spark"):
             cutline.spark.assign(spark.createDataFrame(table), config="rule.toml")
+
+
+@pytest.mark.filterwarnings("ignore::cutline.ResultWarning")
+@pytest.mark.parametrize("mean", [False, True])
+def test_frames_and_spark_follow_a_recipe_alike(spark, mean):
+    rng = random.Random(3)
+    rows = [
+        {
+            "row": row,
+            "id": f"s{row}",
+            "maths": rng.choice([None, *range(30, 53)]),
+            "physics": rng.choice([None, *range(20, 80, 7)]),
+            "art": rng.choice(["A", "a-", "B", "absent"]),
+        }
+        for row in range(200)
+    ]
+    rows[0] |= {"maths": 40, "physics": 20, "art": "a-"}
+    table = pa.Table.from_pylist(rows)
+    options = {
+        "score": ["maths", "physics", "art"],
+        "points": {"A": 12, "A-": 11, "B": 9},
+        "out_of": [50, 80, 12],
+        "best": 2,
+        "core": "maths",
+        "mean": mean,
+        "round": "1:down",
+        "partial_totals": True,
+        "rank": True,
+        "reason": True,
+    }
+    expected = outcome(*cutline.assign(table, **options))
+    assert float(expected[0][0]["placement_score"]) == (85.8 if mean else 171.6)
+    assert "above_maximum" in dict(expected[-1])
+    assert ("partial_total" in dict(expected[-1])) != mean
+    annotated, summary = cutline.spark.assign(spark.createDataFrame(table).repartition(3), **options)
+    assert outcome(annotated.toArrow(), summary) == expected
+
+
+def test_frames_take_decisions_and_choices_and_spark_refuses_them(spark):
+    table = pa.table({"id": list("abcd"), "score": [9, 8, 7, 6], "wish": ["Y", "X", "X", "X"], "put": [None] * 3 + ["X"]})
+    rule = {"classes": ["X", "Y", "Z"], "sizes": [2, 1]}
+    annotated, _ = cutline.assign(table, choice="wish", fixed="put", **rule)
+    assert annotated["placement_class"].to_pylist() == ["Y", "X", "Z", "X"]
+
+    for option in [{"choice": "wish"}, {"fixed": "put"}, {"require": "X:score>7"}, {"pivot": "wish=score"}]:
+        with pytest.raises(cutline.UsageError, match="Spark|data frame"):
+            cutline.spark.assign(spark.createDataFrame(table), **rule, **option)
+    for text in ['choice = "wish"', 'fixed = "put"']:
+        Path("rule.toml").write_text(text)
+        with pytest.raises(cutline.UsageError, match="Spark"):
+            cutline.spark.assign(spark.createDataFrame(table), config="rule.toml", **rule)

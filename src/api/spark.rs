@@ -21,7 +21,9 @@ use crate::output::frame::FrameSink;
 use crate::pipeline::count::{Counts, Totals, caught};
 use crate::pipeline::outliers::Outliers;
 use crate::pipeline::{self, Counted, GroupSizes, Plan, Reading, Wants, columns, duplicates};
-use crate::rows::{Cell, Cells, Evidence, Formats, Groups, IdWork, Notations, dates, is_unreliable, number};
+use crate::rows::{
+    Cell, Cells, Evidence, Formats, Groups, IdWork, Notations, ParsedRows, dates, is_unreliable, number,
+};
 use crate::summary::{Input, InputFormat, Key, Standing, Summary};
 use crate::text::normalize;
 
@@ -37,12 +39,12 @@ pub type Example = (usize, String);
 /// What the executors found beside the keys.
 #[derive(Deserialize)]
 pub struct Findings {
-    /// The rows with a rounded number.
-    rounded: u64,
+    /// How many times each note arose.
+    notes: BTreeMap<NoteCode, u64>,
+
     /// The students whose ID has no digit.
     odd_ids: u64,
-    /// The rows with a cell that is nearly the text of a condition.
-    near_matches: u64,
+
     /// How many rows each excluded ID matched.
     exclusions: BTreeMap<String, u64>,
 }
@@ -95,7 +97,7 @@ fn with_reading<T>(
 #[derive(Serialize, Deserialize)]
 pub struct Marks(Formats);
 
-/// For each row: `status`, `id`, `unreliable`, `odd`, `rounded`, `near`, `examples` and `failed`, then `group0…` and `key0…`.
+/// For each row: `status`, `id`, `unreliable`, `odd`, `notes`, `examples` and `failed`, then `group0…` and `key0…`.
 pub fn read_keys(frame: &Frame, options: &Options, key: &Key, marks: Option<Marks>) -> Result<Vec<FrameColumn>> {
     with_reading(frame, options, key, |mut reading, _| {
         if let Some(Marks(formats)) = marks {
@@ -122,8 +124,9 @@ struct KeyColumns {
     ids: Vec<Option<String>>,
     unreliable: Vec<bool>,
     odd: Vec<bool>,
-    rounded: Vec<bool>,
-    near: Vec<bool>,
+    /// The codes of the row's notes, with spaces between them.
+    notes: Vec<Option<String>>,
+
     failed: Vec<i64>,
     /// JSON, in the first row of each batch.
     examples: Vec<Option<String>>,
@@ -132,7 +135,7 @@ struct KeyColumns {
 }
 
 impl KeyColumns {
-    fn add(&mut self, reading: &Reading<'_>, batch: &input::Batch<'_>, parsed: &crate::rows::ParsedRows) -> Result<()> {
+    fn add(&mut self, reading: &Reading<'_>, batch: &input::Batch<'_>, parsed: &ParsedRows) -> Result<()> {
         let roles = &reading.roles;
         if let Some(&(row, fault)) = parsed.faults.first() {
             return Err(fault
@@ -142,7 +145,7 @@ impl KeyColumns {
         let examples: Vec<Example> =
             parsed.evidence.iter().map(|&(row, column, _)| (column, batch.string(row, column))).collect();
         let mut examples = serde_json::to_string(&examples).ok();
-        let near: BTreeSet<_> = parsed.near_matches.iter().map(|&(row, _)| row).collect();
+        self.notes.extend(note_codes(parsed));
         for (row, &status) in parsed.keys.status.iter().enumerate() {
             self.status.push(match status {
                 Status::Scored => SCORED.to_owned(),
@@ -155,8 +158,7 @@ impl KeyColumns {
                 .push((!id.is_empty() && !id.contains(&String::new()) && status.is_student()).then(|| id.join(JOINER)));
             self.unreliable.push(is_unreliable(batch, row, roles));
             self.odd.push(parsed.odd_ids.binary_search(&row).is_ok() && status.is_student());
-            self.rounded.push(parsed.rounded.binary_search_by_key(&row, |&(row, _)| row).is_ok());
-            self.near.push(near.contains(&row) && status != Status::NotStudent);
+
             self.failed.push(parsed.keys.failed.get(row).copied().unwrap_or(0).into());
             self.examples.push(examples.take());
             for (values, &column) in self.groups.iter_mut().zip(&roles.by) {
@@ -175,8 +177,7 @@ impl KeyColumns {
             FrameColumn::new("id", [Utf8ViewArray::from_slice(self.ids).boxed()]),
             FrameColumn::new("unreliable", [BooleanArray::from_slice(self.unreliable).boxed()]),
             FrameColumn::new("odd", [BooleanArray::from_slice(self.odd).boxed()]),
-            FrameColumn::new("rounded", [BooleanArray::from_slice(self.rounded).boxed()]),
-            FrameColumn::new("near", [BooleanArray::from_slice(self.near).boxed()]),
+            FrameColumn::new("notes", [Utf8ViewArray::from_slice(self.notes).boxed()]),
             FrameColumn::new("failed", [Int64Array::from_vec(self.failed).boxed()]),
             FrameColumn::new("examples", [Utf8ViewArray::from_slice(self.examples).boxed()]),
         ];
@@ -188,6 +189,25 @@ impl KeyColumns {
         }
         columns
     }
+}
+
+fn note_codes(parsed: &ParsedRows) -> Vec<Option<String>> {
+    let status = &parsed.keys.status;
+    let mut codes = vec![Vec::new(); status.len()];
+    let mut add = |code: NoteCode, row: usize, applies: bool| codes[row].extend(applies.then(|| code.to_string()));
+    for &(row, _) in &parsed.rounded {
+        add(NoteCode::Rounded, row, true);
+    }
+    for &(row, _) in &parsed.near_matches {
+        add(NoteCode::NearMatch, row, status[row] != Status::NotStudent);
+    }
+    for &(row, _) in &parsed.above_maximum {
+        add(NoteCode::AboveMaximum, row, status[row] == Status::Scored);
+    }
+    for &row in &parsed.partial_totals {
+        add(NoteCode::PartialTotal, row, status[row] == Status::Scored);
+    }
+    codes.into_iter().map(|codes| (!codes.is_empty()).then(|| codes.join(" "))).collect()
 }
 
 /// From the `examples` of the whole frame: the key with what its marks are out of, and the decimal marks if the
@@ -310,8 +330,10 @@ fn count(rows: &RowKeys, key: &Key, findings: Findings) -> Counts {
         totals.add_unscored(rows, row, rows.count(row), String::new);
     }
     totals.add_caught(&caught(rows, key.conditions().count()));
-    totals.notes.add_many(NoteCode::NearMatch, findings.near_matches, String::new);
-    totals.notes.add_many(NoteCode::Rounded, findings.rounded, String::new);
+    for (code, count) in findings.notes {
+        totals.notes.add_many(code, count, String::new);
+    }
+
     totals.notes.add_many(NoteCode::NoId, key.id.is_empty().into(), String::new);
     let mut odd_ids = Occurrences::default();
     odd_ids.add(findings.odd_ids, String::new);

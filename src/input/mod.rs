@@ -6,7 +6,7 @@ mod batch;
 mod cohort;
 pub(crate) mod csv;
 mod discover;
-#[cfg(feature = "polars")]
+#[cfg(feature = "parquet")]
 pub(crate) mod frame;
 mod joined;
 mod managed_tables;

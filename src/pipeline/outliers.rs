@@ -71,7 +71,7 @@ impl Outliers {
     }
 
     /// The warnings, where there are no rows to read again.
-    #[cfg(feature = "polars")]
+    #[cfg(feature = "parquet")]
     pub(crate) fn notes_without_rows(&self, counts: &GroupCounts, order: Order) -> Notes {
         let mut notes = Notes::default();
         counts.each_key(|key, count| {

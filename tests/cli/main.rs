@@ -3,6 +3,7 @@
 //! These are one test program, since each program links polars anew.
 #![cfg(all(unix, feature = "cli", feature = "polars", feature = "workbook"))]
 
+mod amending;
 mod compare;
 mod damage;
 mod doubts;

@@ -90,7 +90,7 @@ impl Columns {
             }
             _ => return Ok(None),
         };
-                let Some(column) = self.section.filter(|_| place.section == 0) else { return Ok(Some(place)) };
+        let Some(column) = self.section.filter(|_| place.section == 0) else { return Ok(Some(place)) };
         if classes.section_labels().next().is_none() && !text(column).is_empty() {
             return Err(Error::new(Code::UnknownClass, "the table has sections, which the rule would not keep")
                 .at(file.location(row).in_column(&file.table.names[column]))
@@ -129,7 +129,9 @@ pub(super) fn require_a_match(kept: &KeptTable) -> Result<()> {
 
 /// On who is new and who is gone. It takes a pass.
 pub(in crate::pipeline) fn notes(reading: &Reading<'_>) -> Result<Notes> {
-    let Some(KeptTable { file, places, .. }) = reading.cohort.joined.kept.as_deref() else { return Ok(Notes::default()) };
+    let Some(KeptTable { file, places, .. }) = reading.cohort.joined.kept.as_deref() else {
+        return Ok(Notes::default());
+    };
     let roles = ColumnRoles { id: file.id.clone(), ..ColumnRoles::default() };
     let mut notes = Notes::merged([&file.notes, &file.table.notes(&roles), &matching::respelled(file)]);
     let mut is_taken = vec![false; places.len()];

@@ -165,7 +165,7 @@ impl<'a> Plan<'a> {
     }
 
     /// For the jobs on data frames.
-    #[cfg(feature = "polars")]
+    #[cfg(feature = "parquet")]
     pub(crate) fn refuse_files(&self) -> Result<()> {
         let Some(flag) = self.settings.first_with(Trait::NeedsFiles) else { return Ok(()) };
         Err(Error::new(Code::BadOption, format!("{flag} is about files, and doesn't apply to a data frame"))

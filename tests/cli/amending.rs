@@ -1,0 +1,93 @@
+//! A published placement, kept through transfers and re-marks, and scores from a recipe or a long table.
+
+use std::collections::BTreeMap;
+
+use crate::scratch::{Scratch, codes};
+
+const RULE: &str = "--sizes 10 --sections regular=7C,7D,7E --balance sex";
+
+/// Forty students with distinct scores, of whom `s0` has the lowest.
+fn year() -> String {
+    let row = |row: usize| format!("s{row},{},{}\n", ["F", "M", "M"][row % 3], 20 + row * 17 % 40);
+    "id,sex,score\n".to_owned() + &(0..40).map(row).collect::<String>()
+}
+
+/// Each student's section, or their class if it has none.
+fn rooms(scratch: &Scratch, file: &str) -> BTreeMap<String, String> {
+    let places = scratch.column(file, "placement_class").into_iter().zip(scratch.column(file, "placement_section"));
+    let rooms = places.map(|(class, section)| if section.is_empty() { class } else { section });
+    scratch.column(file, "id").into_iter().zip(rooms).collect()
+}
+
+#[test]
+fn a_kept_table_in_any_format_moves_nobody_for_a_newcomer() {
+    let scratch = Scratch::with(year());
+    scratch.put("later.csv", year() + "s40,F,99\n");
+    scratch.split(&format!("in.csv {RULE} -o first.csv --summary first.json"));
+    for format in ["tsv", "xlsx", "parquet"] {
+        scratch.split(&format!("in.csv {RULE} -o first.{format}"));
+        let summary = scratch.split(&format!("later.csv {RULE} --keep first.{format} -o second.csv"));
+        assert_eq!(codes(&summary), ["newcomers"], "{format}");
+        let mut after = rooms(&scratch, "second.csv");
+        assert!(after.remove("s40").unwrap().starts_with('7'), "no seat is left");
+        assert_eq!(after, rooms(&scratch, "first.csv"), "{format}");
+    }
+    scratch.split("later.csv --cutoffs-from first.json --sections regular=7C,7D,7E --keep first.csv -o second.csv");
+    assert_eq!(rooms(&scratch, "second.csv")["s40"], "special");
+}
+
+#[test]
+fn a_remark_swaps_two_students_and_a_margin_spares_the_one_near_the_line() {
+    let scratch = Scratch::with(year());
+    scratch.put("remarked.csv", year().replace("s0,F,20", "s0,F,99"));
+    scratch.split(&format!("in.csv {RULE} -o first.csv"));
+    let before = rooms(&scratch, "first.csv");
+    let moved = |margin: u32| {
+        scratch.split(&format!("remarked.csv {RULE} --keep first.csv --margin {margin} -o second.csv"));
+        Vec::from_iter(rooms(&scratch, "second.csv").into_iter().filter(|(id, room)| before[id] != *room))
+    };
+    assert_eq!(moved(0), [("s0".into(), "special".into()), ("s30".into(), before["s0"].clone())]);
+    assert_eq!(moved(1), [("s0".into(), "special".into())]);
+}
+
+#[test]
+fn a_decision_wins_over_the_kept_table() {
+    let scratch = Scratch::with(year());
+    scratch.put("decisions.csv", "id,decision\ns7, 7 e\n");
+    scratch.split(&format!("in.csv {RULE} -o first.csv"));
+    scratch.split(&format!("in.csv {RULE} --keep first.csv --join decisions.csv --fixed decision -o second.csv"));
+    let mut expected = rooms(&scratch, "first.csv");
+    assert_eq!(expected.insert("s7".into(), "7E".into()).unwrap(), "special");
+    assert_eq!(rooms(&scratch, "second.csv"), expected);
+}
+
+#[test]
+fn saved_lines_carry_the_recipe() {
+    let scratch = Scratch::with("id,maths,art,music\na,40,A,B\nb,25,B,\nc,10,C,C\n");
+    scratch.put("late.csv", "id,maths,art,music\nd,33,C,A\ne,,A,A\n");
+    let parts = "--score maths --score art --score music --points A=12,B=9,C=6 --out-of 60,12,12";
+    scratch
+        .split(&format!("in.csv {parts} --best 2 --core maths --mean --round 0:even --sizes 2 --summary lines.json"));
+    assert!(scratch.text("lines.json").contains("\"version\": 3"));
+    scratch.split("late.csv --cutoffs-from lines.json -o out.csv");
+    assert_eq!(scratch.column("out.csv", "placement_score"), ["78", ""]);
+    assert_eq!(scratch.column("out.csv", "placement_class"), ["special", "unplaced"]);
+}
+
+#[test]
+fn a_long_table_gives_what_the_wide_one_does_in_any_format_and_when_joined() {
+    let scratch = Scratch::with("id,name,maths,art\n01,Aoi,90,55.5\n02,Wei,40,\n03,Linh,70,80\n");
+    let long =
+        "id,name,subject,mark\n01,Aoi,maths,90\n02,Wei,maths,40\n03,Linh,art,80\n01,Aoi,art,55.5\n03,Linh,maths,70\n";
+    scratch.put("long.csv", long);
+    scratch.put("roll.csv", "id\n01\n02\n03\n");
+    let wide = scratch.ok("cutline split in.csv --score maths --score art -q -o -");
+    for format in ["parquet", "xlsx"] {
+        scratch.split(&format!("long.csv --score mark --duplicates allow --prefix old_ -o long.{format}"));
+    }
+    for input in ["long.csv", "roll.csv --join long.csv", "long.parquet", "long.xlsx"] {
+        scratch.split(&format!("{input} --pivot subject=mark -o out.csv"));
+        assert_eq!(scratch.column("out.csv", "placement_score"), ["145.5", "", "150"], "{input}");
+    }
+    assert_eq!(scratch.ok("cutline split long.csv --pivot subject=mark -q -o -"), wide);
+}
