@@ -38,7 +38,7 @@ pub(crate) fn decode<T>(
     match catch(work) {
         Ok(Ok(value)) => Ok(value),
         Ok(Err(error)) => {
-            Err(error.downcast().map_or_else(|other| crate::Error::damaged(file, format, other), |own| *own))
+            Err(error.downcast().map_or_else(|other| crate::Error::damaged(file, format, other), |error| *error))
         }
         Err(message) => Err(crate::Error::damaged(file, format, message)),
     }

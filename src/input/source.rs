@@ -9,7 +9,7 @@ use crate::rows::{Cell, FieldCount};
 use crate::summary::Input;
 use crate::table::Header;
 
-/// One table: a file, a sheet or a frame. Its own columns are called fields.
+/// One table: a file, a sheet or a frame. Its columns are called fields.
 pub(crate) trait Source: Any + Send + Sync {
     fn header(&self) -> &Header;
 
@@ -38,6 +38,11 @@ pub(crate) trait Source: Any + Send + Sync {
     /// How many cells of a field it shows as percentages.
     fn percentages_in(&self, _field: usize) -> u64 {
         0
+    }
+
+    /// Whether it shows the cell on a `line` as a percentage.
+    fn shows_percentage(&self, _line: u64, _field: usize) -> bool {
+        false
     }
 
     /// Adds what a user should know about how it was read. `locate` gives the location of a line or row.

@@ -6,7 +6,7 @@ use zip::write::SimpleFileOptions;
 
 use crate::scratch::{Scratch, codes, line, project};
 
-fn zipped<N: AsRef<str>, C: AsRef<[u8]>>(parts: impl IntoIterator<Item = (N, C)>) -> Vec<u8> {
+pub fn zipped<N: AsRef<str>, C: AsRef<[u8]>>(parts: impl IntoIterator<Item = (N, C)>) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, content) in parts {
         archive.start_file(name.as_ref(), SimpleFileOptions::default()).unwrap();
@@ -15,10 +15,10 @@ fn zipped<N: AsRef<str>, C: AsRef<[u8]>>(parts: impl IntoIterator<Item = (N, C)>
     archive.finish().unwrap().into_inner()
 }
 
-const ODS: (&str, &str) = ("mimetype", "application/vnd.oasis.opendocument.spreadsheet");
+pub const ODS: (&str, &str) = ("mimetype", "application/vnd.oasis.opendocument.spreadsheet");
 
 /// `in.csv`, which is in fact an ods file with a hidden sheet and one that has these rows under `id,score`.
-fn ods(rows: &[String]) -> Scratch {
+pub fn ods(rows: &[String]) -> Scratch {
     let header = row("", &[&text("id"), &text("score")]);
     let rows = rows.concat();
     let content = format!(
@@ -32,15 +32,15 @@ fn ods(rows: &[String]) -> Scratch {
     Scratch::with(zipped([ODS, ("content.xml", &content)]))
 }
 
-fn row(attributes: &str, cells: &[&str]) -> String {
+pub fn row(attributes: &str, cells: &[&str]) -> String {
     format!("<table:table-row {attributes}>{}</table:table-row>", cells.concat())
 }
 
-fn text(text: &str) -> String {
+pub fn text(text: &str) -> String {
     format!(r#"<table:table-cell office:value-type="string"><text:p>{text}</text:p></table:table-cell>"#)
 }
 
-fn number(value: u32, attributes: &str) -> String {
+pub fn number(value: u32, attributes: &str) -> String {
     format!(r#"<table:table-cell office:value-type="float" office:value="{value}" {attributes}/>"#)
 }
 

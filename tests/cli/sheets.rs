@@ -164,3 +164,13 @@ fn the_row_above_the_header_is_joined_to_it_where_labels_repeat() {
     assert_eq!(line(&scratch.split("in.xlsx --score spring/written")).0, "40");
     assert_eq!(scratch.split("in.xlsx --score @5").inputs[0].header_row, Some(2));
 }
+
+#[test]
+fn each_joined_workbook_may_have_a_header_of_two_rows() {
+    let rows = ["ticket,sum", ",mark,place", "1,300,3", "2,320,2", "3,340,1"];
+    let scratch = merged(&rows, &[(0, 0, 1, 0), (0, 1, 0, 2)]);
+    scratch.put("final.xlsx", scratch.bytes("in.xlsx"));
+    scratch.put("roll.csv", "ticket,name\n1,Ada\n2,Bo\n3,Cy\n");
+    let options = "--id ticket --join in.xlsx --join final.xlsx --score in/sum/mark --score final/sum/mark";
+    assert_eq!(line(&scratch.split(&format!("roll.csv {options}"))).0, "680");
+}

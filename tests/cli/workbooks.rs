@@ -1,12 +1,14 @@
 //! Workbooks in and out.
 
+use std::io::{Cursor, Write};
+
 use calamine::{Data, Reader, Xlsx};
 use rust_xlsxwriter::{ExcelDateTime, Format, Formula, Workbook, Worksheet};
 
 use crate::scratch::{SIX, Scratch, codes, line, project, scores};
 
 /// `in.xlsx`, with these rows. A cell that looks like a number is one.
-fn workbook(rows: &[&str], finish: impl FnOnce(&mut Worksheet)) -> Scratch {
+pub fn workbook(rows: &[&str], finish: impl FnOnce(&mut Worksheet)) -> Scratch {
     let mut book = Workbook::new();
     let sheet = book.add_worksheet();
     for (row, cells) in (0..).zip(rows) {
@@ -202,4 +204,98 @@ fn stored_numbers_take_the_first_part_s_decimal_mark() {
     scratch.put("first.csv", "id;score\n1;9,5\n");
     scratch.split("first.csv in.xlsx -o out.csv");
     assert_eq!(scratch.text("out.csv"), "id;score;placement_class\n1;9,5;special\n2;6,125;regular\n");
+}
+
+/// The records of a made-up xls file. Cell style 0 is General, 1 is a percentage and 2 is a date.
+#[derive(Default)]
+pub struct Xls {
+    pub is_excel_95: bool,
+    /// The records between the styles and the list of sheets.
+    pub shared: Vec<u8>,
+    pub sheet: Vec<u8>,
+}
+
+pub fn record(kind: u16, words: &[u16], rest: &[u8]) -> Vec<u8> {
+    let head = [kind, (2 * words.len() + rest.len()) as u16];
+    head.iter().chain(words).flat_map(|word| word.to_le_bytes()).chain(rest.iter().copied()).collect()
+}
+
+impl Xls {
+    /// Adds `id,score` and a student for each score.
+    pub fn with_scores(mut self, scores: &[f64], style: u16) -> Self {
+        self.text(0, 0, b"id");
+        self.text(0, 1, b"score");
+        for (row, score) in (1..).zip(scores) {
+            self.text(row, 0, format!("s{row}").as_bytes());
+            self.sheet.extend(record(0x203, &[row, 1, style], &score.to_le_bytes()));
+        }
+        self
+    }
+
+    pub fn text(&mut self, row: u16, column: u16, text: &[u8]) {
+        let flags: &[u8] = if self.is_excel_95 { &[] } else { &[0] };
+        self.sheet.extend(record(0x204, &[row, column, 0, text.len() as u16], &[flags, text].concat()));
+    }
+
+    /// With so many `sheets`, named from `A` on, which share their records.
+    pub fn bytes(&self, sheets: u8) -> Vec<u8> {
+        let start = record(0x809, &[if self.is_excel_95 { 0x500 } else { 0x600 }, 5], &[]);
+        let styles = [0, 9, 14].map(|format| record(0xe0, &[0, format], &[])).concat();
+        let end = record(0x0a, &[], &[]);
+        let listed = |offset: usize| {
+            let flags: &[u8] = if self.is_excel_95 { &[1] } else { &[1, 0] };
+            let entry =
+                |sheet| record(0x85, &[offset as u16, (offset >> 16) as u16, 0], &[flags, &[b'A' + sheet]].concat());
+            [&start[..], &styles, &self.shared, &Vec::from_iter((0..sheets).flat_map(entry)), &end].concat()
+        };
+        let stream = [&listed(listed(0).len())[..], &start, &self.sheet, &end].concat();
+        let mut file = cfb::CompoundFile::create(Cursor::new(Vec::new())).unwrap();
+        file.create_stream("Workbook").unwrap().write_all(&stream).unwrap();
+        file.create_stream("Aardvark").unwrap();
+        file.into_inner().into_inner()
+    }
+}
+
+#[test]
+fn excel_95_has_its_code_page_and_numbers_that_are_no_dates() {
+    let formats = [record(0x41e, &[0], b"\x08Standard"), record(0x41e, &[14], b"\x07General")].concat();
+    for style in [0, 2] {
+        let shared = [record(0x42, &[1251], &[]), formats.clone()].concat();
+        let mut book = Xls { is_excel_95: true, shared, ..Xls::default() }.with_scores(&[90.0, 70.0], style);
+        book.text(1, 0, b"\xdf1");
+        let scratch = Scratch::with(book.bytes(1));
+        assert_eq!(line(&scratch.split("in.csv -o out.csv")).0, "90");
+        assert_eq!(scratch.column("out.csv", "id"), ["Я1", "s2"]);
+    }
+}
+
+#[test]
+fn xls_texts_go_on_in_the_next_record_and_numbers_come_packed() {
+    let strings = [record(0xfc, &[2, 0, 2, 0, 3], b"\0a1"), record(0x3c, &[], b"\x01\x2f\x04\x02\0\0b2")].concat();
+    let mut book = Xls { shared: strings, ..Xls::default() }.with_scores(&[], 0);
+    // 79.6 as hundredths, and 2.5 as the top of a float.
+    book.sheet
+        .extend([record(0xfd, &[1, 0, 0, 0, 0], &[]), record(0xbd, &[1, 1, 0, 7960 << 2 | 3, 0, 1], &[])].concat());
+    book.sheet.extend([record(0xfd, &[2, 0, 0, 1, 0], &[]), record(0x27e, &[2, 1, 0, 0, 0x4004], &[])].concat());
+    let scratch = Scratch::with(book.bytes(1));
+    scratch.split("in.csv -o out.csv");
+    assert_eq!(scratch.column("out.csv", "id"), ["a1Я", "b2"]);
+    assert_eq!(scratch.column("out.csv", "score"), ["79.6", "2.5"]);
+}
+
+#[test]
+fn an_xls_file_as_jxl_writes_it() {
+    let with_result = |result: f64| {
+        let mut book =
+            Xls { shared: record(0x5c, &[], b"Java Excel API"), ..Xls::default() }.with_scores(&[9.0, 0.0], 0);
+        let formula = [&result.to_le_bytes()[..], &[0; 6], &[3, 0, 0x1e, 7, 0]].concat();
+        book.sheet.extend(record(0x406, &[2, 1, 0], &formula));
+        // Renaming the other stream puts the directory out of order.
+        let mut bytes = book.bytes(1);
+        let name = bytes.windows(6).position(|window| window == b"A\0a\0r\0").unwrap();
+        bytes[name] = b'Z';
+        Scratch::with(bytes)
+    };
+    assert_eq!(with_result(7.0).split("in.csv").rows.placed, 2);
+    assert_eq!(with_result(4.0).refusal("in.csv").1["value"], "=7");
 }

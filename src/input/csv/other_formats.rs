@@ -11,22 +11,14 @@ const FROM_THE_SOURCE: &str = "export the table as CSV or xlsx";
 /// Whether a file that starts with `head` is a web page.
 pub(crate) fn is_html(head: &[u8]) -> bool {
     const ONLY_IN_A_PAGE: &[&str] = &["html", "head", "meta", "style", "body", "table"];
-    // A title above a CSV table may have these too.
-    const BEFORE_A_TABLE: &[&str] = &[
-        "!doctype", "!--", "?xml", "title", "link", "script", "div", "form", "center", "p", "br", "span", "font", "b",
-        "h1", "h2", "h3", "h4", "img",
-    ];
     // Without its zero bytes, UTF-16 that has no BOM reads well enough.
     let text = decode_by_bom(head).replace('\0', "");
     let Some(text) = text.trim_start().strip_prefix('<').map(str::to_ascii_lowercase) else { return false };
-    let first_tag = if text.starts_with("!--") {
-        "!--"
-    } else {
-        text.split(['>', '/', ' ', '\t', '\r', '\n']).next().unwrap_or_default()
-    };
+    let first_tag = text.split(['>', '/', ' ', '\t', '\r', '\n']).next().unwrap_or_default();
     let has_page =
         text.contains("<html>") || text.contains("<html ") || (text.contains("<table") && text.contains("<tr"));
-    ONLY_IN_A_PAGE.contains(&first_tag) || (BEFORE_A_TABLE.contains(&first_tag) && has_page)
+    // A title above a CSV table may start with any other tag.
+    ONLY_IN_A_PAGE.contains(&first_tag) || has_page
 }
 
 /// Refuses a dBASE table, by the date in its header and the type of its first field.

@@ -1,4 +1,4 @@
-//! Telling a footer's formula from a student's own.
+//! Telling a footer's formula from a student's.
 
 use std::ops::RangeInclusive;
 
@@ -83,7 +83,7 @@ pub(super) fn corners(range: &str) -> Option<(Position, Position)> {
     Some((position(first)?, position(last)?))
 }
 
-fn position(name: &str) -> Option<Position> {
+pub(super) fn position(name: &str) -> Option<Position> {
     let (letters, digits) = name.split_at(name.find(|c: char| c.is_ascii_digit())?);
     let letters = letters.trim_matches('$');
     if !(1..=3).contains(&letters.len()) || !letters.bytes().all(|byte| byte.is_ascii_alphabetic()) {

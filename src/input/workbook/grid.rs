@@ -1,25 +1,22 @@
-//! A sheet as any format gives it, before its header is known, and the copying of its cells.
+//! A sheet as any format gives it, before its header is known.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
+use super::columns::Columns;
+use super::copier::Pending;
 use super::record::Record;
-use super::{formula, past_limit};
 use crate::error::Result;
 use crate::input::Chunk;
-use crate::io::{Spool, Store};
-use crate::rows::Cell;
-use crate::table::header::{ROWS_SAMPLED, SampleRow, check_width};
-use crate::text::{fold_name, thousands, trim};
-
-const CHUNK_SIZE: usize = 256 << 10;
-const MAX_FILLED_SHEETS: usize = 1_000;
+use crate::io::Store;
+use crate::table::header::{ROWS_SAMPLED, SampleRow};
+use crate::text::trim;
 
 /// A row and a column, from 0.
 pub(super) type Position = (u32, u32);
 
 /// Merged cells. Lines count from 1 and columns from 0, and both ends are included.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Area {
     pub top: u32,
     pub bottom: u32,
@@ -42,13 +39,39 @@ impl Area {
     }
 }
 
-/// A format that shows a number as something other than what is stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum MisleadingFormat {
-    Percentage,
-    LeadingZeros,
+/// Some cells of a sheet: for each column, the runs of their lines, with both ends included.
+#[derive(Default)]
+pub(super) struct CellSet(BTreeMap<usize, Vec<(u32, u32)>>);
+
+impl CellSet {
+    pub(super) fn add(&mut self, column: usize, line: u32) {
+        let runs = self.0.entry(column).or_default();
+        match runs.last_mut() {
+            Some((_, last)) if *last == line - 1 => *last = line,
+            _ => runs.push((line, line)),
+        }
+    }
+
+    pub(super) fn contains(&self, column: usize, line: u32) -> bool {
+        let Some(runs) = self.0.get(&column) else { return false };
+        runs[..runs.partition_point(|&(first, _)| first <= line)].last().is_some_and(|&(_, last)| line <= last)
+    }
+
+    /// How many a column has, and the line of the first.
+    pub(super) fn in_column(&self, column: usize) -> Option<(u64, u32)> {
+        let runs = self.0.get(&column)?;
+        Some((runs.iter().map(|&(first, last)| u64::from(last - first) + 1).sum(), runs[0].0))
+    }
+
+    fn renumber(&mut self, columns: &Columns) {
+        for (column, mut runs) in std::mem::take(&mut self.0) {
+            runs.sort_unstable();
+            self.0.insert(columns.field(column), runs);
+        }
+    }
 }
 
+/// Until the sheet is finished its columns are numbered as in the file, and afterwards as fields.
 #[derive(Default)]
 pub(super) struct Grid {
     pub name: String,
@@ -57,14 +80,19 @@ pub(super) struct Grid {
     pub chunks: Vec<Chunk>,
     pub width: usize,
     pub merges: Vec<Area>,
-    /// From 0, and from the top.
+    /// From 0.
     pub hidden_rows: Vec<Range<u32>>,
-    /// For a column and a format: how many cells have it, and the first one's line.
-    pub misleading_formats: BTreeMap<(usize, MisleadingFormat), (u64, u64)>,
+    pub hidden_columns: Vec<Range<usize>>,
+    /// The numbers that are shown as percentages.
+    pub percentages: CellSet,
+    /// The numbers that are shown with zeros before them.
+    pub padded: CellSet,
     /// Whether any formula sums up other rows.
     pub has_summaries: bool,
-    pending: Vec<u8>,
-    last_line: u32,
+    pub pending: Pending,
+    columns: Columns,
+    /// The line and field of each value that a merged cell hides.
+    covered: HashSet<(u32, u16)>,
 }
 
 impl Grid {
@@ -76,14 +104,65 @@ impl Grid {
         self.width == 0
     }
 
-    pub(super) fn note_format(&mut self, (row, column): Position, format: MisleadingFormat) {
-        self.misleading_formats.entry((column as usize, format)).or_insert((0, u64::from(row) + 1)).0 += 1;
+    pub(super) fn set_columns(&mut self, columns: Columns) {
+        for area in &mut self.merges {
+            area.left = columns.field(area.left);
+            area.right = columns.field(area.right);
+        }
+        for hidden in &mut self.hidden_columns {
+            *hidden = columns.field(hidden.start)..columns.field(hidden.end);
+        }
+        self.percentages.renumber(&columns);
+        self.padded.renumber(&columns);
+        self.width = columns.width();
+        self.columns = columns;
+    }
+
+    /// A cell may keep what it held before it was merged, which no one can see. One that repeats the value above it
+    /// stays, since that is what its row shows.
+    pub(super) fn find_covered_cells(&mut self, copy: &Store) -> Result<()> {
+        let Some(last_line) = self.merges.iter().map(|area| area.bottom).max() else { return Ok(()) };
+        self.merges.sort_by_key(|area| area.top);
+        let mut areas = self.merges.iter().peekable();
+        // For each field, the latest area over it, and the line and text of the latest cell that starts an area.
+        let mut area_over = vec![None; self.width];
+        let mut first_cells = vec![(0, Vec::new()); self.width];
+        let mut covered = HashSet::new();
+        let mut scratch = Vec::new();
+        self.each_record(copy, |record| {
+            while let Some(area) = areas.next_if(|area| area.top <= record.line) {
+                if let Some(fields) = area_over.get_mut(area.left..=area.right.min(self.width - 1)) {
+                    fields.fill(Some(area));
+                }
+            }
+            let field = usize::from(record.column);
+            if let Some(area) = area_over[field].filter(|area| area.covers_line(record.line.into())) {
+                let text = record.cell.text(&mut scratch);
+                if (record.line, field) == (area.top, area.left) {
+                    first_cells[field] = (area.top, text.to_vec());
+                } else if first_cells[field].0 != area.top || first_cells[field].1 != text {
+                    covered.insert((record.line, record.column));
+                }
+            }
+            record.line <= last_line
+        })?;
+        self.covered = covered;
+        Ok(())
+    }
+
+    /// The cells that a person sees in the `bytes` of a chunk, each with its offset.
+    pub(super) fn records<'a>(&self, bytes: &'a [u8]) -> impl Iterator<Item = (usize, Record<'a>)> {
+        let as_field =
+            |record: Record<'a>| Record { column: self.columns.field(record.column.into()) as u16, ..record };
+        Record::all(bytes)
+            .map(move |(offset, record)| (offset, as_field(record)))
+            .filter(|(_, record)| self.covered.is_empty() || !self.covered.contains(&(record.line, record.column)))
     }
 
     /// Visits the cells in `copy` for as long as `visit` returns true.
     pub(super) fn each_record(&self, copy: &Store, mut visit: impl FnMut(Record<'_>) -> bool) -> Result<()> {
         for chunk in &self.chunks {
-            if !Record::all(&copy.slice(chunk.start, chunk.len)?).all(|(_, record)| visit(record)) {
+            if !self.records(&copy.slice(chunk.start, chunk.len)?).all(|(_, record)| visit(record)) {
                 break;
             }
         }
@@ -112,69 +191,5 @@ impl Grid {
             true
         })?;
         Ok(rows)
-    }
-}
-
-/// Takes a workbook's cells as they stream by.
-pub(super) struct Copier<'a, 'b> {
-    /// The sheets that the user named, if any.
-    named: &'a [String],
-    spool: &'a mut Spool<'b>,
-    written: u64,
-    grids: Vec<Grid>,
-    filled_sheets: usize,
-}
-
-impl<'a, 'b> Copier<'a, 'b> {
-    pub(super) fn new(named: &'a [String], spool: &'a mut Spool<'b>) -> Self {
-        Self { named, spool, written: 0, grids: Vec::new(), filled_sheets: 0 }
-    }
-
-    /// Whether a sheet's cells are needed. Its name always is.
-    pub(super) fn wants(&self, grid: &Grid) -> bool {
-        self.named.is_empty() || self.named.iter().any(|name| fold_name(name) == fold_name(&grid.name))
-    }
-
-    /// Cells must come row by row. A `formula` is in Excel's notation.
-    pub(super) fn add(&mut self, grid: &mut Grid, at: Position, cell: Cell<'_>, formula: Option<&str>) -> Result<()> {
-        if cell.is_blank() {
-            return Ok(());
-        }
-        let line = at.0.saturating_add(1);
-        grid.width = grid.width.max(at.1 as usize + 1);
-        check_width(grid.width)?;
-        if line != grid.last_line && grid.pending.len() >= CHUNK_SIZE {
-            self.flush(grid)?;
-        }
-        grid.last_line = line;
-        let summarizes_rows = formula.is_some_and(|formula| formula::summarizes_rows(formula, at));
-        grid.has_summaries |= summarizes_rows;
-        Record { line, column: at.1 as u16, cell, summarizes_rows }.encode(&mut grid.pending);
-        Ok(())
-    }
-
-    pub(super) fn finish(&mut self, mut grid: Grid) -> Result<()> {
-        if !grid.is_empty() {
-            self.flush(&mut grid)?;
-            self.filled_sheets += 1;
-        }
-        if self.filled_sheets > MAX_FILLED_SHEETS {
-            return Err(past_limit(format!("more than {} sheets hold something", thousands(MAX_FILLED_SHEETS as u64))));
-        }
-        self.grids.push(grid);
-        Ok(())
-    }
-
-    pub(super) fn into_copy(self, name: &str) -> Result<(Store, Vec<Grid>)> {
-        Ok((self.spool.finish(name)?, self.grids))
-    }
-
-    fn flush(&mut self, grid: &mut Grid) -> Result<()> {
-        let bytes = std::mem::take(&mut grid.pending);
-        self.spool.write(&bytes)?;
-        let len = bytes.len();
-        grid.chunks.push(Chunk { start: self.written, len, bytes: len as u64, ..Chunk::default() });
-        self.written += len as u64;
-        Ok(())
     }
 }

@@ -103,7 +103,7 @@ impl<'a> TwoRows<'a> {
             match column_called(one_row, name) {
                 Some(column) if one_row.merged.contains(&column) && self.holds_numbers(column) => return true,
                 Some(column) => has_score |= self.holds_numbers(column) && !words::is_named(name, words::ID_NAMES),
-                None if two_rows.names.iter().any(|own| fold_name(own).contains(&fold_name(name))) => return true,
+                None if two_rows.names.iter().any(|joined| may_mean(name, joined)) => return true,
                 None => {}
             }
         }
@@ -124,9 +124,15 @@ impl<'a> TwoRows<'a> {
     }
 }
 
+/// Whether the `wanted` name is part of a `joined` one, or is that after a file's name, as in `final/sum/mark`.
+fn may_mean(wanted: &str, joined: &str) -> bool {
+    let after_file = wanted.split_once('/').map(|(_, name)| fold_name(name));
+    fold_name(joined).contains(&fold_name(wanted)) || (joined.contains('/') && after_file == Some(fold_name(joined)))
+}
+
 fn column_called(header: &Header, name: &str) -> Option<usize> {
     let by_position = || name.strip_prefix('@')?.parse::<usize>().ok()?.checked_sub(1);
-    header.names.iter().position(|own| fold_name(own) == fold_name(name)).or_else(by_position)
+    header.names.iter().position(|found| fold_name(found) == fold_name(name)).or_else(by_position)
 }
 
 pub(super) fn cell(row: &SampleRow, column: usize) -> &str {

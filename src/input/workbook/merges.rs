@@ -12,11 +12,11 @@ use crate::rows::Cell;
 
 #[derive(Default)]
 pub(super) struct Merges {
-    /// Those that hold something, each with the record of its first cell.
+    /// The areas that hold something, each with the record of its first cell.
     areas: Vec<(Area, Vec<u8>)>,
     /// For a column, the indexes of the areas that start in it, from the top.
     starting_in: BTreeMap<usize, Vec<usize>>,
-    /// For a group's column, those of all the areas that cover it.
+    /// For a group's column, the indexes of all the areas that cover it.
     over_group: HashMap<usize, Vec<usize>>,
     /// The columns whose texts nearly all differ, as names do.
     name_fields: Vec<usize>,
@@ -66,12 +66,12 @@ impl Merges {
     /// What reaches a cell that is empty itself. `is_filled` tells which fields of its row are not.
     pub(super) fn value(&self, line: u32, field: usize, is_filled: impl Fn(usize) -> bool) -> Option<Cell<'_>> {
         if let Some(areas) = self.over_group.get(&field) {
-            return self.covering(areas, line);
+            return Some(self.covering(areas, line)?.cell);
         }
         if !self.fields.numeric.contains(&field) {
             return None;
         }
-        self.merged_down(line, field).filter(|_| !self.continues_student(line, is_filled))
+        self.merged_down(line, field).filter(|_| !self.continues_student(line, is_filled)).map(|record| record.cell)
     }
 
     /// Whether a row is the lower part of a student who is drawn over several, and so must not get the mark again.
@@ -93,13 +93,19 @@ impl Merges {
         }
     }
 
-    fn merged_down(&self, line: u32, field: usize) -> Option<Cell<'_>> {
+    /// The line from which a cell gets its value, if it is merged with those above.
+    pub(super) fn top_line(&self, line: u32, field: usize) -> Option<u32> {
+        Some(self.merged_down(line, field)?.line)
+    }
+
+    /// The first cell of the area that starts in `field` and covers `line`.
+    fn merged_down(&self, line: u32, field: usize) -> Option<Record<'_>> {
         self.covering(self.starting_in.get(&field)?, line)
     }
 
-    fn covering(&self, areas: &[usize], line: u32) -> Option<Cell<'_>> {
+    fn covering(&self, areas: &[usize], line: u32) -> Option<Record<'_>> {
         let started = areas.partition_point(|&index| self.areas[index].0.top <= line);
         let (area, record) = &self.areas[*areas[..started].last()?];
-        Record::decode(record).filter(|_| line <= area.bottom).map(|record| record.cell)
+        Record::decode(record).filter(|_| line <= area.bottom)
     }
 }

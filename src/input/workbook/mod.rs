@@ -1,7 +1,11 @@
 //! Workbooks. Each format streams its sheets once into a compact private copy, which the passes then read.
 
+mod budget;
 mod choose;
-mod excel;
+mod columns;
+mod copier;
+mod dummies;
+mod format;
 mod formula;
 mod grid;
 mod heading;
@@ -21,9 +25,11 @@ use crate::error::{Code, Error, Result};
 use crate::guard;
 use crate::io::{Spool, Store};
 use crate::summary::InputFormat;
-use grid::{Copier, Grid};
+use budget::Budget;
+use copier::Copier;
+use grid::Grid;
 use package::Package;
-use sheet::{Book, Sheet};
+use sheet::{Book, Sheet, Unread};
 
 type Decoded<T> = Result<T, Box<dyn std::error::Error>>;
 
@@ -35,9 +41,14 @@ pub(super) fn open(
     spool: &mut Spool<'_>,
 ) -> Result<Vec<Box<dyn Source>>> {
     let page = if format == InputFormat::Html { Some(html::Page::decode(store, hints, spool)?) } else { None };
-    let mut copier = Copier::new(&hints.sheets, spool);
+    let budget = Budget::for_file(store.len);
+    let mut copier = Copier::new(&hints.sheets, spool, &budget);
+    let mut cut_at = None;
     let format = guard::decode(&store.name, "workbook", || match &page {
-        Some(page) => html::copy(page, &mut copier).map(|()| format),
+        Some(page) => {
+            cut_at = html::copy(page, &mut copier)?;
+            Ok(format)
+        }
         None if format == InputFormat::Xls => xls::copy(store, &mut copier).map(|()| format),
         None => copy_package(store, &mut copier),
     })?;
@@ -46,8 +57,8 @@ pub(super) fn open(
     let book = Book { format, copy, encoding: page.map(|page| page.encoding) };
 
     let choice = choose::choose(grids, &book.copy, hints)?;
-    // Only the first sheet reports the unread ones.
-    let mut unread = choice.unread;
+    // Only the first sheet reports what was not read.
+    let mut unread = Unread { sheets: choice.unread, cut_at };
     let sheet = |grid: Grid| {
         let name = grid.name.clone();
         match Sheet::new(book.clone(), grid, std::mem::take(&mut unread), hints) {
@@ -59,12 +70,12 @@ pub(super) fn open(
 }
 
 fn copy_package(store: &Store, copier: &mut Copier<'_, '_>) -> Decoded<InputFormat> {
-    let mut package = Package::open(store)?;
+    let mut package = Package::open(store, copier.budget)?;
     if ods::is_ods(&mut package)? {
         ods::copy(&mut package, copier)?;
         return Ok(InputFormat::Ods);
     }
-    xlsx::copy(store, &mut package, copier)?;
+    xlsx::copy(&mut package, copier)?;
     Ok(InputFormat::Xlsx)
 }
 

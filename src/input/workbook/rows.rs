@@ -44,7 +44,7 @@ impl Reader for SheetReader<'_> {
         self.bytes = self.sheet.book.copy.slice(chunk.start, chunk.len)?;
         self.cells.clear();
         self.rows.clear();
-        for (offset, Record { line, column, .. }) in Record::all(&self.bytes) {
+        for (offset, Record { line, column, .. }) in self.sheet.grid.records(&self.bytes) {
             if u64::from(line) <= self.sheet.header_end {
                 continue;
             }

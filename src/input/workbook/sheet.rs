@@ -1,9 +1,9 @@
 //! A sheet that is to be read, as a source.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::choose::UnreadSheet;
-use super::grid::{Grid, MisleadingFormat};
+use super::grid::Grid;
 use super::heading;
 use super::merges::Merges;
 use super::rows::SheetReader;
@@ -23,8 +23,16 @@ pub(super) struct Book {
     pub format: InputFormat,
     /// The cells of every sheet, under the workbook's name.
     pub copy: Store,
-    /// That of a web page.
+    /// The encoding of a web page.
     pub encoding: Option<TextEncoding>,
+}
+
+/// What a workbook has, or should have, beside the sheets that are read.
+#[derive(Default)]
+pub(super) struct Unread {
+    pub sheets: Vec<UnreadSheet>,
+    /// The name and the last line of the table in which a web page stops.
+    pub cut_at: Option<(String, u32)>,
 }
 
 pub(super) struct Sheet {
@@ -38,11 +46,11 @@ pub(super) struct Sheet {
     hidden_lines: Vec<u32>,
     /// The columns in which a formula over other rows is an exception, and so tells of a footer.
     pub summarized_fields: HashSet<usize>,
-    unread: Vec<UnreadSheet>,
+    unread: Unread,
 }
 
 impl Sheet {
-    pub(super) fn new(book: Book, mut grid: Grid, unread: Vec<UnreadSheet>, hints: &Hints) -> Result<Self> {
+    pub(super) fn new(book: Book, mut grid: Grid, unread: Unread, hints: &Hints) -> Result<Self> {
         let sample = grid.sample(&book.copy, hints.header_row.map_or(0, |row| row.lines().0))?;
         let header = heading::find(&grid, &sample, hints)?;
         let header_end = header.row.map_or(0, |row| row.lines().1);
@@ -54,7 +62,7 @@ impl Sheet {
     }
 }
 
-/// A formula that most rows have is the students' own, as the row number `MAX(A$1:A4)+1` is.
+/// A formula that most rows have belongs to the students, as the row number `MAX(A$1:A4)+1` is.
 fn summarized_fields(grid: &Grid, copy: &Store, header_end: u64) -> Result<HashSet<usize>> {
     if !grid.has_summaries {
         return Ok(HashSet::new());
@@ -113,12 +121,17 @@ impl Source for Sheet {
     }
 
     fn percentages_in(&self, field: usize) -> u64 {
-        self.grid.misleading_formats.get(&(field, MisleadingFormat::Percentage)).map_or(0, |&(count, _)| count)
+        self.grid.percentages.in_column(field).map_or(0, |(count, _)| count)
+    }
+
+    fn shows_percentage(&self, line: u64, field: usize) -> bool {
+        let line = line as u32;
+        self.grid.percentages.contains(field, self.merges.top_line(line, field).unwrap_or(line))
     }
 
     fn add_notes(&self, fields: &UsedFields, locate: &dyn Fn(u64) -> Location, notes: &mut Notes) {
         let file = printable(&self.book.copy.name);
-        for sheet in &self.unread {
+        for sheet in &self.unread.sheets {
             let (code, why) = match (sheet.may_hold_students, sheet.is_hidden) {
                 (true, _) => (NoteCode::PassedOver, "perhaps students"),
                 (false, true) => (NoteCode::SkippedSheet, "hidden"),
@@ -134,17 +147,34 @@ impl Source for Sheet {
         if let Some(encoding) = self.book.encoding.as_ref().filter(|encoding| encoding.is_guessed()) {
             notes.add(NoteCode::GuessedEncoding, || format!("{file} as {}", encoding.name()));
         }
-        let numbers =
-            fields.numeric.iter().map(|&field| (field, MisleadingFormat::Percentage, "85% is stored as 0.85"));
-        let ids = fields
-            .id
-            .iter()
-            .map(|&field| (field, MisleadingFormat::LeadingZeros, "its leading zeros are only a format"));
-        for (field, format, how) in numbers.chain(ids) {
-            let Some(&(count, row)) = self.grid.misleading_formats.get(&(field, format)) else { continue };
-            notes.add_many(NoteCode::FormattedCell, count, || {
-                format!("{} ({how})", locate(row).in_column(&self.header.names[field]))
-            });
+        if let Some((table, line)) = &self.unread.cut_at {
+            notes.add(NoteCode::CutShort, || Location { sheet: Some(table.clone()), ..locate((*line).into()) });
+        }
+        self.note_columns(fields, locate, notes);
+    }
+}
+
+impl Sheet {
+    /// Notes the used columns that a person sees otherwise than they are stored, or not at all.
+    fn note_columns(&self, fields: &UsedFields, locate: &dyn Fn(u64) -> Location, notes: &mut Notes) {
+        let in_field = |line: u64, field: usize| match &self.header.names[field][..] {
+            "" => locate(line).in_column(&format!("@{}", field + 1)),
+            name => locate(line).in_column(name),
+        };
+        let used: BTreeSet<_> = fields.id.iter().chain(&fields.numeric).chain(&fields.groups).collect();
+        for &field in used {
+            if self.grid.hidden_columns.iter().any(|hidden| hidden.contains(&field)) {
+                notes.add(NoteCode::HiddenColumn, || in_field(self.header_end.max(1), field));
+            }
+        }
+        for (fields, cells, how) in [
+            (&fields.numeric, &self.grid.percentages, "85% is stored as 0.85"),
+            (&fields.id, &self.grid.padded, "its leading zeros are only a format"),
+        ] {
+            for &field in fields {
+                let Some((count, line)) = cells.in_column(field) else { continue };
+                notes.add_many(NoteCode::FormattedCell, count, || format!("{} ({how})", in_field(line.into(), field)));
+            }
         }
     }
 }

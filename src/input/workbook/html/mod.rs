@@ -1,16 +1,20 @@
 //! The tables of a web page, which school systems export under the name `.xls`. Each is a sheet.
 
+mod cell;
+mod style;
 mod table;
 
 use encoding_rs::Encoding;
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 
-use super::grid::{Copier, Grid};
+use super::copier::Copier;
+use super::grid::Grid;
 use super::{Decoded, past_limit};
 use crate::error::{Code, Error, Result};
 use crate::input::Hints;
 use crate::io::encoding::TextEncoding;
 use crate::io::{Spool, Store};
+use style::StyleSheet;
 use table::Table;
 
 /// The whole page is held in memory.
@@ -57,33 +61,44 @@ fn declared_charset(head: &[u8]) -> Option<&'static Encoding> {
     declared.filter(|encoding| encoding.is_ascii_compatible())
 }
 
-pub(super) fn copy(page: &Page, copier: &mut Copier<'_, '_>) -> Decoded<()> {
+/// Returns the name and the last line of the table in which the page stops, if it stops in one.
+pub(super) fn copy(page: &Page, copier: &mut Copier<'_, '_>) -> Decoded<Option<(String, u32)>> {
     let mut tables = Tables { open: Vec::new(), started: 0, has_text: false };
-    let mut is_in_code = false;
+    let mut styles = StyleSheet::default();
+    let mut last_start = Vec::new();
+    let mut is_complete = false;
     for token in tokens(page.text.as_bytes()) {
         match token {
-            Token::StartTag(tag) if tag.name == b"table" => tables.start(copier)?,
-            Token::EndTag(tag) if tag.name == b"table" => tables.end(copier)?,
             Token::StartTag(tag) => {
-                is_in_code = tag.name == b"script" || tag.name == b"style";
-                if let Some(table) = tables.open.last_mut() {
-                    table.start_tag(&tag, copier)?;
+                is_complete = false;
+                if tag.name == b"table" {
+                    tables.start(copier)?;
+                } else if let Some(table) = tables.open.last_mut() {
+                    table.start_tag(&tag, styles.look_of(&tag), copier)?;
                 }
+                last_start = tag.name.0;
             }
             Token::EndTag(tag) => {
-                is_in_code = false;
-                if let Some(table) = tables.open.last_mut() {
+                last_start.clear();
+                // A page that reaches its end has only lost a table's end tag.
+                is_complete |= tag.name == b"body" || tag.name == b"html";
+                if tag.name == b"table" {
+                    tables.end(copier)?;
+                } else if let Some(table) = tables.open.last_mut() {
                     table.end_tag(&tag.name, copier)?;
                 }
             }
-            Token::String(text) if !is_in_code => {
-                if let Some(table) = tables.open.last_mut() {
-                    table.push_text(&String::from_utf8_lossy(&text));
+            Token::String(text) if last_start == b"style" => styles.add(&String::from_utf8_lossy(&text)),
+            Token::String(text) if last_start != b"script" => {
+                if let Some(cell) = tables.open.last_mut().and_then(Table::open_cell) {
+                    cell.push_text(&String::from_utf8_lossy(&text));
                 }
             }
             _ => {}
         }
     }
+    let cut_in = tables.open.last().filter(|_| !is_complete);
+    let cut_at = cut_in.map(|table| (table.grid.name.clone(), table.rows_started.max(1)));
     while !tables.open.is_empty() {
         tables.end(copier)?;
     }
@@ -91,7 +106,7 @@ pub(super) fn copy(page: &Page, copier: &mut Copier<'_, '_>) -> Decoded<()> {
         let error = Error::new(Code::UnsupportedFormat, "this is an HTML page with no table in it");
         return Err(error.with_remedy("open it in a spreadsheet, and save it as xlsx or CSV").into());
     }
-    Ok(())
+    Ok(cut_at)
 }
 
 struct Tables {
@@ -105,7 +120,7 @@ struct Tables {
 impl Tables {
     fn start(&mut self, copier: &mut Copier<'_, '_>) -> Result<()> {
         // Only a cell can hold a table. Anywhere else, the one before has lost its end tag.
-        if self.open.last().is_some_and(|table| !table.is_in_cell()) {
+        if self.open.last_mut().is_some_and(|table| table.open_cell().is_none()) {
             self.end(copier)?;
         }
         if self.open.len() == MAX_NESTING {
@@ -115,7 +130,8 @@ impl Tables {
             return Err(past_limit("it has more than 100,000 tables"));
         }
         self.started += 1;
-        let grid = Grid::new(format!("Table {}", self.started), false);
+        let is_hidden = self.open.last_mut().and_then(Table::open_cell).is_some_and(|cell| cell.is_hiding());
+        let grid = Grid::new(format!("Table {}", self.started), is_hidden);
         self.open.push(Table::new(copier.wants(&grid), grid));
         Ok(())
     }
@@ -124,10 +140,10 @@ impl Tables {
         let Some(mut table) = self.open.pop() else { return Ok(()) };
         table.end_section(copier)?;
         self.has_text |= table.filled_cells > 0;
-        match (self.open.last_mut(), table.only_text()) {
+        match (self.open.last_mut().and_then(Table::open_cell), table.only_text()) {
             // A table around one value only lays it out.
             (Some(outer), Some(text)) => {
-                outer.push_text(&format!(" {text} "));
+                outer.push_block(text);
                 Ok(())
             }
             _ => copier.finish(table.grid),

@@ -3,11 +3,14 @@
 use html5gum::StartTag;
 
 use super::attribute;
+use super::cell::HtmlCell;
+use super::style::Look;
 use crate::error::Result;
-use crate::input::workbook::grid::{Area, Copier, Grid, Position};
+use crate::input::workbook::copier::{Copier, StoredCell};
+use crate::input::workbook::format::Format;
+use crate::input::workbook::grid::{Grid, Position};
 use crate::rows::Cell;
 use crate::table::header::check_width;
-use crate::text::trim;
 
 /// Both are the HTML standard's.
 const MAX_COLSPAN: u32 = 1_000;
@@ -16,7 +19,7 @@ const MAX_ROWSPAN: u32 = 65_534;
 pub(super) struct Table {
     pub grid: Grid,
     is_wanted: bool,
-    rows_started: u32,
+    pub rows_started: u32,
     is_in_row: bool,
     is_section_hidden: bool,
     next_column: u32,
@@ -24,7 +27,12 @@ pub(super) struct Table {
     free_from: Vec<u32>,
     /// Where this section's merges start in the grid's.
     section_merges: usize,
-    open_cell: Option<(Position, String)>,
+    /// For each column so far, whether the first cell that had it alone was hidden.
+    has_hidden_cells: Vec<bool>,
+    /// How many columns the `col` elements have described.
+    columns_described: usize,
+    /// A hidden cell outside a hidden column has no position.
+    open_cell: Option<(Option<Position>, HtmlCell)>,
     pub filled_cells: usize,
     last_text: String,
 }
@@ -40,14 +48,16 @@ impl Table {
             next_column: 0,
             free_from: Vec::new(),
             section_merges: 0,
+            has_hidden_cells: Vec::new(),
+            columns_described: 0,
             open_cell: None,
             filled_cells: 0,
             last_text: String::new(),
         }
     }
 
-    pub(super) fn is_in_cell(&self) -> bool {
-        self.open_cell.is_some()
+    pub(super) fn open_cell(&mut self) -> Option<&mut HtmlCell> {
+        self.open_cell.as_mut().map(|(_, cell)| cell)
     }
 
     /// The text of its one filled cell, if it has just one.
@@ -55,32 +65,28 @@ impl Table {
         (self.filled_cells == 1).then_some(&self.last_text)
     }
 
-    pub(super) fn push_text(&mut self, text: &str) {
-        if let Some((_, own)) = &mut self.open_cell {
-            own.push_str(text);
-        }
-    }
-
-    pub(super) fn start_tag(&mut self, tag: &StartTag<()>, copier: &mut Copier<'_, '_>) -> Result<()> {
+    pub(super) fn start_tag(&mut self, tag: &StartTag<()>, look: Look, copier: &mut Copier<'_, '_>) -> Result<()> {
         match &tag.name[..] {
             b"thead" | b"tbody" | b"tfoot" => {
                 self.end_section(copier)?;
-                self.is_section_hidden = is_hidden(tag);
+                self.is_section_hidden = look.is_hidden();
             }
             b"tr" => {
                 self.end_cell(copier)?;
-                self.start_row(is_hidden(tag));
+                self.start_row(look.is_hidden());
             }
             b"td" | b"th" => {
                 self.end_cell(copier)?;
-                self.start_cell(tag)?;
+                self.start_cell(tag, look, copier)?;
             }
-            b"br" | b"p" | b"div" | b"li" => self.push_text(" "),
-            // 85 with the footnote 1 must not read as 851.
-            b"sup" => self.push_text("^"),
-            b"input" if matches!(attribute(tag, "type"), None | Some("text" | "number")) => {
-                self.push_text(attribute(tag, "value").unwrap_or_default());
+            b"col" => {
+                let first = self.columns_described;
+                self.columns_described += span(tag, "span").clamp(1, MAX_COLSPAN) as usize;
+                if look.is_hidden() {
+                    self.grid.hidden_columns.push(first..self.columns_described);
+                }
             }
+            _ if let Some(cell) = self.open_cell() => cell.start_tag(tag, look),
             _ => {}
         }
         Ok(())
@@ -94,7 +100,7 @@ impl Table {
                 self.is_in_row = false;
             }
             b"td" | b"th" => self.end_cell(copier)?,
-            b"br" | b"p" | b"div" | b"li" => self.push_text(" "),
+            _ if let Some(cell) = self.open_cell() => cell.end_tag(name),
             _ => {}
         }
         Ok(())
@@ -122,13 +128,26 @@ impl Table {
         self.next_column = 0;
     }
 
-    fn start_cell(&mut self, tag: &StartTag<()>) -> Result<()> {
+    /// A browser leaves a hidden cell out, and moves the next into its place. Cells that are hidden from the top of the
+    /// table on are kept as a hidden column, which the visible cells pass over.
+    fn start_cell(&mut self, tag: &StartTag<()>, look: Look, copier: &mut Copier<'_, '_>) -> Result<()> {
         if !self.is_in_row {
             self.start_row(false);
         }
         let row = self.rows_started - 1;
-        let taken = self.free_from.iter().skip(self.next_column as usize).take_while(|&&free| free > row).count();
+        let is_hidden = look == Look::Removed;
+        let is_taken = |&column: &usize| {
+            self.free_from.get(column).is_some_and(|&free| free > row)
+                || (!is_hidden && self.has_hidden_cells.get(column) == Some(&true))
+        };
+        let taken = (self.next_column as usize..).take_while(is_taken).count();
+        copier.budget.spend(taken as u64)?;
         let column = self.next_column + taken as u32;
+        if is_hidden && self.has_hidden_cells.get(column as usize) == Some(&false) {
+            self.next_column = column;
+            self.open_cell = Some((None, HtmlCell::new(tag, Look::Invisible)));
+            return Ok(());
+        }
         let columns = span(tag, "colspan").clamp(1, MAX_COLSPAN);
         let rows = match span(tag, "rowspan") {
             0 => MAX_ROWSPAN,
@@ -136,25 +155,33 @@ impl Table {
         };
         self.next_column = column + columns;
         check_width(self.next_column as usize)?;
+        if columns == 1 && column as usize >= self.has_hidden_cells.len() {
+            self.has_hidden_cells.resize(column as usize, false);
+            self.has_hidden_cells.push(is_hidden);
+            if is_hidden {
+                self.grid.hidden_columns.push(column as usize..column as usize + 1);
+            }
+        }
         if rows > 1 {
             self.free_from.resize(self.free_from.len().max(self.next_column as usize), 0);
             self.free_from[column as usize..self.next_column as usize].fill(row + rows);
         }
         if rows > 1 || columns > 1 {
-            self.grid.merges.push(Area::between((row, column), (row + rows - 1, self.next_column - 1)));
+            copier.merge(&mut self.grid, (row, column), (row + rows - 1, self.next_column - 1))?;
         }
-        self.open_cell = Some(((row, column), String::new()));
+        self.open_cell = Some((Some((row, column)), HtmlCell::new(tag, look)));
         Ok(())
     }
 
     fn end_cell(&mut self, copier: &mut Copier<'_, '_>) -> Result<()> {
-        let Some((at, text)) = self.open_cell.take() else { return Ok(()) };
-        let text = trim(&text).split_ascii_whitespace().collect::<Vec<_>>().join(" ");
+        let Some((Some(at), cell)) = self.open_cell.take() else { return Ok(()) };
+        let (text, number) = cell.finish();
         if text.is_empty() {
             return Ok(());
         }
         if self.is_wanted {
-            copier.add(&mut self.grid, at, Cell::Text(text.as_bytes()), None)?;
+            let value = number.map_or(Cell::Text(text.as_bytes()), Cell::Double);
+            copier.add(&mut self.grid, StoredCell { at, value, format: Format::Plain, formula: None })?;
         }
         self.filled_cells += 1;
         self.last_text = text;
@@ -166,9 +193,4 @@ impl Table {
 fn span(tag: &StartTag<()>, name: &str) -> u32 {
     let digits = attribute(tag, name).and_then(|text| text.trim().split(|c: char| !c.is_ascii_digit()).next());
     digits.and_then(|digits| digits.parse().ok()).unwrap_or(1)
-}
-
-fn is_hidden(tag: &StartTag<()>) -> bool {
-    let style = attribute(tag, "style").unwrap_or_default().to_ascii_lowercase().replace(' ', "");
-    attribute(tag, "hidden").is_some() || style.contains("display:none")
 }

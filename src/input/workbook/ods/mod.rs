@@ -3,208 +3,165 @@
 mod cell;
 
 use std::collections::HashSet;
-use std::io::{BufRead, Read};
+use std::io::Read;
+use std::ops::Range;
 
-use quick_xml::events::{BytesStart, Event};
+use quick_xml::events::BytesStart;
 
-use super::grid::{Area, Copier, Grid};
+use super::budget::{Budget, CELL_BYTES};
+use super::copier::Copier;
+use super::grid::Grid;
 use super::package::Package;
-use super::xml::{self, attribute, each_tag};
-use super::{Decoded, excel, needs_password, past_limit};
+use super::xml::{Xml, attribute};
+use super::{Decoded, needs_password, past_limit};
+use crate::io::{MAX_ROW_BYTES, row_too_long};
 use crate::table::MAX_COLUMNS;
 use crate::table::header::check_width;
 use crate::text::thousands;
 use cell::OdsCell;
 
 const MEDIA_TYPE: &[u8] = b"application/vnd.oasis.opendocument.spreadsheet";
+/// Longer than any media type, so that the part is read to its end and checked.
+const MAX_MEDIA_TYPE_BYTES: u64 = 256;
 const MANIFEST: &str = "META-INF/manifest.xml";
-/// LibreOffice's own, with very large sheets turned on.
+/// LibreOffice's limit, with very large sheets turned on.
 const MAX_ROWS: u32 = 1 << 24;
-/// What repeats may add to a workbook. Each cell counts as its text and [`CELL_BYTES`] more.
-const MAX_REPEATED_BYTES: u64 = 256 << 20;
-const CELL_BYTES: u64 = 32;
 
-pub(super) fn is_ods(package: &mut Package) -> Decoded<bool> {
+pub(super) fn is_ods(package: &mut Package<'_>) -> Decoded<bool> {
     if !package.has("mimetype") {
         return Ok(package.has("content.xml") && package.has(MANIFEST));
     }
     let mut media_type = Vec::new();
-    package.part("mimetype")?.take(MEDIA_TYPE.len() as u64).read_to_end(&mut media_type)?;
-    Ok(media_type == MEDIA_TYPE)
+    package.part("mimetype")?.take(MAX_MEDIA_TYPE_BYTES).read_to_end(&mut media_type)?;
+    Ok(media_type.starts_with(MEDIA_TYPE))
 }
 
-pub(super) fn copy(package: &mut Package, copier: &mut Copier<'_, '_>) -> Decoded<()> {
-    package.check_size()?;
-    let mut is_encrypted = false;
+pub(super) fn copy(package: &mut Package<'_>, copier: &mut Copier<'_, '_>) -> Decoded<()> {
     if package.has(MANIFEST) {
-        each_tag(package.part(MANIFEST)?, |name, _| is_encrypted |= name == "encryption-data")?;
+        let refuse_encryption =
+            |name: &str| if name == "encryption-data" { Err(needs_password().into()) } else { Ok(()) };
+        package.xml(MANIFEST)?.each_tag(|_, name, _| refuse_encryption(name))?;
     }
-    if is_encrypted {
-        return Err(needs_password().into());
-    }
-    Content { xml: xml::reader(package.part("content.xml")?), buffer: Vec::new(), repeated_bytes: 0 }.copy(copier)
+    let mut hidden_styles = HashSet::new();
+    let mut style = None;
+    package.xml("content.xml")?.each_tag(|xml, name, tag| {
+        match name {
+            "style" => style = attribute(tag, "name"),
+            "table-properties" if attribute(tag, "display").as_deref() == Some("false") => {
+                hidden_styles.insert(style.take().unwrap_or_default());
+            }
+            // These hold tables that are no sheets.
+            "dde-links" | "tracked-changes" => xml.skip()?,
+            "table" => {
+                let is_hidden = attribute(tag, "style-name").is_some_and(|style| hidden_styles.contains(&style));
+                let mut grid = Grid::new(attribute(tag, "name").unwrap_or_default(), is_hidden);
+                if copier.wants(&grid) {
+                    copy_table(xml, &mut grid, copier)?;
+                } else {
+                    xml.skip()?;
+                }
+                copier.finish(grid)?;
+            }
+            _ => {}
+        }
+        Ok(())
+    })
 }
 
-/// A reader of `content.xml`.
-struct Content<R> {
-    xml: quick_xml::Reader<R>,
-    buffer: Vec<u8>,
-    repeated_bytes: u64,
+fn copy_table(xml: &mut Xml<'_>, grid: &mut Grid, copier: &mut Copier<'_, '_>) -> Decoded<()> {
+    let mut next_row = 0;
+    let mut next_column = 0;
+    xml.each_tag_inside(&mut Vec::new(), |xml, name, tag| match name {
+        "table-row" => {
+            let rows = repeated(tag, "number-rows-repeated", &mut next_row)?;
+            let runs = read_row(xml, copier.budget)?;
+            if runs.is_empty() {
+                return Ok(());
+            }
+            if is_hidden(tag) {
+                grid.hidden_rows.push(rows.clone());
+            }
+            copy_rows(rows, &runs, grid, copier)
+        }
+        "table-column" => {
+            let columns = repeated(tag, "number-columns-repeated", &mut next_column)?;
+            if is_hidden(tag) {
+                grid.hidden_columns.push(columns.start as usize..columns.end as usize);
+            }
+            Ok(())
+        }
+        "shapes" => xml.skip(),
+        _ => Ok(()),
+    })
 }
 
 /// A cell that is filled or merged, and the columns that it is repeated over.
 struct Run {
     cell: OdsCell,
-    columns: std::ops::Range<u32>,
+    columns: Range<u32>,
 }
 
-impl<R: BufRead> Content<R> {
-    fn copy(mut self, copier: &mut Copier<'_, '_>) -> Decoded<()> {
-        let mut hidden_styles = HashSet::new();
-        let mut style = None;
-        while let Some(tag) = self.next_tag_in("document-content")? {
-            match tag.local_name().into_inner() {
-                "style" => style = attribute(&tag, "name"),
-                "table-properties" if attribute(&tag, "display").as_deref() == Some("false") => {
-                    hidden_styles.insert(style.take().unwrap_or_default());
-                }
-                // These hold tables that are no sheets.
-                "dde-links" | "tracked-changes" => self.skip()?,
-                "table" => {
-                    let is_hidden = attribute(&tag, "style-name").is_some_and(|style| hidden_styles.contains(&style));
-                    let mut grid = Grid::new(attribute(&tag, "name").unwrap_or_default(), is_hidden);
-                    if copier.wants(&grid) {
-                        self.copy_table(&mut grid, copier)?;
-                    } else {
-                        self.skip()?;
-                    }
-                    copier.finish(grid)?;
-                }
-                _ => {}
-            }
+fn read_row(xml: &mut Xml<'_>, budget: &Budget) -> Decoded<Vec<Run>> {
+    let mut runs = Vec::new();
+    let mut next_column = 0;
+    let mut row_bytes = 0;
+    xml.each_tag_inside(&mut Vec::new(), |xml, name, tag| {
+        if !matches!(name, "table-cell" | "covered-table-cell") {
+            return xml.skip();
         }
-        Ok(())
-    }
-
-    fn copy_table(&mut self, grid: &mut Grid, copier: &mut Copier<'_, '_>) -> Decoded<()> {
-        let mut next_row = 0_u32;
-        while let Some(tag) = self.next_tag_in("table")? {
-            match tag.local_name().into_inner() {
-                "table-row" => {}
-                "shapes" => {
-                    self.skip()?;
-                    continue;
-                }
-                _ => continue,
-            }
-            let rows = next_row..next_row.saturating_add(count(&tag, "number-rows-repeated")?);
-            next_row = rows.end;
-            let runs = self.read_row()?;
-            if runs.is_empty() {
-                continue;
-            }
-            if rows.end > MAX_ROWS {
-                return Err(past_limit(format!("a sheet has more than {} rows", thousands(MAX_ROWS.into()))).into());
-            }
-            for run in &runs {
-                let repeats = (rows.len() as u64 * run.columns.len() as u64).saturating_sub(1);
-                self.count_repeated(repeats.saturating_mul(CELL_BYTES + run.cell.text_bytes()))?;
-            }
-            if matches!(attribute(&tag, "visibility").as_deref(), Some("collapse" | "filter")) {
-                grid.hidden_rows.push(rows.clone());
-            }
-            for row in rows {
-                runs.iter().try_for_each(|run| run.copy(row, grid, copier))?;
-            }
+        let columns = repeated(tag, "number-columns-repeated", &mut next_column)?;
+        // A covered cell may keep what it held before it was merged, which no one can see.
+        if name == "covered-table-cell" {
+            return xml.skip();
         }
-        Ok(())
-    }
-
-    fn read_row(&mut self) -> Decoded<Vec<Run>> {
-        let mut runs = Vec::new();
-        let mut next_column = 0_u32;
-        while let Some(tag) = self.next_tag_in("table-row")? {
-            let columns = next_column..next_column.saturating_add(count(&tag, "number-columns-repeated")?);
-            match tag.local_name().into_inner() {
-                "table-cell" => {
-                    next_column = columns.end;
-                    let cell = self.read_cell(&tag)?;
-                    if !cell.is_blank() {
-                        check_width(columns.end as usize)?;
-                        runs.push(Run { cell, columns });
-                    } else if cell.is_merged() && columns.end as usize <= MAX_COLUMNS {
-                        runs.push(Run { cell, columns });
-                    }
-                }
-                // It may keep what it held before it was merged, which no one can see.
-                "covered-table-cell" => {
-                    next_column = columns.end;
-                    self.skip()?;
-                }
-                _ => self.skip()?,
-            }
+        let cell = OdsCell::read(xml, tag, budget)?;
+        if !cell.is_blank() {
+            check_width(columns.end as usize)?;
+        } else if !cell.is_merged() || columns.end as usize > MAX_COLUMNS {
+            return Ok(());
         }
-        Ok(runs)
-    }
-
-    fn count_repeated(&mut self, bytes: u64) -> Decoded<()> {
-        self.repeated_bytes = self.repeated_bytes.saturating_add(bytes);
-        if self.repeated_bytes > MAX_REPEATED_BYTES {
-            let cause = format!("its repeated rows and cells unpack to more than {} MiB", MAX_REPEATED_BYTES >> 20);
-            return Err(past_limit(cause).with_remedy("clear the cells beyond the table, or save it as CSV").into());
-        }
-        Ok(())
-    }
-
-    fn next_event(&mut self) -> Decoded<Event<'_>> {
-        self.buffer.clear();
-        match self.xml.read_event_into(&mut self.buffer)? {
-            Event::Eof => Err("its content breaks off".into()),
-            event => Ok(event),
-        }
-    }
-
-    /// The next start tag at any depth, or `None` at the end of `parent`.
-    fn next_tag_in(&mut self, parent: &str) -> Decoded<Option<BytesStart<'static>>> {
-        loop {
-            match self.next_event()? {
-                Event::Start(tag) => return Ok(Some(tag.into_owned())),
-                Event::End(tag) if tag.local_name().into_inner() == parent => return Ok(None),
-                _ => {}
-            }
-        }
-    }
-
-    /// Moves past the end of the element that has just started.
-    fn skip(&mut self) -> Decoded<()> {
-        let mut depth = 1_u64;
-        while depth > 0 {
-            match self.next_event()? {
-                Event::Start(_) => depth += 1,
-                Event::End(_) => depth -= 1,
-                _ => {}
-            }
-        }
-        Ok(())
-    }
+        row_bytes += cell.text_bytes() + cell.formula_bytes();
+        runs.push(Run { cell, columns });
+        if row_bytes > MAX_ROW_BYTES as u64 { Err(row_too_long().into()) } else { Ok(()) }
+    })?;
+    Ok(runs)
 }
 
-impl Run {
-    fn copy(&self, row: u32, grid: &mut Grid, copier: &mut Copier<'_, '_>) -> Decoded<()> {
-        let cell = &self.cell;
-        for column in self.columns.clone() {
-            let at = (row, column);
-            excel::add(copier, grid, at, &cell.value, cell.formula.as_deref())?;
-            if let Some(format) = cell.misleading_format {
-                grid.note_format(at, format);
-            }
-            if cell.is_merged() {
-                let last = (row.saturating_add(cell.rows_spanned - 1), column.saturating_add(cell.columns_spanned - 1));
-                grid.merges.push(Area::between(at, last));
+fn copy_rows(rows: Range<u32>, runs: &[Run], grid: &mut Grid, copier: &mut Copier<'_, '_>) -> Decoded<()> {
+    if rows.end > MAX_ROWS {
+        return Err(past_limit(format!("a sheet has more than {} rows", thousands(MAX_ROWS.into()))).into());
+    }
+    let in_all_rows = |bytes: fn(&OdsCell) -> u64| {
+        let in_one_row: u64 = runs.iter().map(|run| run.columns.len() as u64 * bytes(&run.cell)).sum();
+        in_one_row.saturating_mul(rows.len() as u64)
+    };
+    copier.budget.spend(in_all_rows(OdsCell::formula_bytes))?;
+    // The copier spends this cell by cell, but there is no need to start.
+    copier.budget.check(in_all_rows(|cell| CELL_BYTES + cell.text_bytes()))?;
+    for row in rows {
+        for Run { cell, columns } in runs {
+            for column in columns.clone() {
+                copier.add(grid, cell.at((row, column)))?;
+                if cell.is_merged() {
+                    let last =
+                        (row.saturating_add(cell.rows_spanned - 1), column.saturating_add(cell.columns_spanned - 1));
+                    copier.merge(grid, (row, column), last)?;
+                }
             }
         }
-        Ok(())
     }
+    Ok(())
+}
+
+fn is_hidden(tag: &BytesStart<'_>) -> bool {
+    matches!(attribute(tag, "visibility").as_deref(), Some("collapse" | "filter"))
+}
+
+/// The rows or columns that `tag` stands for, from `next` on. It moves `next` past them.
+fn repeated(tag: &BytesStart<'_>, name: &str, next: &mut u32) -> Decoded<Range<u32>> {
+    let first = *next;
+    *next = first.saturating_add(count(tag, name)?);
+    Ok(first..*next)
 }
 
 /// An attribute that is 1 unless it is given.
