@@ -20,7 +20,7 @@ pub(crate) struct Batch<'a> {
     /// Cells are decoded when first asked for. One that can't be reads as empty, and leaves its error here.
     failure: OnceCell<Error>,
     cohort: &'a Cohort,
-    /// For each joined file, the row that belongs to each of these. They are looked up together, when first asked for.
+    /// For each joined file, the row that belongs to each row of the batch. They are looked up together, when first asked for.
     joined_rows: Rc<OnceCell<Vec<Vec<u32>>>>,
 }
 
@@ -73,6 +73,19 @@ impl<'a> Batch<'a> {
     pub(crate) fn joined_row(&self, row: usize, column: usize) -> Option<(&'a JoinedFile, usize)> {
         let file = self.cohort.joined_column(column)?.file;
         Some((&self.cohort.joined.files[file], self.row_in(file, row)?))
+    }
+
+    /// Whether a workbook shows the cell as a percentage.
+    pub(crate) fn shows_percentage(&self, row: usize, column: usize) -> bool {
+        let in_part = |part: &Part, line, column| {
+            part.field(column).is_some_and(|field| part.source.shows_percentage(line, field))
+        };
+        match self.cohort.joined_column(column).zip(self.joined_row(row, column)) {
+            Some((joined, (file, row))) => {
+                in_part(&file.table.parts[file.rows.part(row)], file.rows.line(row), joined.column)
+            }
+            None => in_part(self.part, self.line(row), column),
+        }
     }
 
     /// The row's location, or that of the joined row if the cell comes from one.
