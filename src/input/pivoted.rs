@@ -67,6 +67,16 @@ impl Source for Pivoted {
         Box::new(PivotedReader { table: self, chunk: Chunk::default() })
     }
 
+        fn percentages_in(&self, field: usize) -> u64 {
+        self.long.percentages_in(self.kept.get(field).copied().unwrap_or(self.mark_column))
+    }
+
+    fn shows_percentage(&self, line: u64, field: usize) -> bool {
+        let (part, line) = self.origin(line, Some(field));
+        let column = self.kept.get(field).copied().unwrap_or(self.mark_column);
+        part.field(column).is_some_and(|field| part.source.shows_percentage(line, field))
+    }
+
     fn add_notes(&self, _: &UsedFields, _: &dyn Fn(u64) -> Location, notes: &mut Notes) {
         *notes = Notes::merged([notes, &self.notes]);
     }
