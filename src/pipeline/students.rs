@@ -187,7 +187,7 @@ fn describe(cohort: &Cohort, part: usize, row: &Finding) -> String {
 
 /// A name that stands over several columns, with their own names below it, would pass for that of the first.
 fn second_header_row(cohort: &Cohort, part: usize, roles: &ColumnRoles, findings: &Findings) -> Option<Error> {
-    let row = findings.rows.first().filter(|row| row.may_be_header && row.verdict != Verdict::Settled)?;
+    let row = findings.rows.first().filter(|row| row.may_be_header && row.verdict != Verdict::LeftToParser)?;
     let Some(HeaderRow::One(line)) = cohort.parts[part].header().row else { return None };
     let column = roles.score_columns().find(|column| cohort.names.get(column + 1).is_some_and(String::is_empty))?;
     let has_neighbour = cohort.sample(part, &[column + 1]).first().is_some_and(|row| !row.cell(column + 1).is_empty());

@@ -15,11 +15,11 @@ pub(crate) const ROWS_SAMPLED: usize = 60;
 /// The columns of one file.
 #[derive(Clone, Debug)]
 pub(crate) struct Header {
-    /// Trimmed. Without a header they are `@1`, `@2` and so on.
+    /// The trimmed names. Without a header they are `@1`, `@2` and so on.
     pub names: Vec<String>,
-    /// The names up to the last that isn't empty. A row may lack the fields after these.
+    /// How many names there are up to the last that isn't empty. A row may lack the fields after these.
     pub named: usize,
-    /// `None` for a format that has names of its own.
+    /// Where the header is. `None` for a format that stores its columns' names apart.
     pub row: Option<HeaderRow>,
     /// The columns whose name is merged across several.
     pub merged: Vec<usize>,
@@ -42,13 +42,13 @@ impl Header {
         let mut above = "";
         let name = |column: usize| {
             let below = lower.get(column).map_or("", String::as_str);
-            match upper.get(column).filter(|own| !own.is_empty()) {
+            match upper.get(column).filter(|name| !name.is_empty()) {
                 // A name with nothing below it fills both rows of its own column, and no more.
-                Some(own) if below.is_empty() => {
+                Some(name) if below.is_empty() => {
                     above = "";
-                    return own.clone();
+                    return name.clone();
                 }
-                Some(own) => above = own,
+                Some(name) => above = name,
                 None => {}
             }
             if above.is_empty() || below.is_empty() || above == below {
@@ -236,12 +236,12 @@ fn is_number(cell: &str) -> bool {
     number::is_number(Cell::Text(cell.as_bytes()))
 }
 
-/// The cells up to the last that isn't empty.
+/// How many cells there are up to the last that isn't empty.
 pub(crate) fn span(cells: &[String]) -> usize {
     cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
 }
 
-/// The larger on a draw.
+/// The commonest of the `values`, and the larger on a tie.
 fn most_common(values: impl Iterator<Item = usize> + Clone) -> usize {
     values.clone().max_by_key(|&value| (values.clone().filter(|&other| other == value).count(), value)).unwrap_or(0)
 }

@@ -41,13 +41,13 @@ impl Identifier {
 /// What a row's identifying cells say of it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Identity {
-    /// It has a code like the other students', which settles that it is one.
+    /// The row has a code like the students', which proves that it is a student's.
     pub is_proven: bool,
     /// From 0, for a row like the others, to 3 for one with neither a code nor a name.
     pub oddness: u8,
-    /// It has no name, and other text where a code should be.
+    /// The row has no name, and other text where a code should be.
     pub has_label_only: bool,
-    /// Its name is one word, where the others have several.
+    /// The row's name is one word, where the others have several.
     pub has_short_name: bool,
 }
 
@@ -63,7 +63,7 @@ impl Profile {
     pub(crate) fn learn(sample: &[SampleRow], roles: &ColumnRoles) -> Self {
         let is_candidate = |column: &usize| {
             roles.id.contains(column)
-                || (*column < COLUMNS_PROFILED && roles.numeric_columns().all(|own| own != *column))
+                || (*column < COLUMNS_PROFILED && roles.numeric_columns().all(|used| used != *column))
         };
         let columns = (0..roles.names.len()).filter(is_candidate);
         let shapes: Vec<_> = columns.filter_map(|column| Some((column, ColumnShape::of(sample, column)?))).collect();

@@ -27,7 +27,7 @@ pub(crate) fn describe(rows: &[SampleRow], roles: &ColumnRoles) -> Option<(Strin
         let filled = rows.iter().filter(|row| !row.cell(columns[0]).is_empty());
         filled.map(|row| key(row, groups, columns)).collect::<HashSet<_>>().len()
     };
-    let is_free = |column: &usize| !groups.contains(column) && roles.numeric_columns().all(|own| own != *column);
+    let is_free = |column: &usize| !groups.contains(column) && roles.numeric_columns().all(|it| it != *column);
     let columns: Vec<_> = (0..roles.names.len().min(COLUMNS_PROFILED))
         .filter(is_free)
         .filter_map(|column| {
@@ -36,14 +36,14 @@ pub(crate) fn describe(rows: &[SampleRow], roles: &ColumnRoles) -> Option<(Strin
             (5 * filled >= 4 * rows.len()).then(|| Column { column, shape, filled, distinct: count(&[column]) })
         })
         .collect();
-    let is_telling = |own: &&Column| own.shape.holds_codes() || !own.shape.commonest.is_numeric();
-    let most_distinct = columns.iter().filter(is_telling).map(|own| own.distinct).max().unwrap_or(0);
-    let name_of = |own: &Column| quoted(&roles.names[own.column]);
+    let is_telling = |it: &&Column| it.shape.holds_codes() || !it.shape.commonest.is_numeric();
+    let most_distinct = columns.iter().filter(is_telling).map(|it| it.distinct).max().unwrap_or(0);
+    let name_of = |it: &Column| quoted(&roles.names[it.column]);
 
-    let as_id = |own: &Column| vec![Remedy::new("if it is the ID, say so").set("id", roles.names[own.column].as_str())];
+    let as_id = |it: &Column| vec![Remedy::new("if it is the ID, say so").set("id", roles.names[it.column].as_str())];
 
     // If another column tells more rows apart, the rows that share a value are different students.
-    for id in columns.iter().filter(|own| own.distinct >= most_distinct.max(5) && own.distinct < own.filled) {
+    for id in columns.iter().filter(|it| it.distinct >= most_distinct.max(5) && it.distinct < it.filled) {
         let is_subject = |subject: &&Column| {
             let is_complete = 5 * id.filled >= 3 * id.distinct * subject.distinct;
             (2..=MAX_SUBJECTS.min(id.distinct - 1)).contains(&subject.distinct)
@@ -67,13 +67,10 @@ pub(crate) fn describe(rows: &[SampleRow], roles: &ColumnRoles) -> Option<(Strin
             return Some((format!("{} has {value} in rows {first} and {}", name_of(id), row.line), as_id(id)));
         }
     }
-    columns.iter().find_map(|own| {
-        let (first, row) = entered_twice(rows, groups, own)?;
-        let value = quoted(row.cell(own.column));
-        Some((
-            format!("rows {} and {} are the same, with {value} in {}", first.line, row.line, name_of(own)),
-            as_id(own),
-        ))
+    columns.iter().find_map(|it| {
+        let (first, row) = entered_twice(rows, groups, it)?;
+        let value = quoted(row.cell(it.column));
+        Some((format!("rows {} and {} are the same, with {value} in {}", first.line, row.line, name_of(it)), as_id(it)))
     })
 }
 
@@ -87,15 +84,15 @@ pub(crate) fn for_subjects(subject: &str, example: &str) -> Vec<Remedy> {
 
 /// Two rows that are the same throughout, if a column of names or running numbers repeats mostly in such rows.
 /// Namesakes seldom have the same marks too.
-fn entered_twice<'a>(rows: &'a [SampleRow], groups: &[usize], own: &Column) -> Option<(&'a SampleRow, &'a SampleRow)> {
-    if own.shape.holds_marks() || own.distinct < 5 || 5 * own.distinct < 4 * own.filled {
+fn entered_twice<'a>(rows: &'a [SampleRow], groups: &[usize], it: &Column) -> Option<(&'a SampleRow, &'a SampleRow)> {
+    if it.shape.holds_marks() || it.distinct < 5 || 5 * it.distinct < 4 * it.filled {
         return None;
     }
     let mut earlier = HashMap::default();
-    let filled = rows.iter().filter(|row| !row.cell(own.column).is_empty());
-    let pairs = filled.filter_map(|row| Some((earlier.insert(key(row, groups, &[own.column]), row)?, row)));
+    let filled = rows.iter().filter(|row| !row.cell(it.column).is_empty());
+    let pairs = filled.filter_map(|row| Some((earlier.insert(key(row, groups, &[it.column]), row)?, row)));
     let same = Vec::from_iter(pairs.filter(|(first, row)| first.cells == row.cells));
-    same.first().copied().filter(|_| 2 * same.len() >= own.filled - own.distinct)
+    same.first().copied().filter(|_| 2 * same.len() >= it.filled - it.distinct)
 }
 
 fn key<'a>(row: &'a SampleRow, groups: &[usize], columns: &[usize]) -> Vec<&'a str> {

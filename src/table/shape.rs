@@ -48,24 +48,24 @@ impl Shape {
 #[derive(Clone, Debug)]
 pub(crate) struct ColumnShape {
     pub commonest: Shape,
-    /// The commonest, and others that are too frequent to be exceptions.
+    /// The commonest shape, and others that are too frequent to be exceptions.
     pub usual: Vec<Shape>,
     /// The share of the rows that have a usual shape.
     pub filled: f64,
-    /// How many different values those have, and what share of them that is.
+    /// How many different values the cells of a usual shape have, and that number as a share of those cells.
     pub values: usize,
     pub distinct: f64,
-    /// The median length in characters, and whether nearly all have it.
+    /// The median length in characters, and whether nearly all cells have it.
     pub length: usize,
     pub has_one_length: bool,
-    /// Whether nearly all have a space in them.
+    /// Whether nearly all cells have a space in them.
     pub has_several_words: bool,
-    /// Whether it counts the rows: 1, 2, 3.
+    /// Whether the column counts the rows: 1, 2, 3.
     pub is_serial: bool,
 }
 
 impl ColumnShape {
-    /// `None` if too little of it is filled to tell.
+    /// `None` if too little of the column is filled to tell.
     pub(crate) fn of(rows: &[SampleRow], column: usize) -> Option<Self> {
         let cells: Vec<_> = rows.iter().map(|row| row.cell(column)).map(|text| (text, Shape::of(text))).collect();
         let count = |cells: &[(&str, Shape)], shape| cells.iter().filter(|cell| cell.1 == shape).count();
@@ -93,7 +93,7 @@ impl ColumnShape {
             values,
             distinct: values as f64 / texts.len() as f64,
             length,
-            has_one_length: 10 * lengths.iter().filter(|&&own| own == length).count() >= 9 * lengths.len(),
+            has_one_length: 10 * lengths.iter().filter(|&&other| other == length).count() >= 9 * lengths.len(),
             has_several_words: 10 * texts.iter().filter(|text| text.contains(char::is_whitespace)).count()
                 >= 9 * texts.len(),
             is_serial: is_counting && texts.len() > 2 && row_number(texts[0]).is_some_and(|first| first < 1000),

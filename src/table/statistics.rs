@@ -16,13 +16,13 @@ pub(super) enum Statistic {
 impl Statistic {
     pub(super) fn describe(self) -> &'static str {
         match self {
-            Self::Sum => "it holds the sum of the scores",
-            Self::Mean => "it holds the mean score",
-            Self::Deviation => "it holds the standard deviation",
-            Self::Highest => "it holds the highest score",
-            Self::Lowest => "it holds the lowest score",
-            Self::Count => "it holds the number of students",
-            Self::Median => "it holds the median score",
+            Self::Sum => "the sum of the scores",
+            Self::Mean => "the mean score",
+            Self::Deviation => "the standard deviation",
+            Self::Highest => "the highest score",
+            Self::Lowest => "the lowest score",
+            Self::Count => "the number of students",
+            Self::Median => "the median score",
         }
     }
 }
@@ -44,7 +44,7 @@ impl Match {
 /// Running sums over some students' scores, in billionths.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Sums {
-    /// With those who have no score.
+    /// How many students there are, with or without a score.
     students: u64,
     pub scored: u64,
     sum: i128,

@@ -1,9 +1,10 @@
 //! Weighing the signs that a row is no student's. `docs/input.md` has the same rules in words.
-//!
-//! Each sign is worth some points, and no weak one reaches a verdict alone.
 
-use super::statistics::{Match, Statistic, Sums};
-use super::survey::{Candidate, LAST_ROWS, Label, Mark, Survey};
+use std::collections::BTreeSet;
+use std::iter::zip;
+
+use super::statistics::{Match, Statistic};
+use super::survey::{Candidate, LAST_ROWS, Label, ScoreCell, Survey};
 use crate::engine::Score;
 use crate::options::LineRange;
 use crate::text::joined;
@@ -14,30 +15,46 @@ const WARN: i32 = 2;
 /// A longer run of odd rows with scores is a list of students of another kind, such as guests.
 const MAX_FOOTER: usize = 12;
 
+type Points = fn(&Suspect<'_>) -> i32;
+
+/// Each sign in the words of a message, with its points. No weak sign reaches a verdict alone.
+const SIGNS: [(&str, Points); 10] = [
+    ("it has no ID or name like the students'", |it| it.odd_identity() * i32::from(it.row.identity.oddness == 3)),
+    ("its ID or name is not like the students'", |it| it.odd_identity() * i32::from(it.row.identity.oddness < 3)),
+    ("its formula reaches over other rows", |it| SET_ASIDE * i32::from(it.row.has_formula)),
+    ("it has a summary's label", |it| it.row.label.min(Label::Whole) as i32),
+    ("it has no score", |it| it.no_score()),
+    ("it holds {statistic}", |it| it.statistic()),
+    ("it stands apart", |it| it.apart()),
+    ("most of its cells are blank", |it| i32::from(it.row.is_sparse && it.row.identity.oddness < 3)),
+    ("its score is above all others", |it| it.above_all()),
+    ("its name is one word, and it breaks the order of the scores", |it| it.breaks_order()),
+];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Verdict {
-    /// It stays, though it is odd enough to be left out of a suggested `--rows`.
+    /// The row stays, though it is odd enough to be left out of a suggested `--rows`.
     Odd,
     Warn,
     Stop,
     SetAside,
-    /// The parser sets it aside by itself.
-    Settled,
+    /// The parser sets the row aside by itself.
+    LeftToParser,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Finding {
     index: u64,
     pub line: u64,
-    /// The row's first cells.
+    /// The text of the row's first cells.
     pub text: String,
     pub verdict: Verdict,
     pub why: String,
-    /// The parser rejects it, unless it is set aside.
+    /// The parser rejects the row, unless it is set aside.
     pub is_bad: bool,
-    /// Its score is text, and it is the first row: it may be the header's second.
+    /// The row is the first and has text for a score, so it may be the second row of the header.
     pub may_be_header: bool,
-    /// It has an ID, but without a digit.
+    /// The row has an ID, but without a digit.
     pub has_odd_id: bool,
 }
 
@@ -50,7 +67,7 @@ pub(crate) struct Findings {
 }
 
 impl Findings {
-    /// The lines of all other rows.
+    /// The lines of the rows that have no finding.
     pub(crate) fn student_lines(&self) -> Vec<LineRange> {
         let (mut ranges, mut next_index, mut first) = (Vec::new(), 0, self.lines.0);
         let ends = self.rows.iter().map(|row| (row.index, row.line)).chain([(self.row_count, self.lines.1 + 1)]);
@@ -86,26 +103,16 @@ pub(crate) fn judge(mut survey: Survey<'_>) -> Findings {
     Findings { rows, row_count: survey.rows, lines: survey.lines }
 }
 
-impl Candidate {
-    fn score(&self) -> Option<Score> {
-        if let Mark::Number(score) = self.mark { Some(score) } else { None }
-    }
-
-    fn is_settled(&self) -> bool {
-        self.label == Label::Settled || self.repeats_header
-    }
-}
-
 fn is_certain(row: &Candidate, found: Option<Match>) -> bool {
-    row.is_settled() || row.has_formula || matches!(found, Some(Match::Certain(_)))
+    row.label == Label::Decisive || row.repeats_header || row.has_formula || matches!(found, Some(Match::Certain(_)))
 }
 
-/// Whether it looks like the others, and has a score that is no statistic.
+/// Whether the row looks like the others, and has a score that is no statistic.
 fn is_plain_student(row: &Candidate, found: Option<Match>) -> bool {
     !row.is_odd() && row.score().is_some() && found.is_none()
 }
 
-/// Candidates that follow one another.
+/// Candidates on consecutive rows.
 struct Run<'a> {
     survey: &'a Survey<'a>,
     rows: &'a [&'a Candidate],
@@ -119,8 +126,8 @@ impl<'a> Run<'a> {
     fn new(survey: &'a Survey<'a>, rows: &'a [&'a Candidate]) -> Self {
         let mut matches = Vec::new();
         for position in 0..rows.len() {
-            let above = rows.iter().zip(&matches).rev();
-            let footer_rows = above.take_while(|(row, found)| !is_plain_student(row, **found)).count();
+            let footer_rows =
+                zip(rows, &matches).rev().take_while(|(row, found)| !is_plain_student(row, **found)).count();
             // Among the many sums that are tried, one often fits by chance. So for a row like the others, only a
             // certain match may reach back past a student.
             let found = match explain(survey, &rows[..=position]) {
@@ -137,12 +144,12 @@ impl<'a> Run<'a> {
             let odd = rows.iter().zip(&matches).filter(|(row, _)| row.is_odd() && row.score().is_some());
             odd.map(|(_, found)| *found).collect()
         } else {
-            let from_end = rows.iter().zip(&matches).rev();
-            from_end.map_while(|(row, found)| found.filter(|_| is_rare(survey, row)).map(Some)).collect()
+            zip(rows, &matches)
+                .rev()
+                .map_while(|(row, found)| found.filter(|_| is_rare(survey, row)).map(Some))
+                .collect()
         };
-        let mut statistics: Vec<_> = counted.iter().flatten().map(|found| found.statistic()).collect();
-        statistics.sort_unstable();
-        statistics.dedup();
+        let statistics: BTreeSet<_> = counted.iter().flatten().map(|found| found.statistic()).collect();
         Self { survey, rows, matches, is_block: statistics.len() > 1 && 2 * statistics.len() >= counted.len() }
     }
 
@@ -185,30 +192,28 @@ impl<'a> Run<'a> {
         let is_unusual = usual_oddness == 0 || self.rows.iter().any(|row| row.identity.oddness > usual_oddness);
         (is_at_edge && is_unusual)
             || self.is_beyond_gap(self.rows.len() - 1)
-            || self
-                .rows
-                .iter()
-                .zip(&self.matches)
-                .any(|(row, &found)| row.identity.has_label_only || is_certain(row, found))
+            || zip(self.rows, &self.matches).any(|(row, &found)| row.identity.has_label_only || is_certain(row, found))
     }
 
     fn judge(&self, usual_oddness: u8) -> Vec<Finding> {
         let mut findings = Vec::new();
-        let mut context = Context { is_apart: self.is_apart(usual_oddness), usual_oddness, follows_other: false };
+        let is_run_apart = self.is_apart(usual_oddness);
+        let mut follows_other = false;
         for (position, row) in self.rows.iter().enumerate() {
-            let (points, why) = self.weigh(position, context);
-            let why = if row.repeats_header { "it is the header again".into() } else { why };
+            let suspect = Suspect { run: self, position, row, is_run_apart, usual_oddness, follows_other };
+            let (points, why) =
+                if row.repeats_header { (SET_ASIDE, "it is the header again".into()) } else { suspect.weigh() };
             let is_scored = row.score().is_some();
             let verdict = match points {
-                _ if row.label == Label::Settled => Verdict::Settled,
-                _ if row.repeats_header || points >= SET_ASIDE => Verdict::SetAside,
+                _ if row.label == Label::Decisive => Verdict::LeftToParser,
+                SET_ASIDE.. => Verdict::SetAside,
                 _ if row.is_filtered => continue,
                 STOP if is_scored => Verdict::Stop,
                 WARN if is_scored => Verdict::Warn,
                 WARN | STOP if row.is_bad => Verdict::Odd,
                 _ => continue,
             };
-            context.follows_other |= verdict >= Verdict::SetAside;
+            follows_other |= verdict >= Verdict::SetAside;
             findings.push(Finding {
                 index: row.index,
                 line: row.line,
@@ -216,107 +221,107 @@ impl<'a> Run<'a> {
                 verdict,
                 why,
                 is_bad: row.is_bad,
-                may_be_header: row.index == 0 && row.mark == Mark::Text,
+                may_be_header: row.index == 0 && row.score_cell == ScoreCell::Text,
                 has_odd_id: row.has_odd_id,
             });
         }
         findings
     }
-
-    /// The points against one row, and why.
-    fn weigh(&self, position: usize, context: Context) -> (i32, String) {
-        let row = self.rows[position];
-        let oddness = row.identity.oddness;
-        let how_odd = if oddness == 3 {
-            "it has no ID or name like the students'"
-        } else {
-            "its ID or name is not like the students'"
-        };
-        let mut signs = vec![
-            (i32::from(oddness) - i32::from(!context.is_apart), how_odd),
-            (SET_ASIDE * i32::from(row.has_formula), "its formula reaches over other rows"),
-            (i32::from(row.label >= Label::Among) + i32::from(row.label >= Label::Whole), "it has a summary's label"),
-        ];
-        let is_above_students = self.is_above_students(position) || (self.is_first() && row.above.scored == 0);
-        let gap = i32::from(self.is_beyond_gap(position));
-        let neighbour = match context.follows_other {
-            false => 0,
-            // The first student follows the full marks, too. But a row without an ID between the two is seldom one.
-            true if is_above_students || (self.is_first() && !self.is_last()) => {
-                2 * i32::from(oddness >= 2 && oddness > context.usual_oddness)
-            }
-            true => 1 + i32::from(oddness == 0 && row.score().is_some()),
-        };
-        let Some(score) = row.score() else {
-            signs.push((
-                i32::from(row.mark != Mark::Absent) + i32::from(row.is_short && oddness > 1),
-                "it has no score",
-            ));
-            signs.push((gap + neighbour, "it stands apart"));
-            return total(&signs);
-        };
-        let statistic = self.statistic_sign(position, context.is_apart);
-        // A late entry is often added at the very end, so standing there counts once unless the row holds a statistic.
-        let apart = if statistic.0 == 0 { gap.max(neighbour) } else { gap + neighbour };
-        signs.extend([
-            statistic,
-            (apart, "it stands apart"),
-            (i32::from(row.is_sparse && oddness < 3), "most of its cells are blank"),
-        ]);
-        if statistic.0 == 0 && context.is_apart {
-            let others = if row.index == 0 { &self.survey.after_first } else { &self.survey.all };
-            let highest = if row.is_odd() || row.index == 0 { others.highest } else { row.above.highest };
-            let is_round = (is_above_students || gap > 0) && score.to_whole().is_some_and(|whole| whole % 5 == 0);
-            let is_above_all =
-                others.scored > 1 && (score.billionths() / 2 > highest || (is_round && score.billionths() > highest));
-            signs.push((i32::from(is_above_all && (oddness > 0 || gap > 0)), "its score is above all others"));
-            let is_appended = oddness == 0 && row.identity.has_short_name && row.above.is_order_broken_by(score);
-            signs.push((
-                (WARN - apart).max(0) * i32::from(is_appended),
-                "its name is one word, and it breaks the order of the scores",
-            ));
-        }
-        let (points, why) = total(&signs);
-        // Weak signs may meet in a student by chance, if nothing in the row's shape or position sets it apart.
-        let is_like_others =
-            oddness == 0 && apart == 0 && row.label < Label::Whole && !is_certain(row, self.matches[position]);
-        (if is_like_others { points.min(WARN) } else { points }, why)
-    }
-
-    fn statistic_sign(&self, position: usize, is_apart: bool) -> (i32, &'static str) {
-        let (row, Some(found)) = (self.rows[position], self.matches[position]) else { return (0, "") };
-        let oddness = row.identity.oddness;
-        // A statistic that many students share says little of a row that has a name.
-        let is_telling =
-            self.is_block || oddness == 3 || (found.statistic() != Statistic::Median && is_rare(self.survey, row));
-        let is_finer = row.score().is_some_and(|score| row.above.are_coarser_than(score));
-        let points = match found {
-            Match::Certain(_) => SET_ASIDE,
-            Match::Possible(Statistic::Sum) if oddness > 0 || self.is_beyond_gap(position) => 2,
-            Match::Possible(Statistic::Mean) if is_finer && !self.is_between_students(position) => WARN,
-            Match::Possible(_) if oddness == 0 && self.survey.all.scored < 10 && !self.is_beyond_gap(position) => 0,
-            Match::Possible(_) if self.is_between_students(position) => 0,
-            Match::Possible(_) if is_apart && is_telling => 1 + i32::from(self.is_block),
-            Match::Possible(_) => 0,
-        };
-        (points, found.statistic().describe())
-    }
 }
 
-#[derive(Clone, Copy)]
-struct Context {
-    /// See [`Run::is_apart`].
-    is_apart: bool,
-    /// The most that a row among the students has.
+/// A row that is being judged, with what is known of its surroundings.
+struct Suspect<'a> {
+    run: &'a Run<'a>,
+    position: usize,
+    row: &'a Candidate,
+    is_run_apart: bool,
+    /// The highest oddness of any row among the students.
     usual_oddness: u8,
     /// Whether a row above this one in its run is no student.
     follows_other: bool,
 }
 
-/// The sum of the points, and the first two reasons that have any.
-fn total(signs: &[(i32, &'static str)]) -> (i32, String) {
-    let reasons = signs.iter().filter(|sign| sign.0 > 0).map(|sign| sign.1);
-    (signs.iter().map(|sign| sign.0).sum(), joined(reasons.take(2), ", and "))
+impl Suspect<'_> {
+    /// The sum of the points, and the first two signs that give any.
+    fn weigh(&self) -> (i32, String) {
+        let (row, found) = (self.row, self.run.matches[self.position]);
+        let signs = SIGNS.map(|(words, points)| (words, points(self)));
+        let points: i32 = signs.iter().map(|sign| sign.1).sum();
+        let why = joined(signs.iter().filter(|sign| sign.1 > 0).map(|sign| sign.0).take(2), ", and ");
+        // Weak signs may meet in a student by chance, if nothing in the row's shape or position sets it apart.
+        let is_like_others = row.score().is_some() && !row.is_odd() && self.apart() == 0 && !is_certain(row, found);
+        let statistic = found.map_or("", |found| found.statistic().describe());
+        (if is_like_others { points.min(WARN) } else { points }, why.replace("{statistic}", statistic))
+    }
+
+    fn odd_identity(&self) -> i32 {
+        i32::from(self.row.identity.oddness) - i32::from(!self.is_run_apart)
+    }
+
+    fn no_score(&self) -> i32 {
+        let Candidate { score_cell, is_short, identity, .. } = *self.row;
+        let points = i32::from(score_cell != ScoreCell::Absent) + i32::from(is_short && identity.oddness > 1);
+        if self.row.score().is_none() { points } else { 0 }
+    }
+
+    fn statistic(&self) -> i32 {
+        let Self { run, position, row, .. } = *self;
+        let Some(found) = run.matches[position] else { return 0 };
+        let oddness = row.identity.oddness;
+        // A statistic that many students share says little of a row that has a name.
+        let is_telling =
+            run.is_block || oddness == 3 || (found.statistic() != Statistic::Median && is_rare(run.survey, row));
+        let is_finer = row.score().is_some_and(|score| row.above.are_coarser_than(score));
+        match found {
+            Match::Certain(_) => SET_ASIDE,
+            Match::Possible(Statistic::Sum) if oddness > 0 || run.is_beyond_gap(position) => 2,
+            Match::Possible(_) if run.is_between_students(position) => 0,
+            Match::Possible(Statistic::Mean) if is_finer => WARN,
+            Match::Possible(_) if oddness == 0 && run.survey.all.scored < 10 && !run.is_beyond_gap(position) => 0,
+            Match::Possible(_) if self.is_run_apart && is_telling => 1 + i32::from(run.is_block),
+            Match::Possible(_) => 0,
+        }
+    }
+
+    fn apart(&self) -> i32 {
+        let (oddness, is_scored) = (self.row.identity.oddness, self.row.score().is_some());
+        let gap = i32::from(self.run.is_beyond_gap(self.position));
+        let neighbour = match self.follows_other {
+            false => 0,
+            // The first student follows the full marks, too. But a row without an ID between the two is seldom one.
+            true if self.is_at_top() || (self.run.is_first() && !self.run.is_last()) => {
+                2 * i32::from(oddness >= 2 && oddness > self.usual_oddness)
+            }
+            true => 1 + i32::from(oddness == 0 && is_scored),
+        };
+        // A late entry is often added at the very end, so standing there counts once unless the row holds a statistic.
+        if is_scored && self.statistic() == 0 { gap.max(neighbour) } else { gap + neighbour }
+    }
+
+    fn above_all(&self) -> i32 {
+        let (Self { run, row, .. }, Some(score)) = (self, self.unexplained_score()) else { return 0 };
+        let is_beyond_gap = run.is_beyond_gap(self.position);
+        let others = if row.index == 0 { &run.survey.after_first } else { &run.survey.all };
+        let highest = if row.is_odd() || row.index == 0 { others.highest } else { row.above.highest };
+        let is_round = (self.is_at_top() || is_beyond_gap) && score.to_whole().is_some_and(|whole| whole % 5 == 0);
+        let is_above = score.billionths() / 2 > highest || (is_round && score.billionths() > highest);
+        i32::from(others.scored > 1 && is_above && (row.identity.oddness > 0 || is_beyond_gap))
+    }
+
+    fn breaks_order(&self) -> i32 {
+        let Candidate { identity, above, .. } = self.row;
+        let is_broken = self.unexplained_score().is_some_and(|score| above.is_order_broken_by(score));
+        if is_broken && identity.oddness == 0 && identity.has_short_name { (WARN - self.apart()).max(0) } else { 0 }
+    }
+
+    /// The score of a row that stands apart, if it counts as no statistic.
+    fn unexplained_score(&self) -> Option<Score> {
+        self.row.score().filter(|_| self.is_run_apart && self.statistic() == 0)
+    }
+
+    fn is_at_top(&self) -> bool {
+        self.run.is_above_students(self.position) || (self.run.is_first() && self.row.above.scored == 0)
+    }
 }
 
 /// The statistic of the students that the last of the `rows` holds.
@@ -325,11 +330,7 @@ fn explain(survey: &Survey<'_>, rows: &[&Candidate]) -> Option<Match> {
     let score = row.score()?;
     // Rows above it that look like students may be a part of the footer, so the sums before each are tried too.
     let earlier = rows.iter().rev().take(LAST_ROWS).flat_map(|row| [&row.above, &row.section]);
-    let whole: Option<&Sums> = match row.index {
-        _ if row.is_odd() => Some(&survey.all),
-        0 => Some(&survey.after_first),
-        _ => None,
-    };
+    let whole = if row.is_odd() { Some(&survey.all) } else { (row.index == 0).then_some(&survey.after_first) };
     let is_median = || {
         let scores = &survey.scores;
         let middle = |index: usize| scores.get(index).map_or(0, |score| i128::from(score.billionths()));

@@ -15,7 +15,7 @@ pub(crate) const LAST_ROWS: usize = 8;
 const MAX_KEPT: usize = 200_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Mark {
+pub(super) enum ScoreCell {
     Number(Score),
     /// A word for an absence, which only a student would have.
     Absent,
@@ -26,12 +26,12 @@ pub(super) enum Mark {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Label {
     None,
-    /// A known label is one of its words, as in `Grand total`.
+    /// A known label is one of a cell's words, as in `Grand total`.
     Among,
     /// A known label is a whole cell, but for a colon or the like.
     Whole,
     /// The parser sets the row aside by itself.
-    Settled,
+    Decisive,
 }
 
 /// What the reader knows of a row beside its cells.
@@ -39,37 +39,42 @@ pub(super) enum Label {
 pub(crate) struct RowFacts {
     pub line: u64,
     pub follows_gap: bool,
-    /// Its score is a formula over other rows.
+    /// The row's score is a formula over other rows.
     pub has_formula: bool,
     pub is_near_end: bool,
-    /// It fails a filter, so no doubt about it matters.
+    /// The row fails a filter, so no doubt about it matters.
     pub is_filtered: bool,
 }
 
 /// A row that may be no student's.
 pub(super) struct Candidate {
-    /// Its position among the table's rows.
+    /// The row's position among the table's rows.
     pub index: u64,
     pub line: u64,
     pub text: String,
     pub identity: Identity,
-    pub mark: Mark,
+    pub score_cell: ScoreCell,
     pub label: Label,
     pub has_formula: bool,
+    /// The row has a score, but most of its other cells are blank.
     pub is_sparse: bool,
     pub is_filtered: bool,
     pub is_short: bool,
-    /// The parser will reject it, unless it is set aside.
+    /// The parser will reject the row, unless it is set aside.
     pub is_bad: bool,
     pub repeats_header: bool,
-    /// It has an ID, but without a digit.
+    /// The row has an ID, but without a digit.
     pub has_odd_id: bool,
-    /// The students above it: all of them, and those since the last odd row or gap.
+    /// The sums over the students above the row: all of them, and those since the last odd row or gap.
     pub above: Sums,
     pub section: Sums,
 }
 
 impl Candidate {
+    pub(super) fn score(&self) -> Option<Score> {
+        if let ScoreCell::Number(score) = self.score_cell { Some(score) } else { None }
+    }
+
     pub(super) fn is_odd(&self) -> bool {
         self.identity.oddness > 0 || self.has_formula || self.label >= Label::Whole || self.repeats_header
     }
@@ -85,7 +90,7 @@ pub(crate) struct Survey<'a> {
     /// The indexes of the rows that follow a blank one.
     pub(super) gaps: BTreeSet<u64>,
     pub(super) all: Sums,
-    /// All but the first row.
+    /// The sums over all students but the one in the first row.
     pub(super) after_first: Sums,
     section: Sums,
     is_section_over: bool,
@@ -112,16 +117,17 @@ impl<'a> Survey<'a> {
 
     /// Takes the rows in order.
     pub(crate) fn add(&mut self, cells: &impl Cells, row: usize, facts: RowFacts) {
-        let (identity, mark) = (self.profile.identity(cells, row), self.mark(cells, row));
+        let (identity, score_cell) = (self.profile.identity(cells, row), self.score_cell(cells, row));
         if facts.follows_gap && self.gaps.len() < MAX_KEPT {
             self.gaps.insert(self.rows);
         }
         let mut is_odd = false;
         if !identity.is_proven && !self.is_excluded(cells, row) {
             let label = self.label(cells, row);
-            let is_notable = identity.oddness > 0 || label >= Label::Whole || facts.has_formula || mark == Mark::Text;
+            let is_notable =
+                identity.oddness > 0 || label >= Label::Whole || facts.has_formula || score_cell == ScoreCell::Text;
             if (is_notable || facts.is_near_end || self.rows == 0) && self.candidates.len() < MAX_KEPT {
-                let candidate = self.candidate(cells, row, facts, identity, mark, label);
+                let candidate = self.candidate(cells, row, facts);
                 is_odd = candidate.is_odd();
                 self.candidates.push(candidate);
             }
@@ -129,7 +135,7 @@ impl<'a> Survey<'a> {
         if is_odd {
             self.is_section_over = true;
         } else {
-            self.add_student(mark, facts.follows_gap);
+            self.add_student(score_cell, facts.follows_gap);
         }
         self.lines = (if self.rows == 0 { facts.line } else { self.lines.0 }, facts.line);
         self.rows += 1;
@@ -137,11 +143,11 @@ impl<'a> Survey<'a> {
 
     /// Whether any row is odd, other than those that the parser sets aside by itself.
     pub(crate) fn has_odd_rows(&self) -> bool {
-        self.candidates.iter().any(|row| row.is_odd() && row.label != Label::Settled && !row.repeats_header)
+        self.candidates.iter().any(|row| row.is_odd() && row.label != Label::Decisive && !row.repeats_header)
     }
 
-    fn add_student(&mut self, mark: Mark, follows_gap: bool) {
-        let score = if let Mark::Number(score) = mark { Some(score) } else { None };
+    fn add_student(&mut self, score_cell: ScoreCell, follows_gap: bool) {
+        let score = if let ScoreCell::Number(score) = score_cell { Some(score) } else { None };
         if std::mem::take(&mut self.is_section_over) || follows_gap {
             self.section = Sums::default();
         }
@@ -156,20 +162,20 @@ impl<'a> Survey<'a> {
     }
 
     /// The first score column serves for the arithmetic, or the first that the row has filled. Joined scores serve only
-    /// where the table has none of its own, which its footer would be about.
-    fn mark(&self, cells: &impl Cells, row: usize) -> Mark {
+    /// where the table has no score column, which its footer would be about.
+    fn score_cell(&self, cells: &impl Cells, row: usize) -> ScoreCell {
         let mut scratch = Vec::new();
-        let has_own = self.roles.score_columns().any(|column| column < cells.width());
-        let columns = self.roles.score_columns().filter(|&column| column < cells.width() || !has_own);
-        let mut marks = columns.map(|column| match cells.cell(row, column, &mut scratch) {
-            cell if cell.is_blank() => Mark::Blank,
+        let has_unjoined = self.roles.score_columns().any(|column| column < cells.width());
+        let columns = self.roles.score_columns().filter(|&column| column < cells.width() || !has_unjoined);
+        let mut found = columns.map(|column| match cells.cell(row, column, &mut scratch) {
+            cell if cell.is_blank() => ScoreCell::Blank,
             cell => match Value::of(cell, self.decimal, &self.roles.absent) {
-                Value::Number(number) => Mark::Number(number.value.score),
-                Value::Absent => Mark::Absent,
-                Value::Invalid(_) => Mark::Text,
+                Value::Number(number) => ScoreCell::Number(number.value.score),
+                Value::Absent => ScoreCell::Absent,
+                Value::Invalid(_) => ScoreCell::Text,
             },
         });
-        marks.find(|&mark| mark != Mark::Blank).unwrap_or(Mark::Blank)
+        found.find(|&found| found != ScoreCell::Blank).unwrap_or(ScoreCell::Blank)
     }
 
     fn is_excluded(&self, cells: &impl Cells, row: usize) -> bool {
@@ -179,7 +185,7 @@ impl<'a> Survey<'a> {
 
     fn label(&self, cells: &impl Cells, row: usize) -> Label {
         if crate::rows::has_summary_label(cells, row, self.roles) {
-            return Label::Settled;
+            return Label::Decisive;
         }
         let label_in = |column: usize| {
             let text = fold(&cells.string(row, column));
@@ -196,15 +202,9 @@ impl<'a> Survey<'a> {
         self.profile.identifying_columns().map(label_in).max().unwrap_or(Label::None)
     }
 
-    fn candidate(
-        &self,
-        cells: &impl Cells,
-        row: usize,
-        facts: RowFacts,
-        identity: Identity,
-        mark: Mark,
-        label: Label,
-    ) -> Candidate {
+    fn candidate(&self, cells: &impl Cells, row: usize, facts: RowFacts) -> Candidate {
+        let score_cell = self.score_cell(cells, row);
+        let has_score = matches!(score_cell, ScoreCell::Number(_));
         let field_count = cells.wrong_field_counts().iter().find(|count| count.row == row);
         let is_blank = |&column: &usize| cells.cell(row, column, &mut Vec::new()).is_blank();
         let lacks_id = self.roles.id.iter().any(is_blank);
@@ -214,14 +214,14 @@ impl<'a> Survey<'a> {
             line: facts.line,
             text: first_words(cells, row),
             // Fields that have shifted say nothing of the row, and setting it aside would drop some.
-            identity: if is_long { Identity::default() } else { identity },
-            mark,
-            label,
+            identity: if is_long { Identity::default() } else { self.profile.identity(cells, row) },
+            score_cell,
+            label: self.label(cells, row),
             has_formula: facts.has_formula,
             is_filtered: facts.is_filtered,
-            is_sparse: self.profile.is_sparse(cells, row),
+            is_sparse: has_score && self.profile.is_sparse(cells, row),
             is_short: field_count.is_some(),
-            is_bad: field_count.is_some() || mark == Mark::Text || (lacks_id && matches!(mark, Mark::Number(_))),
+            is_bad: field_count.is_some() || score_cell == ScoreCell::Text || (lacks_id && has_score),
             repeats_header: repeats_header(cells, row, self.roles),
             has_odd_id: !lacks_id && cells.id(row, &self.roles.id).is_some_and(|id| !id.contains(char::is_numeric)),
             above: self.all,
