@@ -120,23 +120,29 @@ struct Run<'a> {
     matches: Vec<Option<Match>>,
     /// Whether the rows hold different statistics, as a footer does.
     is_block: bool,
+    /// How many rows at the start of the run are odd.
+    leading_odd_rows: usize,
+    /// The position of the last row that [`is_plain_student`].
+    last_student: Option<usize>,
 }
 
 impl<'a> Run<'a> {
     fn new(survey: &'a Survey<'a>, rows: &'a [&'a Candidate]) -> Self {
         let mut matches = Vec::new();
+        let mut last_student = None;
         for position in 0..rows.len() {
-            let footer_rows =
-                zip(rows, &matches).rev().take_while(|(row, found)| !is_plain_student(row, **found)).count();
             // Among the many sums that are tried, one often fits by chance. So for a row like the others, only a
             // certain match may reach back past a student.
             let found = match explain(survey, &rows[..=position]) {
                 Some(Match::Possible(_)) if !rows[position].is_odd() => {
-                    explain(survey, &rows[position - footer_rows..=position])
+                    explain(survey, &rows[last_student.map_or(0, |last| last + 1)..=position])
                 }
                 found => found,
             };
             matches.push(found);
+            if is_plain_student(rows[position], found) {
+                last_student = Some(position);
+            }
         }
         let has_odd_rows = rows.iter().any(|row| row.identity.oddness > 0);
         // Rows that look like the others form a footer only at the very end, and only with scores that few students have.
@@ -150,7 +156,9 @@ impl<'a> Run<'a> {
                 .collect()
         };
         let statistics: BTreeSet<_> = counted.iter().flatten().map(|found| found.statistic()).collect();
-        Self { survey, rows, matches, is_block: statistics.len() > 1 && 2 * statistics.len() >= counted.len() }
+        let is_block = statistics.len() > 1 && 2 * statistics.len() >= counted.len();
+        let leading_odd_rows = rows.iter().take_while(|row| row.is_odd()).count();
+        Self { survey, rows, matches, is_block, leading_odd_rows, last_student }
     }
 
     fn is_first(&self) -> bool {
@@ -165,7 +173,7 @@ impl<'a> Run<'a> {
     fn is_beyond_gap(&self, position: usize) -> bool {
         let (gaps, index) = (&self.survey.gaps, self.rows[position].index);
         if self.is_above_students(position) {
-            let end = self.rows[position..].iter().take_while(|row| row.is_odd()).count().max(1) as u64;
+            let end = (self.leading_odd_rows - position).max(1) as u64;
             gaps.range(index + 1..=index + end).next().is_some()
         } else {
             gaps.range(self.rows[0].index..=index).next().is_some()
@@ -173,16 +181,15 @@ impl<'a> Run<'a> {
     }
 
     fn is_above_students(&self, position: usize) -> bool {
-        self.is_first() && self.rows[..position].iter().all(|row| row.is_odd())
+        self.is_first() && position <= self.leading_odd_rows
     }
 
     /// Whether the row at `position` looks like the others, and has students both above it and below.
     fn is_between_students(&self, position: usize) -> bool {
-        let mut below = self.rows.iter().zip(&self.matches).skip(position + 1);
         !self.rows[position].is_odd()
             && !self.is_above_students(position)
             && !self.is_beyond_gap(position)
-            && below.any(|(row, &found)| is_plain_student(row, found))
+            && self.last_student > Some(position)
     }
 
     /// Whether the run stands apart from the students, and isn't just some odd ones among them.
