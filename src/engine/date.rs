@@ -1,11 +1,16 @@
 //! Dates and times as scores of the form `YYYYMMDD.hhmmssfff`, which sort as they should and can be read in a summary.
 
+use std::ops::Range;
+
+use chrono::format::{Parsed, StrftimeItems, parse_and_remainder};
 use chrono::{Datelike, FixedOffset, NaiveDate, NaiveTime, Timelike};
 
 use super::Score;
 use crate::named::named_enum;
 
 const TIMES: &[&str] = &["%I:%M:%S %p", "%I:%M %p", "%H:%M:%S%.f", "%H:%M"];
+/// Years that are taken to be of the Buddhist era. They stay as written, but have the leap days of 543 years before.
+const BUDDHIST_YEARS: Range<i32> = 2400..2700;
 
 named_enum! {
     /// How a column writes dates.
@@ -18,6 +23,8 @@ named_enum! {
         MonthFirst = "month_first",
         /// It holds times of day alone.
         Time = "time",
+        /// It holds durations, in which `19:10` is minutes and seconds.
+        Minutes = "minutes",
     }
 }
 
@@ -36,21 +43,48 @@ pub(crate) fn parse_iso(text: &str) -> Option<Score> {
 /// A date in one of the `formats`, perhaps with a time.
 pub(crate) fn parse(text: &str, formats: &[&str], zones: Zones) -> Option<Score> {
     // With two digits, nothing tells the year from the day.
-    let has_whole_year = |date: NaiveDate| (1000..=9999).contains(&date.year());
-    let read = |format| NaiveDate::parse_and_remainder(text, format).ok().filter(|&(date, _)| has_whole_year(date));
-    let (date, rest) = formats.iter().copied().find_map(read)?;
+    let is_whole_year = |year: i32| (1000..=9999).contains(&year);
+    let read = |format| {
+        let mut fields = Parsed::new();
+        let rest = parse_and_remainder(&mut fields, text, StrftimeItems::new(format)).ok()?;
+        let year = fields.year().filter(|&year| is_whole_year(year))?;
+        let in_era = |era| Some((NaiveDate::from_ymd_opt(year - era, fields.month()?, fields.day()?)?, era, rest));
+        in_era(if BUDDHIST_YEARS.contains(&year) { 543 } else { 0 }).or_else(|| in_era(0))
+    };
+    let (date, era, rest) = formats.iter().copied().find_map(read)?;
     let moment = match rest.trim_start_matches(['.', ',', ' ', 'T']) {
         "" => date.and_time(NaiveTime::MIN),
         rest => match parse_time(rest)? {
-            (time, "" | "Z" | "UTC") => date.and_time(time),
-            (time, zone) => match (zone.parse::<FixedOffset>().ok()?, zones) {
+            (time, "" | "Z" | "UTC" | "GMT") => date.and_time(time),
+            (time, zone) => match (parse_zone(zone)?, zones) {
                 (offset, Zones::Applied) => date.and_time(time).checked_sub_offset(offset)?,
                 (_, Zones::Ignored) => date.and_time(time),
             },
         },
     };
-    let day = i64::from(moment.year()) * 10_000 + i64::from(moment.month() * 100 + moment.day());
-    has_whole_year(moment.date()).then(|| encode(day, moment.time()))
+    let year = moment.year() + era;
+    let day = i64::from(year) * 10_000 + i64::from(moment.month() * 100 + moment.day());
+    is_whole_year(year).then(|| encode(day, moment.time()))
+}
+
+/// `+07:00`, `+0700`, `+07` or `+7`, perhaps after `GMT` or `UTC`.
+fn parse_zone(zone: &str) -> Option<FixedOffset> {
+    let offset = zone.strip_prefix("GMT").or(zone.strip_prefix("UTC")).unwrap_or(zone).trim_start();
+    // Chrono wants two digits each for the hours and the minutes.
+    offset.parse().ok().or_else(|| {
+        let (sign, digits) = offset.split_at_checked(1)?;
+        let (hours, minutes) = digits.split_once(':').unwrap_or((digits, "00"));
+        (matches!(hours.len(), 1 | 2) && minutes.len() == 2)
+            .then(|| format!("{sign}{hours:0>2}:{minutes}").parse().ok())?
+    })
+}
+
+/// `24:43` or `75:02.5`, as the time so long after midnight.
+pub(crate) fn parse_minutes(text: &str) -> Option<Score> {
+    let (minutes, seconds) = text.split_once(':').filter(|_| text.starts_with(|c: char| c.is_ascii_digit()))?;
+    let minutes: u32 = minutes.parse().ok()?;
+    let time = format!("{}:{}:{seconds}", minutes / 60, minutes % 60);
+    NaiveTime::parse_from_str(&time, "%H:%M:%S%.f").ok().map(|time| encode(0, time))
 }
 
 pub(crate) fn parse_time_of_day(text: &str) -> Option<Score> {
