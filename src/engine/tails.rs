@@ -9,7 +9,7 @@ const DEPTH: usize = 8;
 #[derive(Default)]
 pub(crate) struct Tails {
     high: Vec<(i64, u64)>,
-    /// Negated.
+    /// The lowest scores, negated.
     low: Vec<(i64, u64)>,
     students: u64,
 }
@@ -27,9 +27,12 @@ impl Tails {
 
     /// The lowest of the scores that lie far above all others.
     pub(crate) fn high_outliers(&self) -> Option<Score> {
-        let lowest = -self.low.first()?.0;
+        let &(lowest, at_lowest) = self.low.first()?;
+        let lowest = -lowest;
+        // Zeros may be absences. However many they are, they don't make the real marks few.
+        let students = if lowest == 0 { self.students - at_lowest + 1 } else { self.students };
         // A gap must be wider than all other scores span, and more so in a small class, where gaps come by chance.
-        let factor = match self.students {
+        let factor = match students {
             0..5 => return None,
             5..10 => 4,
             10..20 => 2,
@@ -39,13 +42,13 @@ impl Tails {
             let span = i128::from(next) - i128::from(lowest);
             span > 0 && i128::from(far) - i128::from(next) > factor * span && far / 3 >= next / 2
         };
-        self.gaps(&self.high).filter(is_outlier).last().map(|(far, _)| Score::from_billionths(far))
+        gaps(&self.high, students).filter(is_outlier).last().map(|(far, _)| Score::from_billionths(far))
     }
 
     /// The highest of the lowest scores, if they look like a code such as -1, or a fraction among percentages.
     pub(crate) fn low_outliers(&self) -> Option<Score> {
         let highest = self.high.first().filter(|_| self.students >= 5)?.0;
-        let gaps = self.gaps(&self.low).map(|(far, next)| (-far, -next));
+        let gaps = gaps(&self.low, self.students).map(|(far, next)| (-far, -next));
         let mut outliers = gaps.enumerate().filter(|&(depth, (far, next))| {
             let is_apart = 4 * (i128::from(next) - i128::from(far)) > i128::from(highest) - i128::from(next);
             let is_code =
@@ -55,25 +58,40 @@ impl Tails {
         outliers.next().map(|(_, (far, _))| Score::from_billionths(far))
     }
 
-    /// Each score with the next, for as long as the scores up to it are those of few students.
-    fn gaps(&self, tail: &[(i64, u64)]) -> impl Iterator<Item = (i64, i64)> {
-        let (limit, mut students) = ((self.students / 5).max(1), 0);
-        tail.windows(2).map_while(move |pair| {
-            students += pair[0].1;
-            (students <= limit).then_some((pair[0].0, pair[1].0))
-        })
-    }
-
-    /// How many students scored 0, and the top of the lowest quarter of the scale, if zeros could be a heap apart.
-    pub(crate) fn zeros(&self) -> Option<(u64, i64)> {
-        let (&(lowest, zeros), &(highest, _)) = self.low.first().zip(self.high.first())?;
+    /// How many students scored 0, and whether they are too many for the scores just above. `each_score` visits all.
+    pub(crate) fn zeros(&self, each_score: impl FnOnce(&mut dyn FnMut(i64, u64))) -> (u64, bool) {
+        let (Some(&(lowest, _)), Some(&(highest, _))) = (self.low.first(), self.high.first()) else {
+            return (0, false);
+        };
+        let lowest = -lowest;
+        if lowest > 0 {
+            return (0, false);
+        }
+        let steps = [&self.low, &self.high].into_iter().flat_map(|tail| tail.windows(2));
+        let step = steps.map(|pair| pair[0].0.saturating_sub(pair[1].0)).min().unwrap_or(i64::MAX);
+        let (mut zeros, mut just_above, mut in_lowest_quarter) = (0, 0, 0);
+        each_score(&mut |score, count| {
+            zeros += count * u64::from(score == 0);
+            just_above += count * u64::from(0 < score && score <= step.max(highest / 20));
+            in_lowest_quarter += count * u64::from(score != 0 && score <= highest / 4);
+        });
+        let is_apart = lowest == 0 && zeros >= 3 && zeros > 2 * in_lowest_quarter;
+        // On a hard paper the marks crowd at the bottom, and 0 holds all who would have scored less.
+        let is_hard = 3 * in_lowest_quarter >= self.students - zeros;
+        let is_beyond_chance = zeros as f64 - just_above as f64 >= 3.0 * ((zeros + just_above) as f64).sqrt();
+        let towers = !is_hard && zeros > 0 && 2 * zeros >= 5 * just_above && is_beyond_chance;
         // On a scale of few steps, such as grades from 0 to 5, no score lies near 0.
-        let steps = [&self.low, &self.high]
-            .into_iter()
-            .flat_map(|tail| tail.windows(2))
-            .map(|pair| pair[0].0.abs_diff(pair[1].0));
-        (lowest == 0 && zeros >= 3 && highest.unsigned_abs() / steps.min()? >= 8).then_some((zeros, highest / 4))
+        (zeros, highest / step >= 8 && (is_apart || towers))
     }
+}
+
+/// Each score with the next, for as long as the scores up to it are those of few of the `students`.
+fn gaps(tail: &[(i64, u64)], students: u64) -> impl Iterator<Item = (i64, i64)> {
+    let mut so_far = 0;
+    tail.windows(2).map_while(move |pair| {
+        so_far += pair[0].1;
+        (so_far <= (students / 5).max(1)).then_some((pair[0].0, pair[1].0))
+    })
 }
 
 #[inline(never)]

@@ -1,4 +1,6 @@
-//! Reading one part on its own, whole or at its edges, to learn what kind of table it is.
+//! Reading a part on one thread, whole or at its edges, to learn what kind of table it is.
+
+use std::ops::ControlFlow;
 
 use super::{Batch, Cohort, Reader};
 use crate::control::Control;
@@ -11,6 +13,45 @@ const SAMPLE_ROWS: usize = 256;
 const BLOCK_SIZE: usize = 256 << 10;
 
 impl Cohort {
+    /// Whether each part is small enough to read closely. All are in a cohort of up to `limit` bytes. In a larger one
+    /// the smallest are, as far as that costs next to nothing.
+    pub(crate) fn small_parts(&self, limit: u64) -> Vec<bool> {
+        let mut sizes = Vec::from_iter(self.parts.iter().map(|part| part.source.size()).zip(0..));
+        sizes.sort_unstable();
+        let is_small_cohort = sizes.iter().map(|(size, _)| size).sum::<u64>() <= limit;
+        let mut is_small = vec![false; sizes.len()];
+        let mut total = 0;
+        for (size, part) in sizes {
+            total += size;
+            is_small[part] = is_small_cohort || total <= limit / 8;
+        }
+        is_small
+    }
+
+    /// After the first pass, visits its batches of the small parts, and its first and last. Returns whether that was all.
+    pub(crate) fn visit_counted(
+        &self,
+        limit: u64,
+        control: &Control,
+        mut visit: impl FnMut(&Batch<'_>) -> Result<()>,
+    ) -> Result<bool> {
+        let chunks = self.chunks.get().map_or(&[][..], Vec::as_slice);
+        let is_small = self.small_parts(limit);
+        let is_wanted = |&index: &usize| is_small[chunks[index].0] || index == 0 || index + 1 == chunks.len();
+        let wanted = Vec::from_iter((0..chunks.len()).filter(is_wanted));
+        for of_part in wanted.chunk_by(|&one, &next| chunks[one].0 == chunks[next].0) {
+            let part = chunks[of_part[0]].0;
+            let mut reader = self.parts[part].source.reader();
+            for &index in of_part {
+                control.check()?;
+                let chunk = &chunks[index].1;
+                reader.load(chunk)?;
+                visit(&Batch::new(self, part, index, chunk, &*reader))?;
+            }
+        }
+        Ok(wanted.len() == chunks.len())
+    }
+
     /// The first rows of a part, with only the `columns` filled in. What can't be read is left for a full pass to report.
     pub(crate) fn sample(&self, part: usize, columns: &[usize]) -> Vec<SampleRow> {
         let mut rows = Vec::new();
@@ -30,27 +71,41 @@ impl Cohort {
 
     /// Visits every batch of a part, on this thread. A cell that can't be decoded reads as empty.
     pub(crate) fn visit_part(&self, part: usize, control: &Control, mut visit: impl FnMut(&Batch<'_>)) -> Result<()> {
+        self.visit_part_until(part, control, |batch| {
+            visit(batch);
+            ControlFlow::Continue(())
+        })
+    }
+
+    /// [`visit_part`](Self::visit_part), until `visit` has seen enough.
+    pub(crate) fn visit_part_until(
+        &self,
+        part: usize,
+        control: &Control,
+        mut visit: impl FnMut(&Batch<'_>) -> ControlFlow<()>,
+    ) -> Result<()> {
         let mut reader = self.parts[part].source.reader();
         let mut previous = None;
         while let Some(chunk) = reader.next_chunk(previous.as_ref(), BLOCK_SIZE)? {
             control.check()?;
-            self.visit_chunk(part, &mut *reader, &chunk, &mut visit)?;
+            if self.visit_chunk(part, &mut *reader, &chunk, &mut visit)?.is_break() {
+                break;
+            }
             reader.check_complete()?;
             previous = Some(chunk);
         }
         Ok(())
     }
 
-    fn visit_chunk(
+    fn visit_chunk<T>(
         &self,
         part: usize,
         reader: &mut dyn Reader,
         chunk: &Chunk,
-        visit: impl FnOnce(&Batch<'_>),
-    ) -> Result<()> {
+        visit: impl FnOnce(&Batch<'_>) -> T,
+    ) -> Result<T> {
         reader.load(chunk)?;
-        visit(&Batch::new(self, part, chunk.index, chunk, reader));
-        Ok(())
+        Ok(visit(&Batch::new(self, part, chunk.index, chunk, reader)))
     }
 }
 

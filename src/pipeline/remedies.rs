@@ -91,5 +91,6 @@ fn for_repeat(reading: &Reading<'_>, error: &Error) -> Option<Vec<Remedy>> {
         format!("the two rows differ in {} ({}, {})", quoted(name), quoted(one), quoted(second.cell(column)));
     let two_students =
         Remedy::new(format!("{difference}: if they are two students, correct the ID or give it a second column"));
-    Some([vec![two_students.ask("id", "COL")], repeats::for_subjects(name, one)].concat())
+    let score = roles.score_columns().next().map_or("", |column| &roles.names[column]);
+    Some([vec![two_students.ask("id", "COL")], repeats::for_subjects(name, one, score)].concat())
 }

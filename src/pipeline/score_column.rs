@@ -9,11 +9,11 @@ use crate::input::{Batch, Cohort};
 use crate::options::DecimalMark;
 use crate::remedy::Remedy;
 use crate::rows::{AbsentMarkers, Cell, Cells, ColumnContents, Value, number, words};
-use crate::table::{ColumnShape, Columns, layout, listed};
+use crate::table::{ColumnShape, Columns, Shape, layout, listed};
 
 pub(super) struct ScoreColumn {
     pub column: usize,
-    /// Whether its content chose it, and not its name.
+    /// Whether the column was chosen by its content, and not by its name.
     pub is_guessed: bool,
 }
 
@@ -27,18 +27,34 @@ pub(super) fn guess(
 ) -> Result<ScoreColumn> {
     let has_number =
         |column: usize| columns.sample.iter().any(|row| number::is_number(Cell::Text(row.cell(column).as_bytes())));
-    let is_named =
-        |&column: &usize| words::is_named(&cohort.names[column], words::MORE_SCORE_NAMES) && has_number(column);
-    if let [column] = free.iter().copied().filter(is_named).collect::<Vec<_>>()[..] {
-        return Ok(ScoreColumn { column, is_guessed: false });
-    }
-
     let is_alone = cohort.unnamed.start == 1 && cohort.joined.columns.is_empty();
     let is_row_number =
         |column: usize| !is_alone && ColumnShape::of(columns.sample, column).is_some_and(|shape| shape.is_serial);
-    let candidates: Vec<_> = free.iter().copied().filter(|&column| !is_row_number(column)).collect();
+    let is_named =
+        |&column: &usize| words::is_named(&cohort.names[column], words::MORE_SCORE_NAMES) && has_number(column);
+    let holds_marks = |column: usize| {
+        let filled = columns.sample.iter().map(|row| row.cell(column)).filter(|text| !text.is_empty());
+        has_number(column) && 2 * filled.clone().filter(|text| Shape::of(text).is_numeric()).count() >= filled.count()
+    };
+    let has_last_name =
+        |&column: &usize| words::is_named(&cohort.names[column], words::LAST_SCORE_NAMES) && holds_marks(column);
+    let mut named = Vec::from_iter(free.iter().copied().filter(is_named));
+    if named.is_empty() {
+        // Content could choose no other column than this, since this one holds numbers.
+        named = free.iter().copied().filter(has_last_name).filter(|&column| !is_row_number(column)).collect();
+    }
+    if let [column] = named[..] {
+        return Ok(ScoreColumn { column, is_guessed: false });
+    }
+
+    let may_be_id = |column: usize| {
+        let name = &cohort.names[column];
+        !has_id && !is_alone && (words::may_name_id(name) || words::is_rarer_id_name(name))
+    };
+    let candidates: Vec<_> =
+        free.iter().copied().filter(|&column| !is_row_number(column) && !may_be_id(column)).collect();
     // Without a known ID, the only column of numbers could be the ID.
-    let allowed = usize::from(has_id || is_alone);
+    let allowed = usize::from(has_id || is_alone || free.iter().copied().any(may_be_id));
     let mut numeric: BTreeSet<_> = candidates.iter().copied().filter(|&column| has_number(column)).collect();
     if numeric.len() <= allowed {
         numeric = columns_with_numbers(plan, cohort, &candidates)?;

@@ -1,5 +1,7 @@
 //! Finding which rows are students, before any is counted.
 
+use std::ops::ControlFlow;
+
 use super::{Plan, Reading};
 use crate::error::{Code, Error, ErrorKind, Result};
 use crate::input::{Batch, Cohort};
@@ -11,7 +13,7 @@ use crate::rows::{Cells, ColumnRoles};
 use crate::table::header::{no_header, two_header_rows};
 use crate::table::students::{self, Finding, Findings, Verdict};
 use crate::table::{COLUMNS_PROFILED, LAST_ROWS, Profile, RowFacts, SampleRow, Survey, layout, repeats};
-use crate::text::{joined, quoted};
+use crate::text::{joined, printable, quoted, thousands};
 
 /// How many rows are searched for students who come twice, where there is no ID.
 const MAX_SEARCHED: usize = 50_000;
@@ -37,8 +39,8 @@ pub(super) fn survey(reading: &Reading<'_>) -> Result<Students> {
     if roles.is_frequency_table() || (roles.id.is_empty() && roles.numeric.is_empty()) {
         return Ok(students);
     }
-    let is_small = cohort.parts.iter().map(|part| part.source.size()).sum::<u64>() <= plan.limits.read_closely;
-    let examine = |part| Examiner { reading, plan, cohort, roles, part }.examine(is_small);
+    let is_small = cohort.small_parts(plan.limits.read_closely);
+    let examine = |part: usize| Examiner { reading, plan, cohort, roles, part }.examine(is_small[part]);
     for (part, examined) in
         parallel::map(plan.threads, (0..cohort.parts.len()).collect(), examine)?.into_iter().enumerate()
     {
@@ -60,7 +62,13 @@ pub(super) fn survey(reading: &Reading<'_>) -> Result<Students> {
         students.odd_id_doubts.set_remedies(NoteCode::DoubtfulRow, remedies);
     }
     if roles.id.is_empty() && plan.finds_repeats() {
-        let rows = students.rows_to_search(reading, is_small);
+        let (rows, are_all) = students.rows_to_search(reading, &is_small);
+        if !are_all {
+            let searched = thousands(MAX_SEARCHED as u64);
+            students
+                .notes
+                .add(NoteCode::Unchecked, || format!("only {searched} rows were searched for students who come twice"));
+        }
         if let Some((statement, remedies)) = repeats::describe(&rows, roles) {
             students.notes.add(NoteCode::RepeatedValues, || statement);
             students.notes.set_remedies(NoteCode::RepeatedValues, remedies);
@@ -162,23 +170,44 @@ impl Students {
         ]
     }
 
-    fn rows_to_search(&self, reading: &Reading<'_>, is_small: bool) -> Vec<SampleRow> {
+    /// The first students' rows, from the small parts first, and whether they are all.
+    fn rows_to_search(&self, reading: &Reading<'_>, is_small: &[bool]) -> (Vec<SampleRow>, bool) {
         let Reading { plan, cohort, roles, .. } = reading;
-        let (columns, mut rows) = (profiled_columns(cohort, roles), Vec::new());
-        let mut add = |batch: &Batch<'_>| {
-            let others = self.others(batch);
-            let filtered = reading.filtered(batch);
-            let students = (0..batch.len()).filter(|row| others.binary_search(row).is_err() && !filtered[*row]);
-            rows.extend(students.take(MAX_SEARCHED - rows.len()).map(|row| batch.sample_row(row, &columns)));
-        };
-        if is_small {
-            // The first pass reports what can't be read.
-            let _ = (0..cohort.parts.len()).try_for_each(|part| cohort.visit_part(part, &plan.control, &mut add));
-        } else {
-            cohort.visit_edges(0, 1, add);
+        let columns = profiled_columns(cohort, roles);
+        let mut rows = Vec::new();
+        if columns.iter().all(|column| roles.numeric_columns().any(|used| used == *column)) {
+            return (rows, true);
         }
-        rows
+        let mut parts = Vec::from_iter(0..cohort.parts.len());
+        parts.sort_by_key(|&part| !is_small[part]);
+        // Filtered rows of large parts count too, or a narrow filter would make this a whole pass.
+        let mut searched = 0;
+        for part in parts {
+            let outcome = cohort.visit_part_until(part, &plan.control, |batch| {
+                let others = self.others(batch);
+                let filtered = reading.filtered(batch);
+                for row in (0..batch.len()).filter(|row| others.binary_search(row).is_err()) {
+                    searched += usize::from(!filtered[row] || !is_small[part]);
+                    if searched > MAX_SEARCHED {
+                        return ControlFlow::Break(());
+                    }
+                    rows.extend((!filtered[row]).then(|| batch.sample_row(row, &columns)));
+                }
+                ControlFlow::Continue(())
+            });
+            // The first pass reports what can't be read.
+            if outcome.is_err() || searched > MAX_SEARCHED {
+                break;
+            }
+        }
+        (rows, searched <= MAX_SEARCHED)
     }
+}
+
+/// The line on which the next row starts if no blank one comes between. It isn't known after a row of several lines.
+fn line_after(batch: &Batch<'_>, row: usize) -> Option<u64> {
+    let multiline = batch.csv().map_or(&[][..], |csv| &csv.block.multiline);
+    multiline.binary_search(&row).is_err().then(|| batch.line(row) + 1)
 }
 
 fn describe(cohort: &Cohort, part: usize, row: &Finding) -> String {
@@ -196,7 +225,7 @@ fn second_header_row(cohort: &Cohort, part: usize, roles: &ColumnRoles, findings
     (has_neighbour && row.line == line + 1).then(|| error.with_remedy(roles.by_position(two_header_rows(line))))
 }
 
-/// Only the cohort's own: a student whom a joined file lacks is no odd row.
+/// The columns that describe a row. No joined one does: a student whom a joined file lacks is no odd row.
 fn profiled_columns(cohort: &Cohort, roles: &ColumnRoles) -> Vec<usize> {
     let used = roles.id.iter().chain(&roles.by).copied().chain(roles.score_columns());
     let columns = (0..COLUMNS_PROFILED).chain(used.filter(|&column| column >= COLUMNS_PROFILED));
@@ -237,13 +266,27 @@ impl Examiner<'_> {
             notes: self.check_layout(&sample, &profile),
             ..Examined::default()
         };
-        if roles.finds_summary_rows && (is_read_closely || self.has_odd_edges(&profile)) {
-            match self.survey(&profile) {
-                Ok(survey) => examined.findings = students::judge(survey),
-                Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
-                // The first pass reports it, after any bad row that comes before.
-                Err(_) => {}
+        if !roles.finds_summary_rows {
+            return Ok(examined);
+        }
+        let name = printable(&cohort.parts[self.part].name);
+        if !is_read_closely && !self.has_odd_edges(&profile) {
+            // With an ID column, the first pass tells of any row that has no ID like the others.
+            examined.notes.add_many(NoteCode::Unchecked, roles.id.is_empty().into(), || {
+                format!("only the first and last rows of {name} were searched for rows that are no student's")
+            });
+            return Ok(examined);
+        }
+        match self.survey(&profile) {
+            Ok(survey) => {
+                examined.notes.add_many(NoteCode::Unchecked, survey.is_full().into(), || {
+                    format!("{name} has too many odd rows to judge them all")
+                });
+                examined.findings = students::judge(survey);
             }
+            Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
+            // The first pass reports it, after any bad row that comes before.
+            Err(_) => {}
         }
         Ok(examined)
     }
@@ -258,9 +301,12 @@ impl Examiner<'_> {
         self.cohort.visit_edges(self.part, 2, |batch| {
             let at_edges = (0..batch.len()).filter(|&row| row < ROWS || row + ROWS >= batch.len());
             let unproven = at_edges.filter(|&row| !profile.identity(batch, row).is_proven);
-            unproven.for_each(|row| survey.add(batch, row, RowFacts::default()));
+            for row in unproven {
+                let follows_gap = row > 0 && line_after(batch, row - 1).is_some_and(|next| batch.line(row) > next);
+                survey.add(batch, row, RowFacts { follows_gap, is_near_end: true, ..RowFacts::default() });
+            }
         });
-        survey.has_odd_rows()
+        survey.calls_for_all_rows()
     }
 
     fn survey<'p>(&'p self, profile: &'p Profile) -> Result<Survey<'p>> {
@@ -268,7 +314,6 @@ impl Examiner<'_> {
         let mut next_line = None;
         self.cohort.visit_part(self.part, &self.plan.control, |batch| {
             let filtered = self.reading.filtered(batch);
-            let multiline = batch.csv().map_or(&[][..], |csv| &csv.block.multiline);
             for (row, is_filtered) in filtered.into_iter().enumerate() {
                 let line = batch.line(row);
                 let facts = RowFacts {
@@ -279,7 +324,7 @@ impl Examiner<'_> {
                     is_filtered,
                 };
                 survey.add(batch, row, facts);
-                next_line = multiline.binary_search(&row).is_err().then_some(line + 1);
+                next_line = line_after(batch, row);
             }
         })?;
         Ok(survey)

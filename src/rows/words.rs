@@ -1,4 +1,5 @@
-//! The words that have a meaning. The lists are closed: a new word would change somebody's result.
+//! The words that have a meaning. A new word in a list that chooses something would change somebody's result, so new
+//! words go in lists that serve only where the run would otherwise stop.
 
 use crate::text::{fold, fold_name};
 
@@ -43,6 +44,64 @@ pub(crate) const MORE_SCORE_NAMES: &[&str] = &[
     "gesamtpunkte",
 ];
 
+/// These serve only where nothing else finds the score, and only for a column of marks.
+pub(crate) const LAST_SCORE_NAMES: &[&str] = &[
+    "final grade",
+    "overall grade",
+    "course total",
+    "overall score",
+    "exam score",
+    "test score",
+    "marks obtained",
+    "obtained marks",
+    "sgpa",
+    "note",
+    "moyenne",
+    "moyenne générale",
+    "punkte",
+    "punktzahl",
+    "gesamt",
+    "gesamtnote",
+    "summe",
+    "punteggio",
+    "totale",
+    "voto",
+    "puntuación",
+    "calificación",
+    "calificación final",
+    "promedio",
+    "pontuação",
+    "média",
+    "média final",
+    "suma",
+    "wynik",
+    "puan",
+    "toplam",
+    "nilai",
+    "nilai akhir",
+    "jumlah",
+    "tổng",
+    "итого",
+    "итог",
+    "сумма",
+    "сумма баллов",
+    "балл",
+    "баллы",
+    "итоговый балл",
+    "รวม",
+    "รวมคะแนน",
+    "المجموع",
+    "الدرجة",
+    "المعدل",
+    "合计",
+    "总计",
+    "合計",
+    "得分",
+    "分数",
+    "分數",
+    "합계",
+];
+
 pub(crate) const ID_NAMES: &[&str] = &[
     "id",
     "sid",
@@ -58,6 +117,83 @@ pub(crate) const ID_NAMES: &[&str] = &[
     "학번",
     "รหัสนักเรียน",
     "sbd",
+];
+
+/// These serve only a job that can't do without an ID, where no column has one of [`ID_NAMES`].
+const MORE_ID_NAMES: &[&str] = &[
+    "roll no",
+    "roll",
+    "admission no",
+    "admission number",
+    "registration no",
+    "registration number",
+    "reg no",
+    "enrolment no",
+    "enrollment no",
+    "candidate no",
+    "candidate id",
+    "pupil id",
+    "index no",
+    "index number",
+    "hall ticket no",
+    "upn",
+    "usn",
+    "nisn",
+    "matrikelnummer",
+    "matrícula",
+    "准考证号",
+    "考生号",
+    "学籍号",
+    "學號",
+    "准考證號",
+    "수험번호",
+    "เลขประจำตัว",
+    "รหัสนักศึกษา",
+    "số báo danh",
+    "mssv",
+    "رقم الجلوس",
+];
+
+/// The headers of a student's name or a part of it. They bear only on warnings.
+pub(crate) const NAME_HEADERS: &[&str] = &[
+    "name",
+    "student",
+    "student name",
+    "pupil",
+    "full name",
+    "first name",
+    "given name",
+    "forename",
+    "first",
+    "given",
+    "last name",
+    "family name",
+    "surname",
+    "last",
+    "family",
+    "nom",
+    "prénom",
+    "vorname",
+    "nachname",
+    "nombre",
+    "apellido",
+    "apellidos",
+    "nome",
+    "фио",
+    "фамилия",
+    "имя",
+    "姓名",
+    "氏名",
+    "姓",
+    "名",
+    "이름",
+    "성명",
+    "ชื่อ",
+    "นามสกุล",
+    "họ và tên",
+    "họ",
+    "tên",
+    "الاسم",
 ];
 
 pub(crate) const ABSENT_MARKERS: &[&str] = &[
@@ -118,6 +254,22 @@ pub(crate) fn may_name_id(name: &str) -> bool {
     is_named(name.trim_end_matches(['.', ':']), ID_NAMES)
 }
 
+/// Whether `name` is one of the less usual names for an ID, which yield to those of [`may_name_id`].
+pub(crate) fn is_rarer_id_name(name: &str) -> bool {
+    is_named(&name.replace(['.', ':'], ""), MORE_ID_NAMES)
+}
+
+/// Whether trimmed `text` says that a student was absent, and not just that a cell has no value.
+pub(crate) fn says_absent(text: &str) -> bool {
+    is_among(text.as_bytes(), ABSENT_MARKERS)
+        && !is_among(text.as_bytes(), &["-", "–", "—", "na", "n/a", "null", "nan"])
+}
+
+/// Whether trimmed `text` is the grade that an honest 0 would get.
+pub(crate) fn is_failing_grade(text: &str) -> bool {
+    is_among(text.as_bytes(), &["d", "e", "f", "u", "fail", "failed", "不及格", "不合格"])
+}
+
 /// Whether trimmed `text` is one of the [`fold`]ed `words`.
 pub(super) fn is_among(text: &[u8], words: &[impl AsRef<str>]) -> bool {
     let mut words = words.iter().map(|word| word.as_ref().as_bytes());
@@ -142,7 +294,7 @@ mod tests {
     #[test]
     fn every_word_is_folded_and_documented() {
         let page = fold(include_str!("../../docs/input.md"));
-        for word in all().into_iter().chain(MORE_SCORE_NAMES.iter().copied()) {
+        for word in [&all()[..], MORE_SCORE_NAMES, LAST_SCORE_NAMES, MORE_ID_NAMES].concat() {
             assert_eq!(fold(word), word);
             assert!(page.contains(&format!("`{word}`")), "{word}");
         }

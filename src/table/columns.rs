@@ -19,7 +19,11 @@ pub(crate) fn find_id_columns(names: &[String], wanted: &[String]) -> Result<Vec
     if !wanted.is_empty() {
         return wanted.iter().map(|name| find_column(names, name, "id")).collect();
     }
-    let usual: Vec<_> = (0..names.len()).filter(|&column| words::may_name_id(&names[column])).collect();
+    let columns = Columns { names, sample: &[] };
+    let mut usual = columns.matching(words::may_name_id);
+    if usual.is_empty() {
+        usual = columns.matching(words::is_rarer_id_name);
+    }
     let error = match usual.len() {
         1 => return Ok(usual),
         0 => Error::new(
@@ -31,7 +35,7 @@ pub(crate) fn find_id_columns(names: &[String], wanted: &[String]) -> Result<Vec
             format!("several columns could be the student ID: {}", quoted_list(usual.iter().map(|&at| &names[at]))),
         ),
     };
-    Err(error.with_remedies(Columns { names, sample: &[] }.choices(&usual, "id")))
+    Err(error.with_remedies(columns.choices(&usual, "id")))
 }
 
 #[derive(Clone, Copy)]

@@ -1,6 +1,7 @@
 //! Finding the header among the first rows of a CSV file or a sheet.
 
 use super::shape::Shape;
+use super::side_table::Blocks;
 use crate::error::{Code, Error, Result};
 use crate::options::HeaderRow;
 use crate::remedy::Remedy;
@@ -97,6 +98,16 @@ impl SampleRow {
 
 /// The index of the header among `rows`, and how many of its names are known ones.
 pub(crate) fn find(rows: &[SampleRow], column_names: &[String]) -> (usize, usize) {
+    let found = find_across(rows, column_names);
+    let beside_side_table = Blocks::of(rows).and_then(|blocks| {
+        let of_students = find_across(&blocks.main, column_names);
+        blocks.is_side_heading(found.0, of_students.0).then_some(of_students)
+    });
+    beside_side_table.unwrap_or(found)
+}
+
+/// [`find`], with all columns taken for one table.
+fn find_across(rows: &[SampleRow], column_names: &[String]) -> (usize, usize) {
     let usual_span = most_common(rows.iter().map(|row| span(&row.cells)));
 
     let by_shape =
@@ -117,7 +128,24 @@ pub(crate) fn find(rows: &[SampleRow], column_names: &[String]) -> (usize, usize
             break;
         }
     }
-    if best.1 == 0 { (below_preamble(rows, by_shape).unwrap_or(by_shape), 0) } else { best }
+    if best.1 > 0 {
+        return best;
+    }
+    let header = narrower_header(rows, by_shape, &wanted).or_else(|| below_preamble(rows, by_shape));
+    (header.unwrap_or(by_shape), 0)
+}
+
+/// The header, if the row at `first` is a student's and an earlier row names most of its columns, though not the last.
+fn narrower_header(rows: &[SampleRow], first: usize, wanted: &[String]) -> Option<usize> {
+    let (above, [student, next, ..]) = rows.split_at_checked(first)? else { return None };
+    let mark_columns = Vec::from_iter((0..next.cells.len()).filter(|&column| is_number(next.cell(column))));
+    let is_mark = |text: &str| is_number(text) || AbsentMarkers::default().has_word(text.as_bytes());
+    let is_student = mark_columns.iter().all(|&column| is_mark(student.cell(column)))
+        && mark_columns.iter().any(|&column| is_number(student.cell(column)))
+        && !student.cells.iter().any(|cell| wanted.contains(&fold_name(cell)));
+    let names_marks = |&index: &usize| mark_columns.iter().any(|&column| !is_mark(above[index].cell(column)));
+    let best = (0..first).rev().filter(names_marks).max_by_key(|&index| names(&above[index]))?;
+    (is_student && names(&above[best]) >= 2 && 2 * names(&above[best]) >= filled(student)).then_some(best)
 }
 
 /// The header, if the row at `first` is only the start of a preamble: a later row names more of the columns that the students fill.
@@ -208,8 +236,13 @@ pub(crate) fn two_header_rows(line: u64) -> Remedy {
     Remedy::new("if the row below tells them apart, join the two").set("header_row", format!("{line}-{}", line + 1))
 }
 
-fn filled(row: &SampleRow) -> usize {
+pub(super) fn filled(row: &SampleRow) -> usize {
     row.cells.iter().filter(|cell| !cell.is_empty()).count()
+}
+
+/// How many cells hold text that is no number.
+pub(super) fn names(row: &SampleRow) -> usize {
+    row.cells.iter().filter(|cell| !cell.is_empty() && !is_number(cell)).count()
 }
 
 /// `may_be_first` says that no earlier row has the table's shape.
@@ -269,6 +302,11 @@ mod tests {
             ("score 1 2", 0),
             ("Teacher:,Est,,0.2 Ticket,Pupil,Form,Result T1,Al,7A,1 T2,Bo,7A,2 T3,Cy,7A,3", 1),
             ("School,North,,Term Ticket,Pupil,Form,Result T1,Al,7A,1 T2,Bo,7A,2 T3,Cy,7A,3", 1),
+            ("No,Name,Quiz,Result ,Al,1,2,5 ,Bo,2,3,5 ,Cy,3,4,5", 0),
+            ("Term,two No,Name,Quiz,Result ,Al,1,2 ,Bo,2,3,5 ,Cy,3,4,5 ,Di,3,4,5", 1),
+            (",,,Marks,Grade Name,Maths,,0,F Al,1,,40,C Bo,2,,70,A Cy,3,,, Di,4,,,", 1),
+            ("Marks,Grade,,,, 0,F,,Name,Maths,Art 40,C,,Al,1,2 ,,,Bo,2,3 ,,,Cy,3,4", 1),
+            ("Pupil,,,Total,Place Name,Maths,,, Al,1,,4,2 Bo,2,,7,1 Cy,3,,2,3", 0),
             (",Pupil,Form,Result T0,Di,7A,sick T1,Al,7A,1 T2,Bo,7A,2 T3,Cy,7A,3", 0),
         ] {
             let rows: Vec<_> = text.split(' ').map(|row| SampleRow { line: 0, cells: cells(row) }).collect();

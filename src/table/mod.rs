@@ -6,9 +6,12 @@ pub(crate) mod layout;
 mod profile;
 pub(crate) mod repeats;
 mod shape;
+mod side_table;
+mod signs;
 mod statistics;
 pub(crate) mod students;
 mod survey;
+pub(crate) mod zeros;
 
 pub(crate) use columns::{Columns, find_column, find_id_columns, listed};
 pub(crate) use header::{Header, MAX_COLUMNS, SampleRow};

@@ -49,6 +49,7 @@ pub(crate) struct Identity {
     pub has_label_only: bool,
     /// The row's name is one word, where the others have several.
     pub has_short_name: bool,
+    pub has_running_number: bool,
 }
 
 #[derive(Debug, Default)]
@@ -139,7 +140,8 @@ impl Profile {
             false if lacks_name => 2 + u8::from(names[0] > 1 && !has_number),
             false => 0,
         };
-        Identity { is_proven: false, oddness, has_label_only: oddness == 3 && has_other_text, has_short_name }
+        let has_label_only = oddness == 3 && has_other_text;
+        Identity { is_proven: false, oddness, has_label_only, has_short_name, has_running_number: has_number }
     }
 
     /// Whether most of the other cells that every student has are blank.

@@ -141,9 +141,29 @@ impl<'a> Survey<'a> {
         self.rows += 1;
     }
 
-    /// Whether any row is odd, other than those that the parser sets aside by itself.
-    pub(crate) fn has_odd_rows(&self) -> bool {
-        self.candidates.iter().any(|row| row.is_odd() && row.label != Label::Decisive && !row.repeats_header)
+    /// For a survey of only a table's edges: whether a row there could have a sign against it, were all rows known.
+    /// The rows that the parser sets aside by itself don't count.
+    pub(crate) fn calls_for_all_rows(&self) -> bool {
+        let has_odd_score = |row: &Candidate| {
+            let others = if row.index == 0 { &self.after_first } else { &row.above };
+            row.score().is_some_and(|score| {
+                others.are_coarser_than(score)
+                    || (others.highest > 0 && score.billionths() / 2 > others.highest)
+                    || (row.identity.has_short_name && others.is_order_broken_by(score))
+            })
+        };
+        let has_sign = |row: &Candidate| {
+            let is_outermost = row.index == 0 || row.index + LAST_ROWS as u64 >= self.rows;
+            row.is_odd() || (is_outermost && (row.label == Label::Among || has_odd_score(row)))
+        };
+        // More gaps than these are the export's habit.
+        (1..=2).contains(&self.gaps.len())
+            || self.candidates.iter().any(|row| row.label != Label::Decisive && !row.repeats_header && has_sign(row))
+    }
+
+    /// Whether there were too many odd rows to keep them all.
+    pub(crate) fn is_full(&self) -> bool {
+        self.candidates.len() == MAX_KEPT
     }
 
     fn add_student(&mut self, score_cell: ScoreCell, follows_gap: bool) {

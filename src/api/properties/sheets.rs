@@ -7,6 +7,7 @@ use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 
 use super::schedule;
+use crate::limits::Limits;
 use crate::summary::Level;
 use crate::{Options, Split, Summary};
 
@@ -93,4 +94,55 @@ fn a_clean_table_loses_no_student_and_seldom_has_a_warning() {
         warned.update(|count| count + u32::from(summary.notes.iter().any(|note| note.level == Level::Warning)));
     });
     assert!(warned.get() <= runs / 50, "{warned:?} warnings");
+}
+
+/// Runs as if each of the `files` were large, unless it has less than 1,000 bytes.
+fn run_as_large(files: &[&str]) -> Summary {
+    let folder = tempfile::tempdir().unwrap();
+    let paths = Vec::from_iter((0..files.len()).map(|number| folder.path().join(format!("{number}.csv"))));
+    for (path, text) in paths.iter().zip(files) {
+        fs::write(path, text).unwrap();
+    }
+    let limits = Limits { read_closely: 8000, block: 1000, ..Limits::default() };
+    Split::new(paths).options(Options { limits, ..Options::new() }).run().unwrap()
+}
+
+fn has_note(summary: &Summary, code: &str) -> bool {
+    summary.notes.iter().any(|note| note.code == code)
+}
+
+/// A table of names, all different, and their marks.
+fn names_only(students: std::ops::Range<u32>) -> String {
+    let letters = |n: u32| String::from_iter(n.to_string().bytes().map(|digit| char::from(digit - b'0' + b'a')));
+    students.fold("Pupil,score\n".into(), |text, n| text + &format!("Ann B{},{}\n", letters(n), 1 + n * 37 % 97))
+}
+
+#[test]
+fn a_footer_among_names_is_judged_alike_at_any_size() {
+    let large = names_only(100..3100);
+    let marks = Vec::from_iter((100..3100).map(|n| 1 + n * 37 % 97));
+    let sum: u32 = marks.iter().sum();
+    for footer in [format!("Summe,{sum}\n"), format!("Mittelwert,{:.3}\n", f64::from(sum) / 3000.0)] {
+        let text = format!("{large}{footer}");
+        let summary = run_as_large(&[&text]);
+        assert_eq!((summary.rows.not_students, has_note(&summary, "unchecked")), (1, false), "{footer}");
+    }
+    let small = names_only(0..30) + "\nHöchstwert,100\n";
+    let summary = run_as_large(&[&small, &large]);
+    assert!(has_note(&summary, "doubtful_row") && has_note(&summary, "unchecked"), "{:?}", summary.notes);
+}
+
+#[test]
+fn the_zeros_of_a_large_file_are_checked_or_noted() {
+    let with_zeros = |absent: &[u32]| {
+        let row = |n: u32| match absent.contains(&n) {
+            true => format!("s{n},,,0\n"),
+            false => format!("s{n},{},{},{}\n", 1 + n % 31, n % 29, 1 + n % 31 + n % 29),
+        };
+        run_as_large(&[&format!("id,p1,p2,total\n{}", String::from_iter((0..3000).map(row)))])
+    };
+    assert_eq!(with_zeros(&[]).notes, []);
+    assert!(has_note(&with_zeros(&[1500]), "unchecked"));
+    let [note] = &with_zeros(&[1500, 2999]).notes[..] else { panic!("one note expected") };
+    assert!(note.code == "many_zeros" && note.message.contains("2 students"), "{note:?}");
 }
