@@ -48,6 +48,11 @@ impl Column {
         self.counts.len()
     }
 
+    /// How many different pairs of values this column and the `other` have, where this one is filled.
+    fn distinct_with(&self, other: &Self) -> usize {
+        self.values.iter().zip(&other.values).filter(|pair| pair.0.is_some()).collect::<HashSet<_>>().len()
+    }
+
     fn is_text(&self) -> bool {
         !self.shape.commonest.is_numeric()
     }
@@ -139,7 +144,14 @@ impl<'a> Table<'a> {
             column.distinct() >= if column.is_name { 2 } else { 5 } && 2 * column.filled >= 3 * column.distinct()
         };
         let mut students = Vec::from_iter(self.columns.iter().filter(has_several_rows));
-        students.sort_by_key(|column| (!column.is_name, column.shape.holds_marks(), Reverse(column.distinct())));
+        // Tickets come before names, and are told from the codes of subjects by going with one name each.
+        let name = self.columns.iter().find(|column| column.is_name);
+        let is_ticket = |column: &Column| {
+            column.shape.holds_codes() && name.is_some_and(|name| column.distinct_with(name) == column.distinct())
+        };
+        students.sort_by_cached_key(|column| {
+            (!is_ticket(column), !column.is_name, column.shape.holds_marks(), Reverse(column.distinct()))
+        });
         let (student, subject) = students.into_iter().find_map(|student| {
             let others = self.columns.iter().filter(|subject| subject.index != student.index && !subject.is_name);
             let mut subjects = others.filter(|subject| student.distinct().max(subject.distinct()) >= most_distinct);
@@ -228,8 +240,7 @@ fn has_row_for_each(student: &Column, subject: &Column) -> bool {
     if !(is_grid || may_name_subjects) || 2 * combinations < student.filled {
         return false;
     }
-    let found: HashSet<_> = student.values.iter().zip(&subject.values).filter(|pair| pair.0.is_some()).collect();
-    let twice = student.filled - found.len();
+    let twice = student.filled - student.distinct_with(subject);
     let by_chance = student.equal_pairs() * subject.equal_pairs() / pairs(subject.filled);
     let is_rare = 20 * twice <= student.filled;
     // Resits make some repeats, but far fewer than two unrelated columns would have.

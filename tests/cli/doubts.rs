@@ -62,7 +62,7 @@ fn the_remedy_for_an_absentee_spares_an_honest_zero() {
     assert!(warning(&text, "", "many_zeros").contains("with --exclude 201;"));
     assert_clean(&text, "--exclude 201");
 
-    let status = |n: usize| if n % 20 == 0 { "ill" } else { "sat" };
+    let status = |n: usize| if n.is_multiple_of(20) { "ill" } else { "sat" };
     let text = table("status,score", 41, |n| format!("{},{}", status(n), n % 20)) + "sat,0\nsat,7\n";
     assert!(warning(&text, "", "many_zeros").contains("with --where 'status!=ill';"));
     assert_clean(&text, "--where 'status!=ill'");

@@ -128,6 +128,7 @@ fn what_may_be_wrong_is_a_warning_that_names_it() {
         (names_only("Best,91\nWorst,35\n"), "", "doubtful_row", "line 15"),
         (sheet("", &students(5..6)), "", "repeated_values", "T1006"),
         (format!("Ticket,Pupil,score,subject\n{by_subject}"), "", "repeated_values", "--by subject"),
+        (format!("Ticket,Pupil,score,subject\n{by_subject}"), "", "repeated_values", "T1001"),
         (students(0..12), "--score 63", "header_like_student", "T1001"),
         (format!("id,name,score,id,name,score\n{side_by_side}"), "--id @1 --score @3", "second_block", "@4"),
     ] {
