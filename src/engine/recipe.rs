@@ -103,7 +103,12 @@ impl Recipe {
             && self.steps.rounding.is_none()
     }
 
-        /// Whether all parts are just weighted and added up.
+    /// Whether a student needn't have a mark in every part.
+    pub(crate) fn allows_gaps(&self) -> bool {
+        self.steps.is_partial || self.drops_parts()
+    }
+
+    /// Whether all parts are just weighted and added up.
     pub(crate) fn is_weighted_sum(&self) -> bool {
         let is_scaled = self.parts.iter().any(|part| part.scale != self.scale_divisor);
         !is_scaled && !self.steps.is_mean && !self.drops_parts()
@@ -115,7 +120,6 @@ impl Recipe {
         let divisor = self.scale_divisor * if self.steps.is_mean { weights } else { self.weight_divisor };
         self.parts.iter().map(move |part| (part.product as f64 / divisor as f64).abs())
     }
-
 
     /// Whether a missed paper adds nothing to a total, and so counts as 0.
     pub(crate) fn counts_absence_as_zero(&self) -> bool {

@@ -41,6 +41,12 @@ impl Pivoted {
         (row != NONE).then_some(row as usize)
     }
 
+    /// The column of the long table that a field comes from.
+    fn long_column(&self, field: usize) -> usize {
+        let name = self.header.names[..self.kept.len()].get(field);
+        self.long.names.iter().position(|own| Some(own) == name).unwrap_or(self.mark_column)
+    }
+
     /// Where the long table has a student's mark in a `field`, or else their first row.
     pub(super) fn origin(&self, line: u64, field: Option<usize>) -> (&Part, u64) {
         let student = line as usize - 1;
@@ -67,14 +73,13 @@ impl Source for Pivoted {
         Box::new(PivotedReader { table: self, chunk: Chunk::default() })
     }
 
-        fn percentages_in(&self, field: usize) -> u64 {
-        self.long.percentages_in(self.kept.get(field).copied().unwrap_or(self.mark_column))
+    fn percentages_in(&self, field: usize) -> u64 {
+        self.long.percentages_in(self.long_column(field))
     }
 
     fn shows_percentage(&self, line: u64, field: usize) -> bool {
         let (part, line) = self.origin(line, Some(field));
-        let column = self.kept.get(field).copied().unwrap_or(self.mark_column);
-        part.field(column).is_some_and(|field| part.source.shows_percentage(line, field))
+        part.field(self.long_column(field)).is_some_and(|field| part.source.shows_percentage(line, field))
     }
 
     fn add_notes(&self, _: &UsedFields, _: &dyn Fn(u64) -> Location, notes: &mut Notes) {

@@ -86,6 +86,13 @@ impl Chooser<'_> {
     fn choose(&self) -> Result<Chosen> {
         let mut notes = Notes::default();
         let (settings, mut key) = (&*self.plan.settings, self.plan.key.clone());
+        // The marks of a pivoted table are its subjects.
+        if let ([score], Some(pivot)) = (&key.score[..], &settings.pivot)
+            && fold_name(&score.column) == fold_name(&pivot.mark)
+            && find_column(self.names, &score.column, "score").is_err()
+        {
+            key.score.clear();
+        }
         let mut scores = self.find_all(key.score.iter().map(|part| &part.column), "score");
         let is_joined = !self.cohort.joined.id.is_empty();
         let mut id = if is_joined { self.cohort.joined.id.clone() } else { self.find_all(&key.id, "id") };

@@ -162,7 +162,7 @@ fn in_total(reading: &Reading<'_>, parts: &[(&Scale, f64)]) -> Option<(String, R
     let other = quoted(&reading.cohort.names[largest.0.column]);
     let example =
         format!("{}, and is added to {other}, which reaches {}", dwarfed.first_fraction()?, largest.0.full_marks());
-        // A weight would not rescale a part of a mean, or one that competes for the best few.
+    // A weight would not rescale a part of a mean, or one that competes for the best few.
     if !reading.roles.recipe.is_weighted_sum() {
         let given = &reading.plan.settings.out_of;
         let maximum = |(part, &(scale, _)): (usize, &(&Scale, f64))| match given.get(part).or(given.first()) {

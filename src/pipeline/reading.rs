@@ -77,7 +77,7 @@ impl<'a> Reading<'a> {
             .then(|| Access::new(&self.plan.rule, self.roles.score_order, &self.roles.class_of_condition))
     }
 
-    fn notation_of(&self, batch: &Batch<'_>, column: usize) -> (DecimalMark, Option<DateFormat>) {
+    pub(super) fn notation_of(&self, batch: &Batch<'_>, column: usize) -> (DecimalMark, Option<DateFormat>) {
         (self.formats.of(batch.part_index, column), self.formats.dates_of(column))
     }
 

@@ -122,7 +122,9 @@ impl<'a> ColumnParser<'a> {
             (Value::Invalid(why), _) if self.numeric.holds != Holds::Numbers => {
                 match dates::parse_with(cell, self.dates, zones) {
                     // A time of day can't be compared with a condition's date.
-                    Some((_, DateClue::Proves(DateFormat::Time))) if self.numeric.role.is_condition() => {
+                    Some((_, DateClue::Proves(DateFormat::Time | DateFormat::Minutes)))
+                        if self.numeric.role.is_condition() =>
+                    {
                         Fault::Date { column }
                     }
                     Some((date, clue)) => return self.record_date(row, date, clue),

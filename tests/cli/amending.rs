@@ -22,7 +22,7 @@ fn rooms(scratch: &Scratch, file: &str) -> BTreeMap<String, String> {
 #[test]
 fn a_kept_table_in_any_format_moves_nobody_for_a_newcomer() {
     let scratch = Scratch::with(year());
-    scratch.put("later.csv", year() + "s40,F,99\n");
+    scratch.put("later.csv", year() + "s40,F,60\n");
     scratch.split(&format!("in.csv {RULE} -o first.csv --summary first.json"));
     for format in ["tsv", "xlsx", "parquet"] {
         scratch.split(&format!("in.csv {RULE} -o first.{format}"));
@@ -85,7 +85,7 @@ fn a_long_table_gives_what_the_wide_one_does_in_any_format_and_when_joined() {
     for format in ["parquet", "xlsx"] {
         scratch.split(&format!("long.csv --score mark --duplicates allow --prefix old_ -o long.{format}"));
     }
-    for input in ["long.csv", "roll.csv --join long.csv", "long.parquet", "long.xlsx"] {
+    for input in ["long.csv", "roll.csv --join long.csv", "long.parquet", "long.xlsx --score mark"] {
         scratch.split(&format!("{input} --pivot subject=mark -o out.csv"));
         assert_eq!(scratch.column("out.csv", "placement_score"), ["145.5", "", "150"], "{input}");
     }

@@ -252,7 +252,12 @@ fn joined_files_are_never_replaced() {
 fn too_large_a_file_is_refused_unread() {
     let scratch = roll_with(&[("marks.csv", &format!("id,score\n{}", "01,9\n".repeat(100_000)))]);
     std::fs::File::options().write(true).open(scratch.path("marks.csv")).unwrap().set_len(513 << 20).unwrap();
-    assert_refused(&scratch, "in.csv --join marks.csv", "past_limit", "marks.csv: joined files are held in memory");
+    assert_refused(
+        &scratch,
+        "in.csv --join marks.csv",
+        "past_limit",
+        "marks.csv: joined, kept and pivoted tables are held",
+    );
 }
 
 #[test]

@@ -128,6 +128,7 @@ fn what_may_be_wrong_is_a_warning_that_names_it() {
         (names_only("Best,91\nWorst,35\n"), "", "doubtful_row", "line 15"),
         (sheet("", &students(5..6)), "", "repeated_values", "T1006"),
         (format!("Ticket,Pupil,score,subject\n{by_subject}"), "", "repeated_values", "--by subject"),
+        (format!("Ticket,Pupil,score,subject\n{by_subject}"), "", "repeated_values", "T1001"),
         (students(0..12), "--score 63", "header_like_student", "T1001"),
         (format!("id,name,score,id,name,score\n{side_by_side}"), "--id @1 --score @3", "second_block", "@4"),
     ] {
@@ -169,7 +170,7 @@ fn a_range_makes_other_marks_bad_once_the_decimal_mark_is_known() {
 fn a_hint_offers_only_what_is_right() {
     let of = |text: String| hint(&Scratch::with(text), "in.csv");
     assert!(of(sheet("", "T1,Mo,SD\nT2,Ni,ร\nT3,Oz,sd\n")).ends_with("with --absent SD --absent ร"));
-    assert!(of("id,score\na,A\nb,B+\nc,C\n".into()).starts_with("letter grades"));
+    assert!(of("id,score\na,A\nb,B+\nc,C\n".into()).starts_with("if these are grades"));
     assert!(of("id,score\na,2026-03-02\nb,2026-03-03\n".into()).contains("choose another with --score"));
     assert!(!of(sheet("", "T1,Mo,8O\n")).contains("--absent"));
     assert!(of("id,subject,score\na,art,1\na,maths,2\n".into()).contains("--by subject"));
