@@ -16,7 +16,7 @@ use crate::rows::{
 };
 use crate::summary::{Condition, Key, ScorePart, TieBreak};
 use crate::table::header::{no_header, two_header_rows};
-use crate::table::{Columns, SampleRow, find_id_columns};
+use crate::table::{Columns, SampleRow, find_column, find_id_columns};
 use crate::text::{fold_name, fold_spacing, quoted, trim};
 
 /// The columns as the parser needs them, and as the summary names them.
