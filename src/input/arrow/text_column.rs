@@ -30,7 +30,7 @@ impl<'a> TextColumn<'a> {
         (&bytes[start..], length as usize)
     }
 
-    /// That of each row, or 0 for an empty text. Every view holds it.
+    /// The first byte of each row's text, or 0 for an empty text. Every view holds it.
     pub(crate) fn first_bytes(self) -> impl Iterator<Item = u8> {
         self.views.iter().map(|view| view.prefix.to_ne_bytes()[0])
     }

@@ -26,8 +26,8 @@ const MAX_SLICES: usize = 1 << 14;
 /// How a row group is read.
 pub(super) struct Slices {
     pub rows: usize,
-    /// One for each leaf, or none if the group is read whole. A leaf whose pages can't be found is read whole too,
-    /// which gives the error only if it is used.
+    /// The pages of each leaf, or none if the group is read whole. A leaf whose pages can't be found is read whole
+    /// too, which gives the error only if it is used.
     indexes: Vec<Option<PageIndex>>,
 }
 

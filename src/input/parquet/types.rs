@@ -41,12 +41,12 @@ pub(crate) const NULL: Scalar = Scalar::Arrow(Arrow::Null);
 impl ColumnType {
     /// `arrow` is the column in the file's Arrow schema, which knows some types that Parquet lacks.
     pub(super) fn new(stored: &ParquetType, arrow: Option<&ipc::Field>) -> Self {
-        let mut own = Self::of(stored);
-        let (scalars, hints) = (own.scalars_mut(), arrow.map(arrow_leaves).unwrap_or_default());
+        let mut column = Self::of(stored);
+        let (scalars, hints) = (column.scalars_mut(), arrow.map(arrow_leaves).unwrap_or_default());
         if scalars.len() == hints.len() {
             scalars.into_iter().zip(hints).for_each(|(scalar, hint)| scalar.refine(hint));
         }
-        own
+        column
     }
 
     fn of(stored: &ParquetType) -> Self {
@@ -134,8 +134,8 @@ impl Scalar {
             |hint: &ipc::Timestamp| hint.timezone.as_ref().filter(|zone| !zone.is_empty()).map(|_| "+00:00".into());
         match (self, hint) {
             (Self::Int96 { is_utc }, Some(ipc::Type::Timestamp(hint))) => *is_utc = utc(hint).is_some(),
-            (Self::Arrow(own), Some(hint)) => {
-                *own = match (&*own, hint) {
+            (Self::Arrow(stored), Some(hint)) => {
+                *stored = match (&*stored, hint) {
                     (Arrow::FixedSizeBinary(16), ipc::Type::Int(int)) if int.is_signed => Arrow::Int128,
                     (Arrow::FixedSizeBinary(16), ipc::Type::Int(_)) => Arrow::UInt128,
                     (Arrow::FixedSizeBinary(2), ipc::Type::FloatingPoint(_)) => Arrow::Float16,

@@ -139,7 +139,7 @@ fn big_endian(bytes: &[u8]) -> Decoded<i128> {
     Ok(bytes.iter().try_fold(sign, push).ok_or_else(|| does_not_fit("a decimal of more than 38 digits"))?)
 }
 
-/// Big-endian.
+/// The integer as `length` big-endian bytes.
 fn bytes(integer: i128, length: usize) -> Vec<u8> {
     (0..length).rev().map(|byte| (integer >> (8 * byte).min(127)) as u8).collect()
 }

@@ -17,7 +17,7 @@ pub(super) struct InputColumn {
     /// Its field in the output's Arrow schema, if it has one.
     pub arrow: Option<ipc::Field>,
     pub change: Change,
-    /// For each part, one for each leaf.
+    /// For each part, where it has the values of each of the output's leaves.
     pub sources: Vec<Vec<LeafSource>>,
 }
 
@@ -58,10 +58,10 @@ impl InputColumn {
         }
 
         let all_agree = parts.iter().all(|part| part.column().stored == first.stored);
-        let own_type =
+        let part_type =
             |part: &PartColumn<'_>| if all_agree { first.stored.clone() } else { part.file.held_type(part.field) };
-        let own_types = Vec::from_iter(parts.iter().map(own_type));
-        let wide = widest(name, parts, &own_types)?;
+        let part_types = Vec::from_iter(parts.iter().map(part_type));
+        let wide = widest(name, parts, &part_types)?;
         let change = if wide == first.stored {
             Change::None
         } else if wide.shape == first.stored.shape {
@@ -73,17 +73,17 @@ impl InputColumn {
         let keeps_arrow = change == Change::None && parts.iter().all(|part| part.column().arrow == first.arrow);
         let arrow = first.arrow.clone().filter(|_| keeps_arrow).or_else(|| schema::arrow_field(name, &wide));
         let sources =
-            parts.iter().zip(&own_types).map(|(part, own)| leaf_sources(own, &wide, part.column().leaves.start));
+            parts.iter().zip(&part_types).map(|(part, narrow)| leaf_sources(narrow, &wide, part.column().leaves.start));
         Ok(Self { parquet_type: parquet_type(name, parts, &wide)?, arrow, change, sources: sources.collect() })
     }
 }
 
-fn widest(name: &str, parts: &[PartColumn<'_>], own_types: &[ColumnType]) -> Result<ColumnType> {
-    let mut wide = own_types[0].clone();
-    for (index, own) in own_types.iter().enumerate().filter(|(_, own)| **own != own_types[0]) {
-        wide = widen(&wide, own).ok_or_else(|| {
-            let side = |index: usize| (&*parts[index].file.store.name, &own_types[index].shape);
-            let earlier = own_types[..index].iter().position(|earlier| widen(earlier, own).is_none());
+fn widest(name: &str, parts: &[PartColumn<'_>], part_types: &[ColumnType]) -> Result<ColumnType> {
+    let mut wide = part_types[0].clone();
+    for (index, narrow) in part_types.iter().enumerate().filter(|(_, narrow)| **narrow != part_types[0]) {
+        wide = widen(&wide, narrow).ok_or_else(|| {
+            let side = |index: usize| (&*parts[index].file.store.name, &part_types[index].shape);
+            let earlier = part_types[..index].iter().position(|earlier| widen(earlier, narrow).is_none());
             types_differ(name, side(index), side(earlier.unwrap_or(0))).with_remedy(HINT)
         })?;
     }

@@ -42,7 +42,7 @@ const ROW_GROUP_BYTES: usize = 32 << 20;
 pub(super) struct ParquetTable<'a> {
     layout: &'a Layout<'a>,
     target: &'a Target,
-    /// Present if every input is Parquet.
+    /// The files to copy column chunks from, if every input is Parquet.
     originals: Option<Originals<'a>>,
     new_columns: Vec<NewColumn>,
     /// The output's leaves: first the input columns', and then one for each new column.
@@ -114,7 +114,7 @@ impl<'a> ParquetTable<'a> {
 
 #[derive(Default)]
 pub(super) struct Prepared {
-    /// One for each new column, or none if the batch keeps no rows.
+    /// The pages of each new column, or none if the batch keeps no rows.
     pages: Vec<Pages>,
     /// The input's chunks, if the batch ends a row group that is copied.
     copies: Option<Vec<InputChunk>>,

@@ -43,7 +43,7 @@ pub(super) fn parquet_type(name: &str, column: &ColumnType, examples: &[(&Scalar
 
 fn primitive(name: &str, repetition: Repetition, scalar: &Scalar, examples: &[(&Scalar, &Type)]) -> Result<Type> {
     let stored_as = |physical| Type::primitive_type_builder(name, physical).with_repetition(repetition);
-    let example = examples.iter().find(|(own, _)| *own == scalar).map(|&(_, stored)| stored);
+    let example = examples.iter().find(|(found, _)| *found == scalar).map(|&(_, stored)| stored);
     if let Some(Type::PrimitiveType { basic_info, physical_type, type_length, scale, precision }) = example {
         let builder = stored_as(*physical_type).with_length(*type_length).with_scale(*scale).with_precision(*precision);
         let builder = builder.with_converted_type(basic_info.converted_type());
@@ -99,7 +99,7 @@ fn field(name: &str, column: &ColumnType) -> arrow::Field {
         }
         Shape::List(item) => Arrow::List(Box::new(field("element", item))),
         Shape::Map(entry) => Arrow::Map(Box::new(field("key_value", entry)), false),
-        Shape::Struct(fields) => Arrow::Struct(fields.iter().map(|(name, own)| field(name, own)).collect()),
+        Shape::Struct(fields) => Arrow::Struct(fields.iter().map(|(name, inner)| field(name, inner)).collect()),
     };
     arrow::Field::new(name.into(), dtype, column.nullable)
 }

@@ -97,7 +97,7 @@ pub(super) fn places(arrow: &Arrow) -> u32 {
 
 /// A struct's field, and how many leaves come before it.
 fn field<'a>(fields: &'a [(String, ColumnType)], name: &str) -> Option<(usize, &'a ColumnType)> {
-    let position = fields.iter().position(|(own, _)| own == name)?;
+    let position = fields.iter().position(|(found, _)| found == name)?;
     Some((fields[..position].iter().map(|(_, field)| field.leaf_count()).sum(), &fields[position].1))
 }
 
@@ -111,31 +111,32 @@ pub(super) struct LeafSource {
     pub scalar: Scalar,
 }
 
-/// One for each leaf of `wide`, which was widened from `own`, whose leaves start at `first_leaf`.
-pub(super) fn leaf_sources(own: &ColumnType, wide: &ColumnType, first_leaf: usize) -> Vec<LeafSource> {
-    sources_within(own, wide, first_leaf, Vec::new(), 0)
+/// One for each leaf of `wide`, which was widened from `narrow`, whose leaves start at `first_leaf`.
+pub(super) fn leaf_sources(narrow: &ColumnType, wide: &ColumnType, first_leaf: usize) -> Vec<LeafSource> {
+    sources_within(narrow, wide, first_leaf, Vec::new(), 0)
 }
 
 /// `levels` are those of the nulls and empty lists on the way here, and `level` is the output's for getting here.
 fn sources_within(
-    own: &ColumnType,
+    narrow: &ColumnType,
     wide: &ColumnType,
     leaf: usize,
     mut levels: Vec<i16>,
     level: i16,
 ) -> Vec<LeafSource> {
-    if own.nullable {
+    if narrow.nullable {
         levels.push(level);
     }
     let level = level + i16::from(wide.nullable);
-    match (&own.shape, &wide.shape) {
-        (Shape::List(own), Shape::List(wide)) | (Shape::Map(own), Shape::Map(wide)) => {
+    match (&narrow.shape, &wide.shape) {
+        (Shape::List(narrow), Shape::List(wide)) | (Shape::Map(narrow), Shape::Map(wide)) => {
             levels.push(level);
-            sources_within(own, wide, leaf, levels, level + 1)
+            sources_within(narrow, wide, leaf, levels, level + 1)
         }
-        (Shape::Struct(own), Shape::Struct(wide)) => {
+        (Shape::Struct(narrow), Shape::Struct(wide)) => {
             let sources = |(name, wide): &(String, ColumnType)| {
-                field(own, name).map(|(before, own)| sources_within(own, wide, leaf + before, levels.clone(), level))
+                field(narrow, name)
+                    .map(|(before, narrow)| sources_within(narrow, wide, leaf + before, levels.clone(), level))
             };
             wide.iter().filter_map(sources).flatten().collect()
         }
