@@ -17,7 +17,7 @@ mod plan;
 mod read;
 mod reading;
 mod remedies;
-mod score_column;
+
 mod sections;
 mod students;
 mod summarize;

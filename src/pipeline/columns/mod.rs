@@ -1,23 +1,26 @@
 //! Finding the columns that the user named, and choosing those that they didn't.
 
+mod conditions;
+mod header;
+mod score_column;
+
 use std::cell::{OnceCell, RefCell};
 
+pub(super) use self::header::check_unmerged;
+use super::Plan;
 use super::plan::scoring;
-use super::{Plan, score_column};
-
 use crate::error::{Code, Error, ErrorKind, Result};
 use crate::input::Cohort;
 use crate::note::{NoteCode, Notes};
-use crate::options::{Bound, DecimalMark, LineRange, Operator, SummaryRows, Trait};
+use crate::options::{DecimalMark, LineRange, SummaryRows, Trait};
 use crate::remedy::Remedy;
 use crate::rows::{
-    AbsentMarkers, Cell, ColumnRoles, Formats, Holds, Notations, NumericColumn, PlaceNames, Role, Test, TextTest,
-    Value, dates, number, words,
+    AbsentMarkers, Cell, ColumnRoles, Formats, Holds, Notations, NumericColumn, PlaceNames, Role, Test, Value, dates,
+    words,
 };
-use crate::summary::{Condition, Key, ScorePart, TieBreak};
-use crate::table::header::{no_header, two_header_rows};
+use crate::summary::{Key, ScorePart, TieBreak};
 use crate::table::{Columns, SampleRow, find_column, find_id_columns};
-use crate::text::{fold_name, fold_spacing, quoted, trim};
+use crate::text::{fold_name, quoted};
 
 /// The columns as the parser needs them, and as the summary names them.
 pub(crate) struct Chosen {
@@ -50,26 +53,6 @@ pub(crate) fn choose(plan: &Plan<'_>, cohort: &Cohort) -> Result<Chosen> {
         Some(file) if error.kind() == ErrorKind::Usage => error.in_file(file).in_sheet(cohort.parts[0].sheet.clone()),
         _ => error,
     })
-}
-
-/// The key's conditions on their `columns`. The columns that must be parsed are added to `numeric`.
-fn tests(key: &Key, columns: &[usize], numeric: &mut Vec<NumericColumn>) -> Result<Vec<Test>> {
-    let mut tests = Vec::new();
-    for (condition, &column) in key.conditions().zip(columns) {
-        let (holds, bound) = match condition.bound(&key.points)? {
-            Bound::Text => {
-                tests.push(Test::Text(TextTest::new(column, condition.operator == Operator::Equal, &condition.value)));
-                continue;
-            }
-            Bound::Number(number) => (Holds::Numbers, number),
-            Bound::Date(moment) if condition.value.contains(':') => (Holds::Dates, moment),
-            Bound::Date(day) => (Holds::Days, day),
-        };
-        let role = if tests.len() < key.filter.len() { Role::Filter } else { Role::Requirement };
-        tests.push(Test::between(numeric.len(), condition.operator, bound, holds == Holds::Days));
-        numeric.push(NumericColumn { dates: condition.dates, ..NumericColumn::new(column, role, holds) });
-    }
-    Ok(tests)
 }
 
 struct Chooser<'a> {
@@ -105,7 +88,9 @@ impl Chooser<'_> {
         let balance = self.find_all(&settings.balance, "balance");
         let mut tested = self.find_all(key.filter.iter().map(|condition| &condition.column), "where");
         let filtered = tested.clone();
-        key.require.iter_mut().for_each(|condition| self.keep(self.take_class(condition)).unwrap_or(()));
+        for condition in &mut key.require {
+            self.keep(self.take_class(condition));
+        }
         tested.extend(self.find_all(key.require.iter().map(|condition| &condition.column), "require"));
         let choices = self.find_all(&key.choice, "choice");
         let fixed = self.find_all(&settings.fixed, "fixed");
@@ -181,7 +166,7 @@ impl Chooser<'_> {
         let mut numeric: Vec<_> = scores.into_iter().zip(ranges).zip(&key.score).map(score).collect();
         numeric.extend(tie_breaks.into_iter().zip(&key.tie_break).map(|(column, own)| self.tie_break(column, own)));
         numeric.extend(count.map(|column| NumericColumn::new(column, Role::Count, Holds::Numbers)));
-        let tests = tests(&key, &tested, &mut numeric)?;
+        let tests = conditions::tests(&key, &tested, &mut numeric)?;
         // The rows of a pivoted table were judged when it was long.
         let is_pivoted = self.cohort.pivoted().is_some();
         let roles = ColumnRoles {
@@ -215,40 +200,6 @@ impl Chooser<'_> {
         }
         check_unmerged(self.cohort, &roles)?;
         Ok(Chosen { roles, key, notes })
-    }
-
-    /// Takes the class off the column of a requirement such as `science:maths>=60`, unless a column has that very name.
-    fn take_class(&self, condition: &mut Condition) -> Result<()> {
-        let classes = &self.plan.classes;
-        let is_class = |&(colon, _): &(usize, &str)| {
-            let name = &condition.column[..colon];
-            let exact = classes.iter().position(|class| class == trim(name));
-            Some((exact.or_else(|| classes.iter().position(|class| fold_spacing(class) == fold_spacing(name)))?, colon))
-        };
-        let is_column = self.without_values().find(&condition.column, "require").is_ok();
-        let Some((class, colon)) =
-            condition.column.match_indices(':').filter(|_| !is_column).find_map(|colon| is_class(&colon))
-        else {
-            return Ok(());
-        };
-        let name = quoted(&classes[class]);
-        if class + 1 == classes.len() {
-            return Err(Error::new(Code::BadRule, format!("{name} takes the rest, so it can have no condition"))
-                .with_remedy("name a further class after it, for those who fail"));
-        }
-        if self.plan.saved.is_some() && condition.class.as_ref() != Some(&classes[class]) {
-            return Err(Error::new(Code::BadRule, format!("the saved lines have no such condition for {name}"))
-                .with_remedy("leave it out"));
-        }
-        condition.class = Some(classes[class].clone());
-        condition.column = trim(&condition.column[colon + 1..]).into();
-        Ok(())
-    }
-
-    /// The class that a condition holds for. Of two classes, a condition for the first holds for all that have any.
-    fn only_class(&self, condition: &Condition) -> Option<usize> {
-        let classes = &self.plan.classes;
-        classes.iter().position(|class| condition.class.as_ref() == Some(class)).filter(|_| classes.len() > 2)
     }
 
     fn check_faults(&self) -> Result<()> {
@@ -338,43 +289,4 @@ impl Chooser<'_> {
         );
         Ok(found.column)
     }
-
-    fn looks_like_a_score(&self, column: usize) -> bool {
-        let name = self.names[column].as_bytes();
-        !name.is_empty()
-            && (number::is_number(Cell::Text(name)) || AbsentMarkers::new(&self.plan.key.absent).has_word(name))
-    }
-
-    /// If the first student were taken for the header, they would vanish.
-    fn check_is_a_name(&self, roles: &ColumnRoles, column: usize, asked_as: &str) -> Result<()> {
-        let name = &self.names[column];
-        if self.cohort.parts[0].header().row.is_some()
-            && self.looks_like_a_score(column)
-            && fold_name(asked_as) != fold_name(name)
-        {
-            return Err(Error::new(
-                Code::BadHeader,
-                format!("the score column's name is {}, which looks like a student's score", quoted(name)),
-            )
-            .with_remedy(roles.by_position(no_header()))
-            .or_remedy(Remedy::new("if that is its name, give it whole").set("score", name.as_str())));
-        }
-        Ok(())
-    }
-}
-
-/// A name that stands over several columns would pass for that of the first.
-pub(super) fn check_unmerged(cohort: &Cohort, roles: &ColumnRoles) -> Result<()> {
-    for column in roles.id.iter().copied().chain(roles.numeric_columns()).chain(roles.category_columns()) {
-        for part in &cohort.parts {
-            if let (Some(field), Some(row)) = (part.field(column), part.header().row)
-                && part.header().merged.contains(&field)
-            {
-                let cause = format!("the header {} is merged across several columns", quoted(&roles.names[column]));
-                let error = Error::new(Code::BadHeader, cause).in_file(&part.name).in_sheet(part.sheet.clone());
-                return Err(error.with_remedy(roles.by_position(two_header_rows(row.lines().0))));
-            }
-        }
-    }
-    Ok(())
 }

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::Plan;
 use crate::control::Stage;
 use crate::error::{Code, Error, Result};
 use crate::input::{Batch, Cohort};
 use crate::options::DecimalMark;
+use crate::pipeline::Plan;
 use crate::remedy::Remedy;
 use crate::rows::{AbsentMarkers, Cell, Cells, ColumnContents, Value, number, words};
 use crate::table::{ColumnShape, Columns, Shape, layout, listed};
