@@ -19,11 +19,11 @@ named_enum! {
 /// Declares each code with the noun that its count goes with, if any, and what is said of that. A code with a remedy
 /// is a warning.
 macro_rules! note_codes {
-    ($($(#[$doc:meta])+ $variant:ident = $name:literal, $noun:literal, $statement:literal $(, $remedy:expr)?;)+) => {
+    ($($variant:ident = $name:literal, $noun:literal, $statement:literal $(, $remedy:expr)?;)+) => {
         named_enum! {
-            /// The stable name of a [`Note`](crate::note::Note).
+            /// The stable name of a [`Note`](crate::note::Note). Each is shown with the words of its message.
             pub enum NoteCode {
-                $($(#[$doc])+ $variant = $name,)+
+                $(#[doc = concat!("`", $noun, " ", $statement, "`")] $variant = $name,)+
             }
         }
 
@@ -46,150 +46,94 @@ macro_rules! note_codes {
 
 // Programs can see the order of these, so a new code goes last.
 note_codes! {
-    /// Students have no score, or lack a part of their total.
     Absent = "absent", "student", "left unplaced for want of a score";
-    /// Groups are nearly the same text.
     CaseVariants = "case_variants", "group", "kept apart from another that is written nearly the same",
         "if they are one group, write it one way";
-    /// A row looks unlike a student's, and was placed all the same.
     DoubtfulRow = "doubtful_row", "row", "unlike the students', placed all the same",
         Remedy::new("name the students' rows").ask("rows", "FIRST-LAST");
-    /// Rows were set aside because their ID repeats.
     Duplicates = "duplicates", "row", "left unplaced because another row with the same ID counts";
-    /// A class has no students.
     EmptyClass = "empty_class", "class", "left empty";
-    /// An excluded ID matches no row, or several.
     ExcludeMismatch = "exclude_mismatch", "excluded ID", "not matching exactly one row",
         "exclude each ID on its own, written as in the file";
-    /// A workbook shows a score or an ID differently from how it stores it.
     FormattedCell = "formatted_cell", "cell", "read as stored, which is not as the workbook shows it";
-    /// A spreadsheet could run a cell as a formula.
     Formula = "formula", "row", "with text that a spreadsheet could run as a formula (see --formulas)";
-    /// A legacy encoding was guessed.
     GuessedEncoding = "guessed_encoding", "file", "read in a guessed encoding (set it with --encoding)";
-    /// The score column was chosen by its content.
     GuessedScore = "guessed_score", "", "the score is taken from the only column that holds numbers",
         Remedy::new("name it").ask("score", "COL");
-    /// The header looks like a student's row.
     HeaderLikeStudent = "header_like_student", "header", "that looks like a student",
         "if it is one, give the file a header";
-    /// A workbook hides rows, which were read all the same.
     HiddenRows = "hidden_rows", "hidden row", "read like any other",
         "show them if they count, and delete them if they don't";
-    /// An ID was matched with one that differs only in leading zeros.
     LostZeros = "lost_zeros", "ID", "matched with one that differs only in leading zeros";
-    /// Scores of 0 look like absences.
     ManyZeros = "many_zeros", "", "there are suspiciously many scores of 0",
         Remedy::new("if 0 means absent, say so").add("absent", ["0"]);
-    /// An output's name promises another format than it has.
     MisleadingName = "misleading_name", "output", "named as if it had another format",
         "give it the extension of its own format";
-    /// Some scores of a column are formatted as percentages, and some are not.
     MixedPercentages = "mixed_percentages", "column",
         "in which only some marks are percentages, and 85% counts as 0.85",
         "write the whole column one way";
-    /// A row spans several lines.
     MultilineRow = "multiline_row", "row", "spanning several lines";
-    /// A cell is nearly the text of a condition.
     NearMatch = "near_match", "cell", "taken to differ from a condition's text, though nearly the same",
         "if they mean the same, write them one way";
-    /// There is no ID column.
     NoId = "no_id", "", "there is no ID column, so students are known by their number and repeats go unchecked";
-    /// No sizes were given for a group.
     NoSeats = "no_seats", "group", "left unplaced for want of sizes",
         Remedy::new("add it to the table of sizes, or give all such groups the same").ask("sizes", "N");
-    /// A group can't be split.
     NoSplit = "no_split", "group", "left unplaced because no line can be drawn";
-    /// No student meets a requirement.
     NoneEligible = "none_eligible", "requirement", "that no student meets",
         "check its value, and the scale of its column";
-    /// A joined file that gives a score lacks many of the students.
     NotJoined = "not_joined", "joined file", "lacking many students, who count as absent",
         "if each file has only some forms, put them in one folder and join that";
-    /// A row is not a student.
     NotStudent = "not_student", "row", "set aside as not a student";
-    /// An ID has no digit, where nearly all have one.
     OddId = "odd_id", "ID", "with no digit, placed all the same",
         Remedy::new("leave out an answer key or a label").ask("exclude", "ID");
-    /// A score lies far from all others.
     Outlier = "outlier", "score", "far from all others, placed all the same",
         Remedy::new("correct it, or set the possible marks").ask("range", "0..100");
-    /// A class has more students than seats.
     OverSeats = "over_seats", "class", "with more students than seats, because of a tie";
-    /// A flag replaced values of the rule file that can change a class.
     Overridden = "overridden", "option", "of the rule file dropped for a flag",
         "to keep it, give it as a flag too";
-    /// A folder holds files, or a workbook sheets, that were not read.
     PassedOver = "passed_over", "item", "not read",
         "if it holds students, name it as an input too";
-    /// Bad rows went to the rejects file.
     Rejected = "rejected", "bad row", "left out and written to the rejects file";
-    /// Values repeat in a column that looks like an ID, but was not taken for one.
     RepeatedValues = "repeated_values", "column", "that looks like an ID but repeats, so a student may count twice",
         Remedy::new("name the ID").ask("id", "COL");
-    /// A number had more than 9 decimal places.
     Rounded = "rounded", "number", "rounded to 9 decimal places";
-    /// A second block of students seems to stand beside the first.
     SecondBlock = "second_block", "file", "with what looks like a second block of students, which was not read",
         "move it below the first";
-    /// One row of a joined or kept table served several students.
     SharedId = "shared_id", "student", "given the joined or kept row of another student",
         Remedy::new("if they are two, add a second column to the ID").ask("id", "COL");
-    /// Two IDs of a cohort are nearly the same text.
     SimilarId = "similar_id", "ID", "taken for another student than one that is written nearly the same",
         "if they are one student, write the ID one way";
-    /// A sheet is hidden or holds no table, and was not read.
     SkippedSheet = "skipped_sheet", "sheet", "not read";
-    /// An output folder holds files that this run didn't write.
     StaleFiles = "stale_files", "CSV file", "in the roster folder but not from this run, so perhaps stale";
-    /// A tie left seats empty.
     UnfilledSeats = "unfilled_seats", "class", "with seats left empty by a tie";
-    /// The saved lines don't cover a group.
     UnknownGroup = "unknown_group", "group", "left unplaced for want of a saved line",
         "write the group as the saved summary does";
-    /// A row of the table of sizes matches no group.
     UnusedSizes = "unused_sizes", "row", "of --sizes-from matching no group",
         "write the group there as the cohort does, or delete the row";
-    /// A joined file has an ID that the cohort lacks.
     UnmatchedId = "unmatched_id", "ID", "in a joined file but not in the cohort, and so left out",
         "correct the ID, or add the student to the cohort";
-    /// A web page stops inside its table.
     CutShort = "cut_short", "file", "that stops inside its table, so a mark or a student may be missing",
         "save or copy it again";
-    /// The rule uses a column that a workbook hides.
     HiddenColumn = "hidden_column", "hidden column", "used all the same",
         "show it if it is the right one, and otherwise name another";
-    /// A workbook's percentages, which count as fractions of 1, meet marks or a line on another scale.
     ScaleClash = "scale_clash", "column", "of percentages beside another scale, where 85% counts as 0.85",
         "write the percentages as plain numbers";
-    /// A date lies far from all others in its column, or a column of numbers looks like dates.
     OddDate = "odd_date", "date", "in doubt, used all the same",
         "correct it, and write it as 2012-02-14";
-    /// A joined row has the name of another student.
     WrongName = "wrong_name", "joined row", "with the name of another student, so marks may have slipped",
         "correct the IDs or the names in the joined file";
-    /// An ID was matched with one that is written a little differently.
     RespelledId = "respelled_id", "ID", "matched with one that is written a little differently";
-    /// A check was left out, or made on only some rows, because of the input's size.
     Unchecked = "unchecked", "check", "not made in full, because of the input's size";
-    /// A mark is above the full marks of its part.
     AboveMaximum = "above_maximum", "mark", "above the full marks, counted all the same",
         "correct it or the full marks, unless it has bonus marks";
-    /// A missed paper counts as 0 in a total.
     PartialTotal = "partial_total", "student", "with a total in which a missed paper counts as 0 (--mean leaves it out)";
-    /// More students are fixed in a class than it has seats.
     TooManyFixed = "too_many_fixed", "class", "with more fixed students than seats",
         Remedy::new("fix fewer there, or give it more seats").ask("sizes", "N");
-    /// A class has more students than seats, some of whom were kept.
     KeptOverSeats = "kept_over_seats", "class", "with more students than seats, because earlier places were kept";
-    /// No swap could spread a value of a balanced column evenly over the sections.
     UnevenSections = "uneven_sections", "value", "that could not be spread evenly over the sections",
         "balance its column before the others, or fix fewer students to a section";
-    /// Students have no place in the kept table.
     Newcomers = "newcomers", "student", "with no place in the kept table, left to the rule";
-    /// Students who are placed in the kept table are not in the cohort.
     Gone = "gone", "student", "of the kept table no longer in the cohort";
-    /// A column of a pivoted table varies within a student, and so was left out.
     DroppedColumn = "dropped_column", "column", "left out of the pivoted table, since it varies within a student";
 }
 
