@@ -25,8 +25,7 @@ pub(super) fn guess(
     free: &[usize],
     has_id: bool,
 ) -> Result<ScoreColumn> {
-    let has_number =
-        |column: usize| columns.sample.iter().any(|row| number::is_number(Cell::Text(row.cell(column).as_bytes())));
+    let has_number = |column: usize| columns.sample.iter().any(|row| number::is_number_text(row.cell(column)));
     let is_alone = cohort.unnamed.start == 1 && cohort.joined.columns.is_empty();
     let is_row_number =
         |column: usize| !is_alone && ColumnShape::of(columns.sample, column).is_some_and(|shape| shape.is_serial);
@@ -61,33 +60,12 @@ pub(super) fn guess(
     }
     match Vec::from_iter(numeric)[..] {
         [column] if allowed == 1 => Ok(ScoreColumn { column, is_guessed: true }),
-        [] => Err(unsure(
-            Code::MissingColumn,
-            "no column has a usual name for a score, or holds marks",
-            cohort,
-            columns,
-            free,
-            &plan.key.absent,
-        )),
-        ref several => Err(unsure(
-            Code::AmbiguousColumn,
-            "no column has a usual name for a score; these hold numbers",
-            cohort,
-            columns,
-            several,
-            &plan.key.absent,
-        )),
+        [] => Err(unsure(Code::MissingColumn, plan, cohort, columns, free)),
+        ref several => Err(unsure(Code::AmbiguousColumn, plan, cohort, columns, several)),
     }
 }
 
-fn unsure(
-    code: Code,
-    cause: &str,
-    cohort: &Cohort,
-    columns: Columns<'_>,
-    candidates: &[usize],
-    absent: &[String],
-) -> Error {
+fn unsure(code: Code, plan: &Plan<'_>, cohort: &Cohort, columns: Columns<'_>, candidates: &[usize]) -> Error {
     let header_line = cohort.parts[0].header().row.map_or(0, |row| row.lines().0);
     if header_line > 0 && layout::header_is_like_student(columns.names, columns.sample) {
         let unnamed = Columns { names: &[], ..columns }.list(candidates);
@@ -102,12 +80,14 @@ fn unsure(
             .with_remedies(listed(candidates).map(without_header))
             .or_remedy(Remedy::new("otherwise give the header's line").ask("header_row", "N"));
     }
-    let absent = AbsentMarkers::new(absent);
+    let absent = AbsentMarkers::new(&plan.key.absent);
     let with_absences = |(remedy, column): (Remedy, usize)| match contents(columns, column, &absent).few_absences() {
         Some(words) => remedy.add("absent", words),
         None => remedy,
     };
-    let error = Error::new(code, format!("{cause}: {}", columns.list(candidates)));
+    let finding = if code == Code::MissingColumn { ", or holds marks" } else { "; these hold numbers" };
+    let error =
+        Error::new(code, format!("no column has a usual name for a score{finding}: {}", columns.list(candidates)));
     if code == Code::MissingColumn {
         return error.with_remedies(columns.choices(&[], "score"));
     }

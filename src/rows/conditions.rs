@@ -1,16 +1,12 @@
 //! Testing the cells of a column against a condition.
 
-use super::text_cache::{TextCache, UNKNOWN};
+use super::text_cache::TextCache;
 use super::{Cell, Cells, dates, fingerprint, is_nearly_same, number};
 use crate::engine::Score;
 use crate::engine::date::DateFormat;
 use crate::engine::key::ABSENT;
 use crate::options::{DecimalMark, Operator};
 use crate::text::{normalize, trim, trim_bytes};
-
-/// A worker remembers the likeness of up to this many texts, of up to this many bytes each.
-const MAX_REMEMBERED: usize = 1 << 14;
-const MAX_REMEMBERED_BYTES: usize = 256;
 
 /// A condition on a column of the cohort.
 #[derive(Clone, Debug)]
@@ -74,13 +70,10 @@ impl TextTest {
         near: &mut Vec<(usize, usize)>,
         known: &mut TextCache,
     ) {
-        let (mut likenesses, mut decoded, mut formatted) = (Vec::new(), Vec::new(), Vec::new());
-        let mut scratch = Vec::new();
-        known.find_short(cells, self.column, &mut likenesses);
-        for (row, likeness) in likenesses.iter_mut().enumerate().filter(|(_, likeness)| **likeness == UNKNOWN) {
-            let text = cells.cell(row, self.column, &mut decoded).text(&mut formatted);
-            *likeness = known.find(text).unwrap_or_else(|| self.learn(text, known, &mut scratch));
-        }
+        let (mut likenesses, mut scratch) = (Vec::new(), Vec::new());
+        known.map_column(cells, self.column, &mut likenesses, |text| {
+            self.likeness(trim_bytes(text), &mut scratch) as u32
+        });
         for (failed, &likeness) in failed.iter_mut().zip(&likenesses) {
             *failed |= if (likeness == Likeness::Same as u32) == self.wants_equal { 0 } else { bit };
         }
@@ -88,14 +81,6 @@ impl TextTest {
             let rows = (0..likenesses.len()).filter(|&row| likenesses[row] == Likeness::Near as u32);
             near.extend(rows.map(|row| (row, self.column)));
         }
-    }
-
-    fn learn(&self, text: &[u8], known: &mut TextCache, scratch: &mut Vec<u8>) -> u32 {
-        let likeness = self.likeness(trim_bytes(text), scratch) as u32;
-        if known.len() < MAX_REMEMBERED && text.len() <= MAX_REMEMBERED_BYTES {
-            known.insert(text, likeness);
-        }
-        likeness
     }
 
     fn likeness(&self, text: &[u8], scratch: &mut Vec<u8>) -> Likeness {

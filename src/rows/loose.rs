@@ -11,19 +11,11 @@ use hashbrown::HashTable;
 use unicode_normalization::UnicodeNormalization;
 
 use super::JOINER;
+use super::number::ascii_digit;
 use crate::note::NoteCode;
 
 /// What a loose form has in place of spaces or dashes between two digits.
 const BREAK: u8 = b'-';
-
-/// Each script's digit zero, which its other nine follow. Normalization takes care of the wide and mathematical ones.
-const ZEROS: [u32; 58] = [
-    0x660, 0x6f0, 0x7c0, 0x966, 0x9e6, 0xa66, 0xae6, 0xb66, 0xbe6, 0xc66, 0xce6, 0xd66, 0xde6, 0xe50, 0xed0, 0xf20,
-    0x1040, 0x1090, 0x17e0, 0x1810, 0x1946, 0x19d0, 0x1a80, 0x1a90, 0x1b50, 0x1bb0, 0x1c40, 0x1c50, 0xa620, 0xa8d0,
-    0xa900, 0xa9d0, 0xa9f0, 0xaa50, 0xabf0, 0x104a0, 0x10d30, 0x11066, 0x110f0, 0x11136, 0x111d0, 0x112f0, 0x11450,
-    0x114d0, 0x11650, 0x116c0, 0x11730, 0x118e0, 0x11950, 0x11c50, 0x11d50, 0x11da0, 0x16a60, 0x16ac0, 0x16b50,
-    0x1e140, 0x1e2f0, 0x1e950,
-];
 
 /// The text without what people and spreadsheets vary: letter case, width, the script of digits, invisible marks, spaces,
 /// inner dashes and apostrophes, the zeros before its first number, a whole number's `.0`, and `'` or `="…"` around it.
@@ -173,11 +165,6 @@ fn fold_unicode(text: &str) -> String {
         }
     }
     folded
-}
-
-fn ascii_digit(c: char) -> Option<char> {
-    let zero = ZEROS[..ZEROS.partition_point(|&zero| zero <= c.into())].last()?;
-    char::from_digit(u32::from(c) - zero, 10)
 }
 
 /// Finds, among numbered texts, those that are nearly the same as another text.

@@ -56,6 +56,11 @@ pub(crate) fn is_number(cell: Cell<'_>) -> bool {
     parse(cell, DecimalMark::Point) != Err(Unreadable::NotANumber)
 }
 
+/// [`is_number`], for text.
+pub(crate) fn is_number_text(text: &str) -> bool {
+    is_number(Cell::Text(text.as_bytes()))
+}
+
 /// A number with its points and commas swapped. Anything else stays as it is.
 pub(crate) fn with_other_mark<'s>(cell: Cell<'_>, formatted: &'s mut Vec<u8>) -> &'s [u8] {
     formatted.clear();
@@ -112,12 +117,14 @@ const ZEROS: [u32; 65] = [
     0x16b50, 0x1d7ce, 0x1d7d8, 0x1d7e2, 0x1d7ec, 0x1d7f6, 0x1e140, 0x1e2f0, 0x1e950, 0x1fbf0,
 ];
 
+/// The ASCII form of a digit of another script.
+pub(super) fn ascii_digit(c: char) -> Option<char> {
+    let zero = ZEROS[..ZEROS.partition_point(|&zero| zero <= c.into())].last()?;
+    char::from_digit(u32::from(c) - zero, 10)
+}
+
 /// `None` if the text has a character that no number has.
-pub(super) fn to_ascii(text: &[u8]) -> Option<Vec<u8>> {
-    let digit = |c: char| {
-        let zero = ZEROS[..ZEROS.partition_point(|&zero| zero <= c as u32)].last()?;
-        (c as u32 - zero < 10).then(|| b'0' + (c as u32 - zero) as u8)
-    };
+fn to_ascii(text: &[u8]) -> Option<Vec<u8>> {
     let ascii = |c: char| match c {
         '！'..='～' => Some((c as u32 - '！' as u32) as u8 + b'!'),
         '−' => Some(b'-'),
@@ -128,7 +135,7 @@ pub(super) fn to_ascii(text: &[u8]) -> Option<Vec<u8>> {
         '\u{66a}' => Some(b'%'),
         _ if c.is_whitespace() => Some(b' '),
         _ if c.is_ascii() => Some(c as u8),
-        _ => digit(c),
+        _ => ascii_digit(c).map(|digit| digit as u8),
     };
     let is_direction_mark = |c: &char| matches!(c, '\u{200e}' | '\u{200f}' | '\u{61c}');
     crate::text::trim(str::from_utf8(text).ok()?).chars().filter(|c| !is_direction_mark(c)).map(ascii).collect()
@@ -159,12 +166,8 @@ fn parse_plain(text: &[u8], assumed: DecimalMark) -> Result<Number, Unreadable> 
     let value = if whole.iter().all(u8::is_ascii_digit) {
         Score::from_digits(negative, whole, fraction, exponent)
     } else {
-        Score::from_digits(
-            negative,
-            &whole.iter().copied().filter(u8::is_ascii_digit).collect::<Vec<_>>(),
-            fraction,
-            exponent,
-        )
+        let ungrouped = Vec::from_iter(whole.iter().copied().filter(u8::is_ascii_digit));
+        Score::from_digits(negative, &ungrouped, fraction, exponent)
     };
     Ok(Number { value: value.ok_or(Unreadable::OutOfRange)?, clue, form: Form::Plain })
 }
@@ -272,7 +275,7 @@ mod tests {
             "5²",
             "①",
         ] {
-            assert!(!is_number(Cell::Text(text.as_bytes())), "{text}");
+            assert!(!is_number_text(text), "{text}");
         }
     }
 

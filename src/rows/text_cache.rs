@@ -35,7 +35,7 @@ impl TextCache {
         cells: &impl Cells,
         column: usize,
         numbers: &mut Vec<u32>,
-        learn: impl Fn(&[u8]) -> u32,
+        mut learn: impl FnMut(&[u8]) -> u32,
     ) {
         let (mut decoded, mut formatted) = (Vec::new(), Vec::new());
         self.find_short(cells, column, numbers);
@@ -43,16 +43,12 @@ impl TextCache {
             let text = cells.cell(row, column, &mut decoded).text(&mut formatted);
             *number = self.find(text).unwrap_or_else(|| {
                 let number = learn(text);
-                if self.len() < MAX_REMEMBERED && text.len() <= MAX_REMEMBERED_BYTES {
+                if self.short.len() + self.long.len() < MAX_REMEMBERED && text.len() <= MAX_REMEMBERED_BYTES {
                     self.insert(text, number);
                 }
                 number
             });
         }
-    }
-
-    pub(super) fn len(&self) -> usize {
-        self.short.len() + self.long.len()
     }
 
     #[inline(always)]

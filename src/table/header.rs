@@ -5,7 +5,8 @@ use super::side_table::Blocks;
 use crate::error::{Code, Error, Result};
 use crate::options::HeaderRow;
 use crate::remedy::Remedy;
-use crate::rows::{AbsentMarkers, Cell, number, words};
+use crate::rows::number::is_number_text;
+use crate::rows::{AbsentMarkers, words};
 use crate::text::{fold_name, thousands};
 
 pub(crate) const MAX_COLUMNS: usize = 16_384;
@@ -138,10 +139,10 @@ fn find_across(rows: &[SampleRow], column_names: &[String]) -> (usize, usize) {
 /// The header, if the row at `first` is a student's and an earlier row names most of its columns, though not the last.
 fn narrower_header(rows: &[SampleRow], first: usize, wanted: &[String]) -> Option<usize> {
     let (above, [student, next, ..]) = rows.split_at_checked(first)? else { return None };
-    let mark_columns = Vec::from_iter((0..next.cells.len()).filter(|&column| is_number(next.cell(column))));
-    let is_mark = |text: &str| is_number(text) || AbsentMarkers::default().has_word(text.as_bytes());
+    let mark_columns = Vec::from_iter((0..next.cells.len()).filter(|&column| is_number_text(next.cell(column))));
+    let is_mark = |text: &str| is_number_text(text) || AbsentMarkers::default().has_word(text.as_bytes());
     let is_student = mark_columns.iter().all(|&column| is_mark(student.cell(column)))
-        && mark_columns.iter().any(|&column| is_number(student.cell(column)))
+        && mark_columns.iter().any(|&column| is_number_text(student.cell(column)))
         && !student.cells.iter().any(|cell| wanted.contains(&fold_name(cell)));
     let names_marks = |&index: &usize| mark_columns.iter().any(|&column| !is_mark(above[index].cell(column)));
     let best = (0..first).rev().filter(names_marks).max_by_key(|&index| names(&above[index]))?;
@@ -153,14 +154,14 @@ fn below_preamble(rows: &[SampleRow], first: usize) -> Option<usize> {
     let body = (first + 1..rows.len()).find(|&index| is_body(&rows[index..]))?;
     let student = &rows[body];
     let names = |row: &SampleRow| {
-        let is_name = |&column: &usize| !row.cell(column).is_empty() && !is_number(row.cell(column));
+        let is_name = |&column: &usize| !row.cell(column).is_empty() && !is_number_text(row.cell(column));
         (0..student.cells.len()).filter(|&column| !student.cell(column).is_empty()).filter(is_name).count()
     };
     // A student who was absent has text in place of marks too, but digits where the others have them.
     let is_header = |row: &SampleRow| {
         let is_like_student = |column: usize| match Shape::of(student.cell(column)) {
             Shape::Integer | Shape::Number => {
-                is_number(row.cell(column))
+                is_number_text(row.cell(column))
                     || AbsentMarkers::default().has_word(row.cell(column).as_bytes()) && !row.cell(column).is_empty()
             }
             Shape::Code => Shape::of(row.cell(column)) == Shape::Code,
@@ -178,7 +179,7 @@ fn below_preamble(rows: &[SampleRow], first: usize) -> Option<usize> {
 /// Whether `rows` start with three that have numbers, and about the same cells filled.
 fn is_body(rows: &[SampleRow]) -> bool {
     let Some(three) = rows.first_chunk::<3>() else { return false };
-    three.iter().all(|row| row.cells.iter().any(|cell| is_number(cell)) && is_alike(row, &three[2]))
+    three.iter().all(|row| row.cells.iter().any(|cell| is_number_text(cell)) && is_alike(row, &three[2]))
 }
 
 /// Whether `row` is filled as a `student` is, in four fifths of the columns.
@@ -192,7 +193,7 @@ fn is_alike(row: &SampleRow, student: &SampleRow) -> bool {
 /// The line of a row above the `header` that looks like a student's. Taking it for a title would lose them.
 pub(crate) fn student_above(rows: &[SampleRow], header: usize) -> Option<u64> {
     let (above, [header, below @ ..]) = rows.split_at_checked(header)? else { return None };
-    let has_number = |row: &SampleRow, column: usize| row.cells.get(column).is_some_and(|cell| is_number(cell));
+    let has_number = |row: &SampleRow, column: usize| row.cells.get(column).is_some_and(|cell| is_number_text(cell));
     // `Teacher:` and `Weight:` are no student's cells, and a student has most of the cells that those below have.
     let is_preamble = |row: &SampleRow| {
         let lacks = |student: &SampleRow| {
@@ -236,20 +237,20 @@ pub(crate) fn two_header_rows(line: u64) -> Remedy {
     Remedy::new("if the row below tells them apart, join the two").set("header_row", format!("{line}-{}", line + 1))
 }
 
-pub(super) fn filled(row: &SampleRow) -> usize {
+pub(crate) fn filled(row: &SampleRow) -> usize {
     row.cells.iter().filter(|cell| !cell.is_empty()).count()
 }
 
 /// How many cells hold text that is no number.
 pub(super) fn names(row: &SampleRow) -> usize {
-    row.cells.iter().filter(|cell| !cell.is_empty() && !is_number(cell)).count()
+    row.cells.iter().filter(|cell| !cell.is_empty() && !is_number_text(cell)).count()
 }
 
 /// `may_be_first` says that no earlier row has the table's shape.
 fn known_names(row: &SampleRow, wanted: &[String], may_be_first: bool) -> usize {
-    let has_numbers = row.cells.iter().any(|cell| is_number(cell));
+    let has_numbers = row.cells.iter().any(|cell| is_number_text(cell));
     let is_known = |cell: &&String| {
-        !is_number(cell)
+        !is_number_text(cell)
             && (words::is_named(cell, words::ID_NAMES)
                 || words::is_named(cell, words::SCORE_NAMES)
                 || wanted.contains(&fold_name(cell)))
@@ -261,12 +262,8 @@ fn known_names(row: &SampleRow, wanted: &[String], may_be_first: bool) -> usize 
 }
 
 fn has_same_numbers(row: &SampleRow, other: &SampleRow, usual_span: usize) -> bool {
-    let numbers = |row: &SampleRow| row.cells.iter().map(|cell| is_number(cell)).collect::<Vec<_>>();
+    let numbers = |row: &SampleRow| row.cells.iter().map(|cell| is_number_text(cell)).collect::<Vec<_>>();
     span(&row.cells) >= usual_span && numbers(row).contains(&true) && numbers(row) == numbers(other)
-}
-
-fn is_number(cell: &str) -> bool {
-    number::is_number(Cell::Text(cell.as_bytes()))
 }
 
 /// How many cells there are up to the last that isn't empty.

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::header::SampleRow;
-use crate::rows::{Cell, number};
+use crate::rows::number;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Shape {
@@ -31,7 +31,7 @@ impl Shape {
         match text {
             "" => Self::Blank,
             _ if text.chars().all(char::is_numeric) => Self::Integer,
-            _ if has_digit && number::is_number(Cell::Text(text.as_bytes())) => Self::Number,
+            _ if has_digit && number::is_number_text(text) => Self::Number,
             _ if is_one_word && (has_digit || text.contains('@')) && !text.ends_with([':', '：']) => Self::Code,
             _ if has_digit => Self::Phrase,
             _ if is_one_word && text.starts_with(char::is_lowercase) => Self::Handle,

@@ -8,7 +8,7 @@ use super::detect;
 use crate::error::Result;
 use crate::input::Hints;
 use crate::io::{MAX_ROW_BYTES, Spool, Store, row_too_long};
-use crate::rows::{Cell, number};
+use crate::rows::number::is_number_text;
 use crate::table::header::ROWS_SAMPLED;
 
 const READ_SIZE: usize = 256 << 10;
@@ -155,8 +155,7 @@ impl Spacing {
 
 /// Whether the `guess` has found no true delimiter, and spaces part the marks from other cells.
 pub(super) fn seem_to_part_columns(head: &str, guess: &detect::Guess) -> bool {
-    let is_number = |text: &str| !text.is_empty() && number::is_number(Cell::Text(text.as_bytes()));
-    let has_mark = |line: &str| line.contains(' ') && line.split(' ').any(is_number);
+    let has_mark = |line: &str| line.contains(' ') && line.split(' ').any(is_number_text);
     // Decimal commas, or those in names, can make the first student look like the header of a CSV file.
     let has_false_commas = || {
         let header = head.lines().nth(guess.header_line as usize - 1).unwrap_or_default();
@@ -171,11 +170,11 @@ pub(super) fn seem_to_part_columns(head: &str, guess: &detect::Guess) -> bool {
     let lines: Vec<_> = lines.take(ROWS_SAMPLED).collect();
     let rows = lines.iter().filter(|line| has_mark(line)).count();
     // `score` above `85 points` is one column.
-    let has_spaced_header = lines.iter().any(|line| line.contains(' ') && !line.split(' ').take(1).all(is_number));
+    let has_spaced_header = lines.iter().any(|line| line.contains(' ') && !line.split(' ').take(1).all(is_number_text));
     (guess.is_one_column() || has_false_commas())
         && rows * 2 >= lines.len().max(3)
         && (has_spaced_header || rows == lines.len())
-        && !lines.iter().any(|line| is_number(line))
+        && !lines.iter().any(|line| is_number_text(line))
 }
 
 /// Whether a line only underlines the header or the rows.

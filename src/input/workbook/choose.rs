@@ -1,12 +1,12 @@
 //! Which of a workbook's sheets to read.
 
 use super::grid::Grid;
-use super::heading::{cell, filled, is_number};
 use crate::error::{Code, Error, Result};
 use crate::input::Hints;
 use crate::io::Store;
 use crate::remedy::Remedy;
-use crate::table::header::{self, ROWS_SAMPLED, SampleRow, no_rows};
+use crate::rows::number::is_number_text;
+use crate::table::header::{self, ROWS_SAMPLED, SampleRow, filled, no_rows};
 use crate::text::{fold_name, quoted, quoted_list};
 
 /// So many numbers in one column make a table, whatever its header says.
@@ -135,9 +135,9 @@ impl Candidate {
             row.cells.iter().find(|cell| !cell.is_empty()).is_some_and(|cell| cell.ends_with([':', '：']))
         };
         let entries = || rows.iter().filter(|row| !is_note(row));
-        let numbers_in = |field| entries().filter(|row| is_number(cell(row, field))).count();
+        let numbers_in = |field| entries().filter(|row| is_number_text(row.cell(field))).count();
         let numbers = (0..grid.width).map(numbers_in).max().unwrap_or(0);
-        let with_numbers = entries().filter(|row| row.cells.iter().any(|cell| is_number(cell)));
+        let with_numbers = entries().filter(|row| row.cells.iter().any(|cell| is_number_text(cell)));
         let widest_entry = with_numbers.map(filled).max().unwrap_or(0);
         let is_list = entries().filter(|row| filled(row) > 1).count() >= ROWS_IN_A_LIST || rows.len() == ROWS_SAMPLED;
 

@@ -6,8 +6,9 @@ use super::grid::{Area, Grid};
 use crate::error::Result;
 use crate::input::Hints;
 use crate::options::HeaderRow;
-use crate::rows::{Cell, number, words};
-use crate::table::header::{self, Header, SampleRow, no_rows, nothing_on_line};
+use crate::rows::number::is_number_text;
+use crate::rows::words;
+use crate::table::header::{self, Header, SampleRow, filled, no_rows, nothing_on_line};
 use crate::text::fold_name;
 
 /// `sample` has the first rows, from the header's line on if the user gave it.
@@ -72,24 +73,23 @@ impl<'a> TwoRows<'a> {
         let [upper, lower, body @ ..] = rows else { return None };
         let grouped = columns_merged_across(grid, |area| u64::from(area.bottom) == upper.line);
         let mut seen = HashSet::new();
-        let mut grouped_labels = grouped.iter().map(|&column| cell(lower, column)).filter(|label| !label.is_empty());
+        let mut grouped_labels = grouped.iter().map(|&column| lower.cell(column)).filter(|label| !label.is_empty());
         let pair = Self {
             has_repeated_labels: grouped_labels.any(|label| !seen.insert(label)),
             grouped,
             has_tall_name: grid.merges.iter().any(|area| {
-                u64::from(area.top) == upper.line && area.covers_line(lower.line) && !cell(upper, area.left).is_empty()
+                u64::from(area.top) == upper.line && area.covers_line(lower.line) && !upper.cell(area.left).is_empty()
             }),
             body,
         };
-        let labels: Vec<_> = (0..lower.cells.len()).filter(|&column| !cell(lower, column).is_empty()).collect();
+        let labels: Vec<_> = (0..lower.cells.len()).filter(|&column| !lower.cell(column).is_empty()).collect();
         // A student who has no marks would have an ID or a name below one of the single names.
-        let is_in_place = |&column: &usize| {
-            pair.grouped.contains(&column) || ["", cell(lower, column)].contains(&cell(upper, column))
-        };
+        let is_in_place =
+            |&column: &usize| pair.grouped.contains(&column) || ["", lower.cell(column)].contains(&upper.cell(column));
         let is_header = lower.line == upper.line + 1
             && filled(upper) > 1
             && labels.iter().filter(|column| pair.grouped.contains(column)).count() > 1
-            && labels.iter().all(|column| is_in_place(column) && !is_number(cell(lower, *column)))
+            && labels.iter().all(|column| is_in_place(column) && !is_number_text(lower.cell(*column)))
             && (pair.has_tall_name || labels.iter().any(|&column| pair.is_grouped_mark(column)));
         is_header.then_some(pair)
     }
@@ -120,7 +120,7 @@ impl<'a> TwoRows<'a> {
     }
 
     fn holds_numbers(&self, column: usize) -> bool {
-        self.body.iter().any(|row| is_number(cell(row, column)))
+        self.body.iter().any(|row| is_number_text(row.cell(column)))
     }
 }
 
@@ -133,16 +133,4 @@ fn may_mean(wanted: &str, joined: &str) -> bool {
 fn column_called(header: &Header, name: &str) -> Option<usize> {
     let by_position = || name.strip_prefix('@')?.parse::<usize>().ok()?.checked_sub(1);
     header.names.iter().position(|found| fold_name(found) == fold_name(name)).or_else(by_position)
-}
-
-pub(super) fn cell(row: &SampleRow, column: usize) -> &str {
-    row.cells.get(column).map_or("", String::as_str)
-}
-
-pub(super) fn filled(row: &SampleRow) -> usize {
-    row.cells.iter().filter(|cell| !cell.is_empty()).count()
-}
-
-pub(super) fn is_number(cell: &str) -> bool {
-    !cell.is_empty() && number::is_number(Cell::Text(cell.as_bytes()))
 }

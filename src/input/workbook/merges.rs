@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::grid::{Area, Grid};
-use super::heading::{cell, is_number};
 use super::record::Record;
 use crate::error::Result;
 use crate::input::UsedFields;
 use crate::io::Store;
 use crate::rows::Cell;
+use crate::rows::number::is_number_text;
 
 #[derive(Default)]
 pub(super) struct Merges {
@@ -46,7 +46,7 @@ impl Merges {
 
         let rows = grid.sample(copy, header_end + 1)?;
         let holds_names = |&field: &usize| {
-            let texts = rows.iter().map(|row| cell(row, field)).filter(|text| !text.is_empty() && !is_number(text));
+            let texts = rows.iter().map(|row| row.cell(field)).filter(|text| !text.is_empty() && !is_number_text(text));
             let texts: Vec<_> = texts.collect();
             texts.len() * 2 > rows.len() && HashSet::<_>::from_iter(&texts).len() * 10 >= texts.len() * 9
         };

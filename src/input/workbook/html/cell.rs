@@ -98,7 +98,9 @@ impl HtmlCell {
             // A percentage stays text, as it is in a page that stores no numbers.
             Some(stored) if form() == Ok(Form::Percent) => (format!("{}%", (stored * 1e11).round() / 1e9), None),
             Some(stored) if form() == Ok(Form::Plain) || text.starts_with("##") => (text, Some(stored)),
-            _ if !self.seams.is_empty() && is_number(&text) => (self.numbers_apart().unwrap_or(text), None),
+            _ if !self.seams.is_empty() && number::is_number_text(&text) => {
+                (self.numbers_apart().unwrap_or(text), None)
+            }
             _ => (text, None),
         }
     }
@@ -138,8 +140,4 @@ fn shows_value(input: &StartTag<()>) -> bool {
 
 fn collapsed(text: &str) -> String {
     trim(text).split_ascii_whitespace().collect::<Vec<_>>().join(" ")
-}
-
-fn is_number(text: &str) -> bool {
-    number::is_number(Cell::Text(text.as_bytes()))
 }
