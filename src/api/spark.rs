@@ -41,10 +41,8 @@ pub type Example = (usize, String);
 pub struct Findings {
     /// How many times each note arose.
     notes: BTreeMap<NoteCode, u64>,
-
     /// The students whose ID has no digit.
     odd_ids: u64,
-
     /// How many rows each excluded ID matched.
     exclusions: BTreeMap<String, u64>,
 }
@@ -126,7 +124,6 @@ struct KeyColumns {
     odd: Vec<bool>,
     /// The codes of the row's notes, with spaces between them.
     notes: Vec<Option<String>>,
-
     failed: Vec<i64>,
     /// JSON, in the first row of each batch.
     examples: Vec<Option<String>>,

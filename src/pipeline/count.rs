@@ -248,7 +248,6 @@ fn holds_anything(batch: &Batch<'_>, column: usize) -> bool {
 #[derive(Default)]
 struct Log {
     totals: Totals,
-
     students_before: Vec<u64>,
     rows: u64,
     student_rows: u64,

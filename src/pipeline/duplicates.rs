@@ -3,7 +3,6 @@
 
 use super::Reading;
 use super::fingerprints::{self, Fingerprints};
-use crate::control::Stage;
 use crate::engine::key::ABSENT;
 use crate::error::{Code, Error, Location, Result};
 use crate::input::Batch;
@@ -37,19 +36,13 @@ pub(super) fn find(reading: &Reading<'_>, fingerprints: Fingerprints) -> Result<
 /// The suspect whose second row comes first.
 fn first_to_repeat(reading: &Reading<'_>, suspects: &[u64]) -> Result<Option<u64>> {
     let (mut is_seen, mut first) = (vec![false; suspects.len()], None);
-    reading.scan(
-        (Stage::Checking, reading.id_work()),
-        || (),
-        |(), _, parsed, found: &mut Vec<usize>| {
-            let indexes = fingerprints::of_rows(parsed).map(|(_, fingerprint)| suspects.binary_search(&fingerprint));
-            *found = indexes.flatten().collect();
-            Ok(())
-        },
-        |_, _, found| {
-            first = first.or_else(|| found.iter().copied().find(|&index| std::mem::replace(&mut is_seen[index], true)));
-            Ok(())
-        },
-    )?;
+    let find = |_: &Batch<'_>, parsed: &ParsedRows| {
+        Vec::from_iter(fingerprints::of_rows(parsed).flat_map(|(_, fingerprint)| suspects.binary_search(&fingerprint)))
+    };
+    reading.map_batches(reading.id_work(), find, |_, _, found| {
+        first = first.or_else(|| found.into_iter().find(|&index| std::mem::replace(&mut is_seen[index], true)));
+        Ok(())
+    })?;
     Ok(first.map(|index| suspects[index]))
 }
 
@@ -65,15 +58,11 @@ fn confirm(reading: &Reading<'_>, suspects: &[u64]) -> Result<Repeats> {
         spellings: LooseIndex::with_capacity(suspects.len()),
         notes: Notes::default(),
     };
-    reading.scan(
-        (Stage::Checking, reading.id_work()),
-        || (),
-        |(), _, parsed, rows: &mut Vec<(usize, u64)>| {
-            let is_suspect = |(_, fingerprint): &(usize, u64)| suspects.binary_search(fingerprint).is_ok();
-            *rows = fingerprints::of_rows(parsed).filter(is_suspect).collect();
-            Ok(())
-        },
-        |batch, parsed, rows| winners.add(batch, parsed, rows),
+    let is_suspect = |(_, fingerprint): &(usize, u64)| suspects.binary_search(fingerprint).is_ok();
+    reading.map_batches(
+        reading.id_work(),
+        |_, parsed| Vec::from_iter(fingerprints::of_rows(parsed).filter(is_suspect)),
+        |batch, parsed, rows| winners.add(batch, parsed, &rows),
     )?;
     if winners.superseded.iter().all(Vec::is_empty) {
         winners.superseded.clear();

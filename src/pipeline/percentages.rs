@@ -1,7 +1,6 @@
 //! Warning of a workbook's percentages where they meet another scale. A workbook stores 85% as 0.85.
 
 use super::Reading;
-use crate::control::Stage;
 use crate::engine::{Cutoff, GroupCounts, Score, Status};
 use crate::error::Result;
 use crate::input::Batch;
@@ -116,29 +115,24 @@ fn survey(reading: &Reading<'_>, columns: &[usize]) -> Result<Vec<Scale>> {
     let new_scale = |&column: &usize| Scale { column, fractions: Numbers::default(), marks: Numbers::default() };
     let mut scales: Vec<_> = columns.iter().map(new_scale).collect();
     let filters = &reading.roles.tests[..reading.roles.filters];
-    reading.scan(
-        (Stage::Checking, IdWork::Skip),
-        || (),
-        |(), _, _, ()| Ok(()),
-        |batch, parsed, ()| {
-            for scale in &mut scales {
-                let column = scale.column;
-                for row in 0..batch.len() {
-                    // A row that only this column's filter leaves out may be left out because of the clash.
-                    let fails_only_here = || {
-                        let mut failed =
-                            filters.iter().enumerate().filter(|(bit, _)| parsed.keys.failed[row] >> bit & 1 == 1);
-                        failed.all(|(_, test)| tested_column(reading, test) == column)
-                    };
-                    let status = parsed.keys.status[row];
-                    if status == Status::Scored || (status == Status::Filtered && fails_only_here()) {
-                        scale.add(reading, batch, row);
-                    }
+    reading.each_batch(IdWork::Skip, |batch, parsed| {
+        for scale in &mut scales {
+            let column = scale.column;
+            for row in 0..batch.len() {
+                // A row that only this column's filter leaves out may be left out because of the clash.
+                let fails_only_here = || {
+                    let mut failed =
+                        filters.iter().enumerate().filter(|(bit, _)| parsed.keys.failed[row] >> bit & 1 == 1);
+                    failed.all(|(_, test)| tested_column(reading, test) == column)
+                };
+                let status = parsed.keys.status[row];
+                if status == Status::Scored || (status == Status::Filtered && fails_only_here()) {
+                    scale.add(reading, batch, row);
                 }
             }
-            Ok(())
-        },
-    )?;
+        }
+        Ok(())
+    })?;
     Ok(scales)
 }
 

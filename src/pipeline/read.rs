@@ -5,7 +5,6 @@
 
 use super::fingerprints::Fingerprints;
 use super::{Plan, Reading, duplicates, remedies, students};
-use crate::control::Stage;
 use crate::error::{Code, Error, ErrorKind, Result};
 use crate::input::{Batch, Cohort};
 use crate::rows::{BatchMemo, Cells, ColumnRoles, Evidence, IdWork, Notations, ParsedRows, Role};
@@ -104,12 +103,9 @@ fn run<T>(
 
 fn notations_past_bad_rows(reading: &Reading<'_>, scope: Scope) -> Result<Notations> {
     let mut observed = Observed::default();
-    reading.scan(
-        (Stage::Checking, IdWork::Check),
-        || (),
-        |(), _, _, ()| Ok(()),
-        |batch, parsed, ()| observed.add(reading, batch, parsed, |_, column, _| scope.has(&reading.roles, column)),
-    )?;
+    reading.each_batch(IdWork::Check, |batch, parsed| {
+        observed.add(reading, batch, parsed, |_, column, _| scope.has(&reading.roles, column))
+    })?;
     Ok(observed.notations)
 }
 

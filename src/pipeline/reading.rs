@@ -1,5 +1,7 @@
 //! A table with all that is known of how to read it, and passes over its parsed rows.
 
+use std::mem::take;
+
 use super::duplicates::Repeats;
 use super::{Plan, Students};
 use crate::control::Stage;
@@ -77,7 +79,7 @@ impl<'a> Reading<'a> {
             .then(|| Access::new(&self.plan.rule, self.roles.score_order, &self.roles.class_of_condition))
     }
 
-    pub(super) fn notation_of(&self, batch: &Batch<'_>, column: usize) -> (DecimalMark, Option<DateFormat>) {
+    fn notation_of(&self, batch: &Batch<'_>, column: usize) -> (DecimalMark, Option<DateFormat>) {
         (self.formats.of(batch.part_index, column), self.formats.dates_of(column))
     }
 
@@ -105,22 +107,11 @@ impl<'a> Reading<'a> {
             self.plan.pass(stage),
             || (RowParser::new(&self.roles, &self.groupings, id_work), new_state()),
             |(parser, state), batch, (parsed, product): &mut (ParsedRows, T)| {
-                let memo = self.memos.get(batch.index);
-                if memo.is_some_and(|memo| memo.rows != batch.len()) {
-                    return Err(changed(&batch.part.name));
-                }
-                let superseded = self.repeats.superseded.get(batch.index).map_or(&[][..], Vec::as_slice);
-                let known = Known {
-                    not_students: &self.students.others(batch),
-                    superseded,
-                    earlier: &self.cohort.joined.earlier_places(batch),
-                    memo,
-                };
-                parser.parse(batch, |column| self.notation_of(batch, column), known, parsed)?;
+                self.parse(parser, batch, parsed)?;
                 // A file can change and keep its size and time. Later steps rely on the counts, and index by group.
-                if memo
-                    .is_some_and(|memo| memo.digest != parsed.keys.digest() || known_groups != self.groupings.sizes())
-                {
+                let differs =
+                    |memo: &BatchMemo| memo.digest != parsed.keys.digest() || known_groups != self.groupings.sizes();
+                if self.memos.get(batch.index).is_some_and(differs) {
                     return Err(changed(&batch.part.name));
                 }
                 work(state, batch, parsed, product)
@@ -128,6 +119,45 @@ impl<'a> Reading<'a> {
             |batch, (parsed, product)| commit(batch, parsed, product),
         )?;
         Ok(states.into_iter().map(|(_, state)| state).collect())
+    }
+
+    /// A checking pass in which the workers `find` something in each batch, and `visit` takes that in input order.
+    pub(super) fn map_batches<T: Default + Send>(
+        &self,
+        id_work: IdWork,
+        find: impl Fn(&Batch<'_>, &ParsedRows) -> T + Sync,
+        mut visit: impl FnMut(&Batch<'_>, &ParsedRows, T) -> Result<()> + Send,
+    ) -> Result<()> {
+        let work = |(): &mut (), batch: &Batch<'_>, parsed: &ParsedRows, found: &mut T| {
+            *found = find(batch, parsed);
+            Ok(())
+        };
+        self.scan((Stage::Checking, id_work), || (), work, |batch, parsed, found| visit(batch, parsed, take(found)))?;
+        Ok(())
+    }
+
+    /// A checking pass that visits the batches in input order.
+    pub(super) fn each_batch(
+        &self,
+        id_work: IdWork,
+        mut visit: impl FnMut(&Batch<'_>, &ParsedRows) -> Result<()> + Send,
+    ) -> Result<()> {
+        self.map_batches(id_work, |_, _| (), |batch, parsed, ()| visit(batch, parsed))
+    }
+
+    /// Parses a batch with all that is known of its rows.
+    pub(super) fn parse(&self, parser: &mut RowParser<'_>, batch: &Batch<'_>, parsed: &mut ParsedRows) -> Result<()> {
+        let memo = self.memos.get(batch.index);
+        if memo.is_some_and(|memo| memo.rows != batch.len()) {
+            return Err(changed(&batch.part.name));
+        }
+        let known = Known {
+            not_students: &self.students.others(batch),
+            superseded: self.repeats.superseded.get(batch.index).map_or(&[], Vec::as_slice),
+            earlier: &self.cohort.joined.earlier_places(batch),
+            memo,
+        };
+        parser.parse(batch, |column| self.notation_of(batch, column), known, parsed)
     }
 
     /// A row's location, with its ID or else its first words.

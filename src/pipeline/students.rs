@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::{Plan, Reading};
+use super::Reading;
 use crate::error::{Code, Error, ErrorKind, Result};
 use crate::input::{Batch, Cohort};
 use crate::note::{NoteCode, Notes};
@@ -40,7 +40,7 @@ pub(super) fn survey(reading: &Reading<'_>) -> Result<Students> {
         return Ok(students);
     }
     let is_small = cohort.small_parts(plan.limits.read_closely);
-    let examine = |part: usize| Examiner { reading, plan, cohort, roles, part }.examine(is_small[part]);
+    let examine = |part: usize| Examiner { reading, cohort, roles, part }.examine(is_small[part]);
     for (part, examined) in
         parallel::map(plan.threads, (0..cohort.parts.len()).collect(), examine)?.into_iter().enumerate()
     {
@@ -242,7 +242,6 @@ struct Examined {
 /// Examines one part.
 struct Examiner<'a> {
     reading: &'a Reading<'a>,
-    plan: &'a Plan<'a>,
     cohort: &'a Cohort,
     roles: &'a ColumnRoles,
     part: usize,
@@ -312,7 +311,7 @@ impl Examiner<'_> {
     fn survey<'p>(&'p self, profile: &'p Profile) -> Result<Survey<'p>> {
         let mut survey = self.new_survey(profile);
         let mut next_line = None;
-        self.cohort.visit_part(self.part, &self.plan.control, |batch| {
+        self.cohort.visit_part(self.part, &self.reading.plan.control, |batch| {
             let filtered = self.reading.filtered(batch);
             for (row, is_filtered) in filtered.into_iter().enumerate() {
                 let line = batch.line(row);
@@ -335,7 +334,7 @@ impl Examiner<'_> {
             (&self.cohort.parts[self.part], &self.cohort.names[..self.cohort.own_width()], Notes::default());
         let Some(header @ (HeaderRow::One(_) | HeaderRow::Two(_))) = part.header().row else { return notes };
         let location = part.location(header.lines().0);
-        if self.plan.settings.header_row.is_none() && layout::header_is_like_student(names, sample) {
+        if self.reading.plan.settings.header_row.is_none() && layout::header_is_like_student(names, sample) {
             notes.add(NoteCode::HeaderLikeStudent, || {
                 format!("{location} ({})", quoted(&joined(names.iter().take(3), ", ")))
             });

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use super::wrong_names;
-use crate::control::Stage;
 use crate::engine::Status;
 use crate::error::Result;
 use crate::input::{Batch, JoinedFile};
@@ -39,25 +38,20 @@ pub(in crate::pipeline) fn notes(reading: &Reading<'_>) -> Result<Notes> {
         return Ok(notes);
     }
     let columns = Vec::from_iter(files.iter().map(|file| file.column));
-    reading.scan(
-        (Stage::Checking, IdWork::Skip),
-        || (),
-        |(), batch, parsed, joined_rows: &mut Vec<Vec<_>>| {
-            let students = students(reading, batch, parsed);
-            let join = |column| students.iter().map(move |&row| (row, batch.joined_row(row, column).map(|(_, at)| at)));
-            *joined_rows = columns.iter().map(|&column| Vec::from_iter(join(column))).collect();
-            Ok(())
-        },
-        |batch, parsed, joined_rows| {
-            let shared = files.iter_mut().zip(joined_rows).flat_map(|(file, rows)| file.add(parsed, rows));
-            for row in BTreeSet::from_iter(shared) {
-                notes.add(NoteCode::SharedId, || {
-                    format!("{} ({})", batch.location(row), quoted(&batch.id(row, &roles.id).unwrap_or_default()))
-                });
-            }
-            Ok(())
-        },
-    )?;
+    let find_joined_rows = |batch: &Batch<'_>, parsed: &ParsedRows| {
+        let students = students(reading, batch, parsed);
+        let join = |column| students.iter().map(move |&row| (row, batch.joined_row(row, column).map(|(_, at)| at)));
+        Vec::from_iter(columns.iter().map(|&column| Vec::from_iter(join(column))))
+    };
+    reading.map_batches(IdWork::Skip, find_joined_rows, |batch, parsed, joined_rows| {
+        let shared = files.iter_mut().zip(&joined_rows).flat_map(|(file, rows)| file.add(parsed, rows));
+        for row in BTreeSet::from_iter(shared) {
+            notes.add(NoteCode::SharedId, || {
+                format!("{} ({})", batch.location(row), quoted(&batch.id(row, &roles.id).unwrap_or_default()))
+            });
+        }
+        Ok(())
+    })?;
     // With partial totals, a subject may be for only some.
     for Coverage { file, students, lacking, .. } in files.into_iter().filter(|_| !roles.recipe.allows_gaps()) {
         if lacking > (students / USUAL_ABSENCE).max(2) {

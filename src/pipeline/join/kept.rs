@@ -1,16 +1,15 @@
 //! `--keep`: an earlier annotated table, matched by ID as a joined file is, of which only the places are taken.
 
 use super::matching;
-use crate::control::Stage;
 use crate::engine::{Classes, Place, Reason, Status, UNPLACED};
 use crate::error::{Code, Error, Result};
-use crate::input::{JoinedFile, KeptTable, NONE};
+use crate::input::{Batch, JoinedFile, KeptTable, NONE};
 use crate::note::{NoteCode, Notes};
 use crate::output::Added;
 use crate::pipeline::plan::DEFAULT_PREFIX;
 use crate::pipeline::{Plan, Reading};
 use crate::remedy::Remedy;
-use crate::rows::{AbsentMarkers, ColumnRoles, IdWork, Named, PlaceNames, shown_id};
+use crate::rows::{AbsentMarkers, ColumnRoles, IdWork, Named, ParsedRows, PlaceNames, shown_id};
 use crate::text::{fold, quoted, quoted_list};
 
 /// Reads the place of each row of the `file`, and makes each ID's placed row the one that counts.
@@ -135,31 +134,24 @@ pub(in crate::pipeline) fn notes(reading: &Reading<'_>) -> Result<Notes> {
     let roles = ColumnRoles { id: file.id.clone(), ..ColumnRoles::default() };
     let mut notes = Notes::merged([&file.notes, &file.table.notes(&roles), &matching::respelled(file)]);
     let mut is_taken = vec![false; places.len()];
-    reading.scan(
-        (Stage::Checking, IdWork::Skip),
-        || (),
-        |(), batch, _, rows: &mut Vec<u32>| {
-            *rows = file.look_up(&reading.roles.id, batch);
-            Ok(())
-        },
-        |batch, parsed, rows| {
-            let students = parsed.keys.status.iter().zip(&*rows).enumerate();
-            for (row, (&status, &old)) in students.filter(|(_, (status, _))| status.is_student()) {
-                let is_placed = old != NONE && places[old as usize].is_some();
-                match status {
-                    Status::Unplaced(Reason::Duplicate) => {}
-                    _ if is_placed && std::mem::replace(&mut is_taken[old as usize], true) => {
-                        notes.add(NoteCode::SharedId, || reading.example(batch, row));
-                    }
-                    // One who was unplaced and still has no score is nothing new.
-                    Status::Unplaced(_) if old != NONE => {}
-                    _ if !is_placed => notes.add(NoteCode::Newcomers, || reading.example(batch, row)),
-                    _ => {}
+    let look_up = |batch: &Batch<'_>, _: &ParsedRows| file.look_up(&reading.roles.id, batch);
+    reading.map_batches(IdWork::Skip, look_up, |batch, parsed, rows| {
+        let students = parsed.keys.status.iter().zip(rows).enumerate();
+        for (row, (&status, old)) in students.filter(|(_, (status, _))| status.is_student()) {
+            let is_placed = old != NONE && places[old as usize].is_some();
+            match status {
+                Status::Unplaced(Reason::Duplicate) => {}
+                _ if is_placed && std::mem::replace(&mut is_taken[old as usize], true) => {
+                    notes.add(NoteCode::SharedId, || reading.example(batch, row));
                 }
+                // One who was unplaced and still has no score is nothing new.
+                Status::Unplaced(_) if old != NONE => {}
+                _ if !is_placed => notes.add(NoteCode::Newcomers, || reading.example(batch, row)),
+                _ => {}
             }
-            Ok(())
-        },
-    )?;
+        }
+        Ok(())
+    })?;
     for row in (0..places.len()).filter(|&row| places[row].is_some() && !is_taken[row]) {
         notes.add(NoteCode::Gone, || matching::describe(file, file.id_of_row[row] as usize, row));
     }

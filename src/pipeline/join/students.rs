@@ -1,7 +1,6 @@
 //! Which rows of a joined file are students, and how its numbers are written. It is judged as a cohort would be.
 
 use super::with_usable_remedies;
-use crate::control::Stage;
 use crate::engine::{Recipe, Status};
 use crate::error::{Code, Error, Result};
 use crate::input::{Batch, Cohort, JoinedFile, NONE, StoredAs, StoredRows};
@@ -39,8 +38,7 @@ pub(super) fn find(plan: &Plan<'_>, file: JoinedFile, roles: ColumnRoles) -> Res
                 row_of_id: vec![NONE; file.row_of_id.len()],
                 notes: Notes::default(),
             };
-            let add = |batch: &Batch<'_>, parsed: &ParsedRows, (): &mut ()| log.add(batch, parsed, observed);
-            reading.scan((Stage::Checking, IdWork::Check), || (), |(), _, _, ()| Ok(()), add)?;
+            reading.each_batch(IdWork::Check, |batch, parsed| log.add(batch, parsed, observed))?;
             Ok((log.row_of_id, log.notes))
         },
     )?;
@@ -77,11 +75,9 @@ pub(super) fn roles_in(
     Ok(ColumnRoles {
         names: file.table.names.clone(),
         id: file.id.clone(),
-
         recipe: Recipe::sum(scores),
         numeric,
         score_order: roles.score_order,
-
         absent: roles.absent.clone(),
         excluded: roles.excluded.clone(),
         finds_summary_rows: plan.settings.summary_rows.unwrap_or_default() == SummaryRows::Auto,
@@ -97,7 +93,6 @@ struct Log<'a> {
     /// The index in `rows` of the next row to come.
     next_row: usize,
     row_of_id: Vec<u32>,
-
     notes: Notes,
 }
 

@@ -4,15 +4,13 @@ mod dates;
 mod zeros;
 
 use super::Reading;
-use crate::control::Stage;
 use crate::engine::key::Order;
 use crate::engine::{GroupCounts, Score, Tails};
 use crate::error::Result;
 use crate::input::Batch;
-use crate::io::changed;
 use crate::note::{NoteCode, Notes};
 use crate::options::Settings;
-use crate::rows::{Cells, IdWork, Known, ParsedRows, RowParser, Value};
+use crate::rows::{Cells, IdWork, ParsedRows, RowParser, Value};
 
 /// The scores of a whole cohort that call for a warning.
 pub(crate) struct Outliers<'a> {
@@ -77,11 +75,10 @@ impl<'a> Outliers<'a> {
 
 /// A whole pass, which only a cohort with a doubt is worth.
 fn each_batch(reading: &Reading<'_>, mut visit: impl FnMut(&Batch<'_>, &ParsedRows) + Send) -> Result<()> {
-    let commit = |batch: &Batch<'_>, parsed: &ParsedRows, (): &mut ()| {
+    reading.each_batch(IdWork::Skip, |batch, parsed| {
         visit(&batch.for_quoting(), parsed);
         Ok(())
-    };
-    reading.scan((Stage::Checking, IdWork::Skip), || (), |(), _, _, ()| Ok(()), commit).map(drop)
+    })
 }
 
 /// The batches that can be looked at without the cost of a pass. Returns whether they were all.
@@ -90,14 +87,7 @@ fn each_cheap_batch(reading: &Reading<'_>, mut visit: impl FnMut(&Batch<'_>, &Pa
     let mut parser = RowParser::new(&reading.roles, &reading.groupings, IdWork::Skip);
     let mut parsed = ParsedRows::default();
     cohort.visit_counted(plan.limits.read_closely, &plan.control, |batch| {
-        let memo = reading.memos.get(batch.index);
-        if memo.is_some_and(|memo| memo.rows != batch.len()) {
-            return Err(changed(&batch.part.name));
-        }
-        let superseded = reading.repeats.superseded.get(batch.index).map_or(&[][..], Vec::as_slice);
-        let (not_students, earlier) = (&reading.students.others(batch), &cohort.joined.earlier_places(batch));
-        let known = Known { not_students, superseded, earlier, memo };
-        parser.parse(batch, |column| reading.notation_of(batch, column), known, &mut parsed)?;
+        reading.parse(&mut parser, batch, &mut parsed)?;
         visit(batch, &parsed);
         Ok(())
     })
