@@ -1,5 +1,6 @@
 //! What the fuzz targets run. Each panics on a finding.
 
+use crate::limits::Limits;
 use crate::rows::{Cell, dates};
 use crate::{Condition, ErrorKind, Options, Result, Split, Summary};
 
@@ -24,8 +25,8 @@ pub fn detection(bytes: &[u8]) {
     if [&b"PAR1"[..], b"PK", b"\xd0\xcf", b"\x1f\x8b", b"\x28\xb5"].iter().any(|magic| bytes.starts_with(magic)) {
         return;
     }
-    let [whole, cut] = [None, Some(7)].map(|block_size| {
-        let summary = split(bytes, Options { block_size, ..Options::new() }).ok()?;
+    let [whole, cut] = [Limits::default().block, 7].map(|block| {
+        let summary = split(bytes, Options { limits: Limits { block, ..Limits::default() }, ..Options::new() }).ok()?;
         Some((summary.groups, summary.rows))
     });
     assert_eq!(whole, cut);
