@@ -32,32 +32,27 @@ struct Rule {
     has_tie_break: bool,
 }
 
-fn students() -> impl Strategy<Value = Vec<Student>> {
-    let choices = vec(option::weighted(0.9, 0..=LAST), 3);
-    let student = (0..2_u8, 0..6, 0..2, proptest::bool::weighted(0.7), choices, option::weighted(0.08, 0..=LAST));
-    vec(
-        student.prop_map(|(group, score, age, meets_condition, choices, fixed)| Student {
-            group,
-            score,
-            age,
-            meets_condition,
-            choices,
-            fixed,
-        }),
-        1..60,
-    )
+prop_compose! {
+    fn student()(
+        group in 0..2_u8,
+        score in 0..6,
+        age in 0..2,
+        meets_condition in proptest::bool::weighted(0.7),
+        choices in vec(option::weighted(0.9, 0..=LAST), 3),
+        fixed in option::weighted(0.08, 0..=LAST),
+    ) -> Student {
+        Student { group, score, age, meets_condition, choices, fixed }
+    }
 }
 
-fn rule() -> impl Strategy<Value = Rule> {
-    (vec(0..8_u64, LAST), vec(0..3, LAST), any::<[bool; 3]>()).prop_map(
-        |(seats, minimums, [choices_first, has_lottery, has_tie_break])| Rule {
-            seats,
-            minimums,
-            choices_first,
-            has_lottery,
-            has_tie_break,
-        },
-    )
+prop_compose! {
+    fn rule()(
+        seats in vec(0..8_u64, LAST),
+        minimums in vec(0..3, LAST),
+        [choices_first, has_lottery, has_tie_break] in any::<[bool; 3]>(),
+    ) -> Rule {
+        Rule { seats, minimums, choices_first, has_lottery, has_tie_break }
+    }
 }
 
 impl Rule {
@@ -116,7 +111,7 @@ proptest! {
     #![proptest_config(crate::seeded(500))]
 
     #[test]
-    fn the_best_choose_first_and_saved_lines_agree(students in students(), rule in rule(), schedule in schedule()) {
+    fn the_best_choose_first_and_saved_lines_agree(students in vec(student(), 1..60), rule in rule(), schedule in schedule()) {
         let folder = tempfile::tempdir().unwrap();
         let [input, output, saved] = ["in.csv", "out.csv", "saved.json"].map(|name| folder.path().join(name));
         let name = |class: &Option<usize>| class.map_or(String::new(), |class| format!("c{class}"));

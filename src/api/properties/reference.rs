@@ -73,54 +73,47 @@ pub(super) fn tenths(value: i64) -> String {
     format!("{}", value as f64 / 10.0)
 }
 
-pub(super) fn case() -> impl Strategy<Value = Case> {
-    let ties = option::weighted(0.75, vec(select(vec![Ties::Nearest, Ties::Include, Ties::Exclude]), 3));
-    let sizes = prop_oneof![
-        Just(Sizes::None),
-        vec(0..=15_u64, 3).prop_map(Sizes::Seats),
-        vec(0..=33_u64, 3).prop_map(Sizes::Percent),
-        vec(0..=4_u64, 3).prop_map(Sizes::Twelfths),
-    ];
-    let lists = (option::weighted(0.3, vec(0..=8_u64, 3)), option::weighted(0.33, vec(0..12_i64, 3)));
-    let columns = (option::of(select(vec![[6, 3], [1, 5]])), option::of(select(vec!["age", "born"])));
-    let flags = [0.5, 0.3, 0.3, 0.4].map(proptest::bool::weighted);
-    (2..=4_usize, sizes, lists, ties, columns, flags).prop_map(
-        |(
+prop_compose! {
+    pub(super) fn case()(
+        classes in 2..=4_usize,
+        sizes in prop_oneof![
+            Just(Sizes::None),
+            vec(0..=15_u64, 3).prop_map(Sizes::Seats),
+            vec(0..=33_u64, 3).prop_map(Sizes::Percent),
+            vec(0..=4_u64, 3).prop_map(Sizes::Twelfths),
+        ],
+        own_seats in option::weighted(0.3, vec(0..=8_u64, 3)),
+        gaps in option::weighted(0.33, vec(0..12_i64, 3)),
+        ties in option::weighted(0.75, vec(select(vec![Ties::Nearest, Ties::Include, Ties::Exclude]), 3)),
+        weights in option::of(select(vec![[6, 3], [1, 5]])),
+        tie_break in option::of(select(vec!["age", "born"])),
+        [by_group, lower_is_better, filters, requires] in [0.5, 0.3, 0.3, 0.4].map(proptest::bool::weighted),
+    ) -> Case {
+        let is_sized = !matches!(sizes, Sizes::None);
+        // Only sized classes may share a line.
+        let step = |gap: &i64| if is_sized && gap % 3 == 0 { 0 } else { gap + 1 };
+        let cutoff = |gaps: &[i64]| gaps.iter().map(step).sum::<i64>();
+        let cutoffs = gaps.map(|gaps| {
+            (1..classes)
+                .map(|class| if lower_is_better { cutoff(&gaps[..class]) } else { 28 - cutoff(&gaps[..class]) })
+                .collect()
+        });
+        Case {
             classes,
             sizes,
-            (own_seats, gaps),
-            ties,
-            (weights, tie_break),
-            [by_group, lower_is_better, filters, requires],
-        )| {
-            let is_sized = !matches!(sizes, Sizes::None);
-            // Only sized classes may share a line.
-            let step = |gap: &i64| if is_sized && gap % 3 == 0 { 0 } else { gap + 1 };
-            let cutoff = |gaps: &[i64]| gaps.iter().map(step).sum::<i64>();
-            let cutoffs = gaps.map(|gaps| {
-                (1..classes)
-                    .map(|class| if lower_is_better { cutoff(&gaps[..class]) } else { 28 - cutoff(&gaps[..class]) })
-                    .collect()
-            });
-            let ties = ties.or((!is_sized && cutoffs.is_some()).then(|| vec![Ties::Nearest; 3]));
-            let own_seats = own_seats.filter(|_| by_group);
-            Case {
-                classes,
-                sizes,
-                own_seats,
-                cutoffs,
-                ties,
-                weights,
-                by_group,
-                tie_break,
-                lower_is_better,
-                filters,
-                requires,
-                fixes: false,
-                bars: false,
-            }
-        },
-    )
+            own_seats: own_seats.filter(|_| by_group),
+            ties: ties.or((!is_sized && cutoffs.is_some()).then(|| vec![Ties::Nearest; 3])),
+            cutoffs,
+            weights,
+            by_group,
+            tie_break,
+            lower_is_better,
+            filters,
+            requires,
+            fixes: false,
+            bars: false,
+        }
+    }
 }
 
 /// A case that may also have fixed students, and a condition for one class.

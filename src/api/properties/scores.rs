@@ -26,24 +26,16 @@ struct Recipe {
     mode: &'static str,
 }
 
-fn recipe() -> impl Strategy<Value = Recipe> {
-    let maxima = option::of(vec(select(vec![20, 60, 75, 100]), 4));
-    (
-        vec(1..5, 4),
-        maxima,
-        option::of((1..=4_usize, any::<bool>())),
-        any::<[bool; 3]>(),
-        select(vec!["", ":down", ":even"]),
-    )
-        .prop_map(|(weights, maxima, best, [is_mean, is_partial, lower_is_better], mode)| Recipe {
-            weights,
-            maxima,
-            best,
-            is_mean,
-            is_partial,
-            lower_is_better,
-            mode,
-        })
+prop_compose! {
+    fn recipe()(
+        weights in vec(1..5, 4),
+        maxima in option::of(vec(select(vec![20, 60, 75, 100]), 4)),
+        best in option::of((1..=4_usize, any::<bool>())),
+        [is_mean, is_partial, lower_is_better] in any::<[bool; 3]>(),
+        mode in select(vec!["", ":down", ":even"]),
+    ) -> Recipe {
+        Recipe { weights, maxima, best, is_mean, is_partial, lower_is_better, mode }
+    }
 }
 
 impl Recipe {
