@@ -3,9 +3,8 @@
 //! Counts of keys can't tell who is left for each class, so each student is held. The result is still a cutoff for each
 //! class. Under a lottery the ticket is held as further parts of the key, which makes every key different.
 
-use std::cmp::Reverse;
-
 use super::cutoffs::{Boundary, CutoffFinder};
+use super::ranks::RankBucket;
 use super::{Access, ChoiceOrder, Cutoff, Division, Entrants, KeyCounts, NO_CHOICE, RankedKey, RowKeys, Rule, Ticket};
 
 const CHOICES_PER_WORD: usize = 8;
@@ -102,13 +101,7 @@ impl Applicants {
     /// Puts each group in order of merit, which [`divide`](Self::divide) needs for choices.
     pub(crate) fn sort(&mut self) {
         for records in self.groups.iter_mut().filter(|_| self.record.choices > 0) {
-            if self.record.len() == 2 {
-                records.as_chunks_mut::<2>().0.sort_unstable_by_key(|&[score, _]| Reverse(score));
-            } else {
-                let mut sorted = Vec::from_iter(records.chunks_exact(self.record.len()));
-                sorted.sort_unstable_by(|a, b| b.cmp(a));
-                *records = sorted.concat();
-            }
+            RankBucket { records, stride: self.record.len() }.sort();
         }
     }
 

@@ -78,6 +78,7 @@ fn class_among(thresholds: &[i64], key: &[i64]) -> u8 {
 
 /// The cutoffs of every group, by its number. They lie in one array, so that rows which jump between
 /// thousands of groups still find them in the cache.
+#[derive(Default)]
 pub(crate) struct Assigner {
     /// Why each group has no cutoffs, if it has none.
     unsplit: Vec<Option<Reason>>,
@@ -103,15 +104,12 @@ impl Assigner {
         let stride = (classes - 1) * key_width;
         Self {
             unsplit: vec![None; groups],
-            unsplit_groups: 0,
             thresholds: vec![0; groups * stride],
             stride,
             last_class: classes as u8 - 1,
-            tickets: HashMap::default(),
-            ranks: Vec::new(),
-            ranked_keys: 0,
             access: access.map(|access| (access, vec![Vec::new(); groups])),
             margin,
+            ..Self::default()
         }
     }
 

@@ -13,6 +13,7 @@ use super::{KeyCounts, RankTable, RowKeys, counting_sort};
 const MAX_WAITING: usize = 1 << 16;
 
 /// One worker's counts. Memory follows the distinct keys while they are few, and the students otherwise.
+#[derive(Default)]
 pub(crate) struct Counter {
     /// The grid that fits the first batch with a score.
     grid: Grid,
@@ -35,16 +36,7 @@ pub(crate) struct Counter {
 impl Counter {
     pub(crate) fn new(width: usize, counts_some_apart: bool) -> Self {
         let slots_per_group = 1 + usize::from(counts_some_apart);
-        Self {
-            grid: Grid::default(),
-            dictionary: Dictionary::new(width, Vec::new()),
-            points: Vec::new(),
-            located: Vec::new(),
-            slots_per_group,
-            indexed: Vec::new(),
-            waiting: Vec::new(),
-            listed: Vec::new(),
-        }
+        Self { dictionary: Dictionary::new(width, Vec::new()), slots_per_group, ..Self::default() }
     }
 
     /// Counts the rows that have a score.

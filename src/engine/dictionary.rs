@@ -9,6 +9,7 @@ use hashbrown::HashTable;
 const MAX_KEYS: usize = 1 << 18;
 
 /// Gives each key an index. The first indexes are those of a grid's points.
+#[derive(Default)]
 pub(super) struct Dictionary {
     width: usize,
     /// `width` integers for each index.

@@ -44,8 +44,8 @@ impl ScoreRanges {
 
 /// Records whose scores lie in one range, to be sorted on any thread.
 pub(crate) struct RankBucket<'a> {
-    records: &'a mut [i64],
-    stride: usize,
+    pub(super) records: &'a mut [i64],
+    pub(super) stride: usize,
 }
 
 impl RankBucket<'_> {
