@@ -75,27 +75,24 @@ impl<'a> Batch<'a> {
         Some((&self.cohort.joined.files[file], self.row_in(file, row)?))
     }
 
+    /// The part, the line and the column in which a cell is written. That is in the joined row, if it comes from one.
+    fn origin(&self, row: usize, column: usize) -> (&'a Part, u64, usize) {
+        match self.cohort.joined_column(column).zip(self.joined_row(row, column)) {
+            Some((joined, (file, row))) => (&file.table.parts[file.rows.part(row)], file.rows.line(row), joined.column),
+            None => (self.part, self.line(row), column),
+        }
+    }
+
     /// Whether a workbook shows the cell as a percentage.
     pub(crate) fn shows_percentage(&self, row: usize, column: usize) -> bool {
-        let in_part = |part: &Part, line, column| {
-            part.field(column).is_some_and(|field| part.source.shows_percentage(line, field))
-        };
-        match self.cohort.joined_column(column).zip(self.joined_row(row, column)) {
-            Some((joined, (file, row))) => {
-                in_part(&file.table.parts[file.rows.part(row)], file.rows.line(row), joined.column)
-            }
-            None => in_part(self.part, self.line(row), column),
-        }
+        let (part, line, column) = self.origin(row, column);
+        part.field(column).is_some_and(|field| part.source.shows_percentage(line, field))
     }
 
     /// The row's location, or that of the joined row if the cell comes from one.
     pub(crate) fn cell_location(&self, row: usize, column: usize) -> Location {
-        match self.cohort.joined_column(column).zip(self.joined_row(row, column)) {
-            Some((joined, (file, row))) => {
-                file.table.parts[file.rows.part(row)].cell_location(file.rows.line(row), Some(joined.column))
-            }
-            None => self.part.cell_location(self.line(row), Some(column)),
-        }
+        let (part, line, column) = self.origin(row, column);
+        part.cell_location(line, Some(column))
     }
 
     pub(crate) fn fault_location(&self, row: usize, fault: Fault) -> Location {

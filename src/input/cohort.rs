@@ -151,8 +151,7 @@ fn lacks(name: &str) -> String {
 
 fn differs(part: &Part, difference: &str, other: &Location) -> Error {
     Error::new(Code::PartsDiffer, format!("{difference} {other}"))
-        .in_file(&part.name)
-        .in_sheet(part.sheet.clone())
+        .at(place_of(part))
         .with_remedy("give every part of the cohort the same columns, in any order")
 }
 

@@ -6,9 +6,11 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::managed_tables::{refuse_part_of_table, refuse_table};
+use super::open::format_of;
 use crate::error::{Code, Error, Result};
 use crate::io::{FileId, STANDARD_STREAM};
 use crate::note::{NoteCode, Notes};
+use crate::summary::InputFormat;
 use crate::text::printable;
 
 const DATA_EXTENSIONS: &[&str] = &["csv", "tsv", "parquet", "pq", "xlsx", "xlsm", "xls", "ods"];
@@ -157,13 +159,10 @@ fn is_copy(path: &Path) -> bool {
     has_extension(path, COPY_EXTENSIONS) || path.as_os_str().as_encoded_bytes().ends_with(b"~")
 }
 
-/// Hive and Trino give their files no extension. Text may start with the same letters, but no control character follows them.
+/// Hive and Trino give their files no extension.
 fn starts_as_parquet(path: &Path) -> bool {
     let mut head = [0; 5];
-    File::open(path).and_then(|mut file| file.read_exact(&mut head)).is_ok()
-        && head.starts_with(b"PAR1")
-        && head[4].is_ascii_control()
-        && !head[4].is_ascii_whitespace()
+    File::open(path).and_then(|mut file| file.read_exact(&mut head)).is_ok() && format_of(&head) == InputFormat::Parquet
 }
 
 fn partition(folder_name: &str) -> Option<(String, String)> {

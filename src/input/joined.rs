@@ -166,6 +166,14 @@ impl Cohort {
         columns.filter_map(|(position, column)| Some((position, *column.marks.first()?))).collect()
     }
 
+    /// How many cells of a column a workbook shows as percentages.
+    pub(crate) fn percentages_in(&self, column: usize) -> u64 {
+        if let Some(joined) = self.joined_column(column) {
+            return self.joined.files[joined.file].table.percentages_in(joined.column);
+        }
+        self.parts.iter().filter_map(|part| Some(part.source.percentages_in(part.field(column)?))).sum()
+    }
+
     /// Whether any of its cells come from a workbook.
     pub(crate) fn has_workbook(&self) -> bool {
         self.parts.iter().any(|part| part.is_workbook())

@@ -15,7 +15,6 @@ mod origin_columns;
 #[cfg(feature = "parquet")]
 pub(crate) mod parquet;
 mod part;
-mod percentages;
 mod pivoted;
 mod sample;
 mod scan;

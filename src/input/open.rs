@@ -67,7 +67,7 @@ fn open_sources(store: Store, hints: &Hints, spool: &mut Spool<'_>) -> Result<Ve
     })
 }
 
-fn format_of(head: &[u8]) -> InputFormat {
+pub(super) fn format_of(head: &[u8]) -> InputFormat {
     match head {
         // A CSV file may start with the same letters, but never with a control character after them.
         [b'P', b'A', b'R', b'1', next, ..] if next.is_ascii_control() && !next.is_ascii_whitespace() => {

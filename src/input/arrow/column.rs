@@ -5,7 +5,8 @@ use polars_arrow::array::{
     FixedSizeBinaryArray, PrimitiveArray, StaticArray, Utf8Array, Utf8ViewArray,
 };
 use polars_arrow::compute::concatenate::concatenate_unchecked;
-use polars_arrow::datatypes::{ArrowDataType as Type, IntegerType};
+use polars_arrow::datatypes::ArrowDataType as Type;
+use polars_arrow::match_integer_type;
 use polars_arrow::types::{NativeType, i256};
 use polars_utils::float16::pf16;
 
@@ -64,18 +65,7 @@ impl Column {
             Type::Utf8View => Self::Text(downcast(array)?),
             Type::Utf8 => Self::Text(downcast::<Utf8Array<i32>>(array)?.iter().collect_arr()),
             Type::LargeUtf8 => Self::Text(downcast::<Utf8Array<i64>>(array)?.iter().collect_arr()),
-            Type::Dictionary(key, ..) => match key {
-                IntegerType::UInt8 => Self::dictionary::<u8>(array)?,
-                IntegerType::UInt16 => Self::dictionary::<u16>(array)?,
-                IntegerType::UInt32 => Self::dictionary::<u32>(array)?,
-                IntegerType::UInt64 => Self::dictionary::<u64>(array)?,
-                IntegerType::UInt128 => Self::dictionary::<u128>(array)?,
-                IntegerType::Int8 => Self::dictionary::<i8>(array)?,
-                IntegerType::Int16 => Self::dictionary::<i16>(array)?,
-                IntegerType::Int32 => Self::dictionary::<i32>(array)?,
-                IntegerType::Int64 => Self::dictionary::<i64>(array)?,
-                IntegerType::Int128 => Self::dictionary::<i128>(array)?,
-            },
+            Type::Dictionary(key, ..) => match_integer_type!(key, |$K| Self::dictionary::<$K>(array)?),
             Type::Binary | Type::LargeBinary | Type::BinaryView | Type::FixedSizeBinary(_) => {
                 Self::of_bytes(array, text::text_or_hex)?
             }

@@ -1,7 +1,5 @@
 //! Telling a footer's formula from a student's.
 
-use std::ops::RangeInclusive;
-
 use super::grid::Position;
 
 /// How the names of the functions that sum up a range start: `AVERAGE` stands for `AVERAGEIF` too.
@@ -44,13 +42,12 @@ pub(super) fn summarizes_rows(formula: &str, at: Position) -> bool {
             open_calls.push(word);
             continue;
         }
-        if let Some(Reference { rows, columns }) = Reference::parse(word) {
-            if rows.contains(&row) {
+        if let Some(((top, left), (bottom, right))) = corners(word) {
+            if (top..=bottom).contains(&row) {
                 return false;
             }
             let call = open_calls.iter().rfind(|name| !name.is_empty() && !name.eq_ignore_ascii_case("IF"));
-            found |=
-                rows.start() < rows.end() && columns.contains(&column) && call.is_some_and(|name| is_aggregate(name));
+            found |= top < bottom && (left..=right).contains(&column) && call.is_some_and(|name| is_aggregate(name));
         }
         if piece.ends_with(')') {
             open_calls.pop();
@@ -62,19 +59,6 @@ pub(super) fn summarizes_rows(formula: &str, at: Position) -> bool {
 fn is_aggregate(function: &str) -> bool {
     let name = function.trim_start_matches("_xlfn.").to_ascii_uppercase();
     AGGREGATES.iter().any(|start| name.starts_with(start))
-}
-
-/// A cell or a range of the formula's own sheet.
-struct Reference {
-    rows: RangeInclusive<u32>,
-    columns: RangeInclusive<u32>,
-}
-
-impl Reference {
-    fn parse(word: &str) -> Option<Self> {
-        let (first, last) = corners(word)?;
-        Some(Self { rows: first.0..=last.0, columns: first.1..=last.1 })
-    }
 }
 
 /// The first and last cell of `C2:D40`, or of `C2`.

@@ -16,6 +16,7 @@ use crate::table::header::check_width;
 const MAX_COLSPAN: u32 = 1_000;
 const MAX_ROWSPAN: u32 = 65_534;
 
+#[derive(Default)]
 pub(super) struct Table {
     pub grid: Grid,
     is_wanted: bool,
@@ -39,21 +40,7 @@ pub(super) struct Table {
 
 impl Table {
     pub(super) fn new(is_wanted: bool, grid: Grid) -> Self {
-        Self {
-            grid,
-            is_wanted,
-            rows_started: 0,
-            is_in_row: false,
-            is_section_hidden: false,
-            next_column: 0,
-            free_from: Vec::new(),
-            section_merges: 0,
-            has_hidden_cells: Vec::new(),
-            columns_described: 0,
-            open_cell: None,
-            filled_cells: 0,
-            last_text: String::new(),
-        }
+        Self { grid, is_wanted, ..Self::default() }
     }
 
     pub(super) fn open_cell(&mut self) -> Option<&mut HtmlCell> {
