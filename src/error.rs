@@ -195,6 +195,11 @@ impl Error {
         }))
     }
 
+    /// An error that quotes the `value` at `location`, and then says what is wrong with it.
+    pub(crate) fn of_value(code: Code, location: Location, value: &str, statement: &str) -> Self {
+        Self::new(code, format!("{} {statement}", quoted(value))).at(location).with_value(value)
+    }
+
     pub(crate) fn reading(file: impl AsRef<Path>, error: &io::Error) -> Self {
         Self::new(Code::ReadFailed, format!("can't read it: {error}")).in_file(file)
     }

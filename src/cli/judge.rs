@@ -7,7 +7,7 @@ use std::path::Path;
 use super::args::Problem;
 use crate::error::{Code, Error, Location, Position, Result};
 use crate::io::STANDARD_STREAM;
-use crate::text::{counted, quoted};
+use crate::text::counted;
 
 const FORMAT: &str = "give N and then N integers, parted by white space; for a table, use `cutline split`";
 /// Far longer than any integer. It ends the reading of a file that has no white space.
@@ -67,10 +67,8 @@ fn read_scores(input: impl Read, path: &Path, max_bytes: u64) -> Result<Vec<i64>
 
 fn integer(word: &str, line: u64) -> Result<i64> {
     word.parse().ok().filter(|_| word.len() <= MAX_WORD_BYTES).ok_or_else(|| {
-        Error::new(Code::NotANumber, format!("{} is not an integer", quoted(word)))
-            .at(Location { position: Some(Position::Line(line)), ..Location::default() })
-            .with_value(word)
-            .with_remedy(FORMAT)
+        let location = Location { position: Some(Position::Line(line)), ..Location::default() };
+        Error::of_value(Code::NotANumber, location, word, "is not an integer").with_remedy(FORMAT)
     })
 }
 

@@ -25,6 +25,7 @@ mod top_students;
 
 pub(crate) use assign::assign;
 pub(crate) use cutoffs::{GroupSizes, describe_classes, divide, lottery::ticket};
+pub(crate) use join::kept::{lacks_column, placed_twice};
 pub(crate) use open::open;
 pub(crate) use plan::{Plan, no_students};
 pub(crate) use read::read;

@@ -2,7 +2,7 @@
 
 use super::dates::{self, DateClue};
 use super::number::{self, Clue, Form, Number, Unreadable};
-use super::{AbsentMarkers, Cell, Cells, ColumnRoles, Evidence, Fault, Holds, NumericColumn, ParsedRows, Role, Value};
+use super::{AbsentMarkers, Cell, Cells, ColumnRoles, Evidence, Flaw, Holds, NumericColumn, ParsedRows, Role, Value};
 use crate::engine::date::{DateFormat, Zones};
 use crate::engine::key::ABSENT;
 use crate::engine::{Score, Status};
@@ -79,7 +79,7 @@ impl<'a> ColumnParser<'a> {
         if let Some(range) = self.numeric.range {
             for (row, value) in values.iter_mut().enumerate() {
                 if *value != ABSENT && !(range.lowest..=range.highest).contains(&Score::from_billionths(*value)) {
-                    self.parsed.reject(row, Fault::OutsideRange { column: self.numeric.column, range });
+                    self.parsed.reject_cell(row, self.numeric.column, Flaw::OutsideRange(range));
                     *value = ABSENT;
                 }
             }
@@ -100,43 +100,40 @@ impl<'a> ColumnParser<'a> {
         let (column, is_count) = (self.numeric.column, self.numeric.role == Role::Count);
         let no_markers = AbsentMarkers::default();
         let words = if is_count { &no_markers } else { &self.roles.absent };
-        if let Some(points) =
-            words.points_of(cell).filter(|_| !matches!(self.numeric.holds, Holds::Dates | Holds::Days))
-        {
+        let wants_date = matches!(self.numeric.holds, Holds::Dates | Holds::Days);
+        if let Some(points) = words.points_of(cell).filter(|_| !wants_date) {
             if !std::mem::replace(&mut self.has_grades, true) {
                 self.parsed.evidence.push((row, column, Evidence::Grade));
             }
             return points.billionths();
         }
         let value = Value::of(cell, self.mark, words);
-        let wants_date = matches!(self.numeric.holds, Holds::Dates | Holds::Days);
         let zones = if self.numeric.holds == Holds::Days { Zones::Ignored } else { Zones::Applied };
-        let fault = match (value, self.roles.decimal) {
+        let flaw = match (value, self.roles.decimal) {
             (Value::Absent, _) => return ABSENT,
-            (Value::Number(_), _) if wants_date => Fault::Date { column },
+            (Value::Number(_), _) if wants_date => Flaw::Date,
             (Value::Number(number), Some(expected)) if number.clue == Clue::Proves(expected.other()) => {
-                Fault::WrongMark { column, expected }
+                Flaw::WrongMark(expected)
             }
             (Value::Number(number), _) => return self.record(row, number),
-            (Value::Invalid(_), _) if is_count => Fault::Count { column },
+            (Value::Invalid(_), _) if is_count => Flaw::Count,
             (Value::Invalid(why), _) if self.numeric.holds != Holds::Numbers => {
                 match dates::parse_with(cell, self.dates, zones) {
                     // A time of day can't be compared with a condition's date.
                     Some((_, DateClue::Proves(DateFormat::Time | DateFormat::Minutes)))
                         if self.numeric.role.is_condition() =>
                     {
-                        Fault::Date { column }
+                        Flaw::Date
                     }
                     Some((date, clue)) => return self.record_date(row, date, clue),
-                    None if self.last_form.is_none() && dates::is_like_date(cell) => Fault::Date { column },
-                    None if wants_date => Fault::Date { column },
-                    None => Fault::Number { column, why },
+                    None if wants_date || (self.last_form.is_none() && dates::is_like_date(cell)) => Flaw::Date,
+                    None => Flaw::Number(why),
                 }
             }
-            (Value::Invalid(why), _) => Fault::Number { column, why },
+            (Value::Invalid(why), _) => Flaw::Number(why),
         };
-        let is_unknown_grade = words.has_grades() && matches!(fault, Fault::Number { why: Unreadable::NotANumber, .. });
-        self.parsed.reject(row, if is_unknown_grade { Fault::Grade { column } } else { fault });
+        let is_unknown_grade = words.has_grades() && flaw == Flaw::Number(Unreadable::NotANumber);
+        self.parsed.reject_cell(row, column, if is_unknown_grade { Flaw::Grade } else { flaw });
         ABSENT
     }
 

@@ -125,9 +125,8 @@ pub(crate) fn is_year_last_number(text: &str) -> bool {
 pub(super) struct DateNotation(Vec<(DateClue, Location, String)>);
 
 impl DateNotation {
-    pub(super) fn observe(&mut self, clue: DateClue, source: impl FnOnce() -> (Location, String)) {
+    pub(super) fn observe(&mut self, clue: DateClue, location: Location, text: String) {
         if self.0.iter().all(|seen| seen.0 != clue) {
-            let (location, text) = source();
             self.0.push((clue, location, text));
         }
     }
@@ -144,7 +143,7 @@ impl DateNotation {
             [Unambiguous, DayFirst, MonthFirst, Time, Minutes].map(|format| find(DateClue::Proves(format)));
         let time = clock.or(minutes);
         let error = |code, (_, location, text): &(_, Location, String), statement: &str| {
-            Error::new(code, format!("{} {statement}", quoted(text))).at(location.clone()).with_value(text)
+            Error::of_value(code, location.clone(), text, statement)
         };
         let beside = |(_, location, text): &(_, Location, String)| {
             format!("{} ({})", quoted(text), Location { column: None, ..location.clone() })

@@ -31,7 +31,7 @@ pub(crate) use loose::{LooseIndex, fingerprint, is_nearly_same, loose, note_for_
 pub(crate) use memo::{BatchMemo, Failures, GroupNumbers};
 pub(crate) use non_numbers::ColumnContents;
 pub(crate) use notation::{Evidence, Formats, Notations};
-pub(crate) use parsed::{Fault, ParsedRows};
+pub(crate) use parsed::{Fault, Flaw, ParsedRows};
 pub(crate) use parser::{IdWork, Known, RowParser};
 pub(crate) use places::{Named, PlaceNames};
 pub(crate) use roles::{ColumnRoles, Holds, NumericColumn, Role};

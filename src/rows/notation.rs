@@ -29,6 +29,12 @@ struct Example {
     text: String,
 }
 
+impl Example {
+    fn error(&self, code: Code, statement: &str) -> Error {
+        Error::of_value(code, self.location.clone(), &self.text, statement)
+    }
+}
+
 /// The decimal mark with which each part's numeric columns are read, and the format of each column of dates.
 #[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Formats {
@@ -95,8 +101,8 @@ impl Notations {
     pub(crate) fn check_maximum(&self, column: usize, maximum: Option<Score>) -> Result<()> {
         match (self.0.get(&column).and_then(ColumnNotation::stated_maximum), maximum) {
             (Some((stated, example)), Some(maximum)) if stated != maximum => {
-                let cause = format!("{} is out of {stated}, but --out-of says {maximum}", quoted(&example.text));
-                let error = Error::new(Code::MixedForms, cause).at(example.location.clone()).with_value(&example.text);
+                let error =
+                    example.error(Code::MixedForms, &format!("is out of {stated}, but --out-of says {maximum}"));
                 Err(error.with_remedy(format!("give this part the maximum {stated}")))
             }
             _ => Ok(()),
@@ -113,9 +119,8 @@ impl Notations {
         let (mut formats, mut was_misread) = (Vec::new(), false);
         for (&column, notation) in &self.0 {
             if let Some((number, (location, text))) = notation.first_form.as_ref().zip(notation.dates.first()) {
-                let cause =
-                    format!("{} is a number, but {} ({location}) is a date", quoted(&number.text), quoted(text));
-                let error = Error::new(Code::MixedForms, cause).at(number.location.clone()).with_value(&number.text);
+                let error = number
+                    .error(Code::MixedForms, &format!("is a number, but {} ({location}) is a date", quoted(text)));
                 return Err(error.with_remedy("write the whole column one way"));
             }
             let (format, is_misread) = notation.dates.settle(assumed.dates_of(column))?;
@@ -166,7 +171,7 @@ impl ColumnNotation {
         let (location, text) = source();
         let example = Example { evidence, part, location, text };
         match (evidence, &self.first_form) {
-            (Evidence::Date(clue), _) => self.dates.observe(clue, || (example.location, example.text)),
+            (Evidence::Date(clue), _) => self.dates.observe(clue, example.location, example.text),
             (Evidence::Grade, _) => self.has_grades = true,
             (Evidence::Form(_), None) => self.first_form = Some(example),
             (Evidence::Form(_), Some(first)) => {
@@ -203,13 +208,9 @@ impl ColumnNotation {
     fn out_of(&self, saved: Option<Score>) -> Result<Option<Score>> {
         let Some((own, example)) = self.stated_maximum() else { return Ok(saved) };
         match saved {
-            Some(saved) if saved != own => Err(Error::new(
-                Code::MixedForms,
-                format!("{} is out of {own}, but the saved lines are for marks out of {saved}", quoted(&example.text)),
-            )
-            .at(example.location.clone())
-            .with_value(&example.text)
-            .with_remedy(format!("convert these marks to be out of {saved}"))),
+            Some(saved) if saved != own => Err(example
+                .error(Code::MixedForms, &format!("is out of {own}, but the saved lines are for marks out of {saved}"))
+                .with_remedy(format!("convert these marks to be out of {saved}"))),
             _ => Ok(Some(own)),
         }
     }
@@ -235,16 +236,9 @@ impl ColumnNotation {
         if believed.is_some() {
             return Ok(believed);
         }
-        let cause = format!(
-            "{} could be a decimal or thousands, and nothing else in the column says which",
-            quoted(&unsure.text)
-        );
-        Err(Error::new(Code::AmbiguousDecimal, cause)
-            .at(unsure.location.clone())
-            .with_value(&unsure.text)
-            .with_remedies(
-                ["point", "comma"].map(|mark| Remedy::new("name the file's decimal mark").set("decimal", mark)),
-            ))
+        let statement = "could be a decimal or thousands, and nothing else in the column says which";
+        let name_mark = |mark| Remedy::new("name the file's decimal mark").set("decimal", mark);
+        Err(unsure.error(Code::AmbiguousDecimal, statement).with_remedies(["point", "comma"].map(name_mark)))
     }
 
     fn of_part(&self, part: usize) -> &[Example] {
@@ -260,7 +254,5 @@ fn agreed_mark(examples: &[Example]) -> Option<DecimalMark> {
 
 fn conflict(code: Code, example: &Example, relation: &str, earlier: &Example) -> Error {
     let earlier_location = Location { column: None, ..earlier.location.clone() };
-    Error::new(code, format!("{} {relation} {} ({earlier_location})", quoted(&example.text), quoted(&earlier.text)))
-        .at(example.location.clone())
-        .with_value(&example.text)
+    example.error(code, &format!("{relation} {} ({earlier_location})", quoted(&earlier.text)))
 }

@@ -7,7 +7,9 @@ use crate::engine::{RowKeys, Status};
 use crate::error::{Code, Error, Location};
 use crate::options::{DecimalMark, MarkRange};
 use crate::remedy::Remedy;
-use crate::text::{counted, quoted};
+use crate::text::counted;
+
+const PAST_ANY_SCORE: &str = "is outside the range of scores, -9000000000 to 9000000000";
 
 /// The remedies for any bad row.
 pub(super) fn set_aside() -> Vec<Remedy> {
@@ -18,68 +20,38 @@ pub(super) fn set_aside() -> Vec<Remedy> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Fault {
     FieldCount(FieldCount),
-    NoId {
-        column: usize,
-    },
-    Number {
-        column: usize,
-        why: Unreadable,
-    },
-    /// The number has the other mark than the user set.
-    WrongMark {
-        column: usize,
-        expected: DecimalMark,
-    },
-    Count {
-        column: usize,
-    },
-    /// It is no number, and none of the grades.
-    Grade {
-        column: usize,
-    },
-    /// It names no class.
-    Choice {
-        column: usize,
-    },
-    /// It names no class or section.
-    Fixed {
-        column: usize,
-    },
-    Date {
-        column: usize,
-    },
-    OutsideRange {
-        column: usize,
-        range: MarkRange,
-    },
+    NoId { column: usize },
+    Cell { column: usize, flaw: Flaw },
     TotalOutOfRange,
+}
+
+/// What is wrong with one cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Flaw {
+    Number(Unreadable),
+    /// The number has another decimal mark than this one, which the user set.
+    WrongMark(DecimalMark),
+    Count,
+    /// It is no number, and none of the grades.
+    Grade,
+    /// It names no class.
+    Choice,
+    /// It names no class or section.
+    Fixed,
+    Date,
+    OutsideRange(MarkRange),
 }
 
 impl Fault {
     /// The column at fault, if one is.
     pub(crate) fn column(self) -> Option<usize> {
         match self {
-            Self::NoId { column }
-            | Self::Number { column, .. }
-            | Self::WrongMark { column, .. }
-            | Self::Count { column }
-            | Self::Grade { column }
-            | Self::Choice { column }
-            | Self::Fixed { column }
-            | Self::Date { column }
-            | Self::OutsideRange { column, .. } => Some(column),
+            Self::NoId { column } | Self::Cell { column, .. } => Some(column),
             Self::FieldCount(_) | Self::TotalOutOfRange => None,
         }
     }
 
     pub(crate) fn to_error(self, cells: &impl Cells, row: usize, location: Location, names: &[String]) -> Error {
-        const RANGE: &str = "is outside the range of scores, -9000000000 to 9000000000";
-        let in_cell = |code, column: usize, statement: &str| {
-            let value = cells.string(row, column);
-            Error::new(code, format!("{} {statement}", quoted(&value)))
-                .at(location.clone().in_column(&names[column]))
-                .with_value(&value)
-        };
         let error = match self {
             Self::FieldCount(FieldCount { fields, expected, .. }) => {
                 let cause = format!("the row has {}, but the header has {expected}", counted(fields as u64, "field"));
@@ -88,49 +60,43 @@ impl Fault {
             Self::NoId { column } => {
                 Error::new(Code::MissingId, "the row has a score but no ID").at(location.in_column(&names[column]))
             }
-            Self::TotalOutOfRange => Error::new(Code::OutOfRange, format!("the total {RANGE}")).at(location),
-            Self::Count { column } => {
-                in_cell(Code::BadCount, column, "is not a whole number of students from 0 to 9000000000")
-            }
-            Self::Date { column } => {
-                return in_cell(Code::NotADate, column, "is not a date that can be read")
-                    .with_remedy("write it as 2012-02-14, with four digits in the year")
-                    .or_remedy(
-                        Remedy::new("if it stands for no date, say so").add("absent", [cells.string(row, column)]),
-                    );
-            }
-            Self::Choice { column } => in_cell(Code::UnknownClass, column, "is no class"),
-            Self::Fixed { column } => in_cell(Code::UnknownClass, column, "is no class or section"),
-            Self::Grade { column } => {
-                let value = cells.string(row, column);
-                return in_cell(Code::NotANumber, column, "is none of the grades of --points")
-                    .with_remedy("correct it, or add it to the grades")
-                    .or_remedy(mark_absent(&[value]));
-            }
-            Self::WrongMark { column, expected } => {
-                in_cell(Code::NotANumber, column, &format!("is not a number with --decimal {expected}"))
-            }
-            Self::Number { column, why: Unreadable::OutOfRange } => in_cell(Code::OutOfRange, column, RANGE),
-            Self::OutsideRange { column, range } => {
-                in_cell(Code::OutOfRange, column, &format!("is outside --range {range}"))
-            }
-            Self::Number { column, why: Unreadable::NotANumber } => {
-                let value = cells.string(row, column);
-                let error = in_cell(Code::NotANumber, column, "is not a number");
-                let remedy: Remedy = match NonNumber::of(&value) {
-                    NonNumber::Formula => {
-                        "this formula has no stored result: open the file in a spreadsheet and save it again".into()
-                    }
-                    _ if value == names[column] => {
-                        "the header repeats here: delete this row, or give the parts as separate files".into()
-                    }
-                    NonNumber::Word => mark_absent(&[value]),
-                    NonNumber::Garbled => return error.with_remedies(set_aside()),
-                };
-                return error.with_remedy(remedy);
-            }
+            Self::Cell { column, flaw } => return flaw.to_error(cells.string(row, column), location, &names[column]),
+            Self::TotalOutOfRange => Error::new(Code::OutOfRange, format!("the total {PAST_ANY_SCORE}")).at(location),
         };
         error.with_remedies(set_aside())
+    }
+}
+
+impl Flaw {
+    fn to_error(self, value: String, location: Location, column: &str) -> Error {
+        let (code, statement) = match self {
+            Self::Number(Unreadable::NotANumber) => (Code::NotANumber, "is not a number"),
+            Self::Number(Unreadable::OutOfRange) => (Code::OutOfRange, PAST_ANY_SCORE),
+            Self::WrongMark(mark) => (Code::NotANumber, &*format!("is not a number with --decimal {mark}")),
+            Self::Count => (Code::BadCount, "is not a whole number of students from 0 to 9000000000"),
+            Self::Grade => (Code::NotANumber, "is none of the grades of --points"),
+            Self::Choice => (Code::UnknownClass, "is no class"),
+            Self::Fixed => (Code::UnknownClass, "is no class or section"),
+            Self::Date => (Code::NotADate, "is not a date that can be read"),
+            Self::OutsideRange(range) => (Code::OutOfRange, &*format!("is outside --range {range}")),
+        };
+        let error = Error::of_value(code, location.in_column(column), &value, statement);
+        match self {
+            Self::Date => error
+                .with_remedy("write it as 2012-02-14, with four digits in the year")
+                .or_remedy(Remedy::new("if it stands for no date, say so").add("absent", [value])),
+            Self::Grade => error.with_remedy("correct it, or add it to the grades").or_remedy(mark_absent(&[value])),
+            Self::Number(Unreadable::NotANumber) => match NonNumber::of(&value) {
+                NonNumber::Formula => error
+                    .with_remedy("this formula has no stored result: open the file in a spreadsheet and save it again"),
+                _ if value == column => {
+                    error.with_remedy("the header repeats here: delete this row, or give the parts as separate files")
+                }
+                NonNumber::Word => error.with_remedy(mark_absent(&[value])),
+                NonNumber::Garbled => error.with_remedies(set_aside()),
+            },
+            _ => error.with_remedies(set_aside()),
+        }
     }
 }
 
@@ -190,6 +156,11 @@ impl ParsedRows {
     pub(super) fn drop_faults_of_rows_set_aside(&mut self) {
         self.has_rows_set_aside = true;
         self.faults.retain(|&(row, _)| self.keys.status[row] == Status::Rejected);
+    }
+
+    #[cold]
+    pub(super) fn reject_cell(&mut self, row: usize, column: usize, flaw: Flaw) {
+        self.reject(row, Fault::Cell { column, flaw });
     }
 
     #[cold]

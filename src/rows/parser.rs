@@ -3,7 +3,7 @@
 use super::column_parser::ColumnParser;
 use super::text_cache::TextCache;
 use super::wishes::{WishParser, apply_given};
-use super::{BatchMemo, Cells, ColumnRoles, Fault, Groupings, ParsedRows, Role, Test, ids};
+use super::{BatchMemo, Cells, ColumnRoles, Fault, Flaw, Groupings, ParsedRows, Role, Test, ids};
 use crate::engine::date::DateFormat;
 use crate::engine::key::{ABSENT, Order};
 use crate::engine::{Candidates, Given, NoScore, Reason, Score, Status};
@@ -291,7 +291,7 @@ fn take_counts(column: usize, values: &[i64], parsed: &mut ParsedRows) {
         // Only students' rows have a value, so any other counts as one row.
         parsed.keys.counts.push(count.unwrap_or(1));
         if count.is_none() && parsed.keys.status[row] == Status::Scored {
-            parsed.reject(row, Fault::Count { column });
+            parsed.reject_cell(row, column, Flaw::Count);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Parsing what people have said of a student's class: their own choices, and the school's decision.
 
 use super::text_cache::TextCache;
-use super::{Cells, ColumnRoles, Fault, Named, ParsedRows};
+use super::{Cells, ColumnRoles, Flaw, Named, ParsedRows};
 use crate::engine::{Given, GivenBy, NO_CHOICE, Reason, Status};
 
 /// One thread's parser of the columns of `--choice` and `--fixed`.
@@ -33,7 +33,7 @@ impl WishParser {
                     Named::Place(place) if choices[..choice].iter().all(|&earlier| earlier != place.class) => {
                         choices[choice] = place.class
                     }
-                    Named::Unknown => reject(row, Fault::Choice { column }, parsed),
+                    Named::Unknown => reject(row, column, Flaw::Choice, parsed),
                     _ => {}
                 }
             }
@@ -52,16 +52,16 @@ impl WishParser {
                     parsed.keys.given[row] =
                         Some(Given { place: same.map_or(place, |old| old.place), by: GivenBy::Fixed });
                 }
-                Named::Unknown => reject(row, Fault::Fixed { column }, parsed),
+                Named::Unknown => reject(row, column, Flaw::Fixed, parsed),
                 Named::Nothing => {}
             }
         }
     }
 }
 
-fn reject(row: usize, fault: Fault, parsed: &mut ParsedRows) {
+fn reject(row: usize, column: usize, flaw: Flaw, parsed: &mut ParsedRows) {
     if parsed.keys.status[row] == Status::Scored {
-        parsed.reject(row, fault);
+        parsed.reject_cell(row, column, flaw);
     }
 }
 

@@ -5,9 +5,10 @@ use super::changes::Changes;
 use super::reading::AnnotatedTable;
 use crate::control::Control;
 use crate::engine::UNPLACED;
-use crate::error::{Code, Error, Result};
+use crate::error::Result;
 use crate::io::Sorter;
 use crate::note::{NoteCode, Notes};
+use crate::pipeline::placed_twice;
 use crate::remedy::Remedy;
 use crate::rows::{JOINER, fingerprint, is_nearly_same, note_for_match, shown_id};
 use crate::text::quoted;
@@ -111,7 +112,11 @@ impl Matcher {
                 bucket.flush(&mut matched)?;
             }
             let table = &tables[row.side];
-            if let Some(place) = bucket.add(row, encoded_row).map_err(|first| placed_twice(table, first, row))? {
+            let placed_before = |first| {
+                placed_twice(row.id, table.location(first), table.location(row.place))
+                    .with_remedy(Remedy::new("name each column that tells students apart").ask("id", "COL"))
+            };
+            if let Some(place) = bucket.add(row, encoded_row).map_err(placed_before)? {
                 matched.notes.add(NoteCode::Duplicates, || format!("{} ({})", table.location(place), row.quoted_id()));
             }
             Ok(())
@@ -206,11 +211,4 @@ impl Matched {
             Ok(())
         }
     }
-}
-
-fn placed_twice(table: &AnnotatedTable, first: Place, row: Row<'_>) -> Error {
-    let cause = format!("the ID {} is placed both here and at {}", row.quoted_id(), table.location(first));
-    Error::new(Code::DuplicateId, cause)
-        .at(table.location(row.place))
-        .with_remedy(Remedy::new("name each column that tells students apart").ask("id", "COL"))
 }

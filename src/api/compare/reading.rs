@@ -8,11 +8,11 @@ use crate::engine::UNPLACED;
 use crate::error::{Code, Error, Location, Result};
 use crate::input::{self, Batch, Cohort, InputFile};
 use crate::note::Notes;
-use crate::pipeline::{Plan, read};
+use crate::pipeline::{Plan, lacks_column, read};
 use crate::remedy::Remedy;
 use crate::rows::{Cells, ColumnRoles, Fault};
 use crate::table::{Columns, find_column, find_id_columns};
-use crate::text::{fold, quoted, quoted_list, trim_bytes};
+use crate::text::{fold, trim_bytes};
 
 const CLASS: &str = "class";
 const SECTION: &str = "section";
@@ -210,9 +210,5 @@ fn not_annotated(names: &[String], class: &str) -> Error {
         Some(prefix) => Remedy::new("if both tables have that prefix, say so").set("prefix", prefix),
         None => "give a table that `cutline split -o` wrote".into(),
     };
-    Error::new(
-        Code::MissingColumn,
-        format!("there is no column {}; the columns are {}", quoted(class), quoted_list(names)),
-    )
-    .with_remedy(remedy)
+    lacks_column(names, class).with_remedy(remedy)
 }

@@ -2,7 +2,7 @@
 
 use super::matching;
 use crate::engine::{Classes, Place, Reason, Status, UNPLACED};
-use crate::error::{Code, Error, Result};
+use crate::error::{Code, Error, Location, Result};
 use crate::input::{Batch, JoinedFile, KeptTable, NONE};
 use crate::note::{NoteCode, Notes};
 use crate::output::Added;
@@ -29,15 +29,9 @@ pub(super) fn places(plan: &Plan<'_>, mut file: JoinedFile) -> Result<KeptTable>
         };
         let earlier = std::mem::replace(counted, row as u32) as usize;
         if earlier != row && places[earlier].is_some() {
-            let id = quoted(&shown_id(file.ids.text(file.id_of_row[row] as usize)));
-            return Err(Error::new(
-                Code::DuplicateId,
-                format!("the ID {id} is placed both here and at {}", file.location(earlier)),
-            )
-            .at(file.location(row))
-            .with_remedy(
-                Remedy::new("delete one row, or name each column that tells students apart").ask("id", "COL"),
-            ));
+            let id = file.ids.text(file.id_of_row[row] as usize);
+            let remedy = Remedy::new("delete one row, or name each column that tells students apart").ask("id", "COL");
+            return Err(placed_twice(id, file.location(earlier), file.location(row)).with_remedy(remedy));
         }
     }
     Ok(KeptTable { file, places, is_within_margin: plan.settings.margin.is_some() })
@@ -57,27 +51,20 @@ impl Columns {
         let with_prefix =
             |prefix| Some(Self { class: column(Added::Class, prefix)?, section: column(Added::Section, prefix) });
         with_prefix(plan.prefix()).or_else(|| with_prefix(DEFAULT_PREFIX)).ok_or_else(|| {
-            let cause = format!(
-                "there is no column {}; the columns are {}",
-                quoted(&Added::Class.name(plan.prefix())),
-                quoted_list(names)
-            );
-            Error::new(Code::MissingColumn, cause).in_file(&file.name).with_remedy(
-                Remedy::new("give a table that `cutline split -o` wrote, and its prefix if it had one")
-                    .ask("prefix", "TEXT"),
-            )
+            let remedy = Remedy::new("give a table that `cutline split -o` wrote, and its prefix if it had one");
+            let error = lacks_column(names, &Added::Class.name(plan.prefix()));
+            error.in_file(&file.name).with_remedy(remedy.ask("prefix", "TEXT"))
         })
     }
 
     /// `None` for a row that is not placed. A person may have written a section in place of the class.
     fn place(&self, file: &JoinedFile, row: usize, classes: &Classes, names: &PlaceNames) -> Result<Option<Place>> {
         let text = |column| file.rows.cell(row, column).to_trimmed_string();
+        let location = |column: usize| file.location(row).in_column(&file.table.names[column]);
         let find = |text: &str| names.find(text, &AbsentMarkers::default());
         let unknown = |column: usize, what: &str, nearest: Option<&str>| {
             let perhaps = nearest.map_or_else(String::new, |nearest| format!(", perhaps to {}", quoted(nearest)));
-            Error::new(Code::UnknownClass, format!("{} is no {what}", quoted(&text(column))))
-                .at(file.location(row).in_column(&file.table.names[column]))
-                .with_value(&text(column))
+            Error::of_value(Code::UnknownClass, location(column), &text(column), &format!("is no {what}"))
                 .with_remedy(format!("correct it{perhaps}, or empty it to leave it to the rule"))
                 .or_remedy("or give the rule the classes and sections that the table has")
         };
@@ -92,7 +79,7 @@ impl Columns {
         let Some(column) = self.section.filter(|_| place.section == 0) else { return Ok(Some(place)) };
         if classes.section_labels().next().is_none() && !text(column).is_empty() {
             return Err(Error::new(Code::UnknownClass, "the table has sections, which the rule would not keep")
-                .at(file.location(row).in_column(&file.table.names[column]))
+                .at(location(column))
                 .with_remedy(Remedy::new("give the sections that the table has").ask("sections", "CLASS=N"))
                 .or_remedy("or delete that column"));
         }
@@ -108,6 +95,18 @@ impl Columns {
             _ => Err(unknown(column, &format!("section of {}", quoted(class)), None)),
         }
     }
+}
+
+/// The error for an annotated table that has these `names`, and not the added one that is `wanted`.
+pub(crate) fn lacks_column(names: &[String], wanted: &str) -> Error {
+    let cause = format!("there is no column {}; the columns are {}", quoted(wanted), quoted_list(names));
+    Error::new(Code::MissingColumn, cause)
+}
+
+/// The error for an annotated table that places one `id` in two rows.
+pub(crate) fn placed_twice(id: &[u8], first: Location, second: Location) -> Error {
+    let cause = format!("the ID {} is placed both here and at {first}", quoted(&shown_id(id)));
+    Error::new(Code::DuplicateId, cause).at(second)
 }
 
 /// Fails if the table places nobody of the cohort, who would otherwise all be placed afresh.

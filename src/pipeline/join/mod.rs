@@ -5,7 +5,7 @@
 
 pub(super) mod coverage;
 mod id_column;
-pub(super) mod kept;
+pub(crate) mod kept;
 mod load;
 mod matching;
 mod names;

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use super::describe;
-use crate::control::Stage;
 use crate::engine::balancing::{self, Member, NO_VALUE};
 use crate::engine::key::ABSENT;
 use crate::engine::{Assigned, GivenBy, Outcome, Place, Placement, Score};
 use crate::error::{Code, Error, Result};
+use crate::input::Batch;
 use crate::note::{NoteCode, Notes};
 use crate::pipeline::{Reading, ticket};
-use crate::rows::{Cells, IdWork};
+use crate::rows::{Cells, IdWork, ParsedRows};
 use crate::summary::{Group, Section};
 use crate::text::{normalize, quoted, shortened, thousands};
 
@@ -73,41 +73,33 @@ type ByClass = BTreeMap<(usize, u8), Vec<Student>>;
 /// Also returns a 0 for each row of each batch.
 fn gather(reading: &Reading<'_>, placement: &Placement) -> Result<(ByClass, Vec<Vec<u8>>)> {
     let (roles, mut by_class, mut batches) = (&reading.roles, ByClass::new(), Vec::new());
-    reading.scan(
-        (Stage::Checking, IdWork::Skip),
-        || (),
-        |(), batch, parsed, assigned: &mut Assigned| {
-            placement.assigner.assign_classes(&parsed.keys, |row| ticket(reading, batch, row), assigned);
-            Ok(())
-        },
-        |batch, parsed, assigned| {
-            batches.push(vec![0; batch.len()]);
-            for (row, &outcome) in assigned.outcomes.iter().enumerate() {
-                let Outcome::Placed(class) = outcome else { continue };
-                if reading.plan.classes.section_count(class.into()) == 0 {
-                    continue;
-                }
-                let given =
-                    parsed.keys.given(row).filter(|given| given.place.class == class && given.place.section > 0);
-                let value = |&column: &usize| shortened(&normalize(&batch.string(row, column)), MAX_CHARACTERS);
-                by_class.entry((parsed.keys.group(row), class)).or_default().push(Student {
-                    key: parsed.keys.key(row).to_vec(),
-                    values: roles.balance.iter().map(value).collect(),
-                    id: shortened(
-                        &batch
-                            .id(row, &roles.id)
-                            .unwrap_or_else(|| batch.name(row, &roles.student_name).unwrap_or_default()),
-                        MAX_CHARACTERS,
-                    ),
-                    section: given.map_or(0, |given| given.place.section),
-                    is_kept: given.is_some_and(|given| given.by != GivenBy::Fixed),
-                    batch: batch.index,
-                    row,
-                });
+    let assign = |batch: &Batch<'_>, parsed: &ParsedRows| {
+        let mut assigned = Assigned::default();
+        placement.assigner.assign_classes(&parsed.keys, |row| ticket(reading, batch, row), &mut assigned);
+        assigned.outcomes
+    };
+    reading.map_batches(IdWork::Skip, assign, |batch, parsed, outcomes| {
+        batches.push(vec![0; batch.len()]);
+        for (row, outcome) in outcomes.into_iter().enumerate() {
+            let Outcome::Placed(class) = outcome else { continue };
+            if reading.plan.classes.section_count(class.into()) == 0 {
+                continue;
             }
-            Ok(())
-        },
-    )?;
+            let given = parsed.keys.given(row).filter(|given| given.place.class == class && given.place.section > 0);
+            let value = |&column: &usize| shortened(&normalize(&batch.string(row, column)), MAX_CHARACTERS);
+            let id = batch.id(row, &roles.id).or_else(|| batch.name(row, &roles.student_name));
+            by_class.entry((parsed.keys.group(row), class)).or_default().push(Student {
+                key: parsed.keys.key(row).to_vec(),
+                values: roles.balance.iter().map(value).collect(),
+                id: shortened(&id.unwrap_or_default(), MAX_CHARACTERS),
+                section: given.map_or(0, |given| given.place.section),
+                is_kept: given.is_some_and(|given| given.by != GivenBy::Fixed),
+                batch: batch.index,
+                row,
+            });
+        }
+        Ok(())
+    })?;
     Ok((by_class, batches))
 }
 
