@@ -120,8 +120,8 @@ note_codes! {
         "write the percentages as plain numbers";
     OddDate = "odd_date", "date", "in doubt, used all the same",
         "correct it, and write it as 2012-02-14";
-    WrongName = "wrong_name", "joined row", "with the name of another student, so marks may have slipped",
-        "correct the IDs or the names in the joined file";
+    WrongName = "wrong_name", "row", "with the name of another student, so marks or places may have slipped",
+        "correct the IDs or the names in that file";
     RespelledId = "respelled_id", "ID", "matched with one that is written a little differently";
     Unchecked = "unchecked", "check", "not made in full, because of the input's size";
     AboveMaximum = "above_maximum", "mark", "above the full marks, counted all the same",
@@ -134,6 +134,12 @@ note_codes! {
         "balance its column before the others, or fix fewer students to a section";
     Newcomers = "newcomers", "student", "with no place in the kept table, left to the rule";
     Gone = "gone", "student", "of the kept table no longer in the cohort";
+        SeatLost = "seat_lost", "kept student", "set aside as a bad row, so that another may have taken their seat",
+        "correct the row";
+    KeptLines = "kept_lines", "", "the saved lines were drawn only for the seats that a kept table left",
+        Remedy::new("give the summary of the run that drew the published lines").ask("cutoffs_from", "SUMMARY");
+    GuessedParts = "guessed_parts", "", "every subject is a part of the score, in the order in which they first appear",
+        Remedy::new("name the parts").ask("score", "COL");
     DroppedColumn = "dropped_column", "column", "left out of the pivoted table, since it varies within a student";
 }
 

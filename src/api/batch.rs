@@ -107,6 +107,10 @@ impl Batch {
             return Err(Error::new(Code::BadOption, "--explain is about one student, and a batch about many files")
                 .with_remedy("give it to `cutline split`, with the student's own file"));
         }
+        if plan.settings.keep.is_some() {
+            return Err(Error::new(Code::BadOption, "--keep is one cohort's table, and a batch has many cohorts")
+                .with_remedy("give each file to `cutline split`, with its own table"));
+        }
         let is_stream = |path: &&PathBuf| {
             *path == Path::new(STANDARD_STREAM) || (path.exists() && !path.is_file() && !path.is_dir())
         };

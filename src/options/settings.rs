@@ -26,20 +26,20 @@ settings! {
         weights: Vec<Fraction>, [Rule, Commas],
             arg(value_name = "2,1", value_delimiter = ',', allow_hyphen_values = true), serde(with = "comma_list");
         /// What grades are worth, in scores, tie-breaks and conditions
-        points: Vec<Grade>, [Rule, Commas], arg(value_name = "A=12,A-=11", value_delimiter = ',', allow_hyphen_values = true),
+        points: Vec<Grade>, [Rule, NeedsRows, Commas], arg(value_name = "A=12,A-=11", value_delimiter = ',', allow_hyphen_values = true),
             serde(with = "comma_list", skip_serializing_if = "Vec::is_empty");
         /// The full marks, once or for each --score. Each part then counts as a percentage
-        out_of: Vec<Score>, [Rule, Commas], arg(value_name = "50,60,80", value_delimiter = ','),
+        out_of: Vec<Score>, [Rule, NeedsRows, Commas], arg(value_name = "50,60,80", value_delimiter = ','),
             serde(with = "comma_list", skip_serializing_if = "Vec::is_empty");
         /// Count only each student's K best parts
-        best: Option<usize>, [Rule], arg(value_name = "K"), serde(with = "one", skip_serializing_if = "Option::is_none");
+        best: Option<usize>, [Rule, NeedsRows], arg(value_name = "K"), serde(with = "one", skip_serializing_if = "Option::is_none");
         /// A part that always counts among the K best. Repeatable
-        core: Vec<String>, [Rule, EachCounts], arg(value_name = "COL"),
+        core: Vec<String>, [Rule, NeedsRows, EachCounts], arg(value_name = "COL"),
             serde(with = "list", skip_serializing_if = "Vec::is_empty");
         /// Divide by the weights of the parts that count
-        mean: bool, [Rule], arg(), serde(skip_serializing_if = "is_off");
+        mean: bool, [Rule, NeedsRows], arg(), serde(skip_serializing_if = "is_off");
         /// Round the score to N places before any comparison: half away from zero, or as said
-        round: Option<Rounding>, [Rule], arg(value_name = "N[:down|even]"),
+        round: Option<Rounding>, [Rule, NeedsRows], arg(value_name = "N[:down|even]"),
             serde(with = "one", skip_serializing_if = "Option::is_none");
         /// The lowest score is the best. Cutoffs then rise
         lower_is_better: bool, [], arg(), serde(skip_serializing_if = "is_off");

@@ -14,6 +14,7 @@ use crate::input::Batch;
 use crate::io::TempFile;
 use crate::note::{NoteCode, Notes, Occurrences};
 use crate::rows::{BatchMemo, Cells, Failures, GroupNumbers, ParsedRows};
+use crate::table::Columns;
 use crate::text::{quoted, quoted_list};
 
 pub(crate) struct Counts {
@@ -328,7 +329,8 @@ fn suggest_ids(reading: &Reading<'_>, batch: &Batch<'_>, parsed: &ParsedRows) ->
         let is_free = reading.roles.numeric_columns().all(|numeric| numeric != column);
         rows.len() > 1 && is_free && values.filter(is_id).collect::<HashSet<_>>().len() == rows.len()
     };
-    match quoted_list((0..batch.width().min(50)).filter(looks_like_ids).map(|column| &reading.cohort.names[column])) {
+    let columns = Columns { names: &reading.cohort.names, sample: &[] };
+    match quoted_list((0..batch.width().min(50)).filter(looks_like_ids).map(|column| columns.name(column))) {
         candidates if candidates.is_empty() => "name one with --id".into(),
         candidates => format!("name one with --id, perhaps {candidates}"),
     }

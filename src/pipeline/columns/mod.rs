@@ -12,15 +12,18 @@ use super::plan::scoring;
 use crate::error::{Code, Error, ErrorKind, Result};
 use crate::input::Cohort;
 use crate::note::{NoteCode, Notes};
-use crate::options::{DecimalMark, LineRange, SummaryRows, Trait};
+use crate::options::{DecimalMark, LineRange, Settings, SummaryRows, Trait};
 use crate::remedy::Remedy;
 use crate::rows::{
     AbsentMarkers, Cell, ColumnRoles, Formats, Holds, Notations, NumericColumn, PlaceNames, Role, Test, Value, dates,
     words,
 };
 use crate::summary::{Key, ScorePart, TieBreak};
-use crate::table::{Columns, SampleRow, find_column, find_id_columns};
-use crate::text::{fold_name, quoted};
+use crate::table::{Columns, SampleRow, find_id_columns};
+use crate::text::{quoted, quoted_list};
+
+/// Besides the names of a score, what a long table may list among its subjects that is worked out from them.
+const RESULT_NAMES: &[&str] = &["rank", "position", "percentage", "percent", "%", "gpa", "名次", "排名"];
 
 /// The columns as the parser needs them, and as the summary names them.
 pub(crate) struct Chosen {
@@ -69,13 +72,6 @@ impl Chooser<'_> {
     fn choose(&self) -> Result<Chosen> {
         let mut notes = Notes::default();
         let (settings, mut key) = (&*self.plan.settings, self.plan.key.clone());
-        // The marks of a pivoted table are its subjects.
-        if let ([score], Some(pivot)) = (&key.score[..], &settings.pivot)
-            && fold_name(&score.column) == fold_name(&pivot.mark)
-            && find_column(self.names, &score.column, "score").is_err()
-        {
-            key.score.clear();
-        }
         let mut scores = self.find_all(key.score.iter().map(|part| &part.column), "score");
         let is_joined = !self.cohort.joined.id.is_empty();
         let mut id = if is_joined { self.cohort.joined.id.clone() } else { self.find_all(&key.id, "id") };
@@ -104,14 +100,7 @@ impl Chooser<'_> {
             }
         }
         if key.score.is_empty() && settings.pivot.is_some() {
-            // A row such as `Total` for each student is no subject.
-            scores = self.cohort.subjects();
-            scores.retain(|&column| !words::is_summary_label(self.names[column].as_bytes()));
-            if scores.is_empty() {
-                return Err(
-                    Error::new(Code::NoSplit, "no student has a subject").with_remedy("check the columns of --pivot")
-                );
-            }
+            scores = self.subjects(&mut notes)?;
             key.score = scoring::parts(settings, &Vec::from_iter(scores.iter().map(|&column| self.name(column))))?;
         } else if key.score.is_empty() {
             let taken: Vec<_> =
@@ -202,6 +191,30 @@ impl Chooser<'_> {
         Ok(Chosen { roles, key, notes })
     }
 
+    /// The parts of a pivot's score, where the user named none.
+    fn subjects(&self, notes: &mut Notes) -> Result<Vec<usize>> {
+        let mut subjects = self.cohort.subjects();
+        // A row such as `Total` for each student is no subject.
+        subjects.retain(|&column| !words::is_summary_label(self.names[column].as_bytes()));
+        if subjects.is_empty() {
+            return Err(
+                Error::new(Code::NoSplit, "no student has a subject").with_remedy("check the columns of --pivot")
+            );
+        }
+        let Settings { weights, out_of, range, .. } = &*self.plan.settings;
+        let order_matters = weights.len().max(out_of.len()).max(range.len()) > 1;
+        let is_result = |&column: &usize| {
+            let lists = [words::SCORE_NAMES, words::MORE_SCORE_NAMES, words::LAST_SCORE_NAMES, RESULT_NAMES];
+            lists.iter().any(|names| words::is_named(&self.names[column], names))
+        };
+        if subjects.len() > 1 && (order_matters || subjects.iter().any(is_result)) {
+            let names = Vec::from_iter(subjects.iter().map(|&column| self.name(column)));
+            notes.add(NoteCode::GuessedParts, || quoted_list(&names));
+            notes.set_remedies(NoteCode::GuessedParts, [Remedy::new("if that is right, say so").set("score", names)]);
+        }
+        Ok(subjects)
+    }
+
     fn check_faults(&self) -> Result<()> {
         let Some(error) = self.faults.take().into_iter().reduce(|all, fault| all.and(&fault)) else { return Ok(()) };
         let joined_by_file =
@@ -209,6 +222,18 @@ impl Chooser<'_> {
         if error.is(Code::MissingColumn) && joined_by_file > self.plan.settings.join.len() {
             return Err(error.with_remedy("--join replaces the rule file's whole list, so give it for each file"));
         }
+        let long_names = self.cohort.pivoted().map_or(&[][..], |pivoted| &pivoted.long.names);
+        let is_dropped = |name: &&String| {
+            self.plan.settings.pivot.iter().all(|pivot| ![&pivot.subject, &pivot.mark].contains(name))
+                && long_names.contains(name)
+                && !self.names.contains(name)
+        };
+        if let Some(name) = self.plan.hints.column_names.iter().find(is_dropped) {
+            let remedy =
+                format!("the pivot drops {}, which varies within a student: make it alike in their rows", quoted(name));
+            return Err(error.with_remedy(remedy));
+        }
+
         Err(error)
     }
 

@@ -19,6 +19,7 @@ pub(super) fn places(plan: &Plan<'_>, mut file: JoinedFile) -> Result<KeptTable>
     let mut places = Vec::with_capacity(file.rows.len());
     for row in 0..file.rows.len() {
         places.push(columns.place(&file, row, &plan.classes, &names)?);
+
         if places[row].is_none() {
             continue;
         }
@@ -34,6 +35,7 @@ pub(super) fn places(plan: &Plan<'_>, mut file: JoinedFile) -> Result<KeptTable>
             return Err(placed_twice(id, file.location(earlier), file.location(row)).with_remedy(remedy));
         }
     }
+    columns.check_sections(&file, &places, &plan.classes, &names)?;
     Ok(KeptTable { file, places, is_within_margin: plan.settings.margin.is_some() })
 }
 
@@ -44,15 +46,19 @@ struct Columns {
 }
 
 impl Columns {
-    /// The table may have the usual prefix though this run has another, as it must if that table is also its input.
+    /// The table may have the usual prefix though this run has another. A table that was itself made from an annotated
+    /// one has several sets of columns, of which the last is the newest.
     fn find(plan: &Plan<'_>, file: &JoinedFile) -> Result<Self> {
-        let names = &file.table.names;
-        let column = |added: Added, prefix| names.iter().position(|name| fold(name) == fold(&added.name(prefix)));
-        let with_prefix =
-            |prefix| Some(Self { class: column(Added::Class, prefix)?, section: column(Added::Section, prefix) });
-        with_prefix(plan.prefix()).or_else(|| with_prefix(DEFAULT_PREFIX)).ok_or_else(|| {
+        let names = Vec::from_iter(file.table.names.iter().map(|name| fold(name)));
+        let [class, section] = [Added::Class, Added::Section].map(|added| added.name(""));
+        let is_prefix = |prefix: &&str| *prefix == fold(plan.prefix()) || prefix.ends_with(DEFAULT_PREFIX);
+        let with_class = |(column, name): (usize, &String)| {
+            let section = name.strip_suffix(&class).filter(is_prefix)?.to_owned() + &section;
+            Some(Self { class: column, section: names.iter().position(|name| *name == section) })
+        };
+        names.iter().enumerate().rev().find_map(with_class).ok_or_else(|| {
             let remedy = Remedy::new("give a table that `cutline split -o` wrote, and its prefix if it had one");
-            let error = lacks_column(names, &Added::Class.name(plan.prefix()));
+            let error = lacks_column(&file.table.names, &Added::Class.name(plan.prefix()));
             error.in_file(&file.name).with_remedy(remedy.ask("prefix", "TEXT"))
         })
     }
@@ -74,26 +80,65 @@ impl Columns {
             Named::Unknown if fold(&class) != UNPLACED => {
                 return Err(unknown(self.class, "class of the rule", names.nearest(&class)));
             }
-            _ => return Ok(None),
+            _ => {
+                return Ok(match self.section.map(|column| find(&text(column))) {
+                    Some(Named::Place(place)) if place.section > 0 => Some(place),
+                    _ => None,
+                });
+            }
         };
-        let Some(column) = self.section.filter(|_| place.section == 0) else { return Ok(Some(place)) };
-        if classes.section_labels().next().is_none() && !text(column).is_empty() {
-            return Err(Error::new(Code::UnknownClass, "the table has sections, which the rule would not keep")
-                .at(location(column))
-                .with_remedy(Remedy::new("give the sections that the table has").ask("sections", "CLASS=N"))
-                .or_remedy("or delete that column"));
-        }
         // A person who moves a student to a class without sections may leave the old one standing.
-        if classes.section_count(place.class.into()) == 0 {
-            return Ok(Some(place));
-        }
-
+        let has_sections = place.section == 0 && classes.section_count(place.class.into()) > 0;
+        let Some(column) = self.section.filter(|_| has_sections) else { return Ok(Some(place)) };
         let (class, section) = (&classes[usize::from(place.class)], text(column));
+        let is_in_class = |found: Place| found.class == place.class && found.section > 0;
         match [find(&section), find(&format!("{class}-{section}"))] {
-            [Named::Place(found), _] | [_, Named::Place(found)] if found.class == place.class => Ok(Some(found)),
+            [Named::Place(found), _] | [_, Named::Place(found)] if is_in_class(found) => Ok(Some(found)),
             [Named::Nothing, _] => Ok(Some(place)),
             _ => Err(unknown(column, &format!("section of {}", quoted(class)), None)),
         }
+    }
+
+    /// Fails if the table has the sections of a whole class, and they would not be kept.
+    fn check_sections(
+        &self,
+        file: &JoinedFile,
+        places: &[Option<Place>],
+        classes: &Classes,
+        names: &PlaceNames,
+    ) -> Result<()> {
+        for class in 0..classes.len() {
+            let is_member = |&row: &usize| places[row].is_some_and(|place| usize::from(place.class) == class);
+            let mut members = (0..places.len()).filter(is_member);
+            let Some(first) = members.clone().find(|&row| places[row].is_some_and(|place| place.section == 0)) else {
+                continue;
+            };
+            let lost = |column: usize| {
+                let cause = format!("the table has sections of {}, which would not be kept", quoted(&classes[class]));
+                Error::new(Code::UnknownClass, cause).at(file.location(first).in_column(&file.table.names[column]))
+            };
+            let names_section = |&column: &usize| {
+                let found = names.find(&file.rows.cell(first, column).to_trimmed_string(), &AbsentMarkers::default());
+                matches!(found, Named::Place(place) if usize::from(place.class) == class && place.section > 0)
+            };
+            match self.section {
+                Some(column) if classes.section_count(class) == 0 => {
+                    if members.all(|row| !file.rows.cell(row, column).is_blank()) {
+                        return Err(lost(column)
+                            .with_remedy(Remedy::new("give the rule those sections").ask("sections", "CLASS=N"))
+                            .or_remedy("or empty those cells"));
+                    }
+                }
+                Some(_) => {}
+                None => {
+                    if let Some(column) = (0..file.table.names.len()).find(names_section) {
+                        let name = file.table.names[self.class].replace("class", "section");
+                        return Err(lost(column).with_remedy(format!("name that column {}", quoted(&name))));
+                    }
+                }
+            }
+        }
+        Ok(())
     }
 }
 
@@ -135,11 +180,15 @@ pub(in crate::pipeline) fn notes(reading: &Reading<'_>) -> Result<Notes> {
     let mut is_taken = vec![false; places.len()];
     let look_up = |batch: &Batch<'_>, _: &ParsedRows| file.look_up(&reading.roles.id, batch);
     reading.map_batches(IdWork::Skip, look_up, |batch, parsed, rows| {
-        let students = parsed.keys.status.iter().zip(rows).enumerate();
-        for (row, (&status, old)) in students.filter(|(_, (status, _))| status.is_student()) {
+        for (row, (&status, old)) in parsed.keys.status.iter().zip(rows).enumerate() {
             let is_placed = old != NONE && places[old as usize].is_some();
             match status {
+                Status::Rejected if is_placed => {
+                    is_taken[old as usize] = true;
+                    notes.add(NoteCode::SeatLost, || reading.example(batch, row));
+                }
                 Status::Unplaced(Reason::Duplicate) => {}
+                _ if !status.is_student() => {}
                 _ if is_placed && std::mem::replace(&mut is_taken[old as usize], true) => {
                     notes.add(NoteCode::SharedId, || reading.example(batch, row));
                 }

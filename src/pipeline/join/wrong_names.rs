@@ -1,4 +1,4 @@
-//! Finding joined rows that have the ID of one student and the name of another, as when marks slip by a row.
+//! Finding joined or kept rows that have the ID of one student and the name of another, as when marks slip by a row.
 //!
 //! One pass finds the rows whose name differs from their student's. Only if there are any does a second look for whose
 //! names those are, so that the cohort's names are never held.
@@ -12,7 +12,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::{coverage, matching};
 use crate::control::Stage;
 use crate::error::Result;
-use crate::input::{Batch, Cohort, JoinedFile};
+use crate::input::{Batch, Cohort, JoinedFile, NONE};
 use crate::note::{NoteCode, Notes};
 use crate::pipeline::Reading;
 use crate::rows::{Cells, IdWork, loose, words};
@@ -27,8 +27,9 @@ const OWNERS: [&str; 6] = ["student's", "student", "pupil", "candidate", "学生
 
 pub(super) fn notes(reading: &Reading<'_>) -> Result<Notes> {
     let mut notes = Notes::default();
-    for (index, file) in reading.cohort.joined.files.iter().enumerate() {
-        if let Some(columns) = NameColumns::find(reading, index, file) {
+    let joined = &reading.cohort.joined;
+    for file in joined.files.iter().chain(joined.kept.as_deref().map(|kept| &kept.file)) {
+        if let Some(columns) = NameColumns::find(reading, file) {
             columns.note_wrong_names(reading, &mut notes)?;
         }
     }
@@ -40,16 +41,13 @@ struct NameColumns<'a> {
     file: &'a JoinedFile,
     in_cohort: Vec<usize>,
     in_file: Vec<usize>,
-    /// A column that the file gives the cohort, by which a batch finds its rows.
-    joined_column: usize,
 }
 
 impl<'a> NameColumns<'a> {
     /// The columns given to `--name` or with a usual heading, or else one that both have and that holds names.
-    fn find(reading: &Reading<'_>, index: usize, file: &'a JoinedFile) -> Option<Self> {
+    fn find(reading: &Reading<'_>, file: &'a JoinedFile) -> Option<Self> {
         let Reading { cohort, roles, .. } = reading;
-        let joined_column =
-            cohort.own_width() + cohort.joined.columns.iter().position(|column| column.file == index)?;
+
         let of_cohort = || (0..cohort.own_width()).filter(|column| !roles.id.contains(column));
         let of_file = || (0..file.table.names.len()).filter(|column| !file.id.contains(column));
         let counterpart = |column: usize| {
@@ -70,7 +68,7 @@ impl<'a> NameColumns<'a> {
                 shared.find(|&(column, other)| holds_names(cohort, column) && holds_names(&file.table, other))?;
             (in_cohort, in_file) = (vec![column], vec![other]);
         }
-        Some(Self { file, in_cohort, in_file, joined_column })
+        Some(Self { file, in_cohort, in_file })
     }
 
     fn note_wrong_names(&self, reading: &Reading<'_>, notes: &mut Notes) -> Result<()> {
@@ -96,8 +94,9 @@ impl<'a> NameColumns<'a> {
             Vec::new,
             |found, batch, parsed, ()| {
                 let mut scratch = Vec::new();
-                for row in coverage::students(reading, batch, parsed) {
-                    let Some((_, joined_row)) = batch.joined_row(row, self.joined_column) else { continue };
+                let joined_rows = self.file.look_up(&reading.cohort.joined.id, batch);
+                for row in coverage::students(reading, batch, parsed).into_iter().filter(|&row| joined_rows[row] != NONE) {
+                    let joined_row = joined_rows[row] as usize;
                     if !self.has_same_cells(batch, row, joined_row, &mut scratch) {
                         let name = Name::new(&self.name_in_file(joined_row));
                         if !name.may_be(&self.name_in_cohort(batch, row)) {
@@ -153,7 +152,7 @@ impl<'a> NameColumns<'a> {
     }
 }
 
-fn is_name_heading(heading: &str) -> bool {
+pub(in crate::pipeline) fn is_name_heading(heading: &str) -> bool {
     let headings = Vec::from_iter(NAME_HEADINGS.split('|'));
     let folded = fold_name(heading);
     let without_owner = OWNERS.iter().find_map(|owner| folded.strip_prefix(owner));
@@ -167,6 +166,11 @@ fn holds_names(table: &Cohort, column: usize) -> bool {
         |text: &&str| text.chars().filter(|c| c.is_alphabetic()).count() > 1 && !text.contains(char::is_numeric);
     let names: HashSet<_> = rows.iter().map(|row| row.cell(column)).filter(is_name).collect();
     5 * names.len() > 4 * rows.len()
+}
+
+/// Whether two texts could be one person's name.
+pub(in crate::pipeline) fn may_be_same_name(one: &str, other: &str) -> bool {
+    Name::new(one).may_be(&Name::new(other))
 }
 
 /// A person's name as its words, each in its loose form and without accents.

@@ -7,7 +7,7 @@ use crate::input::{Batch, NONE, StoredRows};
 use crate::note::{NoteCode, Notes};
 use crate::options::Duplicates;
 use crate::pipeline::Reading;
-use crate::pipeline::join::{MAX_BYTES, too_large};
+use crate::pipeline::join::{MAX_BYTES, may_be_same_name, too_large};
 use crate::pipeline::read::Observed;
 use crate::remedy::Remedy;
 use crate::rows::{Cells, Evidence, Fault, IdWork, Interner, ParsedRows, each_id, is_unreliable};
@@ -22,6 +22,10 @@ pub(super) struct LongColumns {
     pub mark: usize,
     /// All the other columns, those of the ID among them.
     pub others: Vec<usize>,
+    /// The columns of the students' names.
+    pub names: Vec<usize>,
+    /// The columns that are about the student, and so may be filled in their first row alone.
+    pub of_student: Vec<usize>,
 }
 
 /// See [`Pivoted`](crate::input::Pivoted).
@@ -168,12 +172,26 @@ impl Log<'_> {
             .into_iter()
             .find(|&student| student < self.ids.len() && self.ids.text(student) == id);
         self.last = likely.map_or_else(|| self.ids.intern(id), Ok)?;
-        let (roles, Gathered { students, varies, .. }) = (&self.reading.roles, &mut self.gathered);
+        let (roles, Gathered { students, varies, notes, .. }) = (&self.reading.roles, &mut self.gathered);
         if self.last < students.len() {
             for (index, column) in
                 self.columns.others.iter().enumerate().filter(|(_, column)| !roles.id.contains(column))
             {
-                varies[index] = varies[index] || differs(batch, row, *column, students.cell(self.last, index));
+                let (first, is_name) = (students.cell(self.last, index), self.columns.names.contains(column));
+                if (varies[index] && !is_name) || batch.cell(row, *column, &mut Vec::new()) == first {
+                    continue;
+                }
+                let (first, text) = (first.to_trimmed_string(), batch.string(row, *column));
+                if text == first || (text.is_empty() && self.columns.of_student.contains(column)) {
+                    continue;
+                }
+                varies[index] = true;
+                if is_name && !may_be_same_name(&text, &first) {
+                    let example = self.reading.example(batch, row);
+                    notes.add(NoteCode::WrongName, || {
+                        format!("{example} has {} after {}", quoted(&text), quoted(&first))
+                    });
+                }
             }
             return Ok(self.last);
         }
@@ -238,11 +256,4 @@ impl Log<'_> {
         self.gathered.notes.add(NoteCode::Duplicates, || format!("{superseded} ({})", quoted(&id)));
         Ok(replaces)
     }
-}
-
-/// Whether a row's cell says something else than the student's `first` one.
-fn differs(batch: &Batch<'_>, row: usize, column: usize, first: crate::rows::Cell<'_>) -> bool {
-    let mut scratch = Vec::new();
-    let cell = batch.cell(row, column, &mut scratch);
-    cell != first && cell.to_trimmed_string() != first.to_trimmed_string()
 }

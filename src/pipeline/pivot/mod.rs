@@ -3,6 +3,7 @@
 mod gather;
 
 use self::gather::{Gathered, LongColumns};
+use super::join::is_name_heading;
 use super::{Plan, Reading, columns, read};
 use crate::engine::Recipe;
 use crate::engine::key::Order;
@@ -82,7 +83,13 @@ fn pivot(
     };
     columns::check_unmerged(&long, &roles)?;
     let others = Vec::from_iter((0..long.names.len()).filter(|column| ![subject, mark].contains(column)));
-    let columns = LongColumns { subject, mark, others };
+    let find_all = |wanted: &[String]| {
+        Vec::from_iter(wanted.iter().filter_map(|name| find_column(&long.names, name, "pivot").ok()))
+    };
+    let mut names = find_all(&plan.settings.name);
+    names.extend(others.iter().filter(|&&column| is_name_heading(&long.names[column])));
+    let of_student = [names.clone(), find_all(&plan.hints.column_names)].concat();
+    let columns = LongColumns { subject, mark, others, names, of_student };
     let (reading, gathered) = read(
         plan,
         long,

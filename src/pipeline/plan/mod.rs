@@ -21,7 +21,7 @@ use crate::output::Added;
 use crate::remedy::Remedy;
 use crate::rows::words;
 use crate::summary::Key;
-use crate::text::{fold, quoted};
+use crate::text::{fold, fold_name, quoted};
 
 pub(super) const DEFAULT_PREFIX: &str = "placement_";
 /// More threads than this only wait for each other, and each holds a batch in memory.
@@ -55,6 +55,13 @@ impl<'a> Plan<'a> {
         };
         let settings = &*merged;
         let mut key = requested::key(settings)?;
+        // The marks of a pivoted cohort are its subjects. With a join, the name may be that of another file's column.
+        if let ([score], Some(pivot)) = (&key.score[..], &settings.pivot)
+            && fold_name(&score.column) == fold_name(&pivot.mark)
+            && settings.join.is_empty()
+        {
+            key.score.clear();
+        }
         let (rule, saved) = match &settings.cutoffs_from {
             None => (requested::rule(settings, key.score_order())?, None),
             Some(path) => {
@@ -132,6 +139,9 @@ impl<'a> Plan<'a> {
         };
         for flag in plan.config.dropped_from(&plan.in_effect().used()) {
             plan.notes.add(NoteCode::Overridden, || flag);
+        }
+        if plan.saved.as_ref().is_some_and(|saved| saved.are_for_seats_left) {
+            plan.notes.add(NoteCode::KeptLines, String::new);
         }
         Ok(plan)
     }

@@ -15,6 +15,8 @@ pub(crate) struct SavedCutoffs {
     by_group: HashMap<Vec<String>, Option<Vec<Cutoff>>>,
     /// The names of the columns that the saved key has.
     columns: Vec<String>,
+    /// Whether they were drawn for newcomers alone, around a kept table.
+    pub are_for_seats_left: bool,
 }
 
 impl SavedCutoffs {
@@ -42,10 +44,15 @@ impl SavedCutoffs {
         let cutoffs = cutoffs
             .collect::<Option<_>>()
             .ok_or_else(|| Summary::malformed(path, "a group's lines don't fit the classes and the key"))?;
+        let had = |option: &str| summary.options.get(option).is_some_and(|value| !value.is_null());
+        let are_for_seats_left = had("keep")
+            && !had("margin")
+            && !had("cutoffs_from")
+            && (had("sizes") || had("sizes_from") || !had("cutoffs"));
         let saved = Key { filter: Vec::new(), ..summary.key };
         let columns = saved.columns().cloned().collect();
         *key = merge(saved, key, settings)?;
-        Ok((summary.rule, Self { by_group: cutoffs, columns }))
+        Ok((summary.rule, Self { by_group: cutoffs, columns, are_for_seats_left }))
     }
 
     pub(crate) fn has_column(&self, name: &str) -> bool {

@@ -3,7 +3,7 @@
 mod held;
 mod streamed;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Mutex;
 
 use self::streamed::Streamed;
@@ -12,9 +12,10 @@ use crate::engine::sections::Deal;
 use crate::engine::{Assigned, Classes, Outcome, Place, Placement, Score};
 use crate::error::Result;
 use crate::input::Batch;
-use crate::note::Notes;
-use crate::rows::ParsedRows;
+use crate::note::{NoteCode, Notes};
+use crate::rows::{ParsedRows, loose};
 use crate::summary::{Group, Section};
+use crate::text::quoted;
 
 /// How every student of a class with sections finds theirs.
 pub(crate) struct Sections {
@@ -39,9 +40,25 @@ pub(super) fn plan(reading: &Reading<'_>, placement: &Placement, groups: &mut [G
         let deal = Mutex::new(streamed.start());
         Method::Streamed(streamed, deal)
     };
+    note_variants(groups, &mut notes);
     let before = |class| (0..class).map(|earlier| classes.section_count(earlier)).sum();
     let sections_before = (0..classes.len()).filter(|_| classes.has_named_sections()).map(before).collect();
     Ok((Sections { method, sections_before }, notes))
+}
+
+/// Warns of balanced values that are nearly the same, such as `F` and `f`, since each is spread by itself.
+fn note_variants(groups: &[Group], notes: &mut Notes) {
+    let sections = groups.iter().flat_map(|group| &group.classes).flat_map(|class| &class.sections);
+    let columns = sections.flat_map(|section| &section.balance);
+    let values: BTreeSet<_> =
+        columns.flat_map(|(name, counts)| counts.keys().map(move |value| (name, value))).collect();
+    let mut spellings = BTreeMap::new();
+    for (name, value) in values {
+        if let Some(other) = spellings.insert((name, loose(value)), value) {
+            notes
+                .add(NoteCode::CaseVariants, || format!("{} and {} in {}", quoted(other), quoted(value), quoted(name)));
+        }
+    }
 }
 
 /// A section as the summary has it, with no counts of balanced values yet.
