@@ -57,6 +57,7 @@ class FrameOptions(SparkOptions, total=False):
 
     name: Texts | None
     title: str | None
+    lang: Path | Iterable[Path] | None
     explain: str | int | None
     count: str | None
     rows: int | str | Iterable[int | str] | None
@@ -83,7 +84,8 @@ class FileOptions(FrameOptions, total=False):
     all_sheets: bool | None
     roster_by: str | None
     roster_column: Texts | None
-    roster_order: Literal["input", "rank"] | None
+    list_column: Texts | None
+    roster_order: Literal["input", "rank", "name", "draw"] | None
     output_encoding: Literal["utf-8", "utf-8-bom"] | None
     formulas: Literal["escape", "keep"] | None
 
@@ -97,6 +99,7 @@ class FileOutputs(FrameOutputs, total=False):
     output_format: Literal["csv", "tsv", "parquet", "xlsx"] | None
     rosters: Path | None
     lists: Path | None
+    letters: Path | None
     frequencies: Path | None
     rejects: Path | None
     summary: Path | None

@@ -8,17 +8,19 @@ use crate::error::{Code, Error, Result};
 use crate::input::{self, Cohort, InputFile};
 use crate::io::{Protected, Staging, Target};
 use crate::note::{NoteCode, Notes};
+use crate::options::language::Language;
 use crate::options::{Formulas, OutputFormat, RosterOrder};
 use crate::output::csv::{Dialect, RecordWriter};
 use crate::output::{
-    Added, AnySink, Field, Layout, ListFile, ListFormat, Lists, MeritOrder, RosterFiles, Rosters, Table,
-    write_frequencies,
+    Added, AnySink, Field, Layout, ListFile, ListFormat, ListOrder, ListStyle, Lists, MeritOrder, RosterFiles,
+    RosterSort, Rosters, Table, check_listed, write_frequencies,
 };
 use crate::pipeline::{self, Destination, Finished, Plan, Reading, Results, Wants, no_students};
 use crate::remedy::Remedy;
-use crate::report::Gathered;
+use crate::report::{Gathered, Letters};
 use crate::rows::IdWork;
 use crate::summary::Key;
+use crate::summary::wording::{edges, places};
 use crate::table::find_column;
 use crate::text::{joined, printable, shell_word};
 
@@ -36,19 +38,17 @@ pub(super) struct FileJob<'a> {
 impl FileJob<'_> {
     pub(super) fn run(mut self) -> Result<Finished> {
         let plan = self.plan;
-        if plan.settings.count.is_some() && self.outputs.rosters.is_some() {
-            return Err(no_students("--rosters"));
+        if let Some(flag) = self.outputs.first_of_students() {
+            check_students(plan, flag)?;
         }
-        if plan.settings.count.is_some() && self.outputs.lists.is_some() {
-            return Err(no_students("--lists"));
-        }
+        let language = Language::new(&plan.settings.lang)?;
         // Outputs are checked before the input is opened, unless the table's format depends on it.
         let open = || pipeline::open(plan, self.files);
         let opened = self.outputs.is_like_input.then(open).transpose()?;
         if let (Some(cohort), Some(table)) = (&opened, &mut self.outputs.table) {
             table.set_extension(OutputFormat::like(&cohort.parts[0]).to_string());
         }
-        let mut files = Files::stage(plan, &self.outputs, self.protected, &self.notes)?;
+        let mut files = Files::stage(plan, &language, &self.outputs, self.protected, &self.notes)?;
 
         let finished = match pipeline::run(plan, opened.map_or_else(open, Ok)?, &mut files) {
             Err(error) if error.is(Code::NoSplit) => {
@@ -57,7 +57,11 @@ impl FileJob<'_> {
             }
             outcome => outcome?,
         };
-        let finished = files.gathered.finish(finished, &plan.settings, files.report.as_ref(), &self.command())?;
+        let finished =
+            files.gathered.finish(finished, &plan.settings, &language, files.report.as_ref(), &self.command())?;
+        if let Some((target, letters)) = files.letters {
+            letters.write(&target, &finished, &language, plan.settings.title())?;
+        }
         if let Some(target) = &files.summary {
             target.append(finished.summary.to_json().as_bytes())?;
         }
@@ -76,13 +80,30 @@ impl FileJob<'_> {
     }
 }
 
+/// Refuses a run that can't give the output of this `flag` its students, in the order that is asked for.
+fn check_students(plan: &Plan<'_>, flag: &str) -> Result<()> {
+    let refuse = |cause: &str, remedy: Remedy| Err(Error::new(Code::BadOption, cause).with_remedy(remedy));
+    match plan.settings.roster_order {
+        _ if plan.settings.count.is_some() => Err(no_students(flag)),
+        Some(RosterOrder::Name) if plan.settings.name.is_empty() => {
+            refuse("--roster-order name needs the students' names", Remedy::new("name their column").ask("name", "COL"))
+        }
+        Some(RosterOrder::Draw) if plan.rule.lottery.is_none() => {
+            refuse("--roster-order draw needs a lottery", Remedy::new("give its seed").ask("lottery", "SEED"))
+        }
+        _ => Ok(()),
+    }
+}
+
 /// The staged outputs.
 struct Files<'a> {
     plan: &'a Plan<'a>,
+    language: &'a Language,
     outputs: &'a Outputs,
     staging: Staging<'a>,
     table: Option<Table>,
     lists: Option<ListFile>,
+    letters: Option<(Target, Letters)>,
     frequencies: Option<Target>,
     report: Option<Target>,
     rejects: Option<Target>,
@@ -107,23 +128,29 @@ impl Destination for Files<'_> {
         let mut written = if self.table.is_some() { self.plan.added(key) } else { Vec::new() };
         if self.outputs.rosters.is_some() {
             written.push(Added::Reason);
-            if self.chosen_roster_fields(cohort, key)?.is_empty() {
+            if self.roster_fields(cohort, key)?.is_empty() {
                 written.extend(self.plan.added(key));
             }
         }
-        if self.lists.is_some() {
-            let has_columns = !self.chosen_roster_fields(cohort, key)?.is_empty();
-            if key.id.is_empty() && self.plan.settings.name.is_empty() && !has_columns {
-                return Err(Error::new(Code::MissingColumn, "--lists needs an ID or a name to show, and has neither")
-                    .with_remedy(Remedy::new("name a column").ask("name", "COL")));
-            }
+        let needs_a_name = match &self.lists {
+            Some(_) if self.list_fields(cohort, key)?.is_empty() => Some("--lists"),
+            _ => self.letters.as_ref().map(|_| "--letters"),
+        };
+        if let Some(flag) = needs_a_name.filter(|_| key.id.is_empty() && self.plan.settings.name.is_empty()) {
+            return Err(Error::new(
+                Code::MissingColumn,
+                format!("{flag} needs an ID or a name to show, and has neither"),
+            )
+            .with_remedy(Remedy::new("name a column").ask("name", "COL")));
         }
         self.plan.check_clashes(written, cohort)
     }
 
     fn write(&mut self, reading: &Reading<'_>, results: Option<Results<'_>>) -> Result<Notes> {
-        if let (Some(lists), Some(results)) = (&self.lists, results) {
-            lists.check_size(results.groups)?;
+        if let Some(results) = results {
+            let held =
+                [self.lists.as_ref().map(|lists| &lists.target), self.letters.as_ref().map(|(target, _)| target)];
+            held.into_iter().flatten().try_for_each(|target| check_listed(target, results.groups))?;
         }
         let dialect = Dialect::of(&reading.cohort, &reading.formats, self.plan.settings.output_encoding);
         let rejects = self.write_records(self.rejects.as_ref(), dialect, |writer| write_rejects(reading, writer))?;
@@ -138,10 +165,22 @@ impl Destination for Files<'_> {
 }
 
 impl<'a> Files<'a> {
-    fn stage(plan: &'a Plan<'a>, outputs: &'a Outputs, protected: &'a Protected, notes: &Notes) -> Result<Self> {
+    fn stage(
+        plan: &'a Plan<'a>,
+        language: &'a Language,
+        outputs: &'a Outputs,
+        protected: &'a Protected,
+        notes: &Notes,
+    ) -> Result<Self> {
         let format_of = |path| outputs.format.map_or_else(|| OutputFormat::of_path(path), Ok);
         let format = outputs.table.as_deref().map(format_of).transpose()?;
         let list_format = outputs.lists.as_deref().map(ListFormat::of_path).transpose()?;
+        let is_page =
+            |path: &&PathBuf| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("html"));
+        if let Some(path) = outputs.letters.as_ref().filter(|path| !is_page(path)) {
+            let error = Error::new(Code::BadOutput, "letters are written as .html, and that is not its extension");
+            return Err(error.in_file(path).with_remedy("use .html, which a browser prints as a PDF"));
+        }
         let mut staging = Staging::new(protected);
         if let Some(folder) = &outputs.rosters {
             staging.folder(folder)?;
@@ -149,9 +188,11 @@ impl<'a> Files<'a> {
         let mut stage = |path: &Option<PathBuf>| path.as_deref().map(|path| staging.file(path)).transpose();
         Ok(Self {
             plan,
+            language,
             outputs,
             table: stage(&outputs.table)?.zip(format).map(|(target, format)| Table { target, format }),
             lists: stage(&outputs.lists)?.zip(list_format).map(|(target, format)| ListFile { target, format }),
+            letters: stage(&outputs.letters)?.map(|target| (target, Letters::default())),
             frequencies: stage(&outputs.frequencies)?,
             report: stage(&outputs.report)?,
             rejects: stage(&outputs.rejects)?,
@@ -163,14 +204,26 @@ impl<'a> Files<'a> {
     }
 
     /// The fields that `--roster-column` names.
-    fn chosen_roster_fields(&self, cohort: &Cohort, key: &Key) -> Result<Vec<Field>> {
+    fn roster_fields(&self, cohort: &Cohort, key: &Key) -> Result<Vec<Field>> {
+        self.find_fields(cohort, key, &self.plan.settings.roster_column, "roster_column")
+    }
+
+    /// The fields that `--list-column` names, or else those of the rosters.
+    fn list_fields(&self, cohort: &Cohort, key: &Key) -> Result<Vec<Field>> {
+        match &self.plan.settings.list_column[..] {
+            [] => self.roster_fields(cohort, key),
+            wanted => self.find_fields(cohort, key, wanted, "list_column"),
+        }
+    }
+
+    fn find_fields(&self, cohort: &Cohort, key: &Key, wanted: &[String], option: &'static str) -> Result<Vec<Field>> {
         let added = self.plan.added(key);
         let names: Vec<_> =
             cohort.names.iter().cloned().chain(added.iter().map(|added| added.name(self.plan.prefix()))).collect();
         let fields: Vec<_> =
             (0..cohort.names.len()).map(Field::Input).chain(added.into_iter().map(Field::Added)).collect();
-        let find = |name: &String| find_column(&names, name, "roster_column").map(|index| fields[index]);
-        self.plan.settings.roster_column.iter().map(find).collect()
+        let find = |name: &String| find_column(&names, name, option).map(|index| fields[index]);
+        wanted.iter().map(find).collect()
     }
 
     /// Writes everything that needs the second pass.
@@ -186,27 +239,43 @@ impl<'a> Files<'a> {
             added: plan.added(results.key),
         };
         let mut notes = Notes::default();
-        let mut sinks: Vec<Box<dyn AnySink>> = Vec::new();
         let mut columns_in_csv = Vec::new();
         let folders = if settings.roster_by.is_some() { &reading.groupings.folders } else { &reading.groupings.groups };
-        if let Some(root) = &self.outputs.rosters {
+        let roster_order = settings.roster_order.unwrap_or_default();
+        let seed = plan.rule.lottery.as_deref().unwrap_or_default();
+        let order = self.outputs.first_of_students();
+        let order =
+            order.map(|_| ListOrder::new(roster_order, &reading.roles, seed, folders, self.language)).transpose()?;
+        let mut sinks: Vec<Box<dyn AnySink>> = Vec::new();
+        if let (Some(root), Some(order)) = (&self.outputs.rosters, &order) {
             let files = RosterFiles::stage(root, &folders.sorted(), &layout, &mut self.staging)?;
             for stale in RosterFiles::stale(root, &self.staging) {
                 notes.add(NoteCode::StaleFiles, || printable(&stale.to_string_lossy()));
             }
             plan.check_notes(&notes)?;
-            let chosen = self.chosen_roster_fields(&reading.cohort, results.key)?;
+            let chosen = self.roster_fields(&reading.cohort, results.key)?;
             let fields = if chosen.is_empty() { layout.fields() } else { chosen };
             columns_in_csv = fields.iter().filter_map(|field| field.input()).collect();
             let escapes = settings.formulas != Some(Formulas::Keep);
-            let order = (settings.roster_order == Some(RosterOrder::Rank)).then(|| {
-                MeritOrder::new(&results.placement.counts, reading.rows().0, reading.roles.key_width(), plan.threads)
-            });
-            sinks.push(Box::new(Rosters::new(&layout, files, fields, dialect, order, escapes)?));
+            let sort = match roster_order {
+                RosterOrder::Input => RosterSort::None,
+                RosterOrder::Rank => {
+                    let (rows, width) = (reading.rows().0, reading.roles.key_width());
+                    RosterSort::ByMerit(MeritOrder::new(&results.placement.counts, rows, width, plan.threads))
+                }
+                RosterOrder::Name | RosterOrder::Draw => RosterSort::in_memory(order, results.groups)?,
+            };
+            sinks.push(Box::new(Rosters::new(&layout, files, fields, dialect, sort, escapes)?));
         }
-        if let Some(file) = &self.lists {
-            let chosen = self.chosen_roster_fields(&reading.cohort, results.key)?;
-            sinks.push(Box::new(Lists::new(&layout, file, folders, &chosen, settings, dialect.decimal)));
+        if let (Some(file), Some(order)) = (&self.lists, &order) {
+            let columns = Lists::columns(&layout, &self.list_fields(&reading.cohort, results.key)?, settings);
+            let places = places(results.key, &plan.rule, results.groups.iter().map(|group| edges(&group.classes)));
+            let style =
+                ListStyle { language: self.language, title: settings.title(), decimal: dialect.decimal, places };
+            sinks.push(Box::new(Lists::new(&layout, file, order, folders, columns, style)));
+        }
+        if let (Some((_, letters)), Some(order)) = (&self.letters, &order) {
+            sinks.push(Box::new(letters.sink(reading, order)));
         }
         if let Some(table) = &self.table {
             let (rows, rejected) = reading.rows();

@@ -9,6 +9,7 @@ use crate::input::{self, Cohort};
 use crate::io::Staging;
 use crate::note::Notes;
 use crate::options::Options;
+use crate::options::language::Language;
 use crate::output::AnySink;
 use crate::output::frame::FrameSink;
 use crate::pipeline::{self, Destination, Plan, Reading, Results, Wants};
@@ -19,6 +20,7 @@ use crate::summary::{Key, Summary};
 pub fn assign(frame: &Frame, options: &Options, report: Option<&Path>) -> Result<(Vec<FrameColumn>, Summary)> {
     let plan = Plan::new(options)?;
     plan.refuse_files()?;
+    let language = Language::new(&plan.settings.lang)?;
     let protected = plan.protected(&[], &[]);
     let mut staging = Staging::new(&protected);
     let target = report.map(|path| staging.file(path)).transpose()?;
@@ -28,7 +30,7 @@ pub fn assign(frame: &Frame, options: &Options, report: Option<&Path>) -> Result
     let finished = pipeline::run(&plan, input::frame::open(frame)?, &mut added)?;
     // The command that gives the same result from the frame saved as a file.
     let command = format!("cutline split FILE {}", plan.settings.to_flags().join(" "));
-    let finished = added.gathered.finish(finished, &plan.settings, target.as_ref(), command.trim_end())?;
+    let finished = added.gathered.finish(finished, &plan.settings, &language, target.as_ref(), command.trim_end())?;
     if target.is_some() {
         staging.publish(None)?;
     }

@@ -23,6 +23,7 @@ pub(super) struct Outputs {
     pub is_like_input: bool,
     pub rosters: Option<PathBuf>,
     pub lists: Option<PathBuf>,
+    pub letters: Option<PathBuf>,
     pub frequencies: Option<PathBuf>,
     pub report: Option<PathBuf>,
     pub rejects: Option<PathBuf>,
@@ -39,6 +40,7 @@ impl Outputs {
             (&mut self.table, "output"),
             (&mut self.rosters, "rosters"),
             (&mut self.lists, "lists"),
+            (&mut self.letters, "letters"),
             (&mut self.frequencies, "frequencies"),
             (&mut self.report, "report"),
             (&mut self.rejects, "rejects"),
@@ -55,9 +57,24 @@ impl Outputs {
     }
 
     pub(super) fn paths(&self) -> impl Iterator<Item = &Path> {
-        [&self.table, &self.rosters, &self.lists, &self.frequencies, &self.report, &self.rejects, &self.summary]
-            .into_iter()
-            .filter_map(Option::as_deref)
+        [
+            &self.table,
+            &self.rosters,
+            &self.lists,
+            &self.letters,
+            &self.frequencies,
+            &self.report,
+            &self.rejects,
+            &self.summary,
+        ]
+        .into_iter()
+        .filter_map(Option::as_deref)
+    }
+
+    /// The flag of the first output that has students one by one, in the order of `--roster-order`.
+    pub(super) fn first_of_students(&self) -> Option<&'static str> {
+        let outputs = [(&self.rosters, "--rosters"), (&self.lists, "--lists"), (&self.letters, "--letters")];
+        outputs.into_iter().find(|(path, _)| path.is_some()).map(|(_, flag)| flag)
     }
 
     /// Notes the outputs whose names promise another format than they will have. `format` is the table's.

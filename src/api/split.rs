@@ -75,6 +75,12 @@ impl Split {
         self
     }
 
+    /// Writes a letter for each student, as one `.html` file with a page for each, in the order of the lists.
+    pub fn letters(mut self, path: impl Into<PathBuf>) -> Self {
+        self.outputs.letters = Some(path.into());
+        self
+    }
+
     /// Writes how many students have each key, as CSV.
     pub fn frequencies(mut self, path: impl Into<PathBuf>) -> Self {
         self.outputs.frequencies = Some(path.into());

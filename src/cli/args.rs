@@ -21,6 +21,8 @@ const COMMON_OPTIONS: &[&str] = &[
     "cutoffs-from",
     "id",
     "join",
+    "lang",
+    "letters",
     "lists",
     "name",
     "output",
@@ -64,7 +66,8 @@ COL is a column's name, or @3 for the third. With no output option, nothing is w
 Cost: O(N) time, in one pass over the input and another to write rows. Rows are never held in
 memory. It takes a few tens of MiB, plus 8 bytes a student to check IDs (on disk past 96 MiB), plus
 8 if scores seldom repeat, plus 1.3 KB a group. --rank and --frequencies take 18 bytes for each
-distinct score; --roster-order rank sorts on disk.";
+distinct score; --roster-order rank sorts on disk. Lists, letters, and rosters in the order of name
+or draw are held in memory.";
 
 const SPLIT_MORE: &str = "\
 Example:
@@ -197,6 +200,9 @@ pub(super) struct SplitArgs {
     /// Class lists to print and pin up: .html or .xlsx
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub lists: Option<PathBuf>,
+    /// A letter for each student's parents, a page each: .html
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    pub letters: Option<PathBuf>,
     /// A printable HTML page that explains the result to staff
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub report: Option<PathBuf>,

@@ -68,7 +68,8 @@ fn run(command: Command) -> Result<u8> {
 }
 
 fn split(args: SplitArgs) -> Result<()> {
-    let paths = [&args.output, &args.lists, &args.frequencies, &args.report, &args.rejects, &args.summary];
+    let paths =
+        [&args.output, &args.lists, &args.letters, &args.frequencies, &args.report, &args.rejects, &args.summary];
     let uses_stdout = paths.into_iter().any(|path| path.as_deref().is_some_and(is_standard_output));
     if uses_stdout && args.json {
         return Err(Error::new(Code::BadOutput, "--json and `-` would both write to standard output")
@@ -80,6 +81,7 @@ fn split(args: SplitArgs) -> Result<()> {
         (args.output, Split::output as fn(_, std::path::PathBuf) -> _),
         (args.rosters, Split::rosters),
         (args.lists, Split::lists),
+        (args.letters, Split::letters),
         (args.frequencies, Split::frequencies),
         (args.report, Split::report),
         (args.rejects, Split::rejects),

@@ -2,11 +2,13 @@
 
 use super::table::aligned;
 use crate::engine::UNPLACED;
+use crate::options::language::Language;
 use crate::pipeline::Finished;
+use crate::report::cutoffs::{Admission, has_neighbours, next_sizes};
 use crate::report::html::MAX_LISTED;
-use crate::report::{Histogram, rules};
-use crate::summary::wording;
-use crate::summary::{Admits, Class, Group, Summary};
+use crate::report::{Histogram, Wording, groups_in_order, totals};
+use crate::summary::Group;
+use crate::summary::wording::{ALL_PLACES, Labels};
 use crate::text::{counted, joined, printable, shortened, thousands};
 
 const HISTOGRAM_ROWS: usize = 12;
@@ -21,24 +23,20 @@ macro_rules! row {
 }
 
 pub(super) fn summary(Finished { summary, placement, labels }: &Finished) -> String {
-    let shown = wording::groups_in_order(summary, MAX_GROUPS);
-    let dealt = wording::sections(summary, &shown);
-    let chosen = aligned(if summary.groups.len() > 1 { "<<>" } else { "<>" }, &wording::choices(summary, &shown));
-    let given = aligned("<", &Vec::from_iter(wording::given(&shown, labels, MAX_NAMED).into_iter().map(Vec::from)));
-    let mut parts = vec![heading(summary)];
+    // A cutoff may be copied from the terminal, so it is exact.
+    let words = Wording { language: Language::english(), summary, places: ALL_PLACES };
+    let shown = groups_in_order(summary, MAX_GROUPS);
+    let dealt = words.sections(&shown);
+    let chosen = aligned(if summary.groups.len() > 1 { "<<>" } else { "<>" }, &words.choices(&shown));
+    let given = aligned("<", &words.given(&shown, labels, MAX_NAMED));
+    let mut parts = vec![heading(words)];
     match &summary.groups[..] {
         [only] => {
-            parts.extend([
-                classes(only, summary),
-                chosen,
-                aligned("<>><", &dealt),
-                given,
-                findings(only, summary, labels),
-            ]);
+            parts.extend([classes(words, only), chosen, aligned("<>><", &dealt), given, findings(words, only, labels)]);
             let histogram = Histogram::new(placement, &placement.groups, summary.rule.classes.len(), HISTOGRAM_ROWS);
-            parts.extend(histogram.map(|histogram| chart(&histogram, only, summary.has_lines_in_order())));
+            parts.extend(histogram.map(|histogram| chart(words, &histogram, only)));
         }
-        _ => parts.extend([groups(summary, &shown), chosen, aligned("<", &dealt), given]),
+        _ => parts.extend([groups(words, &shown), chosen, aligned("<", &dealt), given]),
     }
     if !summary.outputs.is_empty() {
         parts.push(format!("Wrote {}\n", printable(&summary.outputs.join(", "))));
@@ -47,12 +45,11 @@ pub(super) fn summary(Finished { summary, placement, labels }: &Finished) -> Str
     parts.join("\n")
 }
 
-fn heading(summary: &Summary) -> String {
-    let (key, rows) = (&summary.key, summary.rows);
-    let mut inputs: Vec<_> = summary.inputs.iter().take(MAX_INPUTS).map(wording::input).collect();
-    if summary.inputs.len() > MAX_INPUTS {
-        inputs.push(format!("and {}", counted((summary.inputs.len() - MAX_INPUTS) as u64, "more file")));
-    }
+fn heading(words: Wording<'_>) -> String {
+    let (key, rows) = (&words.summary.key, words.summary.rows);
+    let mut score = if key.has_steps() { words.scoring() } else { vec![words.score_parts()] };
+    score.extend(key.lower_is_better.then(|| words.order()));
+    score.extend((key.partial_totals && key.score.len() > 1).then(|| words.absences()));
     let counts = [
         (rows.placed, "placed"),
         (rows.unplaced, "unplaced"),
@@ -65,12 +62,12 @@ fn heading(summary: &Summary) -> String {
         ", ",
     );
     let facts = [
-        ("Input", inputs),
-        ("Joined", wording::joined_files(summary, MAX_JOINED)),
+        ("Input", words.inputs(MAX_INPUTS)),
+        ("Joined", words.joined_files(MAX_JOINED)),
         ("ID", vec![key.id.join(" / ")]),
-        ("Score", vec![wording::score(key) + if key.lower_is_better { ", lowest first" } else { "" }]),
-        ("Tie-break", vec![wording::tie_breaks(key)]),
-        ("Rule", rules::sentences(summary)),
+        ("Score", score),
+        ("Tie-break", words.tie_breaks()),
+        ("Rule", words.rule().concat()),
         ("Rows", vec![counts]),
     ];
     let lines = facts.into_iter().flat_map(|(label, texts)| {
@@ -83,41 +80,40 @@ fn heading(summary: &Summary) -> String {
     aligned("<", &lines.collect::<Vec<_>>())
 }
 
-fn classes(group: &Group, summary: &Summary) -> String {
+fn classes(words: Wording<'_>, group: &Group) -> String {
     let mut rows = vec![row!["Class", "Students", "Cutoff", "Scores"]];
     for (index, class) in group.classes.iter().enumerate() {
         rows.push(row![
             class.name,
             thousands(class.size),
-            wording::cutoff(&group.classes, index, &summary.key),
-            wording::range(class.lowest, class.highest)
+            words.cutoff(group, index),
+            words.range(class.lowest, class.highest)
         ]);
     }
     if !group.unplaced.is_empty() {
-        rows.push(row![UNPLACED, thousands(group.all_unplaced()), wording::reasons(&group.unplaced)]);
+        rows.push(row![UNPLACED, thousands(group.all_unplaced()), words.reasons(&group.unplaced)]);
     }
     aligned("<><", &rows)
 }
 
 /// Who came first and second, and how firm each line is.
-fn findings(group: &Group, summary: &Summary, labels: &wording::Labels) -> String {
-    let [top, runner_up] = wording::top_two(group, &summary.key, labels, MAX_NAMED);
-    let mut rows = vec![row!["Top", top], row!["Runner-up", runner_up]];
-    let has_line =
-        |class: &Class| class.admits == Admits::FromLine || (class.admits == Admits::Nobody && class.given() == 0);
-    for (index, class) in
-        group.classes.iter().enumerate().filter(|(_, class)| has_line(class) && summary.has_lines_in_order())
-    {
-        let (on_line, below) = (class.on_line.unwrap_or(0), class.first_below.unwrap_or(0));
-        rows.push(row![
-            "Line",
-            format!("{}: {} on the line, {} just below it", class.name, counted(on_line, "student"), thousands(below))
-        ]);
-        for (way, sizes) in ["up:  ", "down:"].into_iter().zip(wording::next_lines(summary, &group.classes, index)) {
+fn findings(words: Wording<'_>, group: &Group, labels: &Labels) -> String {
+    let summary = words.summary;
+    let [top, runner_up] = words.top_two(group, labels, MAX_NAMED);
+    let mut rows = vec![row![words.text("label-top"), top], row![words.text("label-runner-up"), runner_up]];
+    for (index, class) in group.classes.iter().enumerate().filter(|&(index, _)| has_neighbours(summary, group, index)) {
+        let next = next_sizes(summary, group, index);
+        let last_in = counted(class.on_line.filter(|_| next[0].is_some()).unwrap_or(0), "student");
+        // Nobody need have the very score of a minimum, or of a saved cutoff.
+        let is_drawn =
+            matches!(Admission::of(summary, group, index), Admission::Drawn(_)) && summary.cutoffs_from.is_none();
+        let side =
+            if is_drawn || [class.lowest, class.highest].contains(&class.cutoff) { "on" } else { "nearest above" };
+        let first_out = thousands(class.first_below.unwrap_or(0));
+        rows.push(row!["Line", format!("{}: {last_in} {side} the line, {first_out} just below it", class.name)]);
+        for (way, sizes) in ["up:  ", "down:"].into_iter().zip(next) {
             rows.extend(
-                sizes.map(|sizes| {
-                    row!["", format!("next line {way} {}", wording::changed_sizes(&group.classes, &sizes))]
-                }),
+                sizes.map(|sizes| row!["", format!("next line {way} {}", words.changed_sizes(&group.classes, &sizes))]),
             );
         }
     }
@@ -125,9 +121,9 @@ fn findings(group: &Group, summary: &Summary, labels: &wording::Labels) -> Strin
 }
 
 /// Best scores first. A bin that a line runs through is shown as two.
-fn chart(histogram: &Histogram, group: &Group, has_lines_in_order: bool) -> String {
+fn chart(words: Wording<'_>, histogram: &Histogram, group: &Group) -> String {
     let tallest = histogram.bins.iter().flatten().copied().max().unwrap_or(1);
-    let (mut rows, side) = (Vec::new(), if histogram.lower_is_better { "up to" } else { "from" });
+    let mut rows = Vec::new();
     for (index, class) in group.classes.iter().enumerate() {
         let Some((lowest, highest)) = class.lowest.zip(class.highest) else { continue };
         let mut filled = (0..histogram.bins.len()).filter(|&bin| histogram.bins[bin][index] > 0);
@@ -139,38 +135,40 @@ fn chart(histogram: &Histogram, group: &Group, has_lines_in_order: bool) -> Stri
         for bin in bins {
             let ((low, high), count) = (histogram.range(bin), histogram.bins[bin][index]);
             let bar = "█".repeat((u128::from(count) * u128::from(BAR_WIDTH)).div_ceil(tallest.into()) as usize);
-            rows.push(row![wording::range(Some(low.max(lowest)), Some(high.min(highest))), thousands(count), bar]);
+            rows.push(row![words.range(Some(low.max(lowest)), Some(high.min(highest))), thousands(count), bar]);
         }
-        if !has_lines_in_order || group.classes.iter().any(|class| class.given() > 0) {
+        if !words.summary.has_lines_in_order() || group.classes.iter().any(|class| class.given() > 0) {
             rows.push(row!["", "", format!("{} {} above", "┄".repeat(BAR_WIDTH as usize), class.name)]);
             continue;
         }
-        rows.extend(
-            class.cutoff.map(|cutoff| {
-                row!["", "", format!("{} {} {side} {cutoff}", "┄".repeat(BAR_WIDTH as usize), class.name)]
-            }),
-        );
+        rows.extend(class.cutoff.map(|cutoff| {
+            row!["", "", format!("{} {}", "┄".repeat(BAR_WIDTH as usize), words.chart_label(&class.name, cutoff))]
+        }));
     }
     aligned(">><", &rows)
 }
 
-fn groups(summary: &Summary, shown: &[(usize, &Group)]) -> String {
+fn groups(words: Wording<'_>, shown: &[(usize, &Group)]) -> String {
+    let summary = words.summary;
     let names = &summary.rule.classes;
     let mut rows = vec![row![summary.key.by.join(" / ")]];
-    rows[0].extend(names.iter().cloned().chain([UNPLACED, "Cutoff", "On line", "Next up / down"].map(String::from)));
+    rows[0].extend(names.iter().cloned().chain([UNPLACED, "Cutoff", "Last in", "Next up / down"].map(String::from)));
     for (_, group) in shown {
         let size = |class: usize| group.classes.get(class).map_or("-".into(), |class| thousands(class.size));
-        let mut row = row![shortened(&wording::group_name(&group.values), 40)];
+        let mut row = row![shortened(&words.group_name(&group.values), 40)];
         row.extend((0..names.len()).map(size).chain([thousands(group.all_unplaced())]));
         row.extend(match group.classes.first() {
             None => row!["no split", "", ""],
             Some(first) => {
-                let cutoffs = joined(group.classes.iter().filter_map(|class| class.cutoff), ", ");
+                let cutoff = |class| {
+                    Admission::of(summary, group, class).cutoff().map_or("-".into(), |cutoff| words.score(cutoff))
+                };
+                let cutoffs = joined((0..group.classes.len() - 1).map(cutoff), ", ");
                 let size_if = |sizes: Option<Vec<u64>>| sizes.map_or("-".into(), |sizes| thousands(sizes[0]));
                 row![
                     cutoffs,
                     joined(first.on_line.map(thousands), ""),
-                    joined(wording::next_lines(summary, &group.classes, 0).map(size_if), " / ")
+                    joined(next_sizes(summary, group, 0).map(size_if), " / ")
                 ]
             }
         });
@@ -182,9 +180,7 @@ fn groups(summary: &Summary, shown: &[(usize, &Group)]) -> String {
         rows.push(row![format!("… {more} more, listed by {place} FILE")]);
     }
     let mut total = row![format!("All {}", counted(summary.groups.len() as u64, "group"))];
-    total.extend(
-        wording::totals(summary).0.into_iter().chain([summary.rows.unplaced]).map(thousands).chain([String::new()]),
-    );
+    total.extend(totals(summary).0.into_iter().chain([summary.rows.unplaced]).map(thousands).chain([String::new()]));
     rows.push(total);
     aligned("<>", &rows)
 }

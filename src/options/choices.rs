@@ -7,7 +7,7 @@ named_enum! {
     #[derive(Default)]
     pub enum SummaryRows {
         /// Such rows are set aside.
-#[default]
+        #[default]
         Auto = "auto",
         /// Such rows are students like any other.
         None = "none",
@@ -85,6 +85,10 @@ named_enum! {
         Input = "input",
         /// Best first, and ties as in the input.
         Rank = "rank",
+        /// By name, in the alphabetical order of the language.
+        Name = "name",
+        /// Best first, and ties in the order of the lottery's tickets.
+        Draw = "draw",
     }
 }
 

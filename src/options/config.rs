@@ -1,23 +1,22 @@
 //! The rule file of `--config`: inputs, options and outputs as TOML.
 
 use std::collections::BTreeMap;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{Settings, Trait, traits_of};
-use crate::error::{Code, Error, Location, Position, Result};
+use super::text_file::TextFile;
+use super::{Settings, Trait, language, traits_of};
+use crate::error::{Code, Error, Result};
 use crate::remedy::flags;
 use crate::text::{printable, quoted};
 
-const MAX_SIZE: u64 = 1 << 20;
 const INPUT: &str = "input";
 const OUTPUT_FORMAT: &str = "output_format";
 const OUTPUT_PATHS: &[&str] =
-    &["output", "rosters", "lists", "frequencies", "report", "rejects", "summary", "output_dir"];
+    &["output", "rosters", "lists", "letters", "frequencies", "report", "rejects", "summary", "output_dir"];
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Config {
@@ -30,23 +29,14 @@ pub(crate) struct Config {
 
 impl Config {
     pub(crate) fn read(path: &Path) -> Result<Self> {
-        let mut bytes = Vec::new();
-        let read = std::fs::File::open(path).and_then(|file| file.take(MAX_SIZE + 1).read_to_end(&mut bytes));
-        if read.map_err(|error| Error::reading(path, &error))? as u64 > MAX_SIZE {
-            let error = Error::new(Code::BadOption, "a rule file is at most 1 MiB");
-            return Err(error.in_file(path).with_remedy("give --config a TOML file of options"));
-        }
-        let text = crate::io::encoding::decode_by_bom(&bytes);
-        let at = |offset: usize, error: Error| {
-            let line = Position::Line(1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count() as u64);
-            error.at(Location { position: Some(line), ..Location::default() }).in_file(path)
-        };
-        if let Some(offset) = text.find(char::REPLACEMENT_CHARACTER) {
-            return Err(at(offset, bad_option("this is not UTF-8").with_remedy("save the rule file as UTF-8")));
-        }
-        let table = DeTable::parse(&text).map_err(|error| {
-            at(error.span().map_or(0, |span| span.start), bad_option(&format!("this is not TOML: {}", error.message())))
-                .with_remedy(r#"write each option once, as name = "text" or name = [1, 2], and paths with /"#)
+        let file = TextFile::read(path, "a rule file")?;
+        let text = &*file.text;
+        let table = DeTable::parse(text).map_err(|error| {
+            file.at(
+                error.span().map_or(0, |span| span.start),
+                bad_option(&format!("this is not TOML: {}", error.message())),
+            )
+            .with_remedy(r#"write each option once, as name = "text" or name = [1, 2], and paths with /"#)
         })?;
         let mut entries = Vec::from_iter(table.get_ref());
         entries.sort_by_key(|(key, _)| key.span().start);
@@ -55,11 +45,11 @@ impl Config {
         for (key, value) in entries {
             let folder = path.parent().unwrap_or(path);
             // `lottery = 2024.10` keeps its zero. An option that takes only numbers may need `1_000` as 1000.
-            let source = (!is_path(key.get_ref())).then_some(&*text);
+            let source = (!is_path(key.get_ref())).then_some(text);
             let added = config.add(key.get_ref(), to_json(value, source), folder);
             added
                 .or_else(|error| config.add(key.get_ref(), to_json(value, None), folder).or(Err(error)))
-                .map_err(|error| at(key.span().start, error))?;
+                .map_err(|error| file.at(key.span().start, error))?;
         }
         Ok(config)
     }
@@ -134,7 +124,9 @@ fn bad_option(cause: &str) -> Error {
 }
 
 fn is_path(key: &str) -> bool {
-    key == INPUT || OUTPUT_PATHS.contains(&key) || traits_of(key).contains(&Trait::Path)
+    key == INPUT
+        || OUTPUT_PATHS.contains(&key)
+        || traits_of(key).iter().any(|kind| matches!(kind, Trait::Path | Trait::PathOrCode))
 }
 
 fn items(value: &Value) -> &[Value] {
@@ -164,6 +156,9 @@ fn relative_to(folder: &Path, key: &str, value: Value) -> Result<Value> {
         Value::String(path) if path.contains(char::is_control) => {
             Err(bad_option(&format!("the path {} has a control character", quoted(&path)))
                 .with_remedy(r"write / in place of \, or put the path in single quotes"))
+        }
+        Value::String(code) if traits_of(key).contains(&Trait::PathOrCode) && !language::is_file(Path::new(&code)) => {
+            Ok(code.into())
         }
         Value::String(path) if !["", "-"].contains(&path.as_str()) => {
             folder.join(path).to_str().map(Value::from).ok_or_else(not_a_path)

@@ -6,10 +6,12 @@ mod condition;
 mod config;
 mod grade;
 mod header_row;
+pub(crate) mod language;
 mod pivot;
 mod ranges;
 mod sections;
 mod settings;
+mod text_file;
 mod traits;
 
 use std::num::NonZeroUsize;
@@ -217,13 +219,18 @@ impl Options {
 
         /// Sets the start of the added columns' names. The default is `placement_`.
         prefix(prefix: impl Into<String>) |value| *value = Some(prefix.into());
-        /// Sets the heading of the report, the lists and the letter.
+        /// Sets the heading of the report, the lists and the letters.
         title(text: impl Into<String>) |value| *value = Some(text.into());
+        /// Adds a language for the report, the lists and the letters: `en`, `es`, `th`, `zh`, or the path of a file of
+        /// Fluent messages. A later one's messages replace an earlier one's.
+        lang(code_or_file: impl Into<PathBuf>) |list| list.push(code_or_file.into());
         /// Makes roster folders and lists by this column, and leaves the lines alone.
         roster_by(column: impl Into<String>) |value| *value = Some(column.into());
         /// Adds a column to rosters, which then show only those added, and to lists.
         roster_column(column: impl Into<String>) |list| list.push(column.into());
-        /// Sets the order of rosters and lists.
+        /// Adds a column to lists, which then show only those added.
+        list_column(column: impl Into<String>) |list| list.push(column.into());
+        /// Sets the order of rosters, lists and letters.
         roster_order(order: RosterOrder) |value| *value = Some(order);
         /// Sets the encoding of CSV output. The default is the input's.
         output_encoding(encoding: OutputEncoding) |value| *value = Some(encoding);

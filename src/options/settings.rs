@@ -163,14 +163,20 @@ settings! {
         reason: bool, [], arg(), serde();
         /// The start of the added columns' names [default: placement_]
         prefix: Option<String>, [], arg(value_name = "TEXT"), serde(with = "one");
-        /// The heading of the report, the lists and the letter
+        /// The heading of the report, the lists and the letters
         title: Option<String>, [],
             arg(value_name = "TEXT"), serde(with = "one", skip_serializing_if = "Option::is_none");
+        /// The language of the report, the lists and the letters: en, es, th, zh, or a file of messages. Repeatable
+        lang: Vec<PathBuf>, [NeedsOrder, PathOrCode],
+            arg(value_name = "CODE|FILE"), serde(with = "paths", skip_serializing_if = "Vec::is_empty");
         /// Make roster folders and lists by this column, leaving the lines alone
         roster_by: Option<String>, [], arg(value_name = "COL"), serde(with = "one");
         /// Show only this column in rosters, and add it to lists. Repeatable
         roster_column: Vec<String>, [], arg(value_name = "COL"), serde(with = "list");
-        /// The order of rosters and lists [default: input]
+        /// Show only this column in lists, in place of the ID, the name and any --roster-column. Repeatable
+        list_column: Vec<String>, [NeedsOrder, NeedsFiles],
+            arg(value_name = "COL"), serde(with = "list", skip_serializing_if = "Vec::is_empty");
+        /// The order of rosters, lists and letters [default: input]
         roster_order: Option<RosterOrder>, [],
             arg(value_name = "HOW", value_parser = choice::<RosterOrder>()), serde(with = "one");
         /// The encoding of CSV output [default: the input's]
@@ -203,10 +209,23 @@ impl Settings {
         found.map(|(name, ..)| flag(name))
     }
 
+    /// The heading of the pages, unless it is blank.
+    pub(crate) fn title(&self) -> Option<&str> {
+        self.title.as_deref().filter(|title| !title.trim().is_empty())
+    }
+
     /// The files and folders that options name for reading.
     pub(crate) fn paths(&self) -> Vec<PathBuf> {
         // Naming the fields keeps paths that are not Unicode, which serde would refuse or alter.
-        self.join.iter().chain(&self.cutoffs_from).chain(&self.sizes_from).chain(&self.keep).cloned().collect()
+        let messages = self.lang.iter().filter(|choice| super::language::is_file(choice));
+        self.join
+            .iter()
+            .chain(&self.cutoffs_from)
+            .chain(&self.sizes_from)
+            .chain(&self.keep)
+            .chain(messages)
+            .cloned()
+            .collect()
     }
 
     /// The options that are given, under their names in serde. It fails only on a path that is not Unicode.

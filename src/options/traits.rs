@@ -17,6 +17,8 @@ pub(crate) enum Trait {
     Rule,
     /// Its values are files or folders to read.
     Path,
+    /// Each value is a file to read, or a language's code.
+    PathOrCode,
     /// Its flag takes a list with commas. Other lists repeat their flag.
     Commas,
     /// Each of its values can change a class, so a flag that drops one of the rule file's gets a warning.

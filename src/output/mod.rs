@@ -18,8 +18,8 @@ mod xlsx;
 
 pub(crate) use frequencies::write_frequencies;
 pub(crate) use layout::{Added, AddedValue, Field, Layout};
-pub(crate) use lists::{ListFile, ListFormat, Lists};
+pub(crate) use lists::{ListFile, ListFormat, ListOrder, ListPlace, ListStyle, Lists, check_listed};
 pub(crate) use merit_order::MeritOrder;
-pub(crate) use rosters::{RosterFiles, Rosters};
+pub(crate) use rosters::{RosterFiles, RosterSort, Rosters};
 pub(crate) use sink::{AnyPrepared, AnySink, PlacedRows, Sink};
 pub(crate) use table::Table;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use super::csv::{Dialect, Lines, RowFormat};
+use super::lists::{ListOrder, SortKey, listed};
 use super::merit_order::{MeritOrder, MeritSorter};
 use super::{Added, Field, Layout, PlacedRows, Sink};
 use crate::engine::{Outcome, UNPLACED, counting_sort};
@@ -12,6 +13,7 @@ use crate::error::{Code, Error, Result};
 use crate::io::{Staging, Target, entries, file_names};
 use crate::parallel::{self, lock};
 use crate::remedy::Remedy;
+use crate::summary::Group;
 use crate::text::thousands;
 
 const MAX_FILES: usize = 100_000;
@@ -21,6 +23,7 @@ const BUFFER_BOUNDS: (usize, usize) = (256 << 10, 12 << 20);
 /// The files are dealt into so many shares. A system writes to a file on one thread at a time, so rosters in order of
 /// merit are written a share beside the other.
 const SHARES: usize = 2;
+const MAX_SORTED_IN_MEMORY: u64 = 1_000_000;
 
 /// The staged files: for each folder in turn, its classes or their sections, and then its unplaced students.
 pub(crate) struct RosterFiles {
@@ -77,14 +80,33 @@ impl RosterFiles {
     }
 }
 
+/// How the rows of each roster are put in order.
+pub(crate) enum RosterSort<'a> {
+    None,
+    ByMerit(MeritOrder),
+    InMemory(&'a ListOrder<'a>),
+}
+
+impl<'a> RosterSort<'a> {
+    /// Refuses too many students, before any row is written.
+    pub(crate) fn in_memory(order: &'a ListOrder<'a>, groups: &[Group]) -> Result<Self> {
+        if listed(groups) <= MAX_SORTED_IN_MEMORY {
+            return Ok(Self::InMemory(order));
+        }
+        let cause =
+            format!("rosters in the order of name or draw take at most {} students", thousands(MAX_SORTED_IN_MEMORY));
+        Err(Error::new(Code::PastLimit, cause)
+            .with_remedy(Remedy::new("sort them on disk").set("roster_order", "rank")))
+    }
+}
+
 pub(crate) struct Rosters<'a> {
     placed_rows: RowFormat<'a>,
     unplaced_rows: RowFormat<'a>,
     /// Within a folder, the first file of each class, and then that of the unplaced.
     class_starts: Vec<usize>,
     files: usize,
-    /// `None` for input order.
-    order: Option<MeritOrder>,
+    sort: RosterSort<'a>,
     first_file: Vec<usize>,
     shares: Mutex<[Share; SHARES]>,
 }
@@ -92,6 +114,8 @@ pub(crate) struct Rosters<'a> {
 struct Share {
     buffers: Buffers,
     sorter: Option<MeritSorter>,
+    /// The rows that are sorted in memory, each with its file.
+    held: Vec<(SortKey, usize, Box<[u8]>)>,
 }
 
 impl<'a> Rosters<'a> {
@@ -100,7 +124,7 @@ impl<'a> Rosters<'a> {
         files: RosterFiles,
         fields: Vec<Field>,
         dialect: Dialect,
-        order: Option<MeritOrder>,
+        sort: RosterSort<'a>,
         escapes: bool,
     ) -> Result<Self> {
         let mut with_reason = fields.clone();
@@ -119,7 +143,8 @@ impl<'a> Rosters<'a> {
             let targets = files.targets.iter().enumerate().skip(first).step_by(SHARES);
             let header = |file: usize| headers[usize::from(file % (unplaced + 1) == unplaced)].clone();
             let buffers = Buffers::new(targets.map(|(file, target)| (target.clone(), header(file))));
-            Share { buffers, sorter: order.as_ref().map(MeritSorter::new) }
+            let sorter = if let RosterSort::ByMerit(order) = &sort { Some(MeritSorter::new(order)) } else { None };
+            Share { buffers, sorter, held: Vec::new() }
         };
         let shares = Mutex::new(std::array::from_fn(share));
         Ok(Self {
@@ -127,7 +152,7 @@ impl<'a> Rosters<'a> {
             unplaced_rows,
             class_starts,
             files: files.targets.len(),
-            order,
+            sort,
             first_file: files.first_file,
             shares,
         })
@@ -174,9 +199,11 @@ impl Sink for Rosters<'_> {
         lines.clear();
         pieces.clear();
         let (keys, files) = (&rows.parsed.keys, self.files_of(rows));
-        let file_ends = match &self.order {
-            None => counting_sort(files.iter().copied().zip(0..), self.files, &mut lines.rows),
-            Some(order) => {
+        let file_ends = match &self.sort {
+            RosterSort::None | RosterSort::InMemory(_) => {
+                counting_sort(files.iter().copied().zip(0..), self.files, &mut lines.rows)
+            }
+            RosterSort::ByMerit(order) => {
                 // The unplaced stay in input order.
                 let bucket = |(row, outcome): (usize, &Outcome)| match outcome {
                     Outcome::Placed(_) => order.bucket_of(keys.key(row)) as u32,
@@ -204,7 +231,11 @@ impl Sink for Rosters<'_> {
         let mut through =
             |line: usize| &lines.buffer[std::mem::replace(&mut start, lines.ends[line])..lines.ends[line]];
         for (file, span) in pieces.iter().cloned() {
-            let (Share { buffers, sorter }, within) = (&mut shares[file % SHARES], file / SHARES);
+            let (Share { buffers, sorter, held }, within) = (&mut shares[file % SHARES], file / SHARES);
+            if let RosterSort::InMemory(order) = self.sort {
+                held.extend(span.map(|line| (order.key(rows, lines.rows[line]), within, through(line).into())));
+                continue;
+            }
             match sorter.as_mut().filter(|_| !self.is_unplaced(file)) {
                 Some(sorter) => {
                     let mut end = span.start;
@@ -229,7 +260,9 @@ impl Sink for Rosters<'_> {
     fn finish(&self) -> Result<()> {
         let shares = &mut *lock(&self.shares);
         let threads = shares.iter().filter_map(|share| share.sorter.as_ref().map(MeritSorter::threads)).max();
-        let finish = |Share { buffers, sorter }: &mut Share| {
+        let finish = |Share { buffers, sorter, held }: &mut Share| {
+            held.sort_by(|a, b| a.0.cmp(&b.0));
+            held.iter().try_for_each(|(_, file, row)| buffers.add(*file, row))?;
             sorter.take().map_or(Ok(()), |sorter| sorter.finish(|file, bytes| buffers.add(file, bytes)))?;
             buffers.flush()
         };

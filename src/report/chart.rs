@@ -1,10 +1,12 @@
 //! Laying out the chart of scores. The template draws it.
 
-use super::Histogram;
 use super::chart_lines::{self, LabelledLine};
+use super::cutoffs::Admission;
+use super::{Histogram, Wording};
 use crate::engine::Placement;
-use crate::summary::Class;
-use crate::text::thousands;
+use crate::options::language::{Language, say};
+use crate::summary::Group;
+use crate::text::shortened;
 
 const MAX_BINS: usize = 60;
 const MAX_SCORE_LABELS: usize = 12;
@@ -65,16 +67,22 @@ impl Line {
 }
 
 impl Chart {
-    /// The scores of `groups` together, with the cutoffs of the `marked` classes. `None` if nobody is placed.
-    pub(super) fn new(placement: &Placement, groups: &[usize], classes: usize, marked: &[Class]) -> Option<Self> {
-        let histogram = Histogram::new(placement, groups, classes, MAX_BINS)?;
+    /// The scores of `groups` together, with the cutoffs of the `marked` group. `None` if nobody is placed.
+    pub(super) fn new(
+        words: Wording<'_>,
+        placement: &Placement,
+        groups: &[usize],
+        marked: Option<&Group>,
+    ) -> Option<Self> {
+        let histogram = Histogram::new(placement, groups, words.summary.rule.classes.len(), MAX_BINS)?;
         let step = (RIGHT - LEFT) / histogram.bins.len() as f64;
-        let side = if histogram.lower_is_better { "up to" } else { "from" };
-        let line = |class: &Class| {
-            let (name, cutoff) = (crate::text::shortened(&class.name, 24), class.cutoff?);
-            Some((LEFT + histogram.position(cutoff) * step, format!("{name} {side} {cutoff}")))
+        let line = |group: &Group, class: usize| {
+            let cutoff = Admission::of(words.summary, group, class).cutoff()?;
+            let text = words.chart_label(&shortened(&group.classes[class].name, 24), cutoff);
+            Some((LEFT + histogram.position(cutoff) * step, text))
         };
-        let lines = chart_lines::label(marked.iter().filter_map(line).collect(), WIDTH);
+        let lines = marked.iter().flat_map(|group| (0..group.classes.len()).filter_map(|class| line(group, class)));
+        let lines = chart_lines::label(lines.collect(), WIDTH);
         let top = (lines.iter().map(|line| line.row).max().unwrap_or(0) as f64 + 1.25) * LABEL_HEIGHT;
         let bottom = top + PLOT_HEIGHT;
 
@@ -94,7 +102,7 @@ impl Chart {
                 bars.push(Bar { x: LEFT + (bin as f64 + 0.08) * step, y, width: 0.84 * step, height, class });
             }
         }
-        let (score_labels, caption) = score_axis(&histogram, step, bottom);
+        let (score_labels, caption) = score_axis(words.language, &histogram, step, bottom);
         Some(Self {
             left: LEFT,
             right: RIGHT,
@@ -103,7 +111,7 @@ impl Chart {
             lines: lines.into_iter().map(|line| Line::new(line, top)).collect(),
             score_labels,
             count_labels: (0..=tallest.div_ceil(tick))
-                .map(|index| label(LEFT, bottom - (index * tick) as f64 * scale, thousands(index * tick)))
+                .map(|index| label(LEFT, bottom - (index * tick) as f64 * scale, words.language.count(index * tick)))
                 .collect(),
             caption,
         })
@@ -111,22 +119,21 @@ impl Chart {
 }
 
 /// A bar of one score is labelled in its middle; one of a range, at its start.
-fn score_axis(histogram: &Histogram, step: f64, bottom: f64) -> (Vec<Label>, String) {
+fn score_axis(language: &Language, histogram: &Histogram, step: f64, bottom: f64) -> (Vec<Label>, String) {
     let (lowest, highest) = histogram.range(0);
-    let longest = (0..histogram.bins.len()).map(|bin| histogram.range(bin).0.to_string().len()).max().unwrap_or(1);
+    // Enough places to tell one bar from the next.
+    let places = (2..9).find(|&places| histogram.step().billionths() >= 10_i64.pow(9 - places)).unwrap_or(9);
+    let start = |bin: usize| language.score(histogram.range(bin).0, places);
+    let longest = (0..histogram.bins.len()).map(|bin| start(bin).len()).max().unwrap_or(1);
     let room = MAX_SCORE_LABELS.min(80 / (longest + 1));
     let every = [1, 2, 5, 10, 20].into_iter().find(|&every| histogram.bins.len() <= every * room).unwrap_or(20);
     let offset = if lowest == highest { 0.5 } else { 0.0 };
     let labels = (0..histogram.bins.len()).filter(|&bin| histogram.is_round(bin, every));
-    let labels = labels.map(|bin| Label {
-        x: LEFT + (bin as f64 + offset) * step,
-        y: bottom,
-        text: histogram.range(bin).0.to_string(),
-    });
+    let labels = labels.map(|bin| Label { x: LEFT + (bin as f64 + offset) * step, y: bottom, text: start(bin) });
     let caption = if lowest == highest {
-        "Students with each score".into()
+        language.text("chart-scores")
     } else {
-        format!("Students by score, in steps of {}", histogram.step())
+        say!(language, "chart-steps", step = language.score(histogram.step(), places))
     };
     (labels.collect(), caption)
 }
@@ -134,7 +141,7 @@ fn score_axis(histogram: &Histogram, step: f64, bottom: f64) -> (Vec<Label>, Str
 /// From dark for the best class to light for the last, so that the order survives in greyscale and for the colour-blind.
 pub(super) fn colour(class: usize, classes: usize) -> String {
     const STOPS: [[f64; 3]; 3] = [[22.0, 58.0, 110.0], [96.0, 160.0, 190.0], [250.0, 222.0, 150.0]];
-    let along = 2.0 * class as f64 / (classes - 1) as f64;
+    let along = 2.0 * class as f64 / (classes - 1).max(1) as f64;
     let from = (along as usize).min(1);
     let channel = |index: usize| {
         (STOPS[from][index] + (STOPS[from + 1][index] - STOPS[from][index]) * (along - from as f64)) as u8

@@ -1,9 +1,10 @@
 //! The report's lists of the students who drew lots.
 
-use super::wording;
+use super::Wording;
 use crate::engine::{Lot, Outcome, Placement};
-use crate::summary::{Group, Summary};
-use crate::text::{counted, printable, shortened};
+use crate::options::language::say;
+use crate::summary::Group;
+use crate::text::{printable, shortened};
 
 /// Over all draws, so that the report doesn't grow with the cohort.
 const MAX_LOTS: usize = 2_000;
@@ -12,12 +13,13 @@ pub(super) struct Draw {
     pub heading: String,
     /// Each lot's position, ID, ticket and class.
     pub lots: Vec<[String; 4]>,
-    /// The lots that there was no room for, which are the highest.
-    pub unlisted: usize,
+    /// Says how many lots there was no room for, if any.
+    pub unlisted: Option<String>,
 }
 
 /// The draws of the `groups`, each of which comes with its position in the summary.
-pub(super) fn list(groups: &[(usize, &Group)], summary: &Summary, placement: &Placement) -> Vec<Draw> {
+pub(super) fn list(groups: &[(usize, &Group)], words: Wording<'_>, placement: &Placement) -> Vec<Draw> {
+    let Wording { language, summary, .. } = words;
     let (mut draws, mut room) = (Vec::new(), MAX_LOTS);
     for &(index, group) in groups {
         let (number, orders) = (placement.groups[index], summary.key.orders());
@@ -32,13 +34,18 @@ pub(super) fn list(groups: &[(usize, &Group)], summary: &Summary, placement: &Pl
             };
             let listed = &lots[..lots.len().min(room)];
             room -= listed.len();
-            let within =
-                if group.values.is_empty() { String::new() } else { wording::group_name(&group.values) + ": " };
-            let result = wording::key_text(orders.score(key), &orders.tie_breaks(key), &summary.key);
+            let students = say!(language, "students", count = lots.len());
+            let result = words.key(orders.score(key), &orders.tie_breaks(key));
+            let tie = say!(language, "students-with", students = students, result = result);
             draws.push(Draw {
-                heading: format!("{within}{} with {result}", counted(lots.len() as u64, "student")),
+                heading: if group.values.is_empty() {
+                    tie
+                } else {
+                    words.labelled(&words.group_name(&group.values), &tie)
+                },
                 lots: (1..).zip(listed).map(row).collect(),
-                unlisted: lots.len() - listed.len(),
+                unlisted: (lots.len() > listed.len())
+                    .then(|| say!(language, "report-more-tickets", count = lots.len() - listed.len())),
             });
         }
     }

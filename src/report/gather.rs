@@ -6,6 +6,7 @@ use crate::error::Result;
 use crate::io::Target;
 use crate::note::Notes;
 use crate::options::Settings;
+use crate::options::language::Language;
 use crate::output::{PlacedRows, Sink};
 use crate::pipeline::{Finished, Reading, Results};
 
@@ -54,17 +55,18 @@ impl Gathered {
         self,
         finished: Finished,
         settings: &Settings,
+        language: &Language,
         report: Option<&Target>,
         command: &str,
     ) -> Result<Finished> {
-        let title = settings.title.as_deref().filter(|title| !title.trim().is_empty()).unwrap_or("Class placement");
+        let title = settings.title();
         match (self, report) {
             (Self::ForOneStudent(search), letter) => {
-                let explanation = Some(explain::tell(search, &finished.summary, &finished.placement, title, letter)?);
+                let explanation = Some(explain::tell(search, &finished, language, title, letter)?);
                 Ok(Finished { summary: crate::Summary { explanation, ..finished.summary }, ..finished })
             }
             (Self::ForReport(borderline), Some(target)) => {
-                html::write(target, &finished, &borderline, title, command).map(|()| finished)
+                html::write(target, &finished, &borderline, language, title, command).map(|()| finished)
             }
             _ => Ok(finished),
         }

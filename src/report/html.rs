@@ -4,15 +4,19 @@ use askama::Template;
 
 use super::borderline::{MAX_IN_DETAIL, Neighbours};
 use super::chart::{self, Chart};
+use super::cutoffs::{Admission, has_neighbours, next_sizes};
 use super::draws::{self, Draw};
-use super::wording::{self, Labels};
-use super::{Borderline, rules};
-use crate::engine::{Outcome, Placement, RankedKey};
+use super::tables::{Table, groups_in_order, totals};
+use super::wording::{files, running_text};
+use super::{Borderline, Wording};
+use crate::engine::{Outcome, RankedKey};
 use crate::error::Result;
 use crate::io::Target;
+use crate::options::language::{Language, say};
 use crate::pipeline::Finished;
-use crate::summary::{Admits, Group, Level, Note, Summary};
-use crate::text::{counted, joined, printable, shell_word, shortened, thousands};
+use crate::summary::wording::{Labels, edges, places};
+use crate::summary::{Class, Group, Level, Note, Summary};
+use crate::text::{joined, printable, shell_word, shortened};
 
 pub(crate) const MAX_LISTED: usize = 500;
 const MAX_INPUTS: usize = 20;
@@ -21,7 +25,10 @@ const MAX_INPUTS: usize = 20;
 #[template(path = "report.html")]
 struct Report<'a> {
     summary: &'a Summary,
-    title: &'a str,
+    language: &'a Language,
+    /// The heading of the column of cutoffs.
+    admits: String,
+    title: String,
     subtitle: String,
     warnings: Vec<&'a Note>,
     notes: Vec<&'a Note>,
@@ -29,18 +36,19 @@ struct Report<'a> {
     /// Each class's name and colour.
     legend: Vec<(&'a str, String)>,
     listing: Vec<Listed>,
-    unlisted: usize,
+    /// Says how many groups the listing leaves out, if any.
+    unlisted: Option<String>,
     overall: Option<Chart>,
     details: Vec<Detail>,
     /// Each table's title, and its rows with the heading first.
-    tables: Vec<(&'static str, Vec<Vec<String>>)>,
+    tables: Vec<(String, Table)>,
     draws: Vec<Draw>,
     /// `SEED:ID`, quoted for a shell.
     hashed: String,
     accounts: Vec<(String, u64)>,
     inputs: Vec<String>,
     command: &'a str,
-    version: &'static str,
+    version: String,
 }
 
 /// A group's row in the opening table.
@@ -66,7 +74,7 @@ struct Detail {
 }
 
 struct LineDetail {
-    class: String,
+    heading: String,
     cutoff: String,
     /// Each key's rank, key, students and class.
     above: Vec<[String; 4]>,
@@ -77,96 +85,111 @@ struct LineDetail {
 /// `command` would give the same result again.
 pub(super) fn write(
     target: &Target,
-    Finished { summary, placement, labels, .. }: &Finished,
+    finished: &Finished,
     borderline: &Borderline,
-    title: &str,
+    language: &Language,
+    title: Option<&str>,
     command: &str,
 ) -> Result<()> {
+    let Finished { summary, placement, labels } = finished;
     let (classes, groups) = (&summary.rule.classes, &placement.groups);
-    let in_order = wording::groups_in_order(summary, MAX_LISTED);
+    let in_order = groups_in_order(summary, MAX_LISTED);
+    let words = Wording { language, summary, places: places_for(&in_order, finished, borderline) };
     let in_detail = if groups.len() <= MAX_IN_DETAIL { &in_order[..] } else { &[] };
-    let mut inputs: Vec<_> = summary.inputs.iter().take(MAX_INPUTS).map(wording::input).collect();
-    inputs.extend(
-        summary
-            .inputs
-            .get(MAX_INPUTS..)
-            .filter(|more| !more.is_empty())
-            .map(|more| format!("and {}", counted(more.len() as u64, "more file"))),
-    );
-    inputs.extend(wording::joined_files(summary, MAX_INPUTS).into_iter().map(|file| format!("Joined: {file}")));
     let listed = if groups.len() > 1 { &in_order[..] } else { &[] };
+    let joined_files = words.joined_files(MAX_INPUTS);
+    let joined_files = joined_files.iter().map(|file| words.labelled(&words.text("report-joined"), file));
     let (warnings, notes) = summary.notes.iter().partition(|note| note.level == Level::Warning);
+    let colours = (0..classes.len()).map(|class| chart::colour(class, classes.len()));
     let page = Report {
         summary,
+        language,
+        admits: say!(language, "label-admits", best = words.best()),
         warnings,
         notes,
-        title,
-        subtitle: subtitle(summary),
-        rule: rule(summary),
-        legend: classes
-            .iter()
-            .enumerate()
-            .map(|(class, name)| (name.as_str(), chart::colour(class, classes.len())))
-            .collect(),
-        listing: listed.iter().map(|(_, group)| list(group, summary, labels)).collect(),
-        unlisted: groups.len().saturating_sub(MAX_LISTED),
-        overall: (groups.len() > MAX_IN_DETAIL).then(|| Chart::new(placement, groups, classes.len(), &[])).flatten(),
+        title: title.map_or_else(|| words.text("default-title"), str::to_owned),
+        subtitle: subtitle(words),
+        rule: rule(words, &in_order),
+        legend: classes.iter().map(String::as_str).zip(colours).collect(),
+        listing: listed.iter().map(|(_, group)| list(words, group, labels)).collect(),
+        unlisted: (groups.len() > MAX_LISTED)
+            .then(|| say!(language, "report-more-groups", count = groups.len() - MAX_LISTED)),
+        overall: (groups.len() > MAX_IN_DETAIL).then(|| Chart::new(words, placement, groups, None)).flatten(),
         details: in_detail
             .iter()
-            .map(|&(index, group)| detail(group, groups[index], placement, summary, borderline, labels))
+            .map(|&(index, group)| detail(words, group, groups[index], finished, borderline))
             .collect(),
         tables: vec![
-            ("The choices", wording::choices(summary, &in_order)),
-            ("The sections", wording::sections(summary, &in_order)),
-            ("Placed by the school, or kept from before", given(&in_order, labels)),
+            (words.text("report-choices"), words.choices(&in_order)),
+            (words.text("report-sections"), words.sections(&in_order)),
+            (words.text("report-given"), given(words, &in_order, labels)),
         ],
-        draws: draws::list(&in_order, summary, placement),
+        draws: draws::list(&in_order, words, placement),
         hashed: shell_word(&format!("{}:ID", summary.rule.lottery.as_deref().unwrap_or_default())),
-        accounts: accounts(summary),
-        inputs,
+        accounts: accounts(words),
+        inputs: words.inputs(MAX_INPUTS).into_iter().chain(joined_files).collect(),
         command,
-        version: env!("CARGO_PKG_VERSION"),
+        version: say!(language, "report-version", version = env!("CARGO_PKG_VERSION")),
     };
     target.append(page.render().map_err(|error| target.failed(error))?.as_bytes())
 }
 
-fn given(groups: &[(usize, &Group)], labels: &Labels) -> Vec<Vec<String>> {
-    let rows = wording::given(groups, labels, usize::MAX);
-    let heading = (!rows.is_empty()).then(|| ["Why", "How many", "Students"].map(String::from));
+/// The decimal places at which no two scores that are shown of one group look alike.
+fn places_for(
+    groups: &[(usize, &Group)],
+    Finished { summary, placement, .. }: &Finished,
+    borderline: &Borderline,
+) -> u32 {
+    let scores = |&(index, group): &(usize, &Group)| {
+        let mut scores = edges(&group.classes);
+        scores.extend(group.top.iter().chain(&group.runner_up).map(|standing| standing.score));
+        for near in borderline.neighbours.get(&placement.groups[index]).into_iter().flatten() {
+            scores.extend(near.above.iter().chain(&near.below).map(|ranked| placement.score_order.score(&ranked.key)));
+        }
+        scores
+    };
+    places(&summary.key, &summary.rule, groups.iter().map(scores))
+}
+
+fn subtitle(words: Wording<'_>) -> String {
+    let Wording { language, summary, .. } = words;
+    let source = match &files(&summary.inputs)[..] {
+        [sheets] => {
+            std::path::Path::new(&sheets[0].path).file_name().unwrap_or_default().to_string_lossy().into_owned()
+        }
+        files => say!(language, "report-files", count = files.len()),
+    };
+    let id = if summary.key.by.is_empty() { "report-counts" } else { "report-group-counts" };
+    let students = summary.rows.placed + summary.rows.unplaced;
+    let counts = say!(language, id, count = students, groups = summary.groups.len(), placed = summary.rows.placed);
+    words.labelled(&source, &counts)
+}
+
+fn rule(words: Wording<'_>, groups: &[(usize, &Group)]) -> Vec<String> {
+    let has_drawn_cutoff = groups.iter().any(|(_, group)| {
+        (0..group.classes.len()).any(|class| matches!(Admission::of(words.summary, group, class), Admission::Drawn(_)))
+    });
+    let drawn = has_drawn_cutoff.then(|| words.text("rule-drawn"));
+    let paragraphs = [words.merit()].into_iter().chain(words.rule());
+    paragraphs.map(|sentences| running_text(&sentences)).chain(drawn).chain([words.absences()]).collect()
+}
+
+fn given(words: Wording<'_>, groups: &[(usize, &Group)], labels: &Labels) -> Table {
+    let rows = words.given(groups, labels, usize::MAX);
+    let heading = ["label-why", "label-class", "label-students"].map(|label| words.text(label));
+    let heading = (!rows.is_empty()).then(|| heading.to_vec());
     heading.into_iter().chain(rows).map(|row| row.iter().map(|cell| printable(cell)).collect()).collect()
 }
 
-fn subtitle(summary: &Summary) -> String {
-    let source = match &summary.inputs[..] {
-        [only] => std::path::Path::new(&only.path).file_name().unwrap_or_default().to_string_lossy().into_owned(),
-        inputs => counted(inputs.len() as u64, "file"),
+fn list(words: Wording<'_>, group: &Group, labels: &Labels) -> Listed {
+    let class = |(index, class): (usize, &Class)| {
+        let size_if = |sizes: Option<Vec<u64>>| sizes.map_or("–".into(), |sizes| words.language.count(sizes[index]));
+        let alternatives = joined(next_sizes(words.summary, group, index).map(size_if), " / ");
+        (class.size, words.cutoff(group, index), alternatives)
     };
-    let groups = if summary.key.by.is_empty() {
-        String::new()
-    } else {
-        format!(" in {}", counted(summary.groups.len() as u64, "group"))
-    };
-    format!(
-        "{source}: {}{groups}, {} placed",
-        counted(summary.rows.placed + summary.rows.unplaced, "student"),
-        thousands(summary.rows.placed)
-    )
-}
-
-fn rule(summary: &Summary) -> Vec<String> {
-    let absence = rules::absences(&summary.key);
-    [rules::order(&summary.key)].into_iter().chain(rules::sentences(summary)).chain([absence]).collect()
-}
-
-fn list(group: &Group, summary: &Summary, labels: &Labels) -> Listed {
-    let class = |(index, class): (usize, &crate::summary::Class)| {
-        let size_if = |sizes: Option<Vec<u64>>| sizes.map_or("–".into(), |sizes| thousands(sizes[index]));
-        let alternatives = joined(wording::next_lines(summary, &group.classes, index).map(size_if), " / ");
-        (class.size, wording::cutoff(&group.classes, index, &summary.key), alternatives)
-    };
-    let [top, runner_up] = wording::top_two(group, &summary.key, labels, 1).map(|text| printable(&text));
+    let [top, runner_up] = words.top_two(group, labels, 1).map(|text| printable(&text));
     Listed {
-        name: shown(&wording::group_name(&group.values)),
+        name: shown(&words.group_name(&group.values)),
         unplaced: group.all_unplaced(),
         classes: group.classes.iter().enumerate().map(class).collect(),
         top,
@@ -174,93 +197,75 @@ fn list(group: &Group, summary: &Summary, labels: &Labels) -> Listed {
     }
 }
 
-fn detail(
-    group: &Group,
-    number: usize,
-    placement: &Placement,
-    summary: &Summary,
-    borderline: &Borderline,
-    labels: &Labels,
-) -> Detail {
-    let orders = summary.key.orders();
+/// `number` is the group's index in the counts.
+fn detail(words: Wording<'_>, group: &Group, number: usize, finished: &Finished, borderline: &Borderline) -> Detail {
+    let Finished { summary, placement, labels } = finished;
+    let (language, orders) = (words.language, summary.key.orders());
     let key_row = |ranked: &RankedKey, near: &Neighbours| {
-        let named: Vec<_> = borderline.students(number, &ranked.key).iter().map(|one| shown(one)).collect();
+        let named = borderline.students(number, &ranked.key).iter().map(|one| shown(one)).collect();
         let Outcome::Placed(class) = placement.assigner.outcome(number, &ranked.key) else { return Default::default() };
         let tie_breaks = if near.shares_score(ranked) { orders.tie_breaks(&ranked.key) } else { Vec::new() };
-        let key = wording::key_text(orders.score(&ranked.key), &tie_breaks, &summary.key);
         [
-            thousands(ranked.above + 1),
-            key,
-            wording::names(&named, ranked.tied),
+            language.count(ranked.above + 1),
+            words.key(orders.score(&ranked.key), &tie_breaks),
+            words.names(named, ranked.tied),
             summary.rule.classes[usize::from(class)].clone(),
         ]
     };
-    let near_lines = borderline.neighbours.get(&number).into_iter().flatten();
-    let line_details = group
-        .classes
-        .iter()
-        .zip(near_lines)
-        .enumerate()
-        .filter(|(_, (class, _))| class.admits != Admits::Rest && (class.cutoff.is_some() || class.given() == 0))
-        .map(|(index, (class, near))| {
-            let moves = [("up", "leave out", class.on_line), ("down", "admit", class.first_below)];
-            let what_if = moves.into_iter().zip(wording::next_lines(summary, &group.classes, index)).filter_map(
-                |((way, effect, tied), sizes)| {
-                    Some(format!(
-                        "The next line {way} would {effect} {}: {}.",
-                        counted(tied?, "student"),
-                        wording::changed_sizes(&group.classes, &sizes?)
-                    ))
-                },
-            );
-            LineDetail {
-                class: class.name.clone(),
-                cutoff: wording::cutoff(&group.classes, index, &summary.key),
-                above: near.above.iter().map(|ranked| key_row(ranked, near)).collect(),
-                below: near.below.iter().map(|ranked| key_row(ranked, near)).collect(),
-                what_if: what_if.collect(),
-            }
+    let line = |(index, near): (usize, &Neighbours)| {
+        let class = &group.classes[index];
+        let moves = [("report-line-up", class.on_line), ("report-line-down", class.first_below)];
+        let what_if = moves.into_iter().zip(next_sizes(summary, group, index)).filter_map(|((id, tied), sizes)| {
+            Some(say!(language, id, count = tied?, sizes = words.changed_sizes(&group.classes, &sizes?)))
         });
-    let class_row = |(index, class): (usize, &crate::summary::Class)| {
-        let share = format!(
-            "{:.1}%",
-            100.0 * class.size as f64 / group.classes.iter().map(|class| class.size).sum::<u64>().max(1) as f64
-        );
+        LineDetail {
+            heading: say!(language, "report-at-line", class = words.class_in(class, group)),
+            cutoff: say!(language, "report-line", line = words.cutoff(group, index)),
+            above: near.above.iter().map(|ranked| key_row(ranked, near)).collect(),
+            below: near.below.iter().map(|ranked| key_row(ranked, near)).collect(),
+            what_if: what_if.collect(),
+        }
+    };
+    let placed = group.classes.iter().map(|class| class.size).sum::<u64>().max(1);
+    let class_row = |(index, class): (usize, &Class)| {
         [
             class.name.clone(),
-            thousands(class.size),
-            share,
-            wording::cutoff(&group.classes, index, &summary.key),
-            wording::range(class.lowest, class.highest),
+            language.count(class.size),
+            language.decimal(format!("{:.1}%", 100.0 * class.size as f64 / placed as f64)),
+            words.cutoff(group, index),
+            words.range(class.lowest, class.highest),
         ]
     };
-    let [top, runner_up] = wording::top_two(group, &summary.key, labels, usize::MAX);
+    let neighbours = borderline.neighbours.get(&number).into_iter().flatten().enumerate();
+    let [top, runner_up] = words.top_two(group, labels, usize::MAX);
     Detail {
-        name: shown(&wording::group_name(&group.values)),
+        name: shown(&words.group_name(&group.values)),
         classes: group.classes.iter().enumerate().map(class_row).collect(),
         unplaced: group.all_unplaced(),
-        reasons: wording::reasons(&group.unplaced),
+        reasons: words.reasons(&group.unplaced),
         top,
         runner_up,
-        chart: Chart::new(placement, &[number], summary.rule.classes.len(), &group.classes),
-        lines: line_details.collect(),
+        chart: Chart::new(words, placement, &[number], Some(group)),
+        lines: neighbours.filter(|&(index, _)| has_neighbours(summary, group, index)).map(line).collect(),
     }
 }
 
 /// Every row, under one heading each, and then their sum.
-fn accounts(summary: &Summary) -> Vec<(String, u64)> {
-    let (sizes, unplaced) = wording::totals(summary);
-    let placed = summary.rule.classes.iter().zip(sizes).map(|(name, size)| (format!("Placed in {name}"), size));
-    let unplaced =
-        unplaced.into_iter().map(|(reason, count)| (format!("Unplaced: {}", reason.replace('_', " ")), count));
-    let others =
-        [("Not students, such as a total", summary.rows.not_students), ("Rejected as bad", summary.rows.rejected)];
-    let mut accounts: Vec<_> =
-        placed.chain(unplaced).chain(others.map(|(heading, count)| (heading.to_owned(), count))).collect();
-    if !summary.key.filter.is_empty() {
-        accounts.push(("Left out by a condition".into(), summary.rows.filtered));
+fn accounts(words: Wording<'_>) -> Vec<(String, u64)> {
+    let Wording { language, summary, .. } = words;
+    let (sizes, unplaced) = totals(summary);
+    let placed = summary.rule.classes.iter().map(|class| say!(language, "letter-placed", class = class));
+    let mut accounts = Vec::from_iter(placed.zip(sizes));
+    for (reason, count) in unplaced {
+        accounts
+            .push((words.labelled(&words.text("label-unplaced"), &say!(language, "reason", reason = reason)), count));
     }
-    accounts.push(("All".into(), accounts.iter().map(|(_, count)| count).sum()));
+    accounts.push((words.text("account-not-students"), summary.rows.not_students));
+    accounts.push((words.text("account-rejected"), summary.rows.rejected));
+    if !summary.key.filter.is_empty() {
+        accounts.push((words.text("account-filtered"), summary.rows.filtered));
+    }
+    accounts.push((words.text("account-all"), accounts.iter().map(|(_, count)| count).sum()));
     accounts
 }
 

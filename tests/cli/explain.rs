@@ -36,20 +36,33 @@ fn tells(id: &str, options: &str, phrases: &[&str]) {
 }
 
 #[test]
-fn a_placed_student_is_told_their_marks_rank_and_distance() {
+fn a_placed_student_is_told_their_marks_rank_and_lines() {
     let options = "--weights 2,1/3 --classes a,b,c --cutoffs 90,40.5 --sections b=2";
     let phrases =
-        ["Placed in b-1", "maths: 21, weighted × 2", "art: 20.5, weighted × 1/3", "Total      48.833333333", "4 of 5"];
+        ["Placed in b-1", "maths: 21, weighted × 2", "art: 20.5, weighted × 1/3", "Total      48.83\n", "4 of 5"];
     tells("K73", options, &phrases);
+    tells("K73", options, &["at least 90, a mark set beforehand", "48.83 is below it", "48.83 is above it"]);
+    tells("K73", "--lower-is-better --sizes 1", &["was 23: the highest score that won", "41.5 is above it"]);
     tells(
         "K73",
-        options,
-        &["for a was 90. The score of 48.833333333 missed it by 41.166666667.", "cleared it by 8.333333333."],
+        "--by school --sizes 1",
+        &["school: N", "4 of 4", "was 100: the lowest", "what score would have been enough"],
     );
-    tells("K73", "--lower-is-better --sizes 1", &["was 23, and lower is better. The score of 41.5 missed it by 18.5."]);
-    tells("K73", "--by school --sizes 1", &["school: N", "4 of 4", "missed it by 58.5."]);
-    tells("K73", "--sizes 0", &["Nobody was admitted to special."]);
-    tells("K73", "--sizes 9", &["a seat in special for every"]);
+    tells("K73", "--sizes 0", &["left no seat in special."]);
+    tells("K73", "--sizes 9", &["a seat left in special"]);
+    tells("K73", "--classes a,b,c --sizes 10%,1/3", &["the best 10%.", "the next 1/3.", "nearer to its size"]);
+}
+
+#[test]
+fn the_working_of_a_score_is_shown() {
+    tells(
+        "K73",
+        "--best 1 --out-of 50",
+        &["maths: 21, out of 50\n", "20.5, out of 50, not among the best", "Total      42"],
+    );
+    tells("K76", "--partial-totals", &["art: blank, missed and counted as 0", "needs counts as 0"]);
+    tells("K76", "--partial-totals --mean", &["art: blank, missed and left out", "Mean       30"]);
+    tells("K76", "--best 1", &["art: blank, missed and left out"]);
 }
 
 #[test]
@@ -58,12 +71,14 @@ fn the_tie_break_that_decided_is_named_without_the_others_value() {
     tells(
         "K74",
         options,
-        &["Placed in regular", "The tie-break on born decided, in which earlier wins. It went against"],
+        &["Placed in regular", "on born decided, and it went against", "equal too, earlier born wins"],
     );
     tells("K72", options, &["Placed in special", "born: 2012-02-22", "on born decided", "in the student's favour"]);
     assert!(!told("K71", options).contains("decided"));
     assert!(!told("K74", "--sizes 3 --tie-break born:asc").contains("decided"));
-    tells("K74", "--sizes 2", &["2 of 5, shared by 2", "missed it by 25.", "2 students have this very result"]);
+    tells("K74", "--sizes 2", &["2 of 5, shared by 2", "none of them was admitted"]);
+    tells("K74", "--sizes 2 --ties include", &["all of them were admitted"]);
+    assert!(!told("K74", "--sizes 1").contains("very result"));
 }
 
 #[test]
@@ -74,7 +89,7 @@ fn a_draw_shows_only_the_students_own_ticket() {
     let mut lots = ["K72", "K74"].map(|id| (ticket(id), id));
     lots.sort();
     for ((own, id), (other, verdict)) in
-        lots.iter().zip([(&lots[1].0, "came 1st, and won"), (&lots[0].0, "came 2nd, and lost")])
+        lots.iter().zip([(&lots[1].0, "number 1, and won"), (&lots[0].0, "number 2, and lost")])
     {
         let text = told(id, "--sizes 2 --lottery 7");
         assert!(text.contains(own) && text.contains(verdict) && !text.contains(&other[..12]), "{text}");
@@ -90,18 +105,18 @@ fn a_condition_is_told_only_to_one_who_fails_it() {
     tells(
         "K71",
         "--require 'id!=K71' --require 'id!=K72' --cutoffs 70",
-        &["Placed in regular", "whose id is not K71", "cleared it by 30"],
+        &["Placed in regular", "a condition: id is not K71"],
     );
-    tells("K73", "--require 'maths>=25' --require 'name!=Aoi'", &["whose maths is at least 25. Here it is 21."]);
-    tells("K77", "--where stays=yes", &["Not placed", "whose stays is yes. Here it is no."]);
-    tells("K77", "--where name=Aoi --cutoffs 5", &["a condition on name"]);
+    tells("K73", "--require 'maths>=25' --require 'name!=Aoi'", &["maths is at least 25. The student's record (21)"]);
+    tells("K77", "--where stays=yes", &["Not placed", "stays is yes. The student's record (no)"]);
+    tells("K77", "--where name=Aoi --cutoffs 5", &["name is one that the school named"]);
 }
 
 #[test]
 fn an_unplaced_student_is_told_why() {
     tells("K75", "", &["Not placed", "maths: abs", "art: blank", "no mark on record"]);
     tells("K76", "", &["A mark is missing"]);
-    tells("K71", "--exclude K71 --exclude K72 --exclude K9", &["left out", "warning[exclude_mismatch]"]);
+    tells("K71", "--exclude K71 --exclude K72 --exclude K9", &["left the student out", "warning[exclude_mismatch]"]);
     tells("K77", "--by school", &["No line could be drawn"]);
     tells("K71", "--range 0..45 --rejects bad.csv", &["has a fault"]);
 }
@@ -162,6 +177,6 @@ fn a_frame_is_explained_as_a_file_is() {
     let frame = cutline::polars::df!("id" => ["a1", "a2"], "score" => [9, 5]).unwrap();
     let (_, summary) = cutline::assign(&frame, &cutline::Options::new().explain("a2")).unwrap();
     let text = Scratch::with("id,score\na1,9\na2,5\n").ok("cutline split in.csv --explain a2");
-    assert!(text.contains("missed it by 4"));
+    assert!(text.contains("The score of 5 is below it"));
     assert_eq!(summary.explanation, Some(text));
 }

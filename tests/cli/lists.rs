@@ -92,3 +92,43 @@ fn lists_that_cannot_be_made_are_refused() {
     scratch.split("bare.csv --lists l.html --name pupil");
     assert_eq!(shown(&scratch.text("l.html")), "special pupil 1 Aoi regular pupil 1 Wei");
 }
+
+#[test]
+fn the_wall_has_its_own_columns() {
+    let scratch = Scratch::with("id,name,a\nX1,Aoi,200\nX2,Wei,100\n");
+    let columns = "--roster-column id --roster-column a --list-column name --list-column placement_score";
+    scratch.split(&format!("in.csv --score a --weights 1/3 --cutoffs 0 {columns} --lists l.html --rosters r"));
+    assert_eq!(shown(&scratch.text("l.html")), "special name Σ 1 Aoi 66.67 2 Wei 33.33");
+    assert_eq!(scratch.text("r/special.csv"), "id,a\nX1,200\nX2,100\n");
+}
+
+#[test]
+fn names_are_in_the_order_of_their_language() {
+    for (lang, names) in [
+        ("es", ["Álvarez", "nuno", "Nuzzo", "Ñandú", "Soto"]),
+        ("en", ["Álvarez", "Ñandú", "nuno", "Nuzzo", "Soto"]),
+        ("th", ["กมล", "เกษม", "ขวัญ", "ไพลิน", "สมใจ"]),
+        ("zh", ["陈静", "李娜", "王伟", "张三", "周杰"]),
+    ] {
+        let rows = String::from_iter([3, 0, 4, 2, 1].map(|row| format!("s{row},{},5\n", names[row])));
+        let scratch = Scratch::with(format!("id,name,score\ns5,,5\n{rows}"));
+        scratch.split(&format!(
+            "in.csv --name name --cutoffs 0 --lang {lang} --roster-order name --lists l.html --rosters r"
+        ));
+        assert_eq!(scratch.column("r/special.csv", "name"), [&names[..], &[""]].concat());
+        assert!(shown(&scratch.text("l.html")).contains(&format!("1 s0 {} 2 s1 {} 3 s2", names[0], names[1])));
+    }
+}
+
+#[test]
+fn a_waiting_list_is_in_the_order_in_which_seats_would_go() {
+    let scratch = Scratch::with(scores((0..12).map(|row| 70 + row % 2)));
+    let rule = "in.csv --lottery seed --roster-order draw --rosters r --lists l.html";
+    scratch.split(&format!("{rule} --sizes 0"));
+    let waiting = scratch.column("r/regular.csv", "id");
+    assert!(shown(&scratch.text("l.html")).contains(&format!("1 {} 2 {}", waiting[0], waiting[1])));
+    for seats in 1..12 {
+        scratch.split(&format!("{rule} --sizes {seats}"));
+        assert_eq!(scratch.column("r/special.csv", "id"), waiting[..seats]);
+    }
+}

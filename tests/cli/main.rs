@@ -14,6 +14,7 @@ mod forms;
 mod help;
 mod join;
 mod layers;
+mod letters;
 mod lists;
 mod memory;
 mod mistakes;

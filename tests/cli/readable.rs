@@ -71,3 +71,20 @@ fn a_workbook_prints_each_row_on_one_page() {
     let sheet = std::io::read_to_string(book.by_name("xl/worksheets/sheet1.xml").unwrap()).unwrap();
     assert!(sheet.contains(r#"fitToPage="1""#) && sheet.contains(r#"paperSize="9" fitToHeight="0""#), "{sheet}");
 }
+
+#[test]
+fn an_empty_class_borrows_no_line_and_offers_no_sizes() {
+    let [terminal, report] = told(&Scratch::with(SIX), "--classes offer,wait,no --sizes 4,1 --cutoffs 80,80");
+    assert!(terminal.contains("offer: 1 student nearest above the line") && !terminal.contains("wait:"), "{terminal}");
+    assert!(report.contains("wait 0 0.0% nobody") && !report.contains("line for wait"), "{report}");
+    assert!(report.contains("leave out 1 student: offer 1, no 5.") && !report.contains("wait from"), "{report}");
+}
+
+#[test]
+fn choices_and_decisions_are_counted() {
+    let scratch = Scratch::with("id,score,wish,fixed\na1,90,A,\na2,80,A,\na3,70,B,\na4,60,B,A\n");
+    for text in told(&scratch, "--classes A,B,C --sizes 2,3 --choice wish --fixed fixed") {
+        let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        assert!(text.contains("A 2 0 90 1 1 B 3 2 - 1 0 C - - - 0 1") && text.contains("Fixed 1 in A a4"), "{text}");
+    }
+}

@@ -4,6 +4,7 @@ mod amending;
 mod choices;
 mod csv;
 mod join;
+mod letters;
 mod notations;
 mod reference;
 mod rules;

@@ -5,6 +5,7 @@ use askama::Template;
 use super::{Entry, List};
 use crate::error::Result;
 use crate::io::Target;
+use crate::options::language::Language;
 
 /// The rows that fit on a sheet in large type, and in small. `lists.css` sets the heights.
 const LARGE_ROWS: usize = 30;
@@ -17,6 +18,7 @@ const GAP: usize = 2;
 #[derive(Template)]
 #[template(path = "lists.html")]
 struct Document<'a> {
+    language: &'a Language,
     title: &'a str,
     /// For the browser's tab.
     name: String,
@@ -52,9 +54,8 @@ impl<'a> Sheet<'a> {
     }
 }
 
-pub(super) fn write(target: &Target, title: &str, pages: &[List]) -> Result<()> {
-    let file_name = || target.shown.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    let name = if title.is_empty() { file_name() } else { title.to_owned() };
-    let document = Document { title, name, sheets: pages.iter().map(Sheet::new).collect() };
+pub(super) fn write(target: &Target, language: &Language, title: &str, pages: &[List]) -> Result<()> {
+    let name = if title.is_empty() { language.text("lists-title") } else { title.to_owned() };
+    let document = Document { language, title, name, sheets: pages.iter().map(Sheet::new).collect() };
     target.append(document.render().map_err(|error| target.failed(error))?.as_bytes())
 }

@@ -1,6 +1,7 @@
 //! The class lists for the wall: gathering each page's students, and choosing its columns.
 
 mod html;
+mod order;
 #[cfg(feature = "workbook")]
 mod xlsx;
 
@@ -10,19 +11,22 @@ use std::sync::Mutex;
 
 use unicode_width::UnicodeWidthStr;
 
+use self::order::Position;
+pub(super) use self::order::SortKey;
+pub(crate) use self::order::{ListOrder, ListPlace};
 use super::{Added, AddedValue, Field, Layout, PlacedRows, Sink};
-use crate::engine::{Outcome, Place, Reason, UNPLACED};
+use crate::engine::{Place, Reason};
 use crate::error::{Code, Error, Result};
 use crate::io::Target;
-use crate::options::{DecimalMark, RosterOrder, Settings};
+use crate::options::language::{Language, rounded, say};
+use crate::options::{DecimalMark, Settings};
 use crate::parallel::lock;
 use crate::remedy::Remedy;
 use crate::rows::{Cells, Groups, Value};
 use crate::summary::Group;
+use crate::text::{joined, printable, shortened, thousands};
 
-use crate::text::{joined, natural_order, printable, shortened, thousands};
-
-/// The lists are held in memory, and are for paper.
+/// Lists and letters are held in memory, and are for paper.
 const MAX_STUDENTS: u64 = 100_000;
 const MAX_PAGES: usize = 5_000;
 const MAX_CHARACTERS: usize = 200;
@@ -55,28 +59,41 @@ pub(crate) struct ListFile {
     pub format: ListFormat,
 }
 
-impl ListFile {
-    /// Refuses too many students, before any row is written.
-    pub(crate) fn check_size(&self, groups: &[Group]) -> Result<()> {
-        let listed = |group: &Group| {
-            let superseded = group.unplaced.get(&Reason::Duplicate.to_string()).unwrap_or(&0);
-            group.classes.iter().map(|class| class.size).sum::<u64>() + group.all_unplaced() - superseded
-        };
-        match groups.iter().map(listed).sum() {
-            0..=MAX_STUDENTS => Ok(()),
-            students => Err(self.past_limit(format!(
-                "the lists would have {} students, and the limit is {}",
-                thousands(students),
-                thousands(MAX_STUDENTS)
-            ))),
-        }
-    }
+/// The students who are on the lists.
+pub(super) fn listed(groups: &[Group]) -> u64 {
+    let in_group = |group: &Group| {
+        let superseded = group.unplaced.get(&Reason::Duplicate.to_string()).unwrap_or(&0);
+        group.classes.iter().map(|class| class.size).sum::<u64>() + group.all_unplaced() - superseded
+    };
+    groups.iter().map(in_group).sum()
+}
 
-    fn past_limit(&self, cause: String) -> Error {
-        Error::new(Code::PastLimit, cause)
-            .in_file(&self.target.shown)
-            .with_remedy(Remedy::new("write CSV files").ask("rosters", "DIR"))
+/// Refuses too many students for lists or letters, before any row is written.
+pub(crate) fn check_listed(target: &Target, groups: &[Group]) -> Result<()> {
+    match listed(groups) {
+        0..=MAX_STUDENTS => Ok(()),
+        students => Err(past_limit(
+            target,
+            format!("it would have {} students, and the limit is {}", thousands(students), thousands(MAX_STUDENTS)),
+        )),
     }
+}
+
+fn past_limit(target: &Target, cause: String) -> Error {
+    Error::new(Code::PastLimit, cause)
+        .in_file(&target.shown)
+        .with_remedy(Remedy::new("write CSV files").ask("rosters", "DIR"))
+}
+
+/// How the lists are worded.
+#[derive(Clone, Copy)]
+pub(crate) struct ListStyle<'a> {
+    pub language: &'a Language,
+    pub title: Option<&'a str>,
+    /// The input's decimal mark, so that a total is written like the marks beside it.
+    pub decimal: DecimalMark,
+    /// The decimal places of a total.
+    pub places: u32,
 }
 
 /// One list: a page of the HTML, or a sheet of the workbook.
@@ -120,78 +137,72 @@ fn one_line(text: &str) -> String {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum ListColumn {
+pub(crate) enum ListColumn {
     Id,
     Name,
     Chosen(Field),
 }
 
 struct Student {
-    key: Vec<i64>,
+    place: ListPlace,
     entries: Vec<Entry>,
-}
-
-/// The position of a list in the file: the unplaced last, and otherwise by group, class and section.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Position {
-    Placed { group: usize, class: u8, section: u8 },
-    Unplaced,
 }
 
 /// The sink that writes the lists.
 pub(crate) struct Lists<'a> {
     layout: &'a Layout<'a>,
     file: &'a ListFile,
-    settings: &'a Settings,
-    decimal: DecimalMark,
+    order: &'a ListOrder<'a>,
+    style: ListStyle<'a>,
     columns: Vec<ListColumn>,
     /// The columns of the unplaced, who have no rank or class but may have a reason.
     unplaced_columns: Vec<ListColumn>,
     group_heading: Option<String>,
     /// The groups' names, in the order of the pages.
     group_names: Vec<String>,
-    /// Each group's position in that order, by its number.
-    group_positions: Vec<usize>,
     students: Mutex<BTreeMap<Position, Vec<Student>>>,
 }
 
 impl<'a> Lists<'a> {
-    /// Each of the `groups` gets its own pages. The `chosen` fields follow the ID and the name.
-    pub(crate) fn new(
-        layout: &'a Layout<'a>,
-        file: &'a ListFile,
-        groups: &Groups,
-        chosen: &[Field],
-        settings: &'a Settings,
-        decimal: DecimalMark,
-    ) -> Self {
+    /// The `chosen` fields follow the ID and the name, unless `--list-column` chose them.
+    pub(crate) fn columns(layout: &Layout<'_>, chosen: &[Field], settings: &Settings) -> Vec<ListColumn> {
+        if !settings.list_column.is_empty() {
+            return chosen.iter().copied().map(ListColumn::Chosen).collect();
+        }
         let (id, name) = (&layout.roles.id, &layout.roles.student_name);
         let is_new =
             |field: &Field| field.input().is_none_or(|column| !id.contains(&column) && !name.contains(&column));
         let mut columns = Vec::from_iter((!id.is_empty()).then_some(ListColumn::Id));
         columns.extend((!name.is_empty() && name != id).then_some(ListColumn::Name));
         columns.extend(chosen.iter().copied().filter(is_new).map(ListColumn::Chosen));
+        columns
+    }
+
+    /// Each of the `groups` gets its own pages.
+    pub(crate) fn new(
+        layout: &'a Layout<'a>,
+        file: &'a ListFile,
+        order: &'a ListOrder<'a>,
+        groups: &Groups,
+        columns: Vec<ListColumn>,
+        style: ListStyle<'a>,
+    ) -> Self {
         let without = |unwanted: &[Added]| {
             let is_wanted = |column: &ListColumn| !matches!(column, ListColumn::Chosen(Field::Added(added)) if unwanted.contains(added));
             columns.iter().copied().filter(is_wanted).collect()
         };
 
-        let mut sorted = groups.sorted();
-        sorted.sort_by(|(a, _), (b, _)| natural_order(a, b));
-        let mut group_positions = vec![0; sorted.len()];
-        sorted.iter().enumerate().for_each(|(position, &(_, number))| group_positions[number] = position);
         let shown =
             |values: &[String]| joined(values.iter().map(|value| if value.is_empty() { "–" } else { value }), " / ");
         Self {
             layout,
             file,
-            settings,
-            decimal,
+            order,
+            style,
             columns: without(&[Added::Reason]),
             unplaced_columns: without(&[Added::Rank, Added::Class, Added::Section, Added::NamedSection, Added::Choice]),
             group_heading: (!groups.columns().is_empty()).then(|| input_heading(layout, groups.columns())),
-            group_names: sorted.iter().map(|(values, _)| one_line(&shown(values))).collect(),
-            group_positions,
+            group_names: order.groups.iter().map(|values| one_line(&shown(values))).collect(),
             students: Mutex::default(),
         }
     }
@@ -224,10 +235,14 @@ impl<'a> Lists<'a> {
                 match added.value(&rows.parsed.keys, rows.assigned, row, classes.len()) {
                     AddedValue::None => Entry::text(""),
                     AddedValue::Score(score) => {
-                        let point = if self.decimal == DecimalMark::Comma { "," } else { "." };
+                        let score = rounded(score, self.style.places);
+                        let point = if self.style.decimal == DecimalMark::Comma { "," } else { "." };
                         Entry { text: score.to_string().replace('.', point), number: Some(score.to_f64()) }
                     }
                     AddedValue::Integer(whole) => Entry { text: whole.to_string(), number: Some(whole as f64) },
+                    AddedValue::Label(label) if added == Added::Reason => {
+                        Entry::text(&say!(self.style.language, "reason", reason = added.labels(classes)[label]))
+                    }
                     AddedValue::Label(label) => Entry::text(added.labels(classes)[label]),
                 }
             }
@@ -244,57 +259,38 @@ impl<'a> Lists<'a> {
             ),
             Position::Unplaced => {
                 let headings = headings(&self.unplaced_columns).into_iter().chain(self.group_heading.clone());
-                (String::new(), UNPLACED.into(), headings.collect())
+                (String::new(), one_line(&self.style.language.text("lists-unplaced")), headings.collect())
             }
         };
-        students.sort_by(|a, b| b.key.cmp(&a.key));
+        students.sort_by(|a, b| a.place.cmp(&b.place));
         List { group, class, headings, rows: students.into_iter().map(|student| student.entries).collect() }
     }
 }
 
 /// Blank for `@file` and `@sheet`, which are not the user's own words.
 fn input_heading(layout: &Layout<'_>, columns: &[usize]) -> String {
-    let own = columns.iter().filter(|column| !layout.cohort.origin_columns.contains(column) && layout.has_header());
-    one_line(&joined(own.map(|&column| &layout.cohort.names[column]), " / "))
+    let named = columns.iter().filter(|column| !layout.cohort.origin_columns.contains(column) && layout.has_header());
+    one_line(&joined(named.map(|&column| &layout.cohort.names[column]), " / "))
 }
 
 impl Sink for Lists<'_> {
     type Prepared = ();
 
     fn commit(&self, rows: &PlacedRows<'_>, (): &mut ()) -> Result<()> {
-        let (pages, keys) = (&mut *lock(&self.students), &rows.parsed.keys);
-        for (row, &outcome) in rows.assigned.outcomes.iter().enumerate() {
-            let group =
-                || self.group_positions[rows.parsed.folders.get(row).map_or(keys.group(row), |&own| own as usize)];
-            let entries =
-                |columns: &[ListColumn]| columns.iter().map(|&column| self.entry(rows, row, column)).collect();
-            let (position, student) = match outcome {
-                Outcome::Placed(class) => {
-                    let is_ranked = self.settings.roster_order == Some(RosterOrder::Rank);
-                    let key = if is_ranked { keys.key(row).to_vec() } else { Vec::new() };
-                    let section = rows.assigned.sections.get(row).copied().unwrap_or(0);
-                    (
-                        Position::Placed { group: group(), class, section },
-                        Student { key, entries: entries(&self.columns) },
-                    )
-                }
-                Outcome::Unplaced(reason) if reason != Reason::Duplicate => {
-                    // Higher keys come first, so this puts the groups in order.
-                    let mut student =
-                        Student { key: vec![-(group() as i64)], entries: entries(&self.unplaced_columns) };
-                    student
-                        .entries
-                        .extend(self.group_heading.as_ref().map(|_| Entry::text(&self.group_names[group()])));
-                    (Position::Unplaced, student)
-                }
-                _ => continue,
-            };
-            pages.entry(position).or_default().push(student);
+        let pages = &mut *lock(&self.students);
+        for row in 0..rows.assigned.outcomes.len() {
+            let Some(place) = self.order.place(rows, row) else { continue };
+            let is_unplaced = place.list == Position::Unplaced;
+            let columns = if is_unplaced { &self.unplaced_columns } else { &self.columns };
+            let mut entries = Vec::from_iter(columns.iter().map(|&column| self.entry(rows, row, column)));
+            if is_unplaced && self.group_heading.is_some() {
+                entries.push(Entry::text(&self.group_names[place.group]));
+            }
+            pages.entry(place.list).or_default().push(Student { place, entries });
         }
         if pages.len() > MAX_PAGES {
-            return Err(self
-                .file
-                .past_limit(format!("there would be more than {} lists", thousands(MAX_PAGES as u64))));
+            let cause = format!("there would be more than {} lists", thousands(MAX_PAGES as u64));
+            return Err(past_limit(&self.file.target, cause));
         }
         Ok(())
     }
@@ -302,11 +298,11 @@ impl Sink for Lists<'_> {
     fn finish(&self) -> Result<()> {
         let students = std::mem::take(&mut *lock(&self.students));
         let pages: Vec<_> = students.into_iter().map(|(position, students)| self.page(position, students)).collect();
-        let title = one_line(self.settings.title.as_deref().unwrap_or_default());
+        let title = one_line(self.style.title.unwrap_or_default());
         match self.file.format {
-            ListFormat::Html => html::write(&self.file.target, &title, &pages),
+            ListFormat::Html => html::write(&self.file.target, self.style.language, &title, &pages),
             #[cfg(feature = "workbook")]
-            ListFormat::Xlsx => xlsx::write(&self.file.target, &title, &pages),
+            ListFormat::Xlsx => xlsx::write(&self.file.target, self.style.language, &title, &pages),
         }
     }
 }

@@ -8,6 +8,7 @@ use unicode_width::UnicodeWidthStr;
 use super::List;
 use crate::error::Result;
 use crate::io::Target;
+use crate::options::language::Language;
 use crate::output::xlsx::{new_workbook, print_on_a4, save};
 
 /// In UTF-16 units.
@@ -21,11 +22,12 @@ const NUMBER_WIDTH: f64 = 7.0;
 const MAX_COLUMN_WIDTH: f64 = 100.0;
 const FONT_SIZE: f64 = 13.0;
 
-pub(super) fn write(target: &Target, title: &str, pages: &[List]) -> Result<()> {
+pub(super) fn write(target: &Target, language: &Language, title: &str, pages: &[List]) -> Result<()> {
     let build = || -> Result<_, XlsxError> {
         let mut workbook = new_workbook()?;
         for (page, name) in pages.iter().zip(sheet_names(pages)) {
-            fill(workbook.add_worksheet().set_name(name)?, title, page)?;
+            let sheet = workbook.add_worksheet().set_name(name)?.set_right_to_left(language.direction() == "rtl");
+            fill(sheet, title, page)?;
         }
         Ok(workbook)
     };

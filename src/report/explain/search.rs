@@ -2,63 +2,20 @@
 
 use std::sync::Mutex;
 
-use crate::engine::key::ABSENT;
-use crate::engine::{NO_CHOICE, Outcome, Reason, Score, Ticket};
+use super::found::{Found, identify, read};
+use crate::engine::{Outcome, Reason};
 use crate::error::{Code, Error, Result};
 use crate::note::Notes;
 use crate::output::PlacedRows;
 use crate::parallel::{into_inner, lock};
-use crate::pipeline::{Reading, ticket};
+use crate::pipeline::Reading;
 use crate::remedy::Remedy;
-use crate::rows::{Cells, JOINER, Test, Value, fingerprint, is_nearly_same, note_for_match};
+use crate::rows::{Cells, JOINER, fingerprint, is_nearly_same, note_for_match};
 use crate::text::{normalize, quoted, trim, trim_bytes};
 
 /// An ID may be used again in every group.
 const MAX_ROWS: usize = 10_000;
 const MAX_RESULTS: usize = 100;
-
-/// What is known of one row with the wanted ID.
-pub(super) struct Found {
-    pub id: String,
-    pub name: Option<String>,
-    /// Its value in each of the grouping columns.
-    pub group: Vec<String>,
-    /// Its cell in each score column, as it is written.
-    pub marks: Vec<String>,
-    /// The number that each of those stands for, and whether it counts.
-    pub working: Vec<(Option<Score>, bool)>,
-    /// The filters, then the requirements.
-    pub conditions: Vec<Tested>,
-    pub outcome: Outcome,
-    /// Whether the student is fixed or kept.
-    pub reason_given: Option<Reason>,
-    /// The class of each choice, if it names a new one.
-    pub choices: Vec<Option<usize>>,
-    pub key: Vec<i64>,
-    /// From 1, or 0 for none.
-    pub section: u8,
-    pub ticket: Option<Ticket>,
-    /// Whether another row with this ID lost to it.
-    pub supersedes: bool,
-    /// Whether another row with this ID was rejected.
-    pub has_rejected_row: bool,
-}
-
-impl Found {
-    pub(super) fn is_eligible(&self) -> bool {
-        !self.conditions.iter().any(|condition| condition.is_failed && condition.class.is_none())
-    }
-}
-
-/// How a row fared with one condition.
-pub(super) struct Tested {
-    pub cell: String,
-    pub is_failed: bool,
-    /// The one class that the condition holds for.
-    pub class: Option<usize>,
-    /// Whether the column is part of the ID or the name, so that the condition may name another student.
-    pub is_personal: bool,
-}
 
 pub(crate) struct Search {
     /// An ID, or a group's values and an ID, with `/` between them.
@@ -92,15 +49,14 @@ impl Search {
     }
 
     pub(crate) fn add(&self, reading: &Reading<'_>, rows: &PlacedRows<'_>, candidates: &[usize]) -> Result<()> {
-        let (roles, found) = (&reading.roles, &mut *lock(&self.found));
+        let found = &mut *lock(&self.found);
         let similar = &mut *lock(&self.similar);
         for &row in candidates {
-            let id = rows.batch.id(row, &roles.id).unwrap_or_default();
-            let group: Vec<_> = roles.by.iter().map(|&column| normalize(&rows.batch.string(row, column))).collect();
+            let (id, group) = identify(reading, rows, row);
             if self.wanted == id || normalize(&self.wanted) == normalize(&with_group(&group, &id)) {
-                found.push(read(reading, rows, row, id, group));
+                found.push(read(reading, rows, row));
             } else if self.near_spelling(&group, &id).is_some() && similar.len() <= MAX_ROWS {
-                similar.push(read(reading, rows, row, id, group));
+                similar.push(read(reading, rows, row));
             }
             if found.len() > MAX_ROWS {
                 return Err(ambiguous(&self.wanted, found));
@@ -197,43 +153,4 @@ fn ambiguous(wanted: &str, found: &[Found]) -> Error {
     error
         .with_remedy(Remedy::new("add a column that tells them apart").ask("id", "COL"))
         .or_remedy(Remedy::new("or let one row count").set("duplicates", "last"))
-}
-
-fn read(reading: &Reading<'_>, rows: &PlacedRows<'_>, row: usize, id: String, group: Vec<String>) -> Found {
-    let (roles, batch, keys) = (&reading.roles, rows.batch, &rows.parsed.keys);
-    let tested = |(bit, test): (usize, &Test)| {
-        let column = match test {
-            Test::Text(test) => test.column,
-            Test::Between(numeric, ..) => roles.numeric[*numeric].column,
-        };
-        Tested {
-            cell: batch.string(row, column),
-            class: roles.class_of_condition[bit],
-            is_failed: keys.failed[row] >> bit & 1 == 1,
-            is_personal: roles.id.contains(&column) || roles.student_name.contains(&column),
-        }
-    };
-    let value = |column| {
-        Value::of(batch.cell(row, column, &mut Vec::new()), reading.formats.of(batch.part_index, column), &roles.absent)
-            .score()
-    };
-    let values = Vec::from_iter(roles.score_columns().map(value));
-    let mut counted = Vec::from_iter(values.iter().map(|value| value.map_or(ABSENT, Score::billionths)));
-    roles.recipe.drop_worst(&mut counted, &mut Vec::new());
-    Found {
-        working: values.into_iter().zip(counted).map(|(value, counted)| (value, counted != ABSENT)).collect(),
-        name: batch.name(row, &roles.student_name).filter(|name| !name.is_empty()),
-        group,
-        marks: roles.score_columns().map(|column| batch.string(row, column)).collect(),
-        conditions: roles.tests.iter().enumerate().map(tested).collect(),
-        outcome: rows.assigned.outcomes[row],
-        reason_given: rows.assigned.reason_given(row),
-        choices: keys.choices(row).iter().map(|&class| (class != NO_CHOICE).then_some(class.into())).collect(),
-        key: keys.key(row).to_vec(),
-        section: rows.assigned.sections.get(row).copied().unwrap_or(0),
-        ticket: reading.plan.rule.lottery.as_ref().map(|_| ticket(reading, batch, row)),
-        supersedes: false,
-        has_rejected_row: false,
-        id,
-    }
 }
