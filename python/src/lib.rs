@@ -45,6 +45,7 @@ mod _native {
                 "output_format" => job.output_format(value.to_string_lossy().parse().map_err(raise)?),
                 "rosters" => job.rosters(value),
                 "lists" => job.lists(value),
+                "letters" => job.letters(value),
                 "frequencies" => job.frequencies(value),
                 "report" => job.report(value),
                 "rejects" => job.rejects(value),

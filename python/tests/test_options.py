@@ -41,7 +41,8 @@ def test_every_flag_is_a_keyword():
 
 @pytest.mark.parametrize("name", _options.FileOutputs.__annotations__.keys() - {"output_format"})
 def test_every_output_is_written(root, name):
-    cutline.split(root / "data/cohort.csv", **{name: {"output": "out.csv", "lists": "out.html"}.get(name, "out")})
+    paths = {"output": "out.csv", "lists": "out.html", "letters": "out.html"}
+    cutline.split(root / "data/cohort.csv", **{name: paths.get(name, "out")})
     assert [path.stem for path in Path().iterdir()] == ["out"]
 
 

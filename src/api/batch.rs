@@ -107,6 +107,7 @@ impl Batch {
             return Err(Error::new(Code::BadOption, "--explain is about one student, and a batch about many files")
                 .with_remedy("give it to `cutline split`, with the student's own file"));
         }
+        crate::options::language::Language::new(&plan.settings.lang)?;
         let is_stream = |path: &&PathBuf| {
             *path == Path::new(STANDARD_STREAM) || (path.exists() && !path.is_file() && !path.is_dir())
         };

@@ -88,8 +88,12 @@ impl<'a> Plan<'a> {
         let column_names: Vec<_> =
             key.columns().chain(&settings.count).chain(&settings.balance).chain(&settings.fixed).cloned().collect();
         let own_words = column_names.iter().chain(&key.absent).cloned();
-        let all_columns =
-            column_names.iter().chain(&settings.name).chain(&settings.roster_by).chain(&settings.roster_column);
+        let all_columns = column_names
+            .iter()
+            .chain(&settings.name)
+            .chain(&settings.roster_by)
+            .chain(&settings.roster_column)
+            .chain(&settings.list_column);
         let origin_columns = all_columns.filter(|name| ORIGIN_COLUMNS.contains(&name.as_str())).cloned().collect();
         let hints = Hints {
             delimiter: settings.delimiter.as_deref().map(str::parse).transpose()?,
