@@ -12,6 +12,7 @@ use crate::error::{Code, Error, ErrorKind, Result};
 use crate::input::{InputFile, discover};
 use crate::io::{FileId, STANDARD_STREAM, Staging, Target, entries, file_names};
 use crate::note::Notes;
+use crate::options::language::Language;
 use crate::options::Options;
 use crate::output::csv::{RecordWriter, utf_8_encoder};
 use crate::parallel::{self, lock};
@@ -111,6 +112,7 @@ impl Batch {
             return Err(Error::new(Code::BadOption, "--keep is one cohort's table, and a batch has many cohorts")
                 .with_remedy("give each file to `cutline split`, with its own table"));
         }
+        Language::new(&plan.settings.lang)?;
         let is_stream = |path: &&PathBuf| {
             *path == Path::new(STANDARD_STREAM) || (path.exists() && !path.is_file() && !path.is_dir())
         };
