@@ -138,7 +138,7 @@ fn chart(words: Wording<'_>, histogram: &Histogram, group: &Group) -> String {
             rows.push(row![words.range(Some(low.max(lowest)), Some(high.min(highest))), thousands(count), bar]);
         }
         if !words.summary.has_lines_in_order() || group.classes.iter().any(|class| class.given() > 0) {
-            rows.push(row!["", "", format!("{} {} above", "┄".repeat(BAR_WIDTH as usize), class.name)]);
+            rows.push(row!["", "", format!("{} end of {}", "┄".repeat(BAR_WIDTH as usize), class.name)]);
             continue;
         }
         rows.extend(class.cutoff.map(|cutoff| {

@@ -64,16 +64,18 @@ pub(super) fn take(
     for (group, &number) in groups.iter_mut().zip(&placement.groups) {
         for (index, class) in group.classes.iter_mut().enumerate() {
             let keys = counts.of(number * classes + index);
-            let mut members = census.members.remove(&(number * classes + index)).unwrap_or_default();
+            let members = census.members.remove(&(number * classes + index)).unwrap_or_default();
             let scores = keys.extremes().into_iter().flat_map(|(best, worst)| [best, worst]);
             let scores = scores.map(|ranked| placement.score_order.score(&ranked.key));
             (class.highest, class.lowest) = (scores.clone().max(), scores.min());
             class.size = keys.students() + members.without_score;
-            class.empty_seats = class.seats.map(|seats| seats.saturating_sub(class.size));
-            members.by_choice.resize(reading.roles.choices.len(), 0);
-            class.by_choice = members.by_choice;
-            class.fixed = Some(members.fixed).filter(|fixed| fixed.count > 0);
-            class.kept = Some(members.kept).filter(|kept| kept.count > 0);
+            if let Some(intake) = &mut class.choices {
+                intake.empty_seats = intake.seats.map(|seats| seats.saturating_sub(class.size));
+                intake.by_choice = members.by_choice;
+                intake.by_choice.resize(reading.roles.choices.len(), 0);
+            }
+            class.fixed = (members.fixed.count > 0).then(|| members.fixed.into());
+            class.kept = (members.kept.count > 0).then(|| members.kept.into());
         }
     }
     Ok(counts)

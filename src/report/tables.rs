@@ -70,11 +70,13 @@ impl Wording<'_> {
         self.by_group(heading, groups, |group| {
             let mut rows = Vec::new();
             for (index, class) in group.classes.iter().enumerate() {
-                let [seats, empty] = [class.seats, class.empty_seats].map(|seats| seats.map_or("-".into(), count));
+                let Some(intake) = &class.choices else { continue };
+                let [seats, empty] = [intake.seats, intake.empty_seats].map(|seats| seats.map_or("-".into(), count));
                 let is_drawn = matches!(Admission::of(self.summary, group, index), Admission::Drawn(_));
                 let closing =
-                    if is_drawn || class.empty_seats == Some(0) { self.cutoff(group, index) } else { "-".into() };
-                let counts = class.by_choice.iter().copied().chain([class.size - class.by_choice.iter().sum::<u64>()]);
+                    if is_drawn || intake.empty_seats == Some(0) { self.cutoff(group, index) } else { "-".into() };
+                let counts =
+                    intake.by_choice.iter().copied().chain([class.size - intake.by_choice.iter().sum::<u64>()]);
                 rows.push([class.name.clone(), seats, empty, closing].into_iter().chain(counts.map(count)).collect());
             }
             rows

@@ -130,7 +130,7 @@ impl Wording<'_> {
             Some(_) => say!(self.language, "cutoff-by-lot", line = self.key(cutoff, &class.tie_break)),
             None => self.key(cutoff, if parts_a_tie { &class.tie_break } else { &[] }),
         };
-        match class.closing_choice {
+        match class.closing_choice() {
             Some(choice) => say!(self.language, "cutoff-at-choice", line = line, choice = choice),
             None => line,
         }

@@ -222,11 +222,20 @@ pub struct Class {
     pub sections: Vec<Section>,
     /// Its students whom the school placed.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub fixed: Option<Listing>,
+    pub fixed: Option<Box<Listing>>,
     /// Its students who stay from an earlier table.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub kept: Option<Listing>,
-    /// Its seats, if students chose.
+    pub kept: Option<Box<Listing>>,
+    /// How it filled, if students chose.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub choices: Option<Box<Intake>>,
+}
+
+/// How a class filled by the students' choices.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Intake {
+    /// Its seats, unless it has no limit.
     #[serde(default, skip_serializing_if = "is_default")]
     pub seats: Option<u64>,
     /// How many of those seats nobody took.
@@ -242,6 +251,10 @@ pub struct Class {
 }
 
 impl Class {
+    pub(crate) fn closing_choice(&self) -> Option<u64> {
+        self.choices.as_ref()?.closing_choice
+    }
+
     /// How many of its students are fixed or kept.
     pub(crate) fn given(&self) -> u64 {
         Listing::count(&self.fixed) + Listing::count(&self.kept)
@@ -259,7 +272,7 @@ pub struct Listing {
 }
 
 impl Listing {
-    pub(crate) fn count(listing: &Option<Self>) -> u64 {
+    pub(crate) fn count(listing: &Option<Box<Self>>) -> u64 {
         listing.as_ref().map_or(0, |listing| listing.count)
     }
 }

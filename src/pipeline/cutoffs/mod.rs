@@ -20,7 +20,7 @@ use crate::parallel;
 use crate::remedy::Remedy;
 
 use crate::summary::wording;
-use crate::summary::{Admits, Class, Group, GroupStatus, Input, InputFormat, Key, Standing};
+use crate::summary::{Admits, Class, Group, GroupStatus, Input, InputFormat, Intake, Key, Standing};
 use crate::text::{joined, quoted};
 
 /// Groups are drawn this many at a time, so that only so many are held twice.
@@ -226,7 +226,8 @@ impl Divider<'_> {
             values,
         };
         for class in (0..group.classes.len()).filter(|_| self.plan.rule.choices.is_some()) {
-            group.classes[class].seats = notes::seats(self.plan, &group, class);
+            let seats = notes::seats(self.plan, &group, class);
+            group.classes[class].choices.get_or_insert_default().seats = seats;
         }
         let ranks = (self.ranks && !group.classes.is_empty()).then(|| self.rank_table(&keys));
         DividedGroup { number, group, division, ranks, zeros: keys.zeros() }
@@ -294,13 +295,11 @@ pub(crate) fn describe_classes(
             sections: Vec::new(),
             fixed: None,
             kept: None,
-            seats: None,
-            empty_seats: None,
-            by_choice: Vec::new(),
-            closing_choice: if let Cutoff::AtChoice(choice, _) = boundary.cutoff {
-                Some(choice as u64 + 1)
-            } else {
-                None
+            choices: match boundary.cutoff {
+                Cutoff::AtChoice(choice, _) => {
+                    Some(Intake { closing_choice: Some(choice as u64 + 1), ..Intake::default() }.into())
+                }
+                _ => None,
             },
         }
     };

@@ -95,7 +95,9 @@ impl<'a> NameColumns<'a> {
             |found, batch, parsed, ()| {
                 let mut scratch = Vec::new();
                 let joined_rows = self.file.look_up(&reading.cohort.joined.id, batch);
-                for row in coverage::students(reading, batch, parsed).into_iter().filter(|&row| joined_rows[row] != NONE) {
+                for row in
+                    coverage::students(reading, batch, parsed).into_iter().filter(|&row| joined_rows[row] != NONE)
+                {
                     let joined_row = joined_rows[row] as usize;
                     if !self.has_same_cells(batch, row, joined_row, &mut scratch) {
                         let name = Name::new(&self.name_in_file(joined_row));

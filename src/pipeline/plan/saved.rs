@@ -84,7 +84,7 @@ fn cutoffs_of(group: &Group, summary: &Summary) -> Option<Option<Vec<Cutoff>>> {
             Some(Cutoff::Drawn(key, Ticket::parse(ticket).filter(|_| is_drawn)?))
         }
     };
-    let at_choice = |class: &Class| match class.closing_choice {
+    let at_choice = |class: &Class| match class.closing_choice() {
         None => cutoff(class),
         Some(choice) => Some(Cutoff::AtChoice(
             choice.checked_sub(1).filter(|_| summary.rule.choices.is_some())? as usize,

@@ -91,7 +91,7 @@ impl Reasons<'_> {
             Admission::Nobody => self.about(self.why_nobody(class), class),
             Admission::Set(minimum) => self.against("why-minimum", class, minimum),
             Admission::Drawn(cutoff) => {
-                let is_at_choice = self.standings.group.classes[class].closing_choice.is_some();
+                let is_at_choice = self.standings.group.classes[class].closing_choice().is_some();
                 let mut paragraph =
                     self.against(if is_at_choice { "why-line-at-choice" } else { "why-line" }, class, cutoff);
                 paragraph.extend(self.on_the_cutoff(class));
@@ -109,7 +109,7 @@ impl Reasons<'_> {
         if let Some(minimum) = minimum(self.words.summary, class).filter(|&minimum| self.is_short_of(minimum)) {
             return Some(self.against("why-minimum", class, minimum));
         }
-        match self.standings.group.classes[class].closing_choice?.cmp(&choice?) {
+        match self.standings.group.classes[class].closing_choice()?.cmp(&choice?) {
             Ordering::Less => Some(self.about("why-filled-earlier", class)),
             Ordering::Equal => None,
             Ordering::Greater => Some(self.about("why-seat-left", class)),
