@@ -163,8 +163,9 @@ impl Applicants {
                 .and_then(|seats| seats.get(class))
                 .map(|seats: &u64| seats.saturating_sub(entrants.given_to(class)))
         };
-        let mut rooms =
-            Vec::from_iter((0..=last).map(|class| Room { left: seats(class).unwrap_or(u64::MAX), ..Room::default() }));
+        let mut seats_by_class = Vec::from_iter(
+            (0..=last).map(|class| Seats { left: seats(class).unwrap_or(u64::MAX), ..Seats::default() }),
+        );
         let mut is_placed = vec![false; students];
         let mut entering = Vec::new();
 
@@ -178,19 +179,19 @@ impl Applicants {
                 let end =
                     (start + 1..students).find(|&next| !is_tied(start, next, record.order_width)).unwrap_or(students);
                 for student in (start..end).filter(|&student| !is_placed[student]) {
-                    let has_seat = |&class: &usize| class != usize::from(NO_CHOICE) && rooms[class].left > 0;
+                    let has_seat = |&class: &usize| class != usize::from(NO_CHOICE) && seats_by_class[class].left > 0;
                     entering.extend(wishes(student).find(has_seat).map(|class| (student, class)));
                 }
                 for (student, class) in entering.drain(..) {
                     is_placed[student] = true;
-                    let room = &mut rooms[class];
-                    let is_on_same_key = room.last.is_some_and(|last| is_tied(last, student, record.key_width));
-                    room.tied = if is_on_same_key && room.round == round { room.tied + 1 } else { 1 };
-                    (room.last, room.round, room.left) = (Some(student), round, room.left.saturating_sub(1));
-                    if room.left == 0 && record.order_width > record.key_width {
+                    let seats = &mut seats_by_class[class];
+                    let is_on_same_key = seats.last.is_some_and(|last| is_tied(last, student, record.key_width));
+                    seats.tied = if is_on_same_key && seats.round == round { seats.tied + 1 } else { 1 };
+                    (seats.last, seats.round, seats.left) = (Some(student), round, seats.left.saturating_sub(1));
+                    if seats.left == 0 && record.order_width > record.key_width {
                         let mut tied = (start..students).take_while(|&other| is_tied(student, other, record.key_width));
                         let is_rival = |other: usize| other != student && (other < end || !is_placed[other]);
-                        room.is_contested =
+                        seats.is_contested =
                             tied.any(|other| is_rival(other) && wishes(other).any(|wish| wish == class));
                     }
                 }
@@ -198,29 +199,29 @@ impl Applicants {
             }
         }
 
-        let boundary = |(class, room): (usize, &Room)| {
-            let (cutoff, last_in) = match (room.left, room.last) {
+        let boundary = |(class, seats): (usize, &Seats)| {
+            let (cutoff, last_in) = match (seats.left, seats.last) {
                 (0, None) => (Cutoff::Nobody, None),
                 (0, Some(last)) => {
                     let key = &at(last)[..record.order_width];
-                    let mut cutoff = record.cutoff(key, room.is_contested);
+                    let mut cutoff = record.cutoff(key, seats.is_contested);
                     if order == ChoiceOrder::FirstChoicesFirst {
-                        cutoff = Cutoff::AtChoice(room.round, Box::new(cutoff));
+                        cutoff = Cutoff::AtChoice(seats.round, Box::new(cutoff));
                     }
-                    (cutoff, Some(RankedKey { key: key.to_vec(), above: 0, tied: room.tied }))
+                    (cutoff, Some(RankedKey { key: key.to_vec(), above: 0, tied: seats.tied }))
                 }
                 _ if rule.cutoffs.is_some() => (Cutoff::From(vec![record.access.minimum(class as u8)]), None),
                 _ => (Cutoff::Rest, None),
             };
             Boundary { last_in, ..Boundary::bare(cutoff) }
         };
-        rooms[..last].iter().enumerate().map(boundary).collect()
+        seats_by_class[..last].iter().enumerate().map(boundary).collect()
     }
 }
 
-/// A class while students choose.
+/// A class's seats while students choose.
 #[derive(Default)]
-struct Room {
+struct Seats {
     left: u64,
     /// The student who entered last, the round in which they did, and how many entered with their key.
     last: Option<usize>,

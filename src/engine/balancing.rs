@@ -29,17 +29,17 @@ pub(crate) fn deal(members: &mut [Member], sections: usize, values: usize) {
     let scores = || members.iter().filter_map(|member| member.score).map(|score| score as f64);
     let mean = scores().sum::<f64>() / scores().count().max(1) as f64;
     let range = scores().fold(mean, f64::max) - scores().fold(mean, f64::min);
-    let mut dealer = Dealer {
+    let mut balancer = Balancer {
         strengths: members.iter().map(|member| member.score.map_or(0.0, |score| score as f64 - mean)).collect(),
         sections: (0..sections).map(|_| Section::default()).collect(),
         counts: vec![0; values * sections],
         tries_left: TRIES_PER_STUDENT * members.len().clamp(1_000, 50_000),
         members,
     };
-    dealer.seat_everyone();
-    dealer.even_out_columns();
-    dealer.even_out_means(range * EVEN_MEANS);
-    for (index, section) in dealer.sections.iter().enumerate() {
+    balancer.seat_everyone();
+    balancer.even_out_columns();
+    balancer.even_out_means(range * EVEN_MEANS);
+    for (index, section) in balancer.sections.iter().enumerate() {
         section.movable.iter().for_each(|&member| members[member].section = Some(index));
     }
 }
@@ -58,7 +58,7 @@ impl Section {
     }
 }
 
-struct Dealer<'a> {
+struct Balancer<'a> {
     members: &'a [Member],
     /// How far each member's score is above the mean.
     strengths: Vec<f64>,
@@ -71,7 +71,7 @@ struct Dealer<'a> {
 /// Two students' sections, and their positions among those who can move there.
 type Swap = [(usize, usize); 2];
 
-impl Dealer<'_> {
+impl Balancer<'_> {
     fn count(&self, value: u32, section: usize) -> i32 {
         if value == NO_VALUE { 0 } else { self.counts[value as usize * self.sections.len() + section] }
     }

@@ -139,6 +139,6 @@ impl Layout<'_> {
     #[cfg(any(feature = "parquet", feature = "workbook"))]
     pub(super) fn value(&self, part: usize, column: usize, cell: crate::rows::Cell<'_>) -> Option<crate::rows::Value> {
         (self.roles.is_in_key(column) && self.formats.dates_of(column).is_none())
-            .then(|| crate::rows::Value::of(cell, self.formats.of(part, column), &self.roles.absent))
+            .then(|| crate::rows::Value::of(cell, self.formats.of(part, column), &self.roles.vocabulary))
     }
 }

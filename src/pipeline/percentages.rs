@@ -79,7 +79,7 @@ impl Scale {
     fn add(&mut self, reading: &Reading<'_>, batch: &Batch<'_>, row: usize) {
         let column = self.column;
         let mark = reading.formats.of(batch.part_index, column);
-        let value = Value::of(batch.cell(row, column, &mut Vec::new()), mark, &reading.roles.absent);
+        let value = Value::of(batch.cell(row, column, &mut Vec::new()), mark, &reading.roles.vocabulary);
         let Some(score) = value.score() else { return };
         let numbers = match score.to_f64().abs() {
             0.0 => return,

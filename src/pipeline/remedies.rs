@@ -53,7 +53,7 @@ fn for_unknown_class(reading: &Reading<'_>, error: &Error) -> Option<Vec<Remedy>
 fn for_non_number(reading: &Reading<'_>, error: &Error) -> Option<Vec<Remedy>> {
     let (roles, value) = (&reading.roles, error.value().filter(|_| error.is(Code::NotANumber))?);
     let failed = roles.numeric.iter().find(|numeric| Some(roles.names[numeric.column].as_str()) == error.column())?;
-    if roles.names[failed.column] == value || roles.absent.has_grades() {
+    if roles.names[failed.column] == value || roles.vocabulary.has_grades() {
         return None;
     }
     let (mut contents, mut scratch) = (ColumnContents::default(), Vec::new());
@@ -61,7 +61,7 @@ fn for_non_number(reading: &Reading<'_>, error: &Error) -> Option<Vec<Remedy>> {
         // One list of absence words serves all score columns.
         for numeric in roles.numeric.iter().filter(|numeric| numeric.role == failed.role) {
             let mark = reading.formats.of(batch.part_index, numeric.column);
-            match Value::of(batch.cell(row, numeric.column, &mut scratch), mark, &roles.absent) {
+            match Value::of(batch.cell(row, numeric.column, &mut scratch), mark, &roles.vocabulary) {
                 Value::Number(_) => contents.numbers += u64::from(numeric.column == failed.column),
                 Value::Invalid(_)
                     if !crate::rows::has_summary_label(batch, row, roles)
@@ -92,7 +92,7 @@ fn for_repeat(reading: &Reading<'_>, error: &Error) -> Option<Vec<Remedy>> {
     });
     let (_, group, second) = rows.iter().find(|row| row.0)?;
     let (.., first) = rows.iter().find(|row| row.1 == *group)?;
-    let is_text = |text: &str| !Shape::of(text).is_numeric() && !roles.absent.has_word(text.as_bytes());
+    let is_text = |text: &str| !Shape::of(text).is_numeric() && !roles.vocabulary.has_word(text.as_bytes());
     let differs = |&column: &usize| {
         let (one, other) = (first.cell(column), second.cell(column));
         is_text(one) && is_text(other) && crate::text::fold(one) != crate::text::fold(other)

@@ -2,7 +2,7 @@
 
 use super::dates::{self, DateClue};
 use super::number::{self, Clue, Form, Number, Unreadable};
-use super::{AbsentMarkers, Cell, Cells, ColumnRoles, Evidence, Flaw, Holds, NumericColumn, ParsedRows, Role, Value};
+use super::{Cell, Cells, ColumnRoles, Evidence, Flaw, Holds, NumericColumn, ParsedRows, Role, Value, Vocabulary};
 use crate::engine::date::{DateFormat, Zones};
 use crate::engine::key::ABSENT;
 use crate::engine::{Score, Status};
@@ -55,13 +55,13 @@ impl<'a> ColumnParser<'a> {
                 Some((score, clue)) if recorded & bit(clue) != 0 => values[row] = score.billionths(),
                 _ => {
                     values[row] = self.slow_path(row, cell);
-                    let is_plain = self.last_form == Some(Form::Plain) && !self.roles.absent.has_numeric_grade;
+                    let is_plain = self.last_form == Some(Form::Plain) && !self.roles.vocabulary.has_numeric_grade;
                     recorded = if is_plain { self.clues } else { 0 };
                 }
             },
         );
         // The fast path looked neither for numbers that mark an absence nor at the row's status.
-        let absent = &self.roles.absent;
+        let absent = &self.roles.vocabulary;
         if absent.has_values() && self.numeric.role != Role::Count {
             for (row, value) in values.iter_mut().enumerate() {
                 // A grade that is worth 0 is no absence.
@@ -98,8 +98,8 @@ impl<'a> ColumnParser<'a> {
             return ABSENT;
         }
         let (column, is_count) = (self.numeric.column, self.numeric.role == Role::Count);
-        let no_markers = AbsentMarkers::default();
-        let words = if is_count { &no_markers } else { &self.roles.absent };
+        let no_markers = Vocabulary::default();
+        let words = if is_count { &no_markers } else { &self.roles.vocabulary };
         let wants_date = matches!(self.numeric.holds, Holds::Dates | Holds::Days);
         if let Some(points) = words.points_of(cell).filter(|_| !wants_date) {
             if !std::mem::replace(&mut self.has_grades, true) {

@@ -79,7 +79,7 @@ fn check_unusual(cells: &impl Cells, row: usize, id: &[u8], roles: &ColumnRoles,
         parsed.keys.status[row] = Status::Unplaced(Reason::Excluded);
     } else if let Some(empty_part) = empty_part {
         let is_absent = |column| {
-            Value::of(cells.cell(row, column, &mut Vec::new()), DecimalMark::Point, &roles.absent) == Value::Absent
+            Value::of(cells.cell(row, column, &mut Vec::new()), DecimalMark::Point, &roles.vocabulary) == Value::Absent
         };
         let is_blank = |column| cells.cell(row, column, &mut Vec::new()).is_blank();
         if !roles.score_columns().all(is_absent) {
@@ -114,7 +114,7 @@ pub(crate) fn has_summary_label(cells: &impl Cells, row: usize, roles: &ColumnRo
 fn is_labelled(cells: &impl Cells, row: usize, id: &[u8], roles: &ColumnRoles) -> bool {
     let parts_without_digits = || id.split(|&byte| byte == JOINER).filter(|part| !has_digit(part));
     parts_without_digits().any(is_summary_label)
-        || (parts_without_digits().any(|part| roles.absent.has_word(part))
+        || (parts_without_digits().any(|part| roles.vocabulary.has_word(part))
             && (0..cells.width()).any(|column| is_summary_label(cells.string(row, column).as_bytes())))
 }
 
@@ -201,7 +201,7 @@ pub(crate) fn is_unreliable(cells: &impl Cells, row: usize, roles: &ColumnRoles)
         Cell::Single(id) if id.abs() >= 1e7 => true,
         _ => {
             let id = cells.string(row, column);
-            has_exponent(&id) || roles.absent.has_word(id.as_bytes())
+            has_exponent(&id) || roles.vocabulary.has_word(id.as_bytes())
         }
     })
 }

@@ -35,4 +35,4 @@ pub(crate) use parsed::{Fault, Flaw, ParsedRows};
 pub(crate) use parser::{IdWork, Known, RowParser};
 pub(crate) use places::{Named, PlaceNames};
 pub(crate) use roles::{ColumnRoles, Holds, NumericColumn, Role};
-pub(crate) use value::{AbsentMarkers, Value};
+pub(crate) use value::{Value, Vocabulary};

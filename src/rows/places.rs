@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::text_cache::TextCache;
-use super::{AbsentMarkers, Cells};
+use super::{Cells, Vocabulary};
 use crate::engine::{Classes, Place};
 use crate::text::{fold_spacing, normalize};
 
@@ -56,7 +56,7 @@ impl PlaceNames {
         Self { names, folded }
     }
 
-    pub(crate) fn find(&self, text: &str, absent: &AbsentMarkers) -> Named {
+    pub(crate) fn find(&self, text: &str, vocabulary: &Vocabulary) -> Named {
         let text = normalize(text);
         let exact = self.names.iter().find(|(name, _)| *name == text).map(|&(_, place)| place);
         // A table with gaps in a column of whole numbers may write them as `2.0`.
@@ -67,7 +67,7 @@ impl PlaceNames {
         };
         match exact.or_else(folded) {
             Some(place) => Named::Place(place),
-            None if absent.has_word(text.as_bytes()) => Named::Nothing,
+            None if vocabulary.has_word(text.as_bytes()) => Named::Nothing,
             None => Named::Unknown,
         }
     }
@@ -76,10 +76,10 @@ impl PlaceNames {
     pub(super) fn read<'a>(
         &self,
         (cells, column): (&impl Cells, usize),
-        absent: &AbsentMarkers,
+        vocabulary: &Vocabulary,
         (cache, codes): (&mut TextCache, &'a mut Vec<u32>),
     ) -> impl Iterator<Item = Named> + 'a {
-        cache.map_column(cells, column, codes, |text| match self.find(&String::from_utf8_lossy(text), absent) {
+        cache.map_column(cells, column, codes, |text| match self.find(&String::from_utf8_lossy(text), vocabulary) {
             Named::Nothing => BLANK,
             Named::Place(Place { class, section }) => u16::from_le_bytes([class, section]).into(),
             Named::Unknown => UNKNOWN,
@@ -118,7 +118,7 @@ mod tests {
             vec![sections(&["1", "2"], false), sections(&[], false), sections(&[], false), sections(&["7C"], true)],
         );
         let names = PlaceNames::with_sections(&classes);
-        let find = |text| match names.find(text, &AbsentMarkers::default()) {
+        let find = |text| match names.find(text, &Vocabulary::default()) {
             Named::Place(place) => classes.name_of(place),
             other => format!("{other:?}"),
         };

@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::{AbsentMarkers, PlaceNames, Test};
+use super::{PlaceNames, Test, Vocabulary};
 use crate::engine::date::DateFormat;
 use crate::engine::key::Order;
 use crate::engine::{Recipe, Score};
@@ -90,7 +90,7 @@ pub(crate) struct ColumnRoles {
     pub balance: Vec<usize>,
     /// The lines that hold students, in order and with no overlap. If there are any, they alone decide.
     pub student_lines: Vec<LineRange>,
-    pub absent: AbsentMarkers,
+    pub vocabulary: Vocabulary,
     pub excluded: HashSet<Vec<u8>>,
     /// Whether totals, repeated headers and the like are set aside.
     pub finds_summary_rows: bool,

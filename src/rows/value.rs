@@ -16,17 +16,17 @@ pub(crate) enum Value {
 
 impl Value {
     /// `mark` settles a number that could be read with either decimal mark.
-    pub(crate) fn of(cell: Cell<'_>, mark: DecimalMark, absent: &AbsentMarkers) -> Self {
-        if let Some(points) = absent.points_of(cell) {
+    pub(crate) fn of(cell: Cell<'_>, mark: DecimalMark, vocabulary: &Vocabulary) -> Self {
+        if let Some(points) = vocabulary.points_of(cell) {
             return Self::Number(Number { value: Rounded::exact(points), form: Form::Plain, clue: Clue::None });
         }
         let is_own_marker =
-            |form| form != Form::Plain && matches!(cell, Cell::Text(text) if absent.has_own_word(trim_bytes(text)));
+            |form| form != Form::Plain && matches!(cell, Cell::Text(text) if vocabulary.has_own_word(trim_bytes(text)));
         match number::parse(cell, mark) {
-            Ok(number) if absent.has_value(number.value.score) || is_own_marker(number.form) => Self::Absent,
-            Ok(_) if absent.has_numeric_grade => Self::Invalid(Unreadable::NotANumber),
+            Ok(number) if vocabulary.has_value(number.value.score) || is_own_marker(number.form) => Self::Absent,
+            Ok(_) if vocabulary.has_numeric_grade => Self::Invalid(Unreadable::NotANumber),
             Ok(number) => Self::Number(number),
-            Err(_) if absent.has_word(trim_bytes(cell.text(&mut Vec::new()))) => Self::Absent,
+            Err(_) if vocabulary.has_word(trim_bytes(cell.text(&mut Vec::new()))) => Self::Absent,
             Err(why) => Self::Invalid(why),
         }
     }
@@ -38,7 +38,7 @@ impl Value {
 
 /// What words stand for: the usual markers of a missing score, the user's own, and grades.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct AbsentMarkers {
+pub(crate) struct Vocabulary {
     words: Vec<String>,
     values: Vec<Score>,
     /// Each grade's points, by its folded name.
@@ -47,7 +47,7 @@ pub(crate) struct AbsentMarkers {
     pub(super) has_numeric_grade: bool,
 }
 
-impl AbsentMarkers {
+impl Vocabulary {
     pub(crate) fn new(extra: &[String]) -> Self {
         Self {
             words: extra.iter().map(|word| fold(word)).collect(),
@@ -99,7 +99,7 @@ mod tests {
 
     #[test]
     fn markers_match_in_any_case_and_accent_form_and_numbers_by_value() {
-        let markers = AbsentMarkers::new(&["Sick".into(), "-1".into(), "0%".into()]);
+        let markers = Vocabulary::new(&["Sick".into(), "-1".into(), "0%".into()]);
         let value = |text: &str| Value::of(Cell::Text(text.as_bytes()), DecimalMark::Point, &markers);
         for text in ["N/A", " SICK", "VA\u{306}\u{301}NG", "", "-1.0", "0%"] {
             assert_eq!(value(text), Value::Absent, "{text}");

@@ -26,7 +26,8 @@ impl WishParser {
         parsed.keys.choices.clear();
         parsed.keys.choices.resize(cells.len() * count, NO_CHOICE);
         for (choice, &column) in roles.choices.iter().enumerate() {
-            let named = roles.class_names.read((cells, column), &roles.absent, (&mut self.choices, &mut self.codes));
+            let named =
+                roles.class_names.read((cells, column), &roles.vocabulary, (&mut self.choices, &mut self.codes));
             for (row, named) in named.enumerate() {
                 let choices = &mut parsed.keys.choices[row * count..][..count];
                 match named {
@@ -42,7 +43,7 @@ impl WishParser {
         earlier.clone_into(&mut parsed.keys.given);
         let Some(column) = roles.fixed else { return };
         parsed.keys.given.resize(cells.len(), None);
-        let named = roles.place_names.read((cells, column), &roles.absent, (&mut self.fixed, &mut self.codes));
+        let named = roles.place_names.read((cells, column), &roles.vocabulary, (&mut self.fixed, &mut self.codes));
         for (row, named) in named.enumerate() {
             match named {
                 Named::Place(place) => {

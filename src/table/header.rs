@@ -6,7 +6,7 @@ use crate::error::{Code, Error, Result};
 use crate::options::HeaderRow;
 use crate::remedy::Remedy;
 use crate::rows::number::is_number_text;
-use crate::rows::{AbsentMarkers, words};
+use crate::rows::{Vocabulary, words};
 use crate::text::{fold_name, thousands};
 
 pub(crate) const MAX_COLUMNS: usize = 16_384;
@@ -140,7 +140,7 @@ fn find_across(rows: &[SampleRow], column_names: &[String]) -> (usize, usize) {
 fn narrower_header(rows: &[SampleRow], first: usize, wanted: &[String]) -> Option<usize> {
     let (above, [student, next, ..]) = rows.split_at_checked(first)? else { return None };
     let mark_columns = Vec::from_iter((0..next.cells.len()).filter(|&column| is_number_text(next.cell(column))));
-    let is_mark = |text: &str| is_number_text(text) || AbsentMarkers::default().has_word(text.as_bytes());
+    let is_mark = |text: &str| is_number_text(text) || Vocabulary::default().has_word(text.as_bytes());
     let is_student = mark_columns.iter().all(|&column| is_mark(student.cell(column)))
         && mark_columns.iter().any(|&column| is_number_text(student.cell(column)))
         && !student.cells.iter().any(|cell| wanted.contains(&fold_name(cell)));
@@ -162,7 +162,7 @@ fn below_preamble(rows: &[SampleRow], first: usize) -> Option<usize> {
         let is_like_student = |column: usize| match Shape::of(student.cell(column)) {
             Shape::Integer | Shape::Number => {
                 is_number_text(row.cell(column))
-                    || AbsentMarkers::default().has_word(row.cell(column).as_bytes()) && !row.cell(column).is_empty()
+                    || Vocabulary::default().has_word(row.cell(column).as_bytes()) && !row.cell(column).is_empty()
             }
             Shape::Code => Shape::of(row.cell(column)) == Shape::Code,
             _ => false,

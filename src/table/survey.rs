@@ -189,7 +189,7 @@ impl<'a> Survey<'a> {
         let columns = self.roles.score_columns().filter(|&column| column < cells.width() || !has_unjoined);
         let mut found = columns.map(|column| match cells.cell(row, column, &mut scratch) {
             cell if cell.is_blank() => ScoreCell::Blank,
-            cell => match Value::of(cell, self.decimal, &self.roles.absent) {
+            cell => match Value::of(cell, self.decimal, &self.roles.vocabulary) {
                 Value::Number(number) => ScoreCell::Number(number.value.score),
                 Value::Absent => ScoreCell::Absent,
                 Value::Invalid(_) => ScoreCell::Text,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::scratch::{Scratch, codes};
+use crate::scratch::{Scratch, codes, project};
 
 const RULE: &str = "--sizes 10 --sections regular=7C,7D,7E --balance sex";
 
@@ -90,4 +90,13 @@ fn a_long_table_gives_what_the_wide_one_does_in_any_format_and_when_joined() {
         assert_eq!(scratch.column("out.csv", "placement_score"), ["145.5", "", "150"], "{input}");
     }
     assert_eq!(scratch.ok("cutline split long.csv --pivot subject=mark -q -o -"), wide);
+}
+
+#[test]
+fn lines_saved_as_version_3_still_apply() {
+    let scratch = Scratch::with(std::fs::read(project("tests/fixtures/summary-v3.csv")).unwrap());
+    scratch
+        .split(&format!("in.csv --cutoffs-from '{}' -o out.csv", project("tests/fixtures/summary-v3.json").display()));
+    assert_eq!(scratch.column("out.csv", "placement_class"), ["X", "X", "Y", "Z", "Z"]);
+    assert_eq!(scratch.column("out.csv", "placement_score"), ["91.7", "83.3", "95.8", "66.7", "75"]);
 }

@@ -227,7 +227,7 @@ impl<'a> Lists<'a> {
             ListColumn::Chosen(Field::Input(column)) => {
                 let is_score = roles.score_columns().any(|score| score == column);
                 let mark = is_score.then(|| formats.of(batch.part_index, column)).and_then(|decimal| {
-                    Value::of(batch.cell(row, column, &mut Vec::new()), decimal, &roles.absent).score()
+                    Value::of(batch.cell(row, column, &mut Vec::new()), decimal, &roles.vocabulary).score()
                 });
                 Entry { number: mark.map(|mark| mark.to_f64()), ..Entry::text(&batch.string(row, column)) }
             }

@@ -4,7 +4,7 @@ use super::Chooser;
 use crate::error::{Code, Error, Result};
 use crate::input::Cohort;
 use crate::remedy::Remedy;
-use crate::rows::{AbsentMarkers, Cell, ColumnRoles, number};
+use crate::rows::{Cell, ColumnRoles, Vocabulary, number};
 use crate::table::header::{no_header, two_header_rows};
 use crate::text::{fold_name, quoted};
 
@@ -12,7 +12,7 @@ impl Chooser<'_> {
     fn looks_like_a_score(&self, column: usize) -> bool {
         let name = self.names[column].as_bytes();
         !name.is_empty()
-            && (number::is_number(Cell::Text(name)) || AbsentMarkers::new(&self.plan.key.absent).has_word(name))
+            && (number::is_number(Cell::Text(name)) || Vocabulary::new(&self.plan.key.absent).has_word(name))
     }
 
     /// If the first student were taken for the header, they would vanish.

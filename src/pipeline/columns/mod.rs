@@ -15,7 +15,7 @@ use crate::note::{NoteCode, Notes};
 use crate::options::{DecimalMark, LineRange, Settings, SummaryRows, Trait};
 use crate::remedy::Remedy;
 use crate::rows::{
-    AbsentMarkers, Cell, ColumnRoles, Formats, Holds, Notations, NumericColumn, PlaceNames, Role, Test, Value, dates,
+    Cell, ColumnRoles, Formats, Holds, Notations, NumericColumn, PlaceNames, Role, Test, Value, Vocabulary, dates,
     words,
 };
 use crate::summary::{Key, ScorePart, TieBreak};
@@ -177,7 +177,7 @@ impl Chooser<'_> {
             roster_by: folders,
             balance,
             student_lines: if is_pivoted { Vec::new() } else { LineRange::merged(&settings.rows) },
-            absent: AbsentMarkers::new(&key.absent).with_grades(&key.points),
+            vocabulary: Vocabulary::new(&key.absent).with_grades(&key.points),
             excluded: key.exclude.iter().map(|id| id.clone().into_bytes()).collect(),
             finds_summary_rows: settings.summary_rows.unwrap_or_default() == SummaryRows::Auto
                 && settings.rows.is_empty()
@@ -243,7 +243,7 @@ impl Chooser<'_> {
             let sample = self.cohort.sample(0, &[column]);
             let cells = || sample.iter().map(|row| Cell::Text(row.cell(column).as_bytes()));
             let dates = cells().filter(|&cell| dates::parse(cell, None).is_some()).count();
-            let words = AbsentMarkers::default().with_grades(&self.plan.key.points);
+            let words = Vocabulary::default().with_grades(&self.plan.key.points);
             cells().filter(|&cell| Value::of(cell, DecimalMark::Point, &words).score().is_some()).count()
                 >= dates.max(1)
         };

@@ -8,7 +8,7 @@ use crate::input::{Batch, Cohort};
 use crate::options::DecimalMark;
 use crate::pipeline::Plan;
 use crate::remedy::Remedy;
-use crate::rows::{AbsentMarkers, Cell, Cells, ColumnContents, Value, number, words};
+use crate::rows::{Cell, Cells, ColumnContents, Value, Vocabulary, number, words};
 use crate::table::{ColumnShape, Columns, Shape, layout, listed};
 
 pub(super) struct ScoreColumn {
@@ -80,7 +80,7 @@ fn unsure(code: Code, plan: &Plan<'_>, cohort: &Cohort, columns: Columns<'_>, ca
             .with_remedies(listed(candidates).map(without_header))
             .or_remedy(Remedy::new("otherwise give the header's line").ask("header_row", "N"));
     }
-    let absent = AbsentMarkers::new(&plan.key.absent);
+    let absent = Vocabulary::new(&plan.key.absent);
     let with_absences = |(remedy, column): (Remedy, usize)| match contents(columns, column, &absent).few_absences() {
         Some(words) => remedy.add("absent", words),
         None => remedy,
@@ -96,13 +96,13 @@ fn unsure(code: Code, plan: &Plan<'_>, cohort: &Cohort, columns: Columns<'_>, ca
 }
 
 /// What the first rows hold besides numbers, if the column is one of marks.
-fn contents(columns: Columns<'_>, column: usize, absent: &AbsentMarkers) -> ColumnContents {
+fn contents(columns: Columns<'_>, column: usize, vocabulary: &Vocabulary) -> ColumnContents {
     let mut contents = ColumnContents::default();
     if ColumnShape::of(columns.sample, column).is_some_and(|shape| shape.holds_marks()) {
         // The rest of a header, and a footer, have words in these columns too.
         for row in columns.sample.iter().skip(1).filter(|row| !row.cell(0).is_empty() && !row.cell(1).is_empty()) {
             let text = row.cell(column);
-            if matches!(Value::of(Cell::Text(text.as_bytes()), DecimalMark::Point, absent), Value::Invalid(_)) {
+            if matches!(Value::of(Cell::Text(text.as_bytes()), DecimalMark::Point, vocabulary), Value::Invalid(_)) {
                 contents.add_non_number(text.to_owned());
             }
         }

@@ -9,7 +9,7 @@ use crate::output::Added;
 use crate::pipeline::plan::DEFAULT_PREFIX;
 use crate::pipeline::{Plan, Reading};
 use crate::remedy::Remedy;
-use crate::rows::{AbsentMarkers, ColumnRoles, IdWork, Named, ParsedRows, PlaceNames, shown_id};
+use crate::rows::{ColumnRoles, IdWork, Named, ParsedRows, PlaceNames, Vocabulary, shown_id};
 use crate::text::{fold, quoted, quoted_list};
 
 /// Reads the place of each row of the `file`, and makes each ID's placed row the one that counts.
@@ -67,7 +67,7 @@ impl Columns {
     fn place(&self, file: &JoinedFile, row: usize, classes: &Classes, names: &PlaceNames) -> Result<Option<Place>> {
         let text = |column| file.rows.cell(row, column).to_trimmed_string();
         let location = |column: usize| file.location(row).in_column(&file.table.names[column]);
-        let find = |text: &str| names.find(text, &AbsentMarkers::default());
+        let find = |text: &str| names.find(text, &Vocabulary::default());
         let unknown = |column: usize, what: &str, nearest: Option<&str>| {
             let perhaps = nearest.map_or_else(String::new, |nearest| format!(", perhaps to {}", quoted(nearest)));
             Error::of_value(Code::UnknownClass, location(column), &text(column), &format!("is no {what}"))
@@ -118,7 +118,7 @@ impl Columns {
                 Error::new(Code::UnknownClass, cause).at(file.location(first).in_column(&file.table.names[column]))
             };
             let names_section = |&column: &usize| {
-                let found = names.find(&file.rows.cell(first, column).to_trimmed_string(), &AbsentMarkers::default());
+                let found = names.find(&file.rows.cell(first, column).to_trimmed_string(), &Vocabulary::default());
                 matches!(found, Named::Place(place) if usize::from(place.class) == class && place.section > 0)
             };
             match self.section {

@@ -78,7 +78,7 @@ pub(super) fn roles_in(
         recipe: Recipe::sum(scores),
         numeric,
         score_order: roles.score_order,
-        absent: roles.absent.clone(),
+        vocabulary: roles.vocabulary.clone(),
         excluded: roles.excluded.clone(),
         finds_summary_rows: plan.settings.summary_rows.unwrap_or_default() == SummaryRows::Auto,
         decimal: roles.decimal,

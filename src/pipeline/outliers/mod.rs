@@ -97,7 +97,7 @@ fn each_cheap_batch(reading: &Reading<'_>, mut visit: impl FnMut(&Batch<'_>, &Pa
 fn example(reading: &Reading<'_>, batch: &Batch<'_>, row: usize) -> String {
     let size = |&column: &usize| {
         let mark = reading.formats.of(batch.part_index, column);
-        let value = Value::of(batch.cell(row, column, &mut Vec::new()), mark, &reading.roles.absent);
+        let value = Value::of(batch.cell(row, column, &mut Vec::new()), mark, &reading.roles.vocabulary);
         value.score().map(|score| score.billionths().unsigned_abs())
     };
     let largest = reading.roles.score_columns().max_by_key(size);

@@ -11,7 +11,7 @@ use crate::error::{Code, Error, Result};
 use crate::input::{Cohort, Part, Pivoted, UsedFields};
 use crate::note::{NoteCode, Notes};
 use crate::options::{LineRange, Pivot, SummaryRows};
-use crate::rows::{AbsentMarkers, ColumnRoles, Holds, NumericColumn, Role};
+use crate::rows::{ColumnRoles, Holds, NumericColumn, Role, Vocabulary};
 use crate::table::{Header, find_column, find_id_columns};
 use crate::text::{fold_name, quoted};
 
@@ -75,7 +75,7 @@ fn pivot(
         numeric: vec![NumericColumn::new(mark, Role::Score, Holds::Numbers)],
         recipe: Recipe::sum(1),
         score_order: if plan.key.lower_is_better { Order::Ascending } else { Order::Descending },
-        absent: AbsentMarkers::new(&plan.key.absent).with_grades(&plan.key.points),
+        vocabulary: Vocabulary::new(&plan.key.absent).with_grades(&plan.key.points),
         finds_summary_rows: plan.settings.summary_rows != Some(SummaryRows::None) && student_lines.is_empty(),
         student_lines,
         decimal: plan.settings.decimal,

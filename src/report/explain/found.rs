@@ -74,8 +74,12 @@ pub(super) fn read(reading: &Reading<'_>, rows: &PlacedRows<'_>, row: usize) -> 
         }
     };
     let value = |column| {
-        Value::of(batch.cell(row, column, &mut Vec::new()), reading.formats.of(batch.part_index, column), &roles.absent)
-            .score()
+        Value::of(
+            batch.cell(row, column, &mut Vec::new()),
+            reading.formats.of(batch.part_index, column),
+            &roles.vocabulary,
+        )
+        .score()
     };
     let values = Vec::from_iter(roles.score_columns().map(value));
     let mut counted = Vec::from_iter(values.iter().map(|value| value.map_or(ABSENT, Score::billionths)));
