@@ -285,7 +285,7 @@ fn names_that_slipped_by_a_row() {
         scratch.split(&format!("in.csv --join marks.csv --strict {options}"));
         scratch.put("marks.csv", format!("id,{theirs},score\n{slipped}"));
         let summary = scratch.split(&format!("in.csv --join marks.csv {options}"));
-        assert!(note(&summary, "wrong_name").starts_with("2 joined rows"), "{theirs}");
+        assert!(note(&summary, "wrong_name").starts_with("2 rows"), "{theirs}");
         assert!(
             note(&summary, "wrong_name").contains("marks.csv, line 3 (\"02\") has \"山田太郎\", the name of \"03\"")
         );
@@ -300,7 +300,7 @@ fn a_name_in_two_columns_is_compared_whole_and_a_teacher_s_not_at_all() {
     scratch.put("marks.csv", "id,teacher,score\n1,Roy,5\n2,Roy,6\n3,Ng,7\n");
     scratch.split("in.csv --join marks.csv --strict");
     scratch.put("marks.csv", "id,name,score\n1,Fir Bo,5\n2,Samuel Elm,6\n3,,7\n");
-    assert!(note(&scratch.split("in.csv --join marks.csv"), "wrong_name").starts_with("1 joined row "));
+    assert!(note(&scratch.split("in.csv --join marks.csv"), "wrong_name").starts_with("1 row "));
 }
 
 #[test]
