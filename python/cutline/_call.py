@@ -14,7 +14,19 @@ from ._json import Summary
 from ._options import TYPES, AssignKeywords, FileOutputs, SavedSummary
 
 # The options whose values mean something by their position.
-_ORDERED = {"weights", "out_of", "choice", "balance", "classes", "sizes", "cutoffs", "ties", "tie_break", "name", "lang"}
+_ORDERED = {
+    "weights",
+    "out_of",
+    "choice",
+    "balance",
+    "classes",
+    "sizes",
+    "cutoffs",
+    "ties",
+    "tie_break",
+    "name",
+    "lang",
+}
 
 
 class Call:

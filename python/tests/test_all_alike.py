@@ -179,7 +179,9 @@ def test_frames_and_spark_follow_a_recipe_alike(spark, mean):
 
 
 def test_frames_take_decisions_and_choices_and_spark_refuses_them(spark):
-    table = pa.table({"id": list("abcd"), "score": [9, 8, 7, 6], "wish": ["Y", "X", "X", "X"], "put": [None] * 3 + ["X"]})
+    table = pa.table(
+        {"id": list("abcd"), "score": [9, 8, 7, 6], "wish": ["Y", "X", "X", "X"], "put": [None] * 3 + ["X"]}
+    )
     rule = {"classes": ["X", "Y", "Z"], "sizes": [2, 1]}
     annotated, _ = cutline.assign(table, choice="wish", fixed="put", **rule)
     assert annotated["placement_class"].to_pylist() == ["Y", "X", "Z", "X"]
