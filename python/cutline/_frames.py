@@ -51,7 +51,7 @@ class Frame(ABC):
             key, used = choose_key(self.names, options)
             has_id = bool(json.loads(key)["id"])
         except UsageError:
-            # The names don't tell which column is the score. The run will look for it among the values, or fail in the same way.
+            # The names don't tell which column is the score. The run will look at the values, or fail alike.
             used, has_id = self._used_beside_the_score(options), False
         return [
             (name, self.column(index) if index in used or is_needed(self.kind(index), has_id) else None)
