@@ -197,6 +197,11 @@ impl Cells for Batch<'_> {
                 #[inline(always)]
                 |row, text| visit(row, Cell::Text(text)),
             ),
+            Some(ColumnView::Stored(stored)) => {
+                for row in 0..self.len() {
+                    visit(row, stored.cell(row));
+                }
+            }
             #[cfg(feature = "parquet")]
             Some(ColumnView::Integers(values)) => {
                 for (row, &value) in values.iter().enumerate() {

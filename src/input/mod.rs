@@ -35,4 +35,4 @@ pub(crate) use part::{Origin, Part};
 pub(crate) use pivoted::Pivoted;
 pub(crate) use scan::Pass;
 pub(crate) use source::{Chunk, ColumnView, Reader, Source, UsedFields};
-pub(crate) use stored_rows::StoredRows;
+pub(crate) use stored_rows::{StoredColumn, StoredRows};

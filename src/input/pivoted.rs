@@ -2,7 +2,7 @@
 //!
 //! Its lines are its students, from 1. A place in a message is always one in the long table.
 
-use super::{Chunk, Cohort, NONE, Part, Reader, Source, StoredRows, UsedFields};
+use super::{Chunk, Cohort, ColumnView, NONE, Part, Reader, Source, StoredColumn, StoredRows, UsedFields};
 use crate::error::{Location, Result};
 use crate::note::Notes;
 use crate::options::DecimalMark;
@@ -134,6 +134,16 @@ impl Reader for PivotedReader<'_> {
             }
             cell => cell,
         })
+    }
+
+    fn column(&self, field: usize) -> Result<Option<ColumnView<'_>>> {
+        let Pivoted { students, kept, marks, decimal_marks, rows_by_subject, .. } = self.table;
+        let start = self.chunk.start as usize;
+        Ok(Some(ColumnView::Stored(match kept.get(field) {
+            Some(&column) => StoredColumn { table: students, column, start, rows: None },
+            None if decimal_marks.iter().any(|&mark| mark != decimal_marks[0]) => return Ok(None),
+            None => StoredColumn { table: marks, column: 0, start, rows: Some(&rows_by_subject[field - kept.len()]) },
+        })))
     }
 }
 

@@ -116,6 +116,7 @@ pub(crate) trait Reader: Send {
 #[derive(Clone, Copy)]
 pub(crate) enum ColumnView<'a> {
     Raw(RawColumn<'a>),
+    Stored(super::StoredColumn<'a>),
     #[cfg(feature = "parquet")]
     Integers(&'a [i64]),
     #[cfg(feature = "parquet")]

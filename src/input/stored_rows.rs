@@ -1,6 +1,8 @@
 //! A table in memory, with each cell's type and each row's line.
 
-use super::{Batch, Cohort};
+use std::ops::Range;
+
+use super::{Batch, Cohort, NONE};
 use crate::error::Location;
 use crate::rows::{Cell, Cells};
 
@@ -78,11 +80,18 @@ impl StoredRows {
         self.lines.extend_from_slice(&later.lines);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn cell(&self, row: usize, column: usize) -> Cell<'_> {
+        match &self.bytes[self.span(row, column)] {
+            [TEXT, text @ ..] => Cell::Text(text),
+            bytes => decode(bytes).unwrap_or(Cell::Empty),
+        }
+    }
+
+    #[inline(always)]
+    fn span(&self, row: usize, column: usize) -> Range<usize> {
         let index = row * self.width + column;
-        let start = index.checked_sub(1).map_or(0, |previous| self.ends[previous]);
-        decode(&self.bytes[start as usize..self.ends[index] as usize]).unwrap_or(Cell::Empty)
+        index.checked_sub(1).map_or(0, |previous| self.ends[previous] as usize)..self.ends[index] as usize
     }
 
     pub(crate) fn line(&self, row: usize) -> u64 {
@@ -99,6 +108,39 @@ impl StoredRows {
     }
 }
 
+/// One column of some stored rows, as a batch has it.
+#[derive(Clone, Copy)]
+pub(crate) struct StoredColumn<'a> {
+    pub table: &'a StoredRows,
+    pub column: usize,
+    /// The position of the batch's first row: in `rows`, or else in the table.
+    pub start: usize,
+    /// The table's row for each position. One that is [`NONE`], or past the end, has an empty cell.
+    pub rows: Option<&'a [u32]>,
+}
+
+impl<'a> StoredColumn<'a> {
+    #[inline(always)]
+    fn stored_row(&self, row: usize) -> Option<usize> {
+        let Some(rows) = self.rows else { return Some(self.start + row) };
+        rows.get(self.start + row).filter(|&&row| row != NONE).map(|&row| row as usize)
+    }
+
+    #[inline(always)]
+    pub(crate) fn cell(&self, row: usize) -> Cell<'a> {
+        self.stored_row(row).map_or(Cell::Empty, |row| self.table.cell(row, self.column))
+    }
+
+    /// For a cell of text, all bytes from its start on, and its length. That lets a writer copy a fixed number of bytes.
+    #[inline(always)]
+    pub(crate) fn padded(&self, row: usize) -> Option<(&'a [u8], usize)> {
+        let span = self.table.span(self.stored_row(row)?, self.column);
+        let len = span.len().checked_sub(1)?;
+        Some((self.table.bytes[span.start..].strip_prefix(&[TEXT])?, len))
+    }
+}
+
+#[inline(always)]
 fn encode(cell: Cell<'_>, out: &mut Vec<u8>) {
     let mut push = |kind, first: &[u8], second: &[u8]| {
         out.push(kind);
@@ -117,7 +159,6 @@ fn encode(cell: Cell<'_>, out: &mut Vec<u8>) {
     }
 }
 
-#[inline]
 fn decode(bytes: &[u8]) -> Option<Cell<'_>> {
     let (&kind, value) = bytes.split_first()?;
     Some(match kind {

@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::input::Batch;
 use crate::io::TempFile;
 use crate::note::{NoteCode, Notes, Occurrences};
-use crate::rows::{BatchMemo, Cells, Failures, GroupNumbers, ParsedRows};
+use crate::rows::{BatchMemo, Cells, Failures, GroupNumbers, ParsedRows, choices_of};
 use crate::table::Columns;
 use crate::text::{quoted, quoted_list};
 
@@ -315,6 +315,7 @@ impl Log {
             ids_matter: parsed.ids_matter,
             digest: found.digest,
             failures: found.failures.take(),
+            choices: choices_of(keys),
             groups: (self.rows <= reading.plan.limits.rows_with_groups).then(|| GroupNumbers::of(keys)).flatten(),
         }
     }

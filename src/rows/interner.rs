@@ -25,6 +25,7 @@ impl Interner {
         self.indexes.find(self.hasher.hash_one(text), is_text).map(|&index| index as usize)
     }
 
+    #[inline]
     pub(crate) fn text(&self, number: usize) -> &[u8] {
         text_at(&self.bytes, &self.ends, number as u32)
     }
@@ -43,6 +44,10 @@ impl Interner {
         if let Some(index) = self.get(text) {
             return Ok(index);
         }
+        if self.indexes.len() == self.indexes.capacity() {
+            self.grow();
+        }
+
         let end = u32::try_from(self.bytes.len() + text.len()).map_err(|_| {
             Error::new(Code::PastLimit, "the IDs or group names that must be held in memory take more than 4 GiB")
                 .with_remedy("remove repeated rows beforehand, or work on a part of the cohort at a time")
@@ -52,6 +57,16 @@ impl Interner {
         let hash_at = |&index: &u32| self.hasher.hash_one(text_at(&self.bytes, &self.ends, index));
         self.indexes.insert_unique(self.hasher.hash_one(text), self.ends.len() as u32 - 1, hash_at);
         Ok(self.ends.len() - 1)
+    }
+
+    /// The table would grow by itself, but would visit the texts in random order, with a cache miss for each.
+    #[cold]
+    fn grow(&mut self) {
+        let hash_at = |&index: &u32| self.hasher.hash_one(text_at(&self.bytes, &self.ends, index));
+        self.indexes = HashTable::with_capacity(2 * self.ends.len().max(4));
+        for index in 0..self.ends.len() as u32 {
+            self.indexes.insert_unique(hash_at(&index), index, hash_at);
+        }
     }
 }
 

@@ -13,6 +13,18 @@ pub(crate) struct BatchMemo {
     pub digest: u64,
     pub failures: Option<Failures>,
     pub groups: Option<GroupNumbers>,
+    /// See [`choices_of`].
+    pub choices: Option<Vec<u8>>,
+}
+
+/// The rows' choices, so that later passes needn't look them up. `None` without choices, or if one may be a bad cell.
+pub(crate) fn choices_of(rows: &RowKeys) -> Option<Vec<u8>> {
+    (rows.choice_count > 0 && !has_odd_rows(rows)).then(|| rows.choices.clone())
+}
+
+/// Whether a row is rejected or set aside, which a later pass finds only by reading the same cells.
+fn has_odd_rows(rows: &RowKeys) -> bool {
+    rows.status.iter().fold(false, |found, status| found | matches!(status, Status::Rejected | Status::NotStudent))
 }
 
 /// Each row's group, so that later passes needn't look it up among thousands.
@@ -42,8 +54,7 @@ const BITS: usize = u32::BITS as usize;
 impl Failures {
     /// `None` without `conditions`, or if a cell in one of their columns may have got a row rejected or set aside.
     pub(crate) fn of(rows: &RowKeys, conditions: usize) -> Option<Self> {
-        let is_odd = |status: &Status| matches!(status, Status::Rejected | Status::NotStudent);
-        if conditions == 0 || rows.status.iter().fold(false, |found, status| found | is_odd(status)) {
+        if conditions == 0 || has_odd_rows(rows) {
             return None;
         }
         let pack = |condition: usize| {

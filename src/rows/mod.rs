@@ -28,7 +28,7 @@ pub(crate) use groups::{Groupings, Groups, JOINER};
 pub(crate) use ids::{each_id, has_summary_label, is_unreliable, repeats_header, shown_id, write_id};
 pub(crate) use interner::Interner;
 pub(crate) use loose::{LooseIndex, fingerprint, is_nearly_same, loose, note_for_match};
-pub(crate) use memo::{BatchMemo, Failures, GroupNumbers};
+pub(crate) use memo::{BatchMemo, Failures, GroupNumbers, choices_of};
 pub(crate) use non_numbers::ColumnContents;
 pub(crate) use notation::{Evidence, Formats, Notations};
 pub(crate) use parsed::{Fault, Flaw, ParsedRows};

@@ -97,7 +97,8 @@ impl<'a> RowParser<'a> {
                 }
             }
         }
-        self.wishes.parse(cells, roles, earlier, parsed);
+        let known_choices = memo.and_then(|memo| memo.choices.as_deref()).filter(|_| self.id_work == IdWork::Skip);
+        self.wishes.parse(cells, roles, earlier, known_choices, parsed);
         if roles.finds_summary_rows {
             let bad_rows = parsed.faults.iter().map(|&(row, _)| row);
             set_aside(&Vec::from_iter(bad_rows.filter(|&row| ids::repeats_header(cells, row, roles))), parsed);

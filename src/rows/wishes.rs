@@ -13,19 +13,21 @@ pub(super) struct WishParser {
 }
 
 impl WishParser {
-    /// Rejects the rows that name no class. `earlier` has each row's place in the kept table, if there is one.
+    /// Rejects the rows that name no class. `earlier` has each row's place in the kept table, if there is one, and
+    /// `known_choices` what an earlier pass read.
     pub(super) fn parse(
         &mut self,
         cells: &impl Cells,
         roles: &ColumnRoles,
         earlier: &[Option<Given>],
+        known_choices: Option<&[u8]>,
         parsed: &mut ParsedRows,
     ) {
         let count = roles.choices.len();
         parsed.keys.choice_count = count;
-        parsed.keys.choices.clear();
+        known_choices.unwrap_or_default().clone_into(&mut parsed.keys.choices);
         parsed.keys.choices.resize(cells.len() * count, NO_CHOICE);
-        for (choice, &column) in roles.choices.iter().enumerate() {
+        for (choice, &column) in roles.choices.iter().enumerate().filter(|_| known_choices.is_none()) {
             let named =
                 roles.class_names.read((cells, column), &roles.vocabulary, (&mut self.choices, &mut self.codes));
             for (row, named) in named.enumerate() {

@@ -147,6 +147,15 @@ impl<'a> RowWriter<'a> {
                             slot.set_text(from_start, len, delimiter);
                         }
                     }
+                    Some(ColumnView::Stored(stored)) => {
+                        for (slot, &row) in slots {
+                            let (from_start, len) = stored.padded(row).unwrap_or_else(|| {
+                                let text = stored.cell(row).text(&mut self.formatted);
+                                (text, text.len())
+                            });
+                            slot.set_text(from_start, len, delimiter);
+                        }
+                    }
                     Some(ColumnView::Raw(_)) | None => {
                         for (slot, &row) in slots {
                             let text = batch.cell(row, column, &mut self.decoded).text(&mut self.formatted);

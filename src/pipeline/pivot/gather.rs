@@ -102,9 +102,13 @@ impl Prepared {
         self.subjects = Interner::default();
         self.subject_of_row.clear();
         let (mut outcome, mut scratch) = (Ok(()), Vec::new());
-        batch.each_cell(columns.subject, |_, cell| match self.subjects.intern(cell.text(&mut scratch)) {
-            Ok(number) => self.subject_of_row.push(number),
-            Err(error) => outcome = Err(error),
+        batch.each_cell(columns.subject, |_, cell| {
+            let text = cell.text(&mut scratch);
+            let same = self.subject_of_row.last().copied().filter(|&last| self.subjects.text(last) == text);
+            match same.map_or_else(|| self.subjects.intern(text), Ok) {
+                Ok(number) => self.subject_of_row.push(number),
+                Err(error) => outcome = Err(error),
+            }
         });
         self.marks.set_to_column(batch, columns.mark);
         outcome
@@ -144,20 +148,29 @@ impl Log<'_> {
                     None => continue,
                 },
             };
-            let rows = &mut self.gathered.rows_by_subject[subject];
-            if rows.len() <= student {
-                self.index_bytes += (student + 1 - rows.len()) * size_of::<u32>();
-                rows.resize(student + 1, NONE);
+            let gap = student.saturating_sub(self.gathered.rows_by_subject[subject].len());
+            if gap > 0 {
+                self.index_bytes += gap * size_of::<u32>();
+                self.check_size(batch)?;
+                self.gathered.rows_by_subject[subject].resize(student, NONE);
             }
+            let rows = &mut self.gathered.rows_by_subject[subject];
+            if rows.len() == student {
+                self.index_bytes += size_of::<u32>();
+                rows.push(NONE);
+            }
+
             let earlier = std::mem::replace(&mut rows[student], (first_mark + row) as u32);
             if earlier != NONE && !self.replaces(batch, row, first_mark + row, earlier as usize)? {
                 self.gathered.rows_by_subject[subject][student] = earlier;
             }
-            if self.gathered.students.size() + self.gathered.marks.size() + self.index_bytes > MAX_BYTES {
-                return Err(too_large(&batch.part.name));
-            }
         }
-        Ok(())
+        self.check_size(batch)
+    }
+
+    fn check_size(&self, batch: &Batch<'_>) -> Result<()> {
+        let size = self.gathered.students.size() + self.gathered.marks.size() + self.index_bytes;
+        if size > MAX_BYTES { Err(too_large(&batch.part.name)) } else { Ok(()) }
     }
 
     fn policy(&self) -> Duplicates {
@@ -172,31 +185,38 @@ impl Log<'_> {
             .into_iter()
             .find(|&student| student < self.ids.len() && self.ids.text(student) == id);
         self.last = likely.map_or_else(|| self.ids.intern(id), Ok)?;
-        let (roles, Gathered { students, varies, notes, .. }) = (&self.reading.roles, &mut self.gathered);
-        if self.last < students.len() {
-            for (index, column) in
-                self.columns.others.iter().enumerate().filter(|(_, column)| !roles.id.contains(column))
-            {
-                let (first, is_name) = (students.cell(self.last, index), self.columns.names.contains(column));
-                if (varies[index] && !is_name) || batch.cell(row, *column, &mut Vec::new()) == first {
-                    continue;
-                }
-                let (first, text) = (first.to_trimmed_string(), batch.string(row, *column));
-                if text == first || (text.is_empty() && self.columns.of_student.contains(column)) {
-                    continue;
-                }
-                varies[index] = true;
-                if is_name && !may_be_same_name(&text, &first) {
-                    let example = self.reading.example(batch, row);
-                    notes.add(NoteCode::WrongName, || {
-                        format!("{example} has {} after {}", quoted(&text), quoted(&first))
-                    });
-                }
-            }
-            return Ok(self.last);
+        if self.last == self.gathered.students.len() {
+            self.add_student(batch, row, id)?;
+        } else if self.columns.others.len() > self.reading.roles.id.len() {
+            self.compare_with_first(batch, row);
         }
+        Ok(self.last)
+    }
+
+    /// Finds the columns in which a row says something else than its student's first.
+    fn compare_with_first(&mut self, batch: &Batch<'_>, row: usize) {
+        let (roles, Gathered { students, varies, notes, .. }) = (&self.reading.roles, &mut self.gathered);
+
+        for (index, column) in self.columns.others.iter().enumerate().filter(|(_, column)| !roles.id.contains(column)) {
+            let (first, is_name) = (students.cell(self.last, index), self.columns.names.contains(column));
+            if (varies[index] && !is_name) || batch.cell(row, *column, &mut Vec::new()) == first {
+                continue;
+            }
+            let (first, text) = (first.to_trimmed_string(), batch.string(row, *column));
+            if text == first || (text.is_empty() && self.columns.of_student.contains(column)) {
+                continue;
+            }
+            varies[index] = true;
+            if is_name && !may_be_same_name(&text, &first) {
+                let example = self.reading.example(batch, row);
+                notes.add(NoteCode::WrongName, || format!("{example} has {} after {}", quoted(&text), quoted(&first)));
+            }
+        }
+    }
+
+    fn add_student(&mut self, batch: &Batch<'_>, row: usize, id: &[u8]) -> Result<()> {
         let is_plain = id.len() < 15 && id.last().is_some_and(u8::is_ascii_digit) && !id.contains(&b'+');
-        if !is_plain && is_unreliable(batch, row, roles) {
+        if !is_plain && is_unreliable(batch, row, &self.reading.roles) {
             let cause = format!(
                 "the ID {} is rounded or missing, so it may be several students'",
                 quoted(&String::from_utf8_lossy(id))
@@ -205,9 +225,9 @@ impl Log<'_> {
                 .at(batch.location(row))
                 .with_remedy("give the row its true ID, as text"));
         }
-        students.push_columns(batch, row, self.columns.others.iter().copied(), &mut Vec::new());
+        self.gathered.students.push_columns(batch, row, self.columns.others.iter().copied(), &mut Vec::new());
         self.index_bytes += id.len() + INDEX_BYTES;
-        Ok(self.last)
+        Ok(())
     }
 
     /// The number of a row's subject. `None` for a row that only lists its student.
