@@ -168,6 +168,7 @@ impl Applicants {
         );
         let mut is_placed = vec![false; students];
         let mut entering = Vec::new();
+        let mut open_classes = seats_by_class[..last].iter().filter(|seats| seats.left > 0).count();
 
         let per_round = if order == ChoiceOrder::FirstChoicesFirst { 1 } else { record.choices };
         for round in (0..record.choices).step_by(per_round) {
@@ -175,7 +176,7 @@ impl Applicants {
                 (round..round + per_round).map(move |choice| usize::from(record.choice(at(student), choice)))
             };
             let mut start = 0;
-            while start < students {
+            while start < students && open_classes > 0 {
                 let end =
                     (start + 1..students).find(|&next| !is_tied(start, next, record.order_width)).unwrap_or(students);
                 for student in (start..end).filter(|&student| !is_placed[student]) {
@@ -187,6 +188,7 @@ impl Applicants {
                     let seats = &mut seats_by_class[class];
                     let is_on_same_key = seats.last.is_some_and(|last| is_tied(last, student, record.key_width));
                     seats.tied = if is_on_same_key && seats.round == round { seats.tied + 1 } else { 1 };
+                    open_classes -= usize::from(seats.left == 1);
                     (seats.last, seats.round, seats.left) = (Some(student), round, seats.left.saturating_sub(1));
                     if seats.left == 0 && record.order_width > record.key_width {
                         let mut tied = (start..students).take_while(|&other| is_tied(student, other, record.key_width));

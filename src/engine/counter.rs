@@ -31,6 +31,8 @@ pub(crate) struct Counter {
     waiting: Vec<(u32, u32)>,
     /// Each slot's keys that came after the dictionary was full, or with counts of their own.
     listed: Vec<KeyList>,
+    /// Whether keys are known to repeat so seldom that the dictionary would only fill up.
+    skips_dictionary: bool,
 }
 
 impl Counter {
@@ -44,7 +46,7 @@ impl Counter {
         let slots_per_group = self.slots_per_group;
         let slots = rows.group_limit() * slots_per_group;
         let slot = |row, group| group * slots_per_group + usize::from(rows.is_counted_apart(row));
-        if self.dictionary.is_full() || !rows.counts.is_empty() {
+        if self.skips_dictionary || self.dictionary.is_full() || !rows.counts.is_empty() {
             self.listed.resize(self.listed.len().max(slots), KeyList::default());
             if slots <= 2 && rows.counts.is_empty() {
                 self.listed.iter_mut().take(2).for_each(KeyList::reserve_many);
@@ -118,6 +120,12 @@ impl GroupCounts {
             counter.waiting = Vec::new();
         }
         Self { width, counters }
+    }
+
+    /// An empty counter for the same keys, in other groups.
+    pub(crate) fn new_counter(&self) -> Counter {
+        let skips_dictionary = self.counters.iter().any(|counter| counter.dictionary.is_full());
+        Counter { skips_dictionary, ..Counter::new(self.width, false) }
     }
 
     /// Visits the keys of all groups, with a count. A key may come more than once.

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::{Reading, ticket};
 use crate::control::Stage;
-use crate::engine::{Assigned, Counter, GroupCounts, Outcome, Placement, Reason, Status};
+use crate::engine::{Assigned, GroupCounts, Outcome, Placement, Reason, Status};
 use crate::error::Result;
 use crate::input::Batch;
 use crate::rows::{Cells, IdWork, ParsedRows};
@@ -45,7 +45,7 @@ pub(super) fn take(
     let mut census = Census { reading, labels, members: HashMap::default(), student_rows: 0, listed: [0; 2] };
     let counters = reading.scan(
         (Stage::Checking, IdWork::Skip),
-        || Counter::new(width, false),
+        || placement.counts.new_counter(),
         |counter, batch, parsed, assigned: &mut Assigned| {
             placement.assigner.assign_classes(&parsed.keys, |row| ticket(reading, batch, row), assigned);
             counter.add(&parsed.keys.regrouped(|row| match assigned.outcomes[row] {

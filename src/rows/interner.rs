@@ -20,6 +20,7 @@ impl Interner {
         Self { indexes: HashTable::with_capacity(texts), ..Self::default() }
     }
 
+    #[inline]
     pub(crate) fn get(&self, text: &[u8]) -> Option<usize> {
         let is_text = |&index: &u32| text_at(&self.bytes, &self.ends, index) == text;
         self.indexes.find(self.hasher.hash_one(text), is_text).map(|&index| index as usize)
@@ -40,6 +41,7 @@ impl Interner {
     }
 
     /// The text's number, from 0 in order of first appearance.
+    #[inline]
     pub(crate) fn intern(&mut self, text: &[u8]) -> Result<usize> {
         if let Some(index) = self.get(text) {
             return Ok(index);

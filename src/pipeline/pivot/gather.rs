@@ -16,6 +16,8 @@ use crate::text::{fold_spacing, normalize, quoted};
 
 /// About what the index takes for each student, beside the text of their ID.
 const INDEX_BYTES: usize = 16;
+/// About what a student's few short rows take in a file. An index that is sized by this seldom has to grow.
+const BYTES_PER_STUDENT: u64 = 80;
 
 pub(super) struct LongColumns {
     pub subject: usize,
@@ -59,8 +61,7 @@ struct Log<'a> {
     ids: Interner,
     /// The subjects without letter case and spacing.
     folded_subjects: Interner,
-    /// The student of the last row.
-    last: usize,
+
     /// Each mark as a key, if repeats are settled by it. A bad mark has the greatest, so that it is reported.
     keys: Vec<i64>,
     index_bytes: usize,
@@ -68,13 +69,15 @@ struct Log<'a> {
 
 pub(super) fn run(reading: &Reading<'_>, columns: &LongColumns, observed: &mut Observed) -> Result<Gathered> {
     let gathered = Gathered { varies: vec![false; columns.others.len()], ..Gathered::default() };
+    let bytes: u64 = reading.cohort.parts.iter().map(|part| part.source.size()).sum();
+    let likely_students = bytes.min(MAX_BYTES as u64) / BYTES_PER_STUDENT;
     let mut log = Log {
         reading,
         columns,
         gathered,
-        ids: Interner::default(),
+        ids: Interner::with_capacity(likely_students as usize),
         folded_subjects: Interner::default(),
-        last: 0,
+
         keys: Vec::new(),
         index_bytes: 0,
     };
@@ -135,12 +138,18 @@ impl Log<'_> {
             self.keys.extend((0..batch.len()).map(key));
         }
         let mut subjects = vec![None; prepared.subjects.len()];
+        let students = self.number_students(parsed, prepared)?;
         for (row, &status) in parsed.keys.status.iter().enumerate() {
-            if status == Status::NotStudent || prepared.id(row).is_empty() {
+            if students[row] == NONE {
                 self.gathered.notes.add(NoteCode::NotStudent, || self.reading.example(batch, row));
                 continue;
             }
-            let student = self.student(batch, row, prepared.id(row))?;
+            let student = students[row] as usize;
+            if student == self.gathered.students.len() {
+                self.add_student(batch, row, prepared.id(row))?;
+            } else if self.columns.others.len() > self.reading.roles.id.len() {
+                self.compare_with_first(batch, row, student);
+            }
             let subject = match subjects[prepared.subject_of_row[row]] {
                 Some(known) => known,
                 None => match self.subject(batch, row, status)? {
@@ -177,28 +186,33 @@ impl Log<'_> {
         self.reading.plan.settings.duplicates.unwrap_or_default()
     }
 
-    /// The number of a row's student, in order of first appearance.
-    #[inline]
-    fn student(&mut self, batch: &Batch<'_>, row: usize, id: &[u8]) -> Result<usize> {
-        // Long tables go student by student, or subject by subject with the students in one order.
-        let likely = [self.last + 1, self.last]
-            .into_iter()
-            .find(|&student| student < self.ids.len() && self.ids.text(student) == id);
-        self.last = likely.map_or_else(|| self.ids.intern(id), Ok)?;
-        if self.last == self.gathered.students.len() {
-            self.add_student(batch, row, id)?;
-        } else if self.columns.others.len() > self.reading.roles.id.len() {
-            self.compare_with_first(batch, row);
+    /// The number of each row's student, in order of first appearance, or [`NONE`]. It is a short loop of its own, so that
+    /// the processor can wait for several cache misses at once.
+    fn number_students(&mut self, parsed: &ParsedRows, prepared: &Prepared) -> Result<Vec<u32>> {
+        let mut numbers = vec![NONE; parsed.keys.len()];
+        let mut last = 0;
+        for (row, &status) in parsed.keys.status.iter().enumerate() {
+            let id = prepared.id(row);
+            if status == Status::NotStudent || id.is_empty() {
+                continue;
+            }
+            // Long tables go student by student, or subject by subject with the students in one order.
+            let is_student = |&student: &usize| student < self.ids.len() && self.ids.text(student) == id;
+            last = match [last + 1, last].into_iter().find(is_student) {
+                Some(student) => student,
+                None => self.ids.intern(id)?,
+            };
+            numbers[row] = last as u32;
         }
-        Ok(self.last)
+        Ok(numbers)
     }
 
     /// Finds the columns in which a row says something else than its student's first.
-    fn compare_with_first(&mut self, batch: &Batch<'_>, row: usize) {
+    fn compare_with_first(&mut self, batch: &Batch<'_>, row: usize, student: usize) {
         let (roles, Gathered { students, varies, notes, .. }) = (&self.reading.roles, &mut self.gathered);
 
         for (index, column) in self.columns.others.iter().enumerate().filter(|(_, column)| !roles.id.contains(column)) {
-            let (first, is_name) = (students.cell(self.last, index), self.columns.names.contains(column));
+            let (first, is_name) = (students.cell(student, index), self.columns.names.contains(column));
             if (varies[index] && !is_name) || batch.cell(row, *column, &mut Vec::new()) == first {
                 continue;
             }
