@@ -47,6 +47,12 @@ impl Pivoted {
         self.long.names.iter().position(|own| Some(own) == name).unwrap_or(self.mark_column)
     }
 
+    /// Whether just one of many students has some subject, which may then be a slip of the pen.
+    pub(crate) fn has_lone_subject(&self) -> bool {
+        let is_lone = |rows: &Vec<u32>| rows.iter().filter(|&&row| row != NONE).nth(1).is_none();
+        self.students.len() >= 10 && self.rows_by_subject.iter().any(is_lone)
+    }
+
     /// Where the long table has a student's mark in a `field`, or else their first row.
     pub(super) fn origin(&self, line: u64, field: Option<usize>) -> (&Part, u64) {
         let student = line as usize - 1;

@@ -93,6 +93,14 @@ fn a_long_table_gives_what_the_wide_one_does_in_any_format_and_when_joined() {
 }
 
 #[test]
+fn a_mistyped_subject_is_warned_of_and_a_respelled_one_is_the_same() {
+    let rows: String = (0..12).map(|row| format!("s{row},maths,{}\ns{row},art,{}\n", 40 + row, 50 + row)).collect();
+    let with_first = |subject: &str| Scratch::with(format!("id,subject,mark\n{rows}").replacen("maths", subject, 1));
+    assert_eq!(codes(&with_first("mahts").split("in.csv --pivot subject=mark --best 2")), ["guessed_parts"]);
+    assert_eq!(with_first("Ｍaths\u{200e}").split("in.csv --pivot subject=mark --strict").key.score.len(), 2);
+}
+
+#[test]
 fn lines_saved_as_version_3_still_apply() {
     let scratch = Scratch::with(std::fs::read(project("tests/fixtures/summary-v3.csv")).unwrap());
     scratch

@@ -207,7 +207,9 @@ impl Chooser<'_> {
             let lists = [words::SCORE_NAMES, words::MORE_SCORE_NAMES, words::LAST_SCORE_NAMES, RESULT_NAMES];
             lists.iter().any(|names| words::is_named(&self.names[column], names))
         };
-        if subjects.len() > 1 && (order_matters || subjects.iter().any(is_result)) {
+        let tables = self.cohort.joined.files.iter().map(|file| &file.table).chain([self.cohort]);
+        let has_lone_subject = tables.filter_map(Cohort::pivoted).any(|pivoted| pivoted.has_lone_subject());
+        if subjects.len() > 1 && (order_matters || has_lone_subject || subjects.iter().any(is_result)) {
             let names = Vec::from_iter(subjects.iter().map(|&column| self.name(column)));
             notes.add(NoteCode::GuessedParts, || quoted_list(&names));
             notes.set_remedies(NoteCode::GuessedParts, [Remedy::new("if that is right, say so").set("score", names)]);

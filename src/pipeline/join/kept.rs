@@ -10,7 +10,7 @@ use crate::pipeline::plan::DEFAULT_PREFIX;
 use crate::pipeline::{Plan, Reading};
 use crate::remedy::Remedy;
 use crate::rows::{ColumnRoles, IdWork, Named, ParsedRows, PlaceNames, Vocabulary, shown_id};
-use crate::text::{fold, quoted, quoted_list};
+use crate::text::{fold, fold_name, quoted, quoted_list};
 
 /// Reads the place of each row of the `file`, and makes each ID's placed row the one that counts.
 pub(super) fn places(plan: &Plan<'_>, mut file: JoinedFile) -> Result<KeptTable> {
@@ -49,9 +49,10 @@ impl Columns {
     /// The table may have the usual prefix though this run has another. A table that was itself made from an annotated
     /// one has several sets of columns, of which the last is the newest.
     fn find(plan: &Plan<'_>, file: &JoinedFile) -> Result<Self> {
-        let names = Vec::from_iter(file.table.names.iter().map(|name| fold(name)));
+        let names = Vec::from_iter(file.table.names.iter().map(|name| fold_name(name)));
         let [class, section] = [Added::Class, Added::Section].map(|added| added.name(""));
-        let is_prefix = |prefix: &&str| *prefix == fold(plan.prefix()) || prefix.ends_with(DEFAULT_PREFIX);
+        let is_prefix =
+            |prefix: &&str| *prefix == fold_name(plan.prefix()) || prefix.ends_with(&fold_name(DEFAULT_PREFIX));
         let with_class = |(column, name): (usize, &String)| {
             let section = name.strip_suffix(&class).filter(is_prefix)?.to_owned() + &section;
             Some(Self { class: column, section: names.iter().position(|name| *name == section) })

@@ -10,9 +10,9 @@ use crate::pipeline::Reading;
 use crate::pipeline::join::{MAX_BYTES, may_be_same_name, too_large};
 use crate::pipeline::read::Observed;
 use crate::remedy::Remedy;
-use crate::rows::{Cells, Evidence, Fault, IdWork, Interner, ParsedRows, each_id, is_unreliable};
+use crate::rows::{Cells, Evidence, Fault, IdWork, Interner, ParsedRows, each_id, is_unreliable, loose};
 use crate::table::header::check_width;
-use crate::text::{fold_spacing, normalize, quoted};
+use crate::text::{normalize, quoted};
 
 /// About what the index takes for each student, beside the text of their ID.
 const INDEX_BYTES: usize = 16;
@@ -59,7 +59,7 @@ struct Log<'a> {
     columns: &'a LongColumns,
     gathered: Gathered,
     ids: Interner,
-    /// The subjects without letter case and spacing.
+    /// The subjects in their loose forms.
     folded_subjects: Interner,
 
     /// Each mark as a key, if repeats are settled by it. A bad mark has the greatest, so that it is reported.
@@ -256,7 +256,7 @@ impl Log<'_> {
                 .at(location)
                 .with_remedy("fill it in"));
         }
-        let subject = self.folded_subjects.intern(fold_spacing(&name).as_bytes())?;
+        let subject = self.folded_subjects.intern(loose(&name).as_bytes())?;
         if subject == self.gathered.subjects.len() {
             check_width(subject + 1).map_err(|error| {
                 error.in_file(&batch.part.name).with_remedy("give --pivot the subject's column first")
