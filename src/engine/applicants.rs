@@ -99,10 +99,10 @@ impl Applicants {
     }
 
     /// Puts each group in order of merit, which [`divide`](Self::divide) needs for choices.
-    pub(crate) fn sort(&mut self) {
-        for records in self.groups.iter_mut().filter(|_| self.record.choices > 0) {
-            RankBucket { records, stride: self.record.len() }.sort();
-        }
+    /// `sort_each` must sort every bucket.
+    pub(crate) fn sort(&mut self, sort_each: impl FnOnce(Vec<RankBucket<'_>>)) {
+        let groups = self.groups.iter_mut().filter(|_| self.record.choices > 0);
+        sort_each(groups.flat_map(|records| RankBucket { records, stride: self.record.len() }.split()).collect());
     }
 
     /// One group's cutoffs. The sizes of its classes are left to be counted.

@@ -23,8 +23,15 @@ impl Cutoff {
     }
 
     /// Whether it admits a student who has the class as this `choice`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn admits(&self, key: &[i64], choice: usize, ticket: impl Fn() -> Ticket) -> bool {
+        // The score nearly always decides.
+        if let Self::From(cutoff) = self
+            && key[0] != cutoff[0]
+        {
+            return key[0] > cutoff[0];
+        }
+
         match (self, self.on_keys()) {
             (Self::AtChoice(closing, _), _) if choice != *closing => choice < *closing,
             (_, Self::From(cutoff)) => key >= &cutoff[..],

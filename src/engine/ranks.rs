@@ -49,6 +49,26 @@ pub(crate) struct RankBucket<'a> {
 }
 
 impl RankBucket<'_> {
+    /// Two buckets that can be sorted side by side, the better scores first. They part at the median of a sample.
+    pub(super) fn split(self) -> [Self; 2] {
+        let Self { records, stride } = self;
+        let mut better = 0;
+        if stride == 2 {
+            let records = records.as_chunks_mut::<2>().0;
+            let mut sample = Vec::from_iter(records.iter().step_by(records.len() / 256 + 1).map(|&[score, _]| score));
+            sample.sort_unstable();
+            let median = sample.get(sample.len() / 2).copied().unwrap_or_default();
+            for index in 0..records.len() {
+                // A swap every time is quicker than a branch that can't be predicted.
+                let is_better = records[index][0] > median;
+                records.swap(better, index);
+                better += usize::from(is_better);
+            }
+        }
+        let (better, worse) = records.split_at_mut(better * stride);
+        [better, worse].map(|records| Self { records, stride })
+    }
+
     pub(crate) fn sort(self) {
         if self.stride == 2 {
             return self.records.as_chunks_mut::<2>().0.sort_unstable_by_key(|&[score, _]| !score);

@@ -21,19 +21,21 @@ pub(crate) struct StoredRows {
     /// The cells, row after row: a type and a value, or nothing for an empty one.
     bytes: Vec<u8>,
     ends: Vec<u32>,
-    lines: Vec<u64>,
+    len: usize,
+    /// Each row that is not on the line after the previous row's, with its line.
+    line_jumps: Vec<(usize, u64)>,
     /// The first row of each part, up to the last that has any.
     part_starts: Vec<usize>,
 }
 
 impl StoredRows {
     pub(crate) fn len(&self) -> usize {
-        self.lines.len()
+        self.len
     }
 
     /// In bytes.
     pub(crate) fn size(&self) -> usize {
-        self.bytes.len() + size_of_val(&self.ends[..]) + size_of_val(&self.lines[..])
+        self.bytes.len() + size_of_val(&self.ends[..]) + size_of_val(&self.line_jumps[..])
     }
 
     /// Takes the rows of one cohort, in order.
@@ -51,7 +53,7 @@ impl StoredRows {
     ) {
         self.width = columns.len();
         self.part_starts.resize(batch.part_index + 1, self.len());
-        self.lines.push(batch.line(row));
+        self.push_line(batch.line(row));
         for column in columns {
             encode(batch.cell(row, column, scratch), &mut self.bytes);
             self.ends.push(self.bytes.len() as u32);
@@ -63,8 +65,9 @@ impl StoredRows {
         (self.width, self.part_starts) = (1, vec![0; batch.part_index + 1]);
         self.bytes.clear();
         self.ends.clear();
-        self.lines.clear();
-        self.lines.extend((0..batch.len()).map(|row| batch.line(row)));
+        self.line_jumps.clear();
+        self.len = 0;
+        (0..batch.len()).for_each(|row| self.push_line(batch.line(row)));
         batch.each_cell(column, |_, cell| {
             encode(cell, &mut self.bytes);
             self.ends.push(self.bytes.len() as u32);
@@ -77,7 +80,16 @@ impl StoredRows {
         self.part_starts.resize(later.part_starts.len(), self.len());
         self.ends.extend(later.ends.iter().map(|end| end + self.bytes.len() as u32));
         self.bytes.extend_from_slice(&later.bytes);
-        self.lines.extend_from_slice(&later.lines);
+        self.line_jumps.extend(later.line_jumps.iter().map(|&(row, line)| (self.len + row, line)));
+        self.len += later.len;
+    }
+
+    #[inline(always)]
+    fn push_line(&mut self, line: u64) {
+        if self.line_jumps.last().is_none_or(|&(row, jump)| jump + (self.len - row) as u64 != line) {
+            self.line_jumps.push((self.len, line));
+        }
+        self.len += 1;
     }
 
     #[inline(always)]
@@ -95,7 +107,8 @@ impl StoredRows {
     }
 
     pub(crate) fn line(&self, row: usize) -> u64 {
-        self.lines[row]
+        let (first, line) = self.line_jumps[self.line_jumps.partition_point(|&(first, _)| first <= row) - 1];
+        line + (row - first) as u64
     }
 
     /// Where a row is in the `table` that it was taken from.
@@ -178,6 +191,18 @@ fn decode(bytes: &[u8]) -> Option<Cell<'_>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn lines_come_back_across_jumps_and_batches() {
+        let mut all = StoredRows::default();
+        let batches = [&[2, 3, 4, 7, 8][..], &[], &[9, 11], &[1]];
+        for lines in batches {
+            let mut batch = StoredRows::default();
+            lines.iter().for_each(|&line| batch.push_line(line));
+            all.append(&batch);
+        }
+        assert_eq!(Vec::from_iter((0..all.len()).map(|row| all.line(row))), batches.concat());
+    }
 
     #[test]
     fn every_type_comes_back() {

@@ -13,6 +13,7 @@ use crate::error::Result;
 use crate::input::Batch;
 use crate::io::TempFile;
 use crate::note::{NoteCode, Notes, Occurrences};
+use crate::parallel;
 use crate::rows::{BatchMemo, Cells, Failures, GroupNumbers, ParsedRows, choices_of};
 use crate::table::Columns;
 use crate::text::{quoted, quoted_list};
@@ -167,7 +168,7 @@ pub(super) fn run(reading: &Reading<'_>, observed: &mut Observed, sets_aside: bo
     let keys = GroupCounts::new(width, counters);
     observed.fingerprints = Some(Fingerprints::new(writers, overflow));
     if let Some(applicants) = &mut applicants {
-        applicants.sort();
+        applicants.sort(|buckets| parallel::each(reading.plan.threads, buckets, |bucket| bucket.sort()));
     }
     Ok(Counts { keys, applicants, top_students, students_before: log.students_before, totals: log.totals })
 }

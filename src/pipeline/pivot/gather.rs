@@ -94,6 +94,20 @@ pub(super) fn run(reading: &Reading<'_>, columns: &LongColumns, observed: &mut O
     Ok(log.gathered)
 }
 
+/// `==`, without a call for texts of the usual lengths.
+#[inline(always)]
+fn is_same(a: &[u8], b: &[u8]) -> bool {
+    fn has_same_ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
+        a.first_chunk::<N>() == b.first_chunk() && a.last_chunk::<N>() == b.last_chunk()
+    }
+    match a.len() {
+        len if len != b.len() => false,
+        4..8 => has_same_ends::<4>(a, b),
+        8..=16 => has_same_ends::<8>(a, b),
+        _ => a == b,
+    }
+}
+
 impl Prepared {
     fn fill(&mut self, reading: &Reading<'_>, batch: &Batch<'_>, columns: &LongColumns) -> Result<()> {
         self.ids.clear();
@@ -107,7 +121,7 @@ impl Prepared {
         let (mut outcome, mut scratch) = (Ok(()), Vec::new());
         batch.each_cell(columns.subject, |_, cell| {
             let text = cell.text(&mut scratch);
-            let same = self.subject_of_row.last().copied().filter(|&last| self.subjects.text(last) == text);
+            let same = self.subject_of_row.last().copied().filter(|&last| is_same(self.subjects.text(last), text));
             match same.map_or_else(|| self.subjects.intern(text), Ok) {
                 Ok(number) => self.subject_of_row.push(number),
                 Err(error) => outcome = Err(error),
@@ -197,7 +211,7 @@ impl Log<'_> {
                 continue;
             }
             // Long tables go student by student, or subject by subject with the students in one order.
-            let is_student = |&student: &usize| student < self.ids.len() && self.ids.text(student) == id;
+            let is_student = |&student: &usize| student < self.ids.len() && is_same(self.ids.text(student), id);
             last = match [last + 1, last].into_iter().find(is_student) {
                 Some(student) => student,
                 None => self.ids.intern(id)?,
