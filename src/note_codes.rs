@@ -97,7 +97,7 @@ note_codes! {
     RepeatedValues = "repeated_values", "column", "that looks like an ID but repeats, so a student may count twice",
         Remedy::new("name the ID").ask("id", "COL");
     Rounded = "rounded", "number", "rounded to 9 decimal places";
-    SecondBlock = "second_block", "file", "with what looks like a second block of students, which was not read",
+    SecondBlock = "second_block", "table", "with what looks like a second block of students, which was not read",
         "move it below the first";
     SharedId = "shared_id", "student", "given the joined or kept row of another student",
         Remedy::new("if they are two, add a second column to the ID").ask("id", "COL");
