@@ -4,9 +4,9 @@
 #[derive(Clone, Default)]
 pub(super) struct IndexCounts {
     /// The low byte of the count of each of the first indexes. Small tables stay in the processor's cache.
-    dense: Vec<u8>,
+    dense: Box<[u8]>,
     /// What each count of `dense` has beyond its low byte. Empty while all fit a byte.
-    carried: Vec<u64>,
+    carried: Box<[u64]>,
     /// The indexes past the end of `dense`, once for each student.
     sparse: Vec<u32>,
 }
@@ -33,7 +33,7 @@ impl IndexCounts {
     pub(super) fn add_sparse(&mut self, indexes: &[u32], limit: usize) {
         let len = self.sparse.len() + indexes.len();
         if len * size_of::<u32>() >= limit - self.dense.len() && len > 0 {
-            self.dense.resize(limit, 0);
+            lengthen(&mut self.dense, limit);
             std::mem::take(&mut self.sparse).iter().chain(indexes).for_each(|&index| _ = self.add_if_dense(index));
             return;
         }
@@ -78,9 +78,19 @@ impl IndexCounts {
 }
 
 #[cold]
-fn carry(carried: &mut Vec<u64>, index: usize) {
-    carried.resize(carried.len().max(index + 1), 0);
+fn carry(carried: &mut Box<[u64]>, index: usize) {
+    if index >= carried.len() {
+        lengthen(carried, (index + 1).next_power_of_two());
+    }
     carried[index] += 1 << u8::BITS;
+}
+
+/// Pads a table with zeros. The tables are no `Vec`s, whose capacities would add up over a million groups.
+fn lengthen<T: Clone + Default>(table: &mut Box<[T]>, len: usize) {
+    let mut longer = std::mem::take(table).into_vec();
+    longer.reserve_exact(len.saturating_sub(longer.len()));
+    longer.resize(len, T::default());
+    *table = longer.into();
 }
 
 #[cfg(test)]

@@ -104,10 +104,20 @@ impl<T> TopTwo<T> {
         self.prune_at = self.prune_at.max(2 * kept);
     }
 
-    /// Hands over the group, key and student of everyone named. Some may have been overtaken.
+    /// Hands over the group, key and student of everyone named, the last first. Some may have been overtaken.
+    ///
+    /// It gives its memory back as it goes, since with many groups this is when a run takes the most.
     pub(crate) fn take_students(self, mut take: impl FnMut(usize, &[i64], T)) {
-        for ((group, student), key) in self.students.into_iter().zip(self.keys.chunks_exact(self.width)) {
-            take(group as usize, key, student);
+        const STUDENTS_AT_ONCE: usize = 1 << 14;
+        let Self { width, best, named, mut students, mut keys, .. } = self;
+        drop((best, named));
+        while let Some((group, student)) = students.pop() {
+            take(group as usize, &keys[students.len() * width..], student);
+            keys.truncate(students.len() * width);
+            if students.len() % STUDENTS_AT_ONCE == 0 {
+                students.shrink_to_fit();
+                keys.shrink_to_fit();
+            }
         }
     }
 }

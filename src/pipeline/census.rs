@@ -69,13 +69,15 @@ pub(super) fn take(
             let scores = scores.map(|ranked| placement.score_order.score(&ranked.key));
             (class.highest, class.lowest) = (scores.clone().max(), scores.min());
             class.size = keys.students() + members.without_score;
-            if let Some(intake) = &mut class.choices {
-                intake.empty_seats = intake.seats.map(|seats| seats.saturating_sub(class.size));
-                intake.by_choice = members.by_choice;
-                intake.by_choice.resize(reading.roles.choices.len(), 0);
+            if class.intake.is_none() && members.fixed.count + members.kept.count == 0 {
+                continue;
             }
-            class.fixed = (members.fixed.count > 0).then(|| members.fixed.into());
-            class.kept = (members.kept.count > 0).then(|| members.kept.into());
+            let intake = class.intake.get_or_insert_default();
+            intake.empty_seats = intake.seats.map(|seats| seats.saturating_sub(class.size));
+            intake.by_choice = members.by_choice;
+            intake.by_choice.resize(reading.roles.choices.len(), 0);
+            intake.fixed = Some(members.fixed).filter(|fixed| fixed.count > 0);
+            intake.kept = Some(members.kept).filter(|kept| kept.count > 0);
         }
     }
     Ok(counts)

@@ -16,11 +16,11 @@ pub(super) fn name(
     students_before: &[u64],
 ) -> (Vec<Group>, Labels) {
     let mut positions = vec![0; numbers.len()];
-    numbers.iter().enumerate().for_each(|(position, &number)| positions[number] = position);
+    numbers.iter().enumerate().for_each(|(position, &number)| positions[number] = position as u32);
     let (orders, mut labels) = (key.orders(), Labels::new());
     for worker in candidates {
         worker.take_students(|group, held, student| {
-            let Group { top, runner_up, .. } = &mut groups[positions[group]];
+            let Group { top, runner_up, .. } = &mut groups[positions[group] as usize];
             let (score, tie_break) = (orders.score(held), orders.tie_breaks(held));
             let mut standings = [top, runner_up].into_iter().flatten();
             let Some(standing) = standings.find(|own| own.score == score && own.tie_break == tie_break) else { return };

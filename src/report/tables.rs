@@ -70,7 +70,7 @@ impl Wording<'_> {
         self.by_group(heading, groups, |group| {
             let mut rows = Vec::new();
             for (index, class) in group.classes.iter().enumerate() {
-                let Some(intake) = &class.choices else { continue };
+                let Some(intake) = &class.intake else { continue };
                 let [seats, empty] = [intake.seats, intake.empty_seats].map(|seats| seats.map_or("-".into(), count));
                 let is_drawn = matches!(Admission::of(self.summary, group, index), Admission::Drawn(_));
                 let closing =
@@ -104,7 +104,7 @@ impl Wording<'_> {
         let (mut fixed, mut kept) = (Vec::new(), Vec::new());
         for (_, group) in groups {
             for class in &group.classes {
-                let kinds = [("label-fixed", &class.fixed, &mut fixed), ("label-kept", &class.kept, &mut kept)];
+                let kinds = [("label-fixed", class.fixed(), &mut fixed), ("label-kept", class.kept(), &mut kept)];
                 for (label, listing, rows) in kinds {
                     let Some(listing) = listing else { continue };
                     rows.push(vec![

@@ -220,22 +220,22 @@ pub struct Class {
     /// The sections that it is dealt into, from the first.
     #[serde(default, skip_serializing_if = "is_default")]
     pub sections: Vec<Section>,
-    /// Its students whom the school placed.
+    /// How it filled, if students chose or some were fixed or kept.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub fixed: Option<Box<Listing>>,
-    /// Its students who stay from an earlier table.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub kept: Option<Box<Listing>>,
-    /// How it filled, if students chose.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub choices: Option<Box<Intake>>,
+    pub intake: Option<Box<Intake>>,
 }
 
-/// How a class filled by the students' choices.
+/// How a class filled, beyond what its line tells.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Intake {
-    /// Its seats, unless it has no limit.
+    /// Its students whom the school placed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub fixed: Option<Listing>,
+    /// Its students who stay from an earlier table.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub kept: Option<Listing>,
+    /// Its seats, if students chose and it has a limit.
     #[serde(default, skip_serializing_if = "is_default")]
     pub seats: Option<u64>,
     /// How many of those seats nobody took.
@@ -252,12 +252,20 @@ pub struct Intake {
 
 impl Class {
     pub(crate) fn closing_choice(&self) -> Option<u64> {
-        self.choices.as_ref()?.closing_choice
+        self.intake.as_ref()?.closing_choice
+    }
+
+    pub(crate) fn fixed(&self) -> Option<&Listing> {
+        self.intake.as_ref()?.fixed.as_ref()
+    }
+
+    pub(crate) fn kept(&self) -> Option<&Listing> {
+        self.intake.as_ref()?.kept.as_ref()
     }
 
     /// How many of its students are fixed or kept.
     pub(crate) fn given(&self) -> u64 {
-        Listing::count(&self.fixed) + Listing::count(&self.kept)
+        Listing::count(self.fixed()) + Listing::count(self.kept())
     }
 }
 
@@ -272,8 +280,8 @@ pub struct Listing {
 }
 
 impl Listing {
-    pub(crate) fn count(listing: &Option<Box<Self>>) -> u64 {
-        listing.as_ref().map_or(0, |listing| listing.count)
+    pub(crate) fn count(listing: Option<&Self>) -> u64 {
+        listing.map_or(0, |listing| listing.count)
     }
 }
 

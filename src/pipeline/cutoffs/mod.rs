@@ -227,7 +227,7 @@ impl Divider<'_> {
         };
         for class in (0..group.classes.len()).filter(|_| self.plan.rule.choices.is_some()) {
             let seats = notes::seats(self.plan, &group, class);
-            group.classes[class].choices.get_or_insert_default().seats = seats;
+            group.classes[class].intake.get_or_insert_default().seats = seats;
         }
         let ranks = (self.ranks && !group.classes.is_empty()).then(|| self.rank_table(&keys));
         DividedGroup { number, group, division, ranks, zeros: keys.zeros() }
@@ -293,9 +293,7 @@ pub(crate) fn describe_classes(
                 None
             },
             sections: Vec::new(),
-            fixed: None,
-            kept: None,
-            choices: match boundary.cutoff {
+            intake: match boundary.cutoff {
                 Cutoff::AtChoice(choice, _) => {
                     Some(Intake { closing_choice: Some(choice as u64 + 1), ..Intake::default() }.into())
                 }

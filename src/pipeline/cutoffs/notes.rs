@@ -41,10 +41,10 @@ pub(in crate::pipeline) fn on_classes(
             }
             let Some(seats) = seats(plan, group, index) else { continue };
             let example = |students| format!("{} has {} for {}", name(), thousands(students), counted(seats, "seat"));
-            let fixed = Listing::count(&class.fixed);
+            let fixed = Listing::count(class.fixed());
             if fixed > seats {
                 notes.add(NoteCode::TooManyFixed, || example(fixed));
-            } else if class.size > seats && class.kept.is_some() {
+            } else if class.size > seats && class.kept().is_some() {
                 notes.add(NoteCode::KeptOverSeats, || example(class.size));
             } else if class.size > seats {
                 notes.add(NoteCode::OverSeats, || example(class.size));

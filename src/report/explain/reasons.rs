@@ -151,7 +151,7 @@ impl Reasons<'_> {
     fn why_nobody(&self, class: usize) -> &'static str {
         let described = &self.standings.group.classes[class];
         // Those whom a margin keeps had no seat when the cutoffs were drawn.
-        let spared = if self.has_margin() { Listing::count(&described.kept) } else { 0 };
+        let spared = if self.has_margin() { Listing::count(described.kept()) } else { 0 };
         if self.is_saved() {
             "why-nobody-saved"
         } else if self.spare_seats(class) + i128::from(spared) > 0 && self.standings.rule.lottery.is_none() {
