@@ -169,4 +169,4 @@ def test_a_frame_has_names_and_an_explanation():
     _, summary = cutline.assign(table, name=["first", "last"], explain=2, report="letter.html")
     assert summary["groups"][0]["top"]["students"][0]["name"] == "Aoi Ito"
     for text in (summary["explanation"], Path("letter.html").read_text(encoding="utf-8")):
-        assert "Wei" in text and "missed it by 4" in text and "Aoi" not in text
+        assert "Wei" in text and "score of 5 is below it" in text and "Aoi" not in text
