@@ -302,7 +302,11 @@ impl Error {
 
     /// Whether it is about the row at `location`.
     pub(crate) fn is_at(&self, location: &Location) -> bool {
-        Location { column: None, ..self.0.location.clone() } == *location
+        Location { column: None, ..self.location().clone() } == *location
+    }
+
+    pub(crate) fn location(&self) -> &Location {
+        &self.0.location
     }
 
     /// What went wrong, without the place.

@@ -56,6 +56,8 @@ mod rows;
 pub mod summary;
 mod table;
 mod text;
+#[cfg(feature = "cli")]
+mod ui;
 
 pub use api::{Batch, BatchEntry, FinishedBatch, Lines, Split, Tally, cutoff, runner_up};
 pub use api::{Change, ChangeKind, Compare, ComparedTable, Comparison};

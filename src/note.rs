@@ -6,7 +6,7 @@ use std::fmt::Display;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::error::{Code, Error, Result};
+use crate::error::{Code, Error, Location, Result};
 pub use crate::note_codes::{Level, NoteCode};
 use crate::remedy::{Remedy, hint};
 use crate::text::thousands;
@@ -34,21 +34,61 @@ pub struct Note {
     pub remedies: Vec<Remedy>,
 }
 
+/// One case of a note in words, and the rows or cells that it is about.
+#[derive(Clone, Debug)]
+pub(crate) struct Example {
+    text: String,
+    locations: Vec<Location>,
+}
+
+impl Example {
+    /// With more words or another example after it.
+    pub(crate) fn then(mut self, more: impl Into<Self>) -> Self {
+        let more = more.into();
+        self.text += &more.text;
+        self.locations.extend(more.locations);
+        self
+    }
+
+    /// With a `remark` in brackets after it.
+    pub(crate) fn noting(self, remark: impl Display) -> Self {
+        self.then(format!(" ({remark})"))
+    }
+}
+
+impl From<String> for Example {
+    fn from(text: String) -> Self {
+        Self { text, locations: Vec::new() }
+    }
+}
+
+impl From<&str> for Example {
+    fn from(text: &str) -> Self {
+        text.to_owned().into()
+    }
+}
+
+impl From<Location> for Example {
+    fn from(location: Location) -> Self {
+        Self { text: location.to_string(), locations: vec![location] }
+    }
+}
+
 /// How often something happened, and the first few examples.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Occurrences {
     pub count: u64,
-    examples: Vec<String>,
+    examples: Vec<Example>,
     has_more: bool,
     /// These replace the code's usual remedy.
     remedies: Vec<Remedy>,
 }
 
 impl Occurrences {
-    pub(crate) fn add<P: Display>(&mut self, count: u64, example: impl FnOnce() -> P) {
+    pub(crate) fn add<P: Into<Example>>(&mut self, count: u64, example: impl FnOnce() -> P) {
         self.count += count;
         if self.examples.len() < MAX_EXAMPLES {
-            self.examples.push(example().to_string());
+            self.examples.push(example().into());
         } else {
             self.has_more = true;
         }
@@ -56,7 +96,8 @@ impl Occurrences {
 
     fn statement(&self, code: NoteCode) -> String {
         let mut statement = code.headline(self.count);
-        let examples: Vec<_> = self.examples.iter().map(String::as_str).filter(|example| !example.is_empty()).collect();
+        let examples: Vec<_> =
+            self.examples.iter().map(|example| &*example.text).filter(|text| !text.is_empty()).collect();
         if !examples.is_empty() {
             statement += &format!(": {}", examples.join("; "));
             if self.has_more {
@@ -76,11 +117,11 @@ impl Occurrences {
 pub(crate) struct Notes(BTreeMap<NoteCode, Occurrences>);
 
 impl Notes {
-    pub(crate) fn add<P: Display>(&mut self, code: NoteCode, example: impl FnOnce() -> P) {
+    pub(crate) fn add<P: Into<Example>>(&mut self, code: NoteCode, example: impl FnOnce() -> P) {
         self.add_many(code, 1, example);
     }
 
-    pub(crate) fn add_many<P: Display>(&mut self, code: NoteCode, count: u64, example: impl FnOnce() -> P) {
+    pub(crate) fn add_many<P: Into<Example>>(&mut self, code: NoteCode, count: u64, example: impl FnOnce() -> P) {
         if count > 0 {
             self.0.entry(code).or_default().add(count, example);
         }
@@ -106,7 +147,7 @@ impl Notes {
     /// Adds `remark` to each example of one code.
     pub(crate) fn remark_on(&mut self, code: NoteCode, remark: &str) {
         for example in self.0.get_mut(&code).into_iter().flat_map(|occurrences| &mut occurrences.examples) {
-            *example += remark;
+            example.text += remark;
         }
     }
 
@@ -147,6 +188,14 @@ impl Notes {
         };
         let error = Error::new(Code::FailedOnNote, occurrences.statement(code));
         Err(error.with_remedies(occurrences.remedies(code)).or_remedy(accept))
+    }
+
+    /// A note's words without its hint, and the places that they name.
+    #[cfg(feature = "cli")]
+    pub(crate) fn statement(&self, code: NoteCode) -> Option<(String, Vec<Location>)> {
+        let occurrences = self.0.get(&code)?;
+        let locations = occurrences.examples.iter().flat_map(|example| example.locations.clone());
+        Some((occurrences.statement(code), locations.collect()))
     }
 
     /// `given` are the options of the run, which remedies add to.

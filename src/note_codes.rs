@@ -134,7 +134,7 @@ note_codes! {
         "balance its column before the others, or fix fewer students to a section";
     Newcomers = "newcomers", "student", "with no place in the kept table, left to the rule";
     Gone = "gone", "student", "of the kept table no longer in the cohort";
-        SeatLost = "seat_lost", "kept student", "set aside as a bad row, so that another may have taken their seat",
+    SeatLost = "seat_lost", "kept student", "set aside as a bad row, so that another may have taken their seat",
         "correct the row";
     KeptLines = "kept_lines", "", "the saved lines were drawn only for the seats that a kept table left",
         Remedy::new("give the summary of the run that drew the published lines").ask("cutoffs_from", "SUMMARY");

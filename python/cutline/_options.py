@@ -66,7 +66,7 @@ class FrameOptions(SparkOptions, total=False):
     balance: Texts | None
     choice: Texts | None
     choices_first: bool | None
-    fixed: str | None
+    fixed: Texts | None
     threads: int | None
 
 

@@ -324,7 +324,7 @@ fn count(rows: &RowKeys, key: &Key, findings: Findings) -> Counts {
     let exclusions = findings.exclusions.into_iter().map(|(id, rows)| (id.replace(JOINER, "/"), rows)).collect();
     let mut totals = Totals { exclusions, ..Totals::default() };
     for row in rows.unscored_rows() {
-        totals.add_unscored(rows, row, rows.count(row), String::new);
+        totals.add_unscored(rows, row, rows.count(row), || "".into());
     }
     totals.add_caught(&caught(rows, key.conditions().count()));
     for (code, count) in findings.notes {

@@ -7,7 +7,7 @@ use super::outputs::Outputs;
 use crate::error::Result;
 use crate::input::discover;
 use crate::options::{Options, OutputFormat};
-use crate::pipeline::{Finished, Plan};
+use crate::pipeline::{Finished, Observer, Plan};
 use crate::summary::Summary;
 
 /// Splits one cohort, read from files, and writes the outputs asked for.
@@ -107,12 +107,12 @@ impl Split {
 
     /// Runs the job.
     pub fn run(&self) -> Result<Summary> {
-        self.finish().map(|finished| finished.summary)
+        self.finish(None).map(|finished| finished.summary)
     }
 
     /// Runs the job, and keeps the counts too.
-    pub(crate) fn finish(&self) -> Result<Finished> {
-        let plan = Plan::new(&self.options)?;
+    pub(crate) fn finish(&self, observer: Option<&dyn Observer>) -> Result<Finished> {
+        let plan = Plan { observer, ..Plan::new(&self.options)? };
         let inputs = plan.inputs(&self.inputs);
         let (files, notes) = discover(inputs)?;
         let protected = plan.protected(inputs, &files);

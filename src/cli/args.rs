@@ -45,6 +45,7 @@ const ABOUT: &str = "\
 Turns exam results into classes: the exact cutoff, the runner-up, an annotated file and rosters.
 
 Examples:
+  cutline ui
   cutline split results.csv -o annotated.csv --rosters rosters
   cutline batch exports --output-dir placed
   cutline split -h";
@@ -104,6 +105,16 @@ An ID counts by its placed row, so a superseded attempt is no move.
 
 Cost: O(N log N) time, in one pass over each table. IDs and classes are sorted on disk.";
 
+const UI_ABOUT: &str = "\
+Do it all on a page in the browser: see the sheet, set the rule, move students, and print.
+
+Examples:
+  cutline ui
+  cutline ui results.xlsx
+
+The page is served on this machine alone, at a secret address. It works on copies in a private
+temporary folder, which is removed when the program stops. It takes files of up to 100 MiB.";
+
 const JUDGE_ABOUT: &str = "\
 Find the cutoff or the runner-up in a bare list of scores, and print that one number.
 
@@ -145,6 +156,15 @@ pub(super) enum Command {
     Batch(Box<BatchArgs>),
     #[command(about = "Say who moved between two annotated tables", long_about = COMPARE_ABOUT, after_help = EXIT_CODES)]
     Compare(CompareArgs),
+    #[command(about = "Do it all on a page in the browser", long_about = UI_ABOUT)]
+    Ui {
+        /// Files to start with: the cohort, teachers' files, an earlier placement, a rule file or a saved archive
+        #[arg(value_name = "FILE")]
+        files: Vec<PathBuf>,
+        /// Only print the page's address
+        #[arg(long)]
+        no_browser: bool,
+    },
     #[command(about = "Find the cutoff or the runner-up in a bare list of scores")]
     #[command(long_about = JUDGE_ABOUT, after_help = JUDGE_EXIT_CODES)]
     Judge {

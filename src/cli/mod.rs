@@ -57,6 +57,11 @@ fn run(command: Command) -> Result<u8> {
         Command::Split(args) => split(*args)?,
         Command::Batch(args) => return batch::run(*args),
         Command::Compare(args) => compare::run(args)?,
+        Command::Ui { files, no_browser } => crate::ui::serve(&paths::expand(files)?, !no_browser, |address| {
+            print(&format!(
+                "The page is at {address}\nLeave this running while you work. To stop, press Ctrl+C or choose Quit on the page.\n"
+            ))
+        })?,
         Command::Judge { problem, file } => print(&format!("{}\n", judge::answer(problem, &file)?))?,
         Command::Completions { shell } => {
             let mut script = Vec::new();
@@ -96,7 +101,7 @@ fn split(args: SplitArgs) -> Result<()> {
         job = job.output_format(format);
     }
 
-    let finished = job.finish();
+    let finished = job.finish(None);
     bars.clear();
     let finished = finished?;
     let summary = &finished.summary;

@@ -22,7 +22,7 @@ macro_rules! row {
     ($($cell:expr),* $(,)?) => { vec![$($cell.to_string()),*] };
 }
 
-pub(super) fn summary(Finished { summary, placement, labels }: &Finished) -> String {
+pub(super) fn summary(Finished { summary, placement, labels, .. }: &Finished) -> String {
     // A cutoff may be copied from the terminal, so it is exact.
     let words = Wording { language: Language::english(), summary, places: ALL_PLACES };
     let shown = groups_in_order(summary, MAX_GROUPS);

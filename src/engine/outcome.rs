@@ -25,10 +25,10 @@ named_enum! {
         NoSeats = "no_seats",
         /// They fail a requirement, and so are in the last class whatever their score.
         Ineligible = "ineligible",
-/// The school gave them their class.
-Fixed = "fixed",
-/// They stay where an earlier table has them.
-Kept = "kept",
+        /// The school gave them their class.
+        Fixed = "fixed",
+        /// They stay where an earlier table has them.
+        Kept = "kept",
     }
 }
 

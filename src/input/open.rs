@@ -23,6 +23,9 @@ pub(crate) struct Hints {
     pub sheets: Vec<String>,
     #[cfg_attr(not(feature = "workbook"), expect(dead_code))]
     pub all_sheets: bool,
+    /// Take the sheets that are hidden or hold no table too.
+    #[cfg_attr(not(feature = "workbook"), expect(dead_code))]
+    pub every_sheet: bool,
     pub column_names: Vec<String>,
     /// Which of `@file` and `@sheet` the options name.
     pub origin_columns: Vec<String>,

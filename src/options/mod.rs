@@ -173,8 +173,8 @@ impl Options {
         balance(column: impl Into<String>) |list| *list = vec![column.into()];
         /// Adds a column in which students name a class, first choice first.
         choice(column: impl Into<String>) |list| list.push(column.into());
-        /// Takes the school's own decisions from a column, whose cells name a class or a section.
-        fixed(column: impl Into<String>) |value| *value = Some(column.into());
+        /// Adds a column of the school's own decisions, whose cells name a class or a section. A later column wins.
+        fixed(column: impl Into<String>) |list| list.push(column.into());
         /// Keeps everyone who is placed in this earlier annotated table where they are. Only the jobs on files take it.
         keep(table: impl Into<PathBuf>) |value| *value = Some(table.into());
         /// Draws the lines afresh, and [keeps](Self::keep) only those whose score is within so much of their old class.

@@ -98,9 +98,9 @@ settings! {
             serde(with = "list", skip_serializing_if = "Vec::is_empty");
         /// Settle everybody's first choice before any second one
         choices_first: bool, [Rule], arg(), serde(skip_serializing_if = "is_off");
-        /// A column of the school's own decisions. A cell that names a class or a section puts its student there
-        fixed: Option<String>, [NeedsStudents, NeedsRows, NeedsOrder, EachCounts], arg(value_name = "COL"),
-            serde(with = "one", skip_serializing_if = "Option::is_none");
+        /// A column of the school's own decisions. A cell that names a class or a section puts its student there. Repeatable: the later wins
+        fixed: Vec<String>, [NeedsStudents, NeedsRows, NeedsOrder, EachCounts], arg(value_name = "COL"),
+            serde(with = "list", skip_serializing_if = "Vec::is_empty");
         /// An earlier annotated table. Everyone placed there stays in their class and section
         keep: Option<PathBuf>, [NeedsId, NeedsStudents, NeedsRows, NeedsOrder, NeedsFiles, Path], arg(value_name = "TABLE"),
             serde(skip_serializing_if = "Option::is_none");

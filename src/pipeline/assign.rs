@@ -50,7 +50,9 @@ pub(crate) fn assign(
             for &row in formula_rows.iter().filter(|&&row| assigned.outcomes[row] != Outcome::Rejected) {
                 notes.add(NoteCode::Formula, || formula_location(batch, row, columns_in_csv));
             }
-            first.commit_any(&PlacedRows { batch, parsed, assigned, formula_rows }, prepared)
+            let rows = PlacedRows { batch, parsed, assigned, formula_rows };
+            reading.plan.observer.map_or(Ok(()), |observer| observer.placed(reading, &rows))?;
+            first.commit_any(&rows, prepared)
         },
     )?;
     sinks.iter().try_for_each(|sink| sink.finish_any())?;

@@ -12,7 +12,7 @@ use crate::engine::{
 use crate::error::Result;
 use crate::input::Batch;
 use crate::io::TempFile;
-use crate::note::{NoteCode, Notes, Occurrences};
+use crate::note::{Example, NoteCode, Notes, Occurrences};
 use crate::parallel;
 use crate::rows::{BatchMemo, Cells, Failures, GroupNumbers, ParsedRows, choices_of};
 use crate::table::Columns;
@@ -79,7 +79,7 @@ impl Totals {
     }
 
     /// Counts a row that has no score, and stands for `count` rows or students.
-    pub(crate) fn add_unscored(&mut self, rows: &RowKeys, row: usize, count: u64, example: impl FnOnce() -> String) {
+    pub(crate) fn add_unscored(&mut self, rows: &RowKeys, row: usize, count: u64, example: impl FnOnce() -> Example) {
         let (total, code) = match rows.status[row] {
             Status::Scored | Status::GivenWithoutScore => return,
             Status::NotStudent => (&mut self.not_students, Some(NoteCode::NotStudent)),
@@ -259,23 +259,20 @@ struct Log {
 impl Log {
     fn take_notes(&mut self, reading: &Reading<'_>, batch: &Batch<'_>, parsed: &ParsedRows) {
         let (notes, status, roles) = (&mut self.totals.notes, &parsed.keys.status, &reading.roles);
+        let cell = |row, column: usize| Example::from(batch.cell_location(row, column).in_column(&roles.names[column]));
         for &row in batch.csv().map_or(&[][..], |csv| &csv.block.multiline) {
             notes.add(NoteCode::MultilineRow, || batch.location(row));
         }
         for &(row, column) in &parsed.rounded {
-            notes.add(NoteCode::Rounded, || {
-                format!("{} ({})", batch.cell_location(row, column), batch.string(row, column))
-            });
+            notes.add(NoteCode::Rounded, || cell(row, column).noting(batch.string(row, column)));
         }
         for &(row, column) in parsed.near_matches.iter().filter(|&&(row, _)| status[row] != Status::NotStudent) {
-            notes.add(NoteCode::NearMatch, || {
-                format!("{} ({})", batch.cell_location(row, column), quoted(&batch.string(row, column)))
-            });
+            notes.add(NoteCode::NearMatch, || cell(row, column).noting(quoted(&batch.string(row, column))));
         }
         for &(row, column) in parsed.above_maximum.iter().filter(|&&(row, _)| status[row] == Status::Scored) {
             notes.add(NoteCode::AboveMaximum, || {
                 let location = batch.cell_location(row, column).in_column(&roles.names[column]);
-                format!("{} has {}", reading.example_at(batch, row, location), batch.string(row, column))
+                reading.example_at(batch, row, location).then(format!(" has {}", batch.string(row, column)))
             });
         }
         for &row in parsed.partial_totals.iter().filter(|&&row| status[row] == Status::Scored) {

@@ -143,7 +143,7 @@ impl Winners<'_> {
         };
         let location = self.location(self.rows[earlier]);
         self.notes.add(NoteCode::SimilarId, || {
-            format!("{} and {location} ({})", self.reading.example(batch, row), quoted(&shown_id(earlier_id)))
+            self.reading.example(batch, row).then(" and ").then(location).noting(quoted(&shown_id(earlier_id)))
         });
     }
 

@@ -9,6 +9,7 @@ mod cutoffs;
 pub(crate) mod duplicates;
 mod fingerprints;
 mod join;
+mod observer;
 mod open;
 pub(crate) mod outliers;
 mod percentages;
@@ -17,7 +18,6 @@ mod plan;
 mod read;
 mod reading;
 mod remedies;
-
 mod sections;
 mod students;
 mod summarize;
@@ -25,7 +25,10 @@ mod top_students;
 
 pub(crate) use assign::assign;
 pub(crate) use cutoffs::{GroupSizes, describe_classes, divide, lottery::ticket};
+#[cfg(feature = "cli")]
+pub(crate) use join::is_name_heading;
 pub(crate) use join::kept::{lacks_column, placed_twice};
+pub(crate) use observer::Observer;
 pub(crate) use open::open;
 pub(crate) use plan::{Plan, no_students};
 pub(crate) use read::read;
@@ -39,7 +42,6 @@ use crate::engine::Placement;
 use crate::error::Result;
 use crate::input::Cohort;
 use crate::note::{NoteCode, Notes};
-
 use crate::summary::wording::Labels;
 use crate::summary::{Group, Input, Key, Summary};
 
@@ -90,6 +92,9 @@ pub(crate) struct Finished {
     pub placement: Placement,
     /// How to find the top students again, if they have no IDs.
     pub labels: Labels,
+    /// The summary's notes, with the places that they name.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub notes: Notes,
 }
 
 /// Runs every step.
@@ -193,5 +198,5 @@ pub(crate) fn finish(
     plan.check_notes(&notes)?;
 
     let summary = summarize::summarize(plan, key, inputs, groups, &totals, &notes, wants.outputs.clone());
-    Ok(Finished { summary: Summary { joined, ..summary }, placement, labels })
+    Ok(Finished { summary: Summary { joined, ..summary }, placement, labels, notes })
 }

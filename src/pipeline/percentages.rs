@@ -4,7 +4,7 @@ use super::Reading;
 use crate::engine::{Cutoff, GroupCounts, Score, Status};
 use crate::error::Result;
 use crate::input::Batch;
-use crate::note::{NoteCode, Notes};
+use crate::note::{Example, NoteCode, Notes};
 use crate::remedy::Remedy;
 use crate::rows::{Cells, IdWork, Test, Value};
 use crate::text::quoted;
@@ -48,11 +48,11 @@ pub(super) fn notes(reading: &Reading<'_>, counts: &GroupCounts) -> Result<Notes
             && bound.to_f64() > HEADROOM * scale.full_marks()
         {
             let remedy = Remedy::new(format!("write {bound} as {} in the condition", hundredth(bound)));
-            clashes.push((format!("{cell}, and the condition is {}", quoted(&condition.to_string())), remedy));
+            clashes.push((cell.then(format!(", and the condition is {}", quoted(&condition.to_string()))), remedy));
         }
     }
     for (example, _) in &clashes {
-        notes.add(NoteCode::ScaleClash, || example);
+        notes.add(NoteCode::ScaleClash, || example.clone());
     }
     notes.set_remedies(NoteCode::ScaleClash, clashes.into_iter().map(|(_, remedy)| remedy));
     Ok(notes)
@@ -72,7 +72,7 @@ struct Numbers {
     count: u64,
     highest: f64,
     /// The first one's place and value.
-    first: Option<String>,
+    first: Option<Example>,
 }
 
 impl Scale {
@@ -91,12 +91,12 @@ impl Scale {
         numbers.highest = numbers.highest.max(score.to_f64().abs());
         numbers.first.get_or_insert_with(|| {
             let location = batch.cell_location(row, column).in_column(&reading.cohort.names[column]);
-            format!("{} has {score}", reading.example_at(batch, row, location))
+            reading.example_at(batch, row, location).then(format!(" has {score}"))
         });
     }
 
-    fn first_fraction(&self) -> Option<&String> {
-        self.fractions.first.as_ref()
+    fn first_fraction(&self) -> Option<Example> {
+        self.fractions.first.clone()
     }
 
     fn full_marks(&self) -> f64 {
@@ -104,9 +104,9 @@ impl Scale {
     }
 
     /// If the column has both scales, the first cell on the rarer one.
-    fn odd_one_out(&self) -> Option<&String> {
+    fn odd_one_out(&self) -> Option<Example> {
         let rarer = if self.marks.count < self.fractions.count { &self.marks } else { &self.fractions };
-        rarer.first.as_ref().filter(|_| self.marks.highest > HEADROOM)
+        rarer.first.clone().filter(|_| self.marks.highest > HEADROOM)
     }
 }
 
@@ -144,7 +144,7 @@ fn tested_column(reading: &Reading<'_>, test: &Test) -> usize {
 }
 
 /// Percentages that count for next to nothing beside another of the weighted `parts`.
-fn in_total(reading: &Reading<'_>, parts: &[(&Scale, f64)]) -> Option<(String, Remedy)> {
+fn in_total(reading: &Reading<'_>, parts: &[(&Scale, f64)]) -> Option<(Example, Remedy)> {
     let is_fractions = |scale: &Scale| scale.fractions.count > 0 && scale.full_marks() <= HEADROOM;
     let worth = |&(scale, weight): &(&Scale, f64)| scale.full_marks() * weight;
     let marks = parts.iter().filter(|(scale, _)| scale.full_marks() > HEADROOM);
@@ -155,7 +155,7 @@ fn in_total(reading: &Reading<'_>, parts: &[(&Scale, f64)]) -> Option<(String, R
     })?;
     let other = quoted(&reading.cohort.names[largest.0.column]);
     let example =
-        format!("{}, and is added to {other}, which reaches {}", dwarfed.first_fraction()?, largest.0.full_marks());
+        dwarfed.first_fraction()?.then(format!(", and is added to {other}, which reaches {}", largest.0.full_marks()));
     // A weight would not rescale a part of a mean, or one that competes for the best few.
     if !reading.roles.recipe.is_weighted_sum() {
         let given = &reading.plan.settings.out_of;
@@ -176,7 +176,7 @@ fn in_total(reading: &Reading<'_>, parts: &[(&Scale, f64)]) -> Option<(String, R
 }
 
 /// A fixed or saved cutoff that a score made of percentages can't come near.
-fn with_cutoffs(reading: &Reading<'_>, counts: &GroupCounts, parts: &[(&Scale, f64)]) -> Option<(String, Remedy)> {
+fn with_cutoffs(reading: &Reading<'_>, counts: &GroupCounts, parts: &[(&Scale, f64)]) -> Option<(Example, Remedy)> {
     let Reading { plan, roles, .. } = reading;
     let cell = parts.iter().find_map(|(scale, _)| scale.first_fraction())?;
     let mut cutoffs = plan.rule.cutoffs.clone().unwrap_or_default();
@@ -196,7 +196,7 @@ fn with_cutoffs(reading: &Reading<'_>, counts: &GroupCounts, parts: &[(&Scale, f
         None => Remedy::new("give the cutoffs as fractions")
             .set("cutoffs", Vec::from_iter(cutoffs.iter().copied().map(hundredth))),
     };
-    Some((format!("{cell}, and a cutoff is {beyond}"), remedy))
+    Some((cell.then(format!(", and a cutoff is {beyond}")), remedy))
 }
 
 fn hundredth(number: Score) -> String {

@@ -35,8 +35,9 @@ pub(crate) fn read<'a, T>(
     let found = match attempt(&mut reading) {
         Err(error) if error.is(Code::BadEncoding) && reading.cohort.guess_encodings_again()? => attempt(&mut reading),
         outcome => outcome,
-    }?;
-    Ok((reading, found))
+    };
+    plan.observer.map_or(Ok(()), |observer| observer.read(&reading))?;
+    Ok((reading, found?))
 }
 
 /// The columns whose notation is being checked.

@@ -10,6 +10,7 @@ use crate::engine::date::DateFormat;
 use crate::error::{Location, Result};
 use crate::input::{Batch, Cohort};
 use crate::io::changed;
+use crate::note::Example;
 use crate::options::DecimalMark;
 use crate::rows::{BatchMemo, Cells, ColumnRoles, Formats, Groupings, IdWork, Known, Notations, ParsedRows, RowParser};
 use crate::summary::wording;
@@ -137,7 +138,7 @@ impl<'a> Reading<'a> {
     }
 
     /// A checking pass that visits the batches in input order.
-    pub(super) fn each_batch(
+    pub(crate) fn each_batch(
         &self,
         id_work: IdWork,
         mut visit: impl FnMut(&Batch<'_>, &ParsedRows) -> Result<()> + Send,
@@ -161,12 +162,12 @@ impl<'a> Reading<'a> {
     }
 
     /// A row's location, with its ID or else its first words.
-    pub(super) fn example(&self, batch: &Batch<'_>, row: usize) -> String {
+    pub(super) fn example(&self, batch: &Batch<'_>, row: usize) -> Example {
         self.example_at(batch, row, batch.location(row))
     }
 
     /// [`example`](Self::example), with the `location` of one of the row's cells.
-    pub(super) fn example_at(&self, batch: &Batch<'_>, row: usize, location: Location) -> String {
+    pub(super) fn example_at(&self, batch: &Batch<'_>, row: usize, location: Location) -> Example {
         let batch = &batch.for_quoting();
         let first_words = || (0..batch.width()).map(|column| batch.string(row, column)).find(|text| !text.is_empty());
         let id = batch.id(row, &self.roles.id).filter(|id| id.chars().any(|c| c != '/'));
@@ -174,7 +175,7 @@ impl<'a> Reading<'a> {
         let is_named = why.is_some() || !self.roles.id.is_empty();
         let name = id.or_else(|| self.label_text(batch, row)).or_else(|| first_words().filter(|_| is_named));
         let name = name.map_or_else(String::new, |name| format!(" ({})", quoted(&name)));
-        format!("{location}{name}{}", why.map_or_else(String::new, |why| format!(": {why}")))
+        Example::from(location).then(name).then(why.map_or_else(String::new, |why| format!(": {why}")))
     }
 
     /// The cells by which a person would know a student who has no ID.

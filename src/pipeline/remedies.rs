@@ -42,7 +42,7 @@ fn each_row(reading: &Reading<'_>, mut visit: impl FnMut(&Batch<'_>, usize)) {
 
 fn for_unknown_class(reading: &Reading<'_>, error: &Error) -> Option<Vec<Remedy>> {
     let (roles, value) = (&reading.roles, error.value()?);
-    let is_fixed = roles.fixed.is_some_and(|column| error.column() == Some(&roles.names[column]));
+    let is_fixed = roles.fixed.iter().any(|&column| error.column() == Some(&roles.names[column]));
     let nearest = if is_fixed { &roles.place_names } else { &roles.class_names }.nearest(value)?;
     Some(vec![
         format!("correct it, perhaps to {}", quoted(nearest)).into(),

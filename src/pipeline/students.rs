@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use super::Reading;
 use crate::error::{Code, Error, ErrorKind, Result};
 use crate::input::{Batch, Cohort};
-use crate::note::{NoteCode, Notes};
+use crate::note::{Example, NoteCode, Notes};
 use crate::options::{HeaderRow, LineRange};
 use crate::parallel;
 use crate::remedy::Remedy;
@@ -111,12 +111,19 @@ impl Students {
     }
 
     /// Why the row on `line` was set aside, unless the parser did that.
-    pub(super) fn why(&self, part: usize, line: u64) -> Option<&str> {
+    pub(crate) fn why(&self, part: usize, line: u64) -> Option<&str> {
         Some(&self.finding(part, line, Verdict::SetAside)?.why)
     }
 
+    /// Why the row on `line` may be no student's, if it stays in all the same.
+    #[cfg(feature = "cli")]
+    pub(crate) fn why_doubted(&self, part: usize, line: u64) -> Option<&str> {
+        let finding = self.finding(part, line, Verdict::Warn).or(self.finding(part, line, Verdict::Stop))?;
+        Some(&finding.why)
+    }
+
     /// The row on `line` and what speaks against it, if it is in real doubt.
-    pub(super) fn doubt_at(&self, cohort: &Cohort, part: usize, line: u64) -> Option<String> {
+    pub(super) fn doubt_at(&self, cohort: &Cohort, part: usize, line: u64) -> Option<Example> {
         Some(describe(cohort, part, self.finding(part, line, Verdict::Stop)?))
     }
 
@@ -210,8 +217,8 @@ fn line_after(batch: &Batch<'_>, row: usize) -> Option<u64> {
     multiline.binary_search(&row).is_err().then(|| batch.line(row) + 1)
 }
 
-fn describe(cohort: &Cohort, part: usize, row: &Finding) -> String {
-    format!("{} ({}): {}", cohort.parts[part].location(row.line), quoted(&row.text), row.why)
+fn describe(cohort: &Cohort, part: usize, row: &Finding) -> Example {
+    Example::from(cohort.parts[part].location(row.line)).noting(quoted(&row.text)).then(format!(": {}", row.why))
 }
 
 /// A name that stands over several columns, with their own names below it, would pass for that of the first.
@@ -336,13 +343,13 @@ impl Examiner<'_> {
         let location = part.location(header.lines().0);
         if self.reading.plan.settings.header_row.is_none() && layout::header_is_like_student(names, sample) {
             notes.add(NoteCode::HeaderLikeStudent, || {
-                format!("{location} ({})", quoted(&joined(names.iter().take(3), ", ")))
+                Example::from(location.clone()).noting(quoted(&joined(names.iter().take(3), ", ")))
             });
             notes.set_remedies(NoteCode::HeaderLikeStudent, [self.roles.by_position(no_header())]);
         }
         let mut scores = self.roles.score_columns().filter(|&column| column < names.len());
         if let Some(column) = scores.find_map(|score| layout::second_block(names, sample, profile, score)) {
-            notes.add(NoteCode::SecondBlock, || format!("{location}, from column @{}", column + 1));
+            notes.add(NoteCode::SecondBlock, || Example::from(location).then(format!(", from column @{}", column + 1)));
         }
         notes
     }

@@ -91,7 +91,7 @@ pub(super) fn write(
     title: Option<&str>,
     command: &str,
 ) -> Result<()> {
-    let Finished { summary, placement, labels } = finished;
+    let Finished { summary, placement, labels, .. } = finished;
     let (classes, groups) = (&summary.rule.classes, &placement.groups);
     let in_order = groups_in_order(summary, MAX_LISTED);
     let words = Wording { language, summary, places: places_for(&in_order, finished, borderline) };
@@ -199,7 +199,7 @@ fn list(words: Wording<'_>, group: &Group, labels: &Labels) -> Listed {
 
 /// `number` is the group's index in the counts.
 fn detail(words: Wording<'_>, group: &Group, number: usize, finished: &Finished, borderline: &Borderline) -> Detail {
-    let Finished { summary, placement, labels } = finished;
+    let Finished { summary, placement, labels, .. } = finished;
     let (language, orders) = (words.language, summary.key.orders());
     let key_row = |ranked: &RankedKey, near: &Neighbours| {
         let named = borderline.students(number, &ranked.key).iter().map(|one| shown(one)).collect();

@@ -131,7 +131,11 @@ impl Wording<'_> {
 
     fn given_places(&self) -> Paragraph {
         let option = |name: &str| self.summary.options.get(name).and_then(|value| value.as_str());
-        let fixed = option("fixed").map(|column| say!(self.language, "rule-fixed", column = column));
+        let columns = self.summary.options.get("fixed").and_then(|columns| columns.as_array());
+        let fixed = columns.map(|columns| {
+            let names = self.language.list(columns.iter().filter_map(|column| column.as_str()));
+            say!(self.language, "rule-fixed", column = names)
+        });
         let kept = option("keep").map(|file| match option("margin") {
             None => say!(self.language, "rule-keep", file = file),
             Some(margin) => say!(self.language, "rule-margin", file = file, margin = self.language.decimal(margin)),

@@ -82,8 +82,8 @@ pub(crate) struct ColumnRoles {
     /// The columns of choices, first choice first, and what their cells may say.
     pub choices: Vec<usize>,
     pub class_names: PlaceNames,
-    /// The column of the school's decisions, and what its cells may say.
-    pub fixed: Option<usize>,
+    /// The columns of the school's decisions, of which a later one wins, and what their cells may say.
+    pub fixed: Vec<usize>,
     pub place_names: PlaceNames,
     pub by: Vec<usize>,
     pub roster_by: Vec<usize>,
@@ -125,12 +125,11 @@ impl ColumnRoles {
     pub(crate) fn category_columns(&self) -> Vec<usize> {
         let tested =
             self.tests.iter().filter_map(|test| if let Test::Text(test) = test { Some(test.column) } else { None });
-        [&self.by, &self.roster_by, &self.balance, &self.choices]
+        [&self.by, &self.roster_by, &self.balance, &self.choices, &self.fixed]
             .into_iter()
             .flatten()
             .copied()
             .chain(tested)
-            .chain(self.fixed)
             .collect()
     }
 

@@ -43,7 +43,12 @@ impl WishParser {
         }
 
         earlier.clone_into(&mut parsed.keys.given);
-        let Some(column) = roles.fixed else { return };
+        for &column in &roles.fixed {
+            self.parse_fixed(cells, column, roles, parsed);
+        }
+    }
+
+    fn parse_fixed(&mut self, cells: &impl Cells, column: usize, roles: &ColumnRoles, parsed: &mut ParsedRows) {
         parsed.keys.given.resize(cells.len(), None);
         let named = roles.place_names.read((cells, column), &roles.vocabulary, (&mut self.fixed, &mut self.codes));
         for (row, named) in named.enumerate() {

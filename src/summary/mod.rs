@@ -65,7 +65,7 @@ impl Summary {
 }
 
 named_enum! {
-/// What kind of table an input is.
+    /// What kind of table an input is.
     pub enum InputFormat {
         /// Delimited text.
         Csv = "csv",

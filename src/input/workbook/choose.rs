@@ -54,7 +54,7 @@ pub(super) fn choose(mut grids: Vec<Grid>, copy: &Store, hints: &Hints) -> Resul
     grids.retain(|grid| !grid.is_empty());
     match grids.len() {
         0 => Err(no_rows()),
-        1 => Ok(Choice { grids, unread: Vec::new() }),
+        count if count == 1 || hints.every_sheet => Ok(Choice { grids, unread: Vec::new() }),
         _ => by_content(grids, copy, hints),
     }
 }

@@ -11,7 +11,7 @@ use crate::error::{Location, Result};
 use crate::input::{Hints, Reader, Source, UsedFields};
 use crate::io::Store;
 use crate::io::encoding::TextEncoding;
-use crate::note::{NoteCode, Notes};
+use crate::note::{Example, NoteCode, Notes};
 use crate::remedy::Remedy;
 use crate::summary::{Input, InputFormat};
 use crate::table::Header;
@@ -173,7 +173,9 @@ impl Sheet {
         ] {
             for &field in fields {
                 let Some((count, line)) = cells.in_column(field) else { continue };
-                notes.add_many(NoteCode::FormattedCell, count, || format!("{} ({how})", in_field(line.into(), field)));
+                notes.add_many(NoteCode::FormattedCell, count, || {
+                    Example::from(in_field(line.into(), field)).noting(how)
+                });
             }
         }
     }

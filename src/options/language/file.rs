@@ -48,6 +48,13 @@ pub(super) fn tag(resource: &FluentResource) -> Option<LanguageIdentifier> {
     messages(resource).filter(|message| message.id.name == "language").last().and_then(as_tag)
 }
 
+/// Each message's name and placeholders.
+#[cfg(feature = "cli")]
+pub(super) fn placeholders(resource: &FluentResource) -> impl Iterator<Item = (&str, Vec<&str>)> {
+    messages(resource)
+        .filter_map(|message| Some((message.id.name, Vec::from_iter(Uses::of(message).ok()?.placeholders))))
+}
+
 fn as_tag(message: &Message<&str>) -> Option<LanguageIdentifier> {
     let [PatternElement::TextElement { value }] = &message.value.as_ref()?.elements[..] else { return None };
     // The name of a language, such as `French`, would pass for a long code.
@@ -179,7 +186,9 @@ mod tests {
 
     #[test]
     fn every_message_is_used() {
-        let code = ["src", "templates"].map(|name| sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join(name))).concat();
+        let code = ["src", "templates", "page/src"]
+            .map(|name| sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join(name)))
+            .concat();
         let unused =
             Vec::from_iter(outline(BUILT_IN[0].1).into_keys().filter(|id| !code.contains(&format!("\"{id}\""))));
         assert!(unused.is_empty(), "{unused:?}");

@@ -89,6 +89,21 @@ impl Language {
         self.say(id, [])
     }
 
+    /// The messages of `cutline ui`, with each placeholder left in as `{name}` for the page to fill.
+    #[cfg(feature = "cli")]
+    pub(crate) fn for_page(&self) -> std::collections::BTreeMap<String, String> {
+        let english = built_in(BUILT_IN[0].1);
+        let word = |(id, names): (&str, Vec<&str>)| {
+            let pattern = self.messages.get_message(id)?.value()?;
+            let values = FluentArgs::from_iter(names.into_iter().map(|name| (name, format!("{{{name}}}"))));
+            Some((id.to_owned(), self.messages.format_pattern(pattern, Some(&values), &mut Vec::new()).into_owned()))
+        };
+        file::placeholders(&english)
+            .filter(|(id, _)| id.starts_with("page-") || id.starts_with("label-"))
+            .filter_map(word)
+            .collect()
+    }
+
     pub(crate) fn count(&self, count: u64) -> String {
         if COMMA_IN_THOUSANDS.contains(&self.tag.language.as_str()) { thousands(count) } else { count.to_string() }
     }
@@ -143,8 +158,13 @@ pub(crate) fn rounded(score: Score, places: u32) -> Score {
     away.map_or(score, |away| Score::from_billionths(away / unit * unit))
 }
 
+/// The codes of the built-in languages.
+pub(crate) fn codes() -> impl Iterator<Item = &'static str> {
+    BUILT_IN.into_iter().map(|(code, _)| code)
+}
+
 /// Whether a value of `--lang` is a path, and not a language's code.
-pub(super) fn is_file(choice: &Path) -> bool {
+pub(crate) fn is_file(choice: &Path) -> bool {
     choice.to_string_lossy().contains(|c| c == '.' || is_separator(c))
 }
 
@@ -152,7 +172,7 @@ fn with_code(code: &Path) -> Result<FluentResource> {
     let code = code.to_string_lossy();
     let found = BUILT_IN.iter().find(|(known, _)| known.eq_ignore_ascii_case(&code));
     found.map(|(_, text)| built_in(text)).ok_or_else(|| {
-        let known = joined(BUILT_IN.map(|(known, _)| known), ", ");
+        let known = joined(codes(), ", ");
         Error::new(Code::BadOption, format!("--lang has no language {}; it has {known}", quoted(&code)))
             .with_remedy("choose one of those, or give a file of messages, such as ./school.ftl")
     })

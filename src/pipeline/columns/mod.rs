@@ -170,7 +170,7 @@ impl Chooser<'_> {
             class_of_condition: key.conditions().map(|condition| self.only_class(condition)).collect(),
             choices,
             class_names: PlaceNames::of_classes(&self.plan.classes),
-            fixed: fixed.first().copied(),
+            fixed,
             place_names: PlaceNames::with_sections(&self.plan.classes),
             graded: Vec::new(),
             by,

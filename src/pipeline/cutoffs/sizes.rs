@@ -6,7 +6,7 @@ use crate::control::{Control, Stage};
 use crate::engine::{Score, Size};
 use crate::error::{Code, Error, Location, Result};
 use crate::input::{self, Batch, Hints, discover};
-use crate::note::{NoteCode, Notes};
+use crate::note::{Example, NoteCode, Notes};
 use crate::options::DecimalMark;
 use crate::pipeline::{Plan, read};
 use crate::rows::number::{self, Clue, Form};
@@ -128,7 +128,7 @@ impl GroupSizes {
             self.rows.iter().filter(|(values, _)| !groups.contains(values) && !is_total(values)).collect();
         unused.sort_unstable_by_key(|&(values, (_, location))| (location.position.map(|at| at.number()), values));
         for (values, (_, location)) in unused {
-            notes.add(NoteCode::UnusedSizes, || format!("{location} ({})", quoted(&group_name(values))));
+            notes.add(NoteCode::UnusedSizes, || Example::from(location.clone()).noting(quoted(&group_name(values))));
         }
     }
 }

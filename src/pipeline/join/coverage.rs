@@ -9,7 +9,7 @@ use crate::input::{Batch, JoinedFile};
 use crate::note::{NoteCode, Notes};
 use crate::pipeline::Reading;
 use crate::rows::{Cells, IdWork, ParsedRows, has_summary_label};
-use crate::text::{quoted, thousands};
+use crate::text::thousands;
 
 /// A file may lack one student in this many, or two students, without a warning.
 const USUAL_ABSENCE: u64 = 10;
@@ -46,9 +46,7 @@ pub(in crate::pipeline) fn notes(reading: &Reading<'_>) -> Result<Notes> {
     reading.map_batches(IdWork::Skip, find_joined_rows, |batch, parsed, joined_rows| {
         let shared = files.iter_mut().zip(&joined_rows).flat_map(|(file, rows)| file.add(parsed, rows));
         for row in BTreeSet::from_iter(shared) {
-            notes.add(NoteCode::SharedId, || {
-                format!("{} ({})", batch.location(row), quoted(&batch.id(row, &roles.id).unwrap_or_default()))
-            });
+            notes.add(NoteCode::SharedId, || reading.example(batch, row));
         }
         Ok(())
     })?;

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use crate::control::Stage;
 use crate::error::{Code, Error, Result};
 use crate::input::{Batch, Cohort, JoinedFile, Matches, NONE};
-use crate::note::{NoteCode, Notes};
+use crate::note::{Example, NoteCode, Notes};
 use crate::pipeline::Plan;
 use crate::rows::{LooseIndex, each_id, fingerprint, is_nearly_same, note_for_match, shown_id};
 use crate::text::quoted;
@@ -138,8 +138,8 @@ fn students(file: &JoinedFile) -> impl Iterator<Item = (usize, usize)> {
     file.row_of_id.iter().enumerate().filter(|&(_, &row)| row != NONE).map(|(number, &row)| (number, row as usize))
 }
 
-pub(super) fn describe(file: &JoinedFile, number: usize, row: usize) -> String {
-    format!("{} ({})", file.location(row), quoted(&shown_id(file.ids.text(number))))
+pub(super) fn describe(file: &JoinedFile, number: usize, row: usize) -> Example {
+    Example::from(file.location(row)).noting(quoted(&shown_id(file.ids.text(number))))
 }
 
 /// On the IDs that matched only in another spelling.
@@ -149,7 +149,7 @@ pub(super) fn respelled(file: &JoinedFile) -> Notes {
         if let Some(&row) = file.row_of_id.get(number as usize).filter(|&&row| row != NONE) {
             let in_cohort = matches.aliases.text(alias);
             notes.add(note_for_match(in_cohort, file.ids.text(number as usize)), || {
-                format!("{} is {}", describe(file, number as usize, row as usize), quoted(&shown_id(in_cohort)))
+                describe(file, number as usize, row as usize).then(format!(" is {}", quoted(&shown_id(in_cohort))))
             });
         }
     }

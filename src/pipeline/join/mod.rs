@@ -14,7 +14,8 @@ mod students;
 mod wrong_names;
 
 pub(super) use self::load::{MAX_BYTES, too_large};
-pub(super) use self::wrong_names::{is_name_heading, may_be_same_name};
+pub(crate) use self::wrong_names::is_name_heading;
+pub(super) use self::wrong_names::may_be_same_name;
 use super::{Plan, pivot};
 use crate::error::{Code, Error, Result};
 use crate::input::{Cohort, Joined};

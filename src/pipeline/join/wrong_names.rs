@@ -81,7 +81,7 @@ impl<'a> NameColumns<'a> {
             let Some(owner) = keys.iter().find_map(|key| owners.get(key)) else { continue };
             notes.add(NoteCode::WrongName, || {
                 let place = matching::describe(self.file, self.file.id_of_row[row] as usize, row);
-                format!("{place} has {}, the name of {}", quoted(&self.name_in_file(row)), quoted(owner))
+                place.then(format!(" has {}, the name of {}", quoted(&self.name_in_file(row)), quoted(owner)))
             });
         }
         Ok(())
@@ -154,7 +154,7 @@ impl<'a> NameColumns<'a> {
     }
 }
 
-pub(in crate::pipeline) fn is_name_heading(heading: &str) -> bool {
+pub(crate) fn is_name_heading(heading: &str) -> bool {
     let headings = Vec::from_iter(NAME_HEADINGS.split('|'));
     let folded = fold_name(heading);
     let without_owner = OWNERS.iter().find_map(|owner| folded.strip_prefix(owner));

@@ -59,7 +59,7 @@ pub(super) fn notes(reading: &Reading<'_>, counts: &GroupCounts) -> Result<Notes
                 let Some(why) = doubt.about(text, reading.formats.dates_of(column)) else { return };
                 notes.add(NoteCode::OddDate, || {
                     let place = reading.example_at(batch, row, batch.cell_location(row, column));
-                    format!("{place} has {} in {}, {why}", quoted(text), quoted(&reading.roles.names[column]))
+                    place.then(format!(" has {} in {}, {why}", quoted(text), quoted(&reading.roles.names[column])))
                 });
             });
         }

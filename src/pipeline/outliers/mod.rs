@@ -8,7 +8,7 @@ use crate::engine::key::Order;
 use crate::engine::{GroupCounts, Score, Tails};
 use crate::error::Result;
 use crate::input::Batch;
-use crate::note::{NoteCode, Notes};
+use crate::note::{Example, NoteCode, Notes};
 use crate::options::Settings;
 use crate::rows::{Cells, IdWork, ParsedRows, RowParser, Value};
 
@@ -51,8 +51,9 @@ impl<'a> Outliers<'a> {
                 parsed.keys.each_scored(|row, _, key| {
                     let score = parsed.keys.score_order.score(key);
                     let count = parsed.keys.count(row) * u64::from(self.is_outlier(score));
-                    notes
-                        .add_many(NoteCode::Outlier, count, || format!("{} has {score}", example(reading, batch, row)));
+                    notes.add_many(NoteCode::Outlier, count, || {
+                        example(reading, batch, row).then(format!(" has {score}"))
+                    });
                 });
             })?;
         }
@@ -66,7 +67,7 @@ impl<'a> Outliers<'a> {
         let mut notes = Notes::default();
         counts.each_key(|key, count| {
             let score = order.score(key);
-            notes.add_many(NoteCode::Outlier, count * u64::from(self.is_outlier(score)), || score);
+            notes.add_many(NoteCode::Outlier, count * u64::from(self.is_outlier(score)), || score.to_string());
         });
         notes.add_many(NoteCode::ManyZeros, self.has_heap_of_zeros.into(), String::new);
         notes
@@ -94,7 +95,7 @@ fn each_cheap_batch(reading: &Reading<'_>, mut visit: impl FnMut(&Batch<'_>, &Pa
 }
 
 /// A row, named by where its score is written. For a total that is where its largest part is.
-fn example(reading: &Reading<'_>, batch: &Batch<'_>, row: usize) -> String {
+fn example(reading: &Reading<'_>, batch: &Batch<'_>, row: usize) -> Example {
     let size = |&column: &usize| {
         let mark = reading.formats.of(batch.part_index, column);
         let value = Value::of(batch.cell(row, column, &mut Vec::new()), mark, &reading.roles.vocabulary);

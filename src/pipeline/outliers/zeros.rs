@@ -3,7 +3,7 @@
 use super::{each_batch, each_cheap_batch, example};
 use crate::error::Result;
 use crate::input::Batch;
-use crate::note::{NoteCode, Notes};
+use crate::note::{Example, NoteCode, Notes};
 use crate::pipeline::Reading;
 use crate::remedy::Remedy;
 use crate::rows::{Cells, ParsedRows};
@@ -37,14 +37,15 @@ pub(super) fn notes(reading: &Reading<'_>, zeros: u64, is_heap: bool) -> Result<
     if let Some(&(first, clue)) = suspects.first() {
         let count = counted(suspects.len() as u64, "student");
         let why = describe(reading, &found.rows[first], clue);
-        notes.add(NoteCode::ManyZeros, || format!("{count} may not have sat, as {} {why}", found.places[first]));
+        let start = Example::from(format!("{count} may not have sat, as "));
+        notes.add(NoteCode::ManyZeros, || start.then(found.places[first].clone()).then(format!(" {why}")));
         if !is_heap && (suspects.len() as u64) < zeros {
             notes.set_remedies(NoteCode::ManyZeros, found.remedies_for_some(&suspects));
         }
     } else if let Some(first) = found.places.first().filter(|_| is_heap) {
         let count = thousands(zeros);
         notes.add(NoteCode::ManyZeros, || {
-            format!("{count} are far more than the scores above them, the first at {first}")
+            Example::from(format!("{count} are far more than the scores above them, the first at ")).then(first.clone())
         });
     } else if (found.rows.len() as u64) < zeros && found.others.could_tell() {
         let (seen, all) = (thousands(found.rows.len() as u64), thousands(zeros));
@@ -67,7 +68,7 @@ fn describe(reading: &Reading<'_>, row: &SampleRow, clue: Clue) -> String {
 struct Found<'a> {
     reading: &'a Reading<'a>,
     rows: Vec<SampleRow>,
-    places: Vec<String>,
+    places: Vec<Example>,
     ids: Vec<Option<String>>,
     others: Others,
 }

@@ -4,7 +4,7 @@ use crate::control::Stage;
 use crate::engine::Status;
 use crate::error::{Code, Error, Result};
 use crate::input::{Batch, NONE, StoredRows};
-use crate::note::{NoteCode, Notes};
+use crate::note::{Example, NoteCode, Notes};
 use crate::options::Duplicates;
 use crate::pipeline::Reading;
 use crate::pipeline::join::{MAX_BYTES, may_be_same_name, too_large};
@@ -237,7 +237,9 @@ impl Log<'_> {
             varies[index] = true;
             if is_name && !may_be_same_name(&text, &first) {
                 let example = self.reading.example(batch, row);
-                notes.add(NoteCode::WrongName, || format!("{example} has {} after {}", quoted(&text), quoted(&first)));
+                notes.add(NoteCode::WrongName, || {
+                    example.then(format!(" has {} after {}", quoted(&text), quoted(&first)))
+                });
             }
         }
     }
@@ -301,7 +303,7 @@ impl Log<'_> {
             }
         };
         let superseded = location(if replaces { earlier } else { later });
-        self.gathered.notes.add(NoteCode::Duplicates, || format!("{superseded} ({})", quoted(&id)));
+        self.gathered.notes.add(NoteCode::Duplicates, || Example::from(superseded).noting(quoted(&id)));
         Ok(replaces)
     }
 }

@@ -8,6 +8,7 @@ use std::borrow::Cow;
 use std::path::PathBuf;
 
 use self::saved::SavedCutoffs;
+use super::Observer;
 use crate::control::{Control, Stage};
 use crate::engine::{Classes, Rule};
 use crate::error::{Code, Error, Result};
@@ -39,11 +40,11 @@ pub(crate) struct Plan<'a> {
     pub classes: Classes,
     /// The key as it was asked for. An empty ID or score is still to be detected.
     pub key: Key,
-
     pub saved: Option<std::sync::Arc<SavedCutoffs>>,
     pub hints: Hints,
     /// The notes on the options themselves.
     pub notes: Notes,
+    pub observer: Option<&'a dyn Observer>,
 }
 
 impl<'a> Plan<'a> {
@@ -118,6 +119,7 @@ impl<'a> Plan<'a> {
             header_row: settings.header_row,
             sheets: settings.sheet.clone(),
             all_sheets: settings.all_sheets,
+            every_sheet: false,
             known_words: words::all().into_iter().map(String::from).chain(own_words).collect(),
             column_names,
             origin_columns,
@@ -137,8 +139,8 @@ impl<'a> Plan<'a> {
             limits: options.limits,
             rule,
             key,
-
             saved,
+            observer: None,
             hints,
         };
         for flag in plan.config.dropped_from(&plan.in_effect().used()) {
@@ -195,7 +197,7 @@ impl<'a> Plan<'a> {
 
     /// Whether some students may have a class that the rule doesn't give them.
     pub(crate) fn gives_places(&self) -> bool {
-        self.settings.fixed.is_some() || self.settings.keep.is_some()
+        !self.settings.fixed.is_empty() || self.settings.keep.is_some()
     }
 
     /// Whether sections are dealt in memory, and not as the rows come.

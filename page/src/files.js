@@ -1,0 +1,114 @@
+// The first step: bringing files, and saying what each is for.
+
+import { button, hint, removeButton, select } from "./controls.js";
+import { Refusal, act, edit, look, post, report, request, store, withQuery } from "./store.js";
+import { h } from "./vendor/preact.js";
+import { say } from "./words.js";
+
+/** @type {Record<FileRole, string>} */
+const ROLES = {
+  input: "page-role-input",
+  join: "page-role-join",
+  keep: "page-role-keep",
+  sizes_from: "page-role-sizes-from",
+  cutoffs_from: "page-role-cutoffs-from",
+  lang: "page-role-lang",
+  unused: "page-role-unused",
+};
+
+/** @param {File[]} files */
+export function bring(files) {
+  // A rule file says what the others are for, so it goes first.
+  const isRule = (/** @type {File} */ file) => Number(/\.(toml|zip)$/i.test(file.name));
+  const upload = async (/** @type {File} */ file) => {
+    const limit = store.state.max_file_size;
+    if (file.size > limit) {
+      throw new Refusal({ message: say("page-too-large", { name: file.name, size: limit / 2 ** 20 }) });
+    }
+    const body = await file.arrayBuffer().catch(() => {
+      throw new Refusal({ message: say("page-unreadable", { name: file.name }) });
+    });
+    await request(withQuery("file", { of: file.name }), { method: "POST", body });
+  };
+  look({ tab: "files" });
+  return act(async () => {
+    for (const file of files.toSorted((a, b) => isRule(b) - isRule(a))) await upload(file).catch(report);
+  });
+}
+
+export function Files() {
+  const { files } = store.state.job;
+  const onChange = (/** @type {Event} */ event) => {
+    const input = /** @type {HTMLInputElement} */ (event.currentTarget);
+    bring([...(input.files ?? [])]);
+    input.value = "";
+  };
+  const picker = h("input", { type: "file", multiple: true, class: "unseen", onChange });
+  const trySample = () => act(() => post("sample"));
+  return h(
+    "div",
+    { class: "column" },
+    h("h1", null, say("page-files-heading")),
+    h("p", { class: "lead" }, say("page-files-lead")),
+    h(
+      "div",
+      { class: files.length > 0 ? "drop small" : "drop" },
+      h("p", null, say("page-drop")),
+      h("label", { class: files.length > 0 ? "button" : "button primary" }, picker, say("page-pick")),
+      files.length === 0 && button(say("page-sample"), trySample),
+      hint(say("page-formats")),
+    ),
+    files.length > 0 && fileTable(),
+    hint(say("page-private")),
+  );
+}
+
+function fileTable() {
+  const { job } = store.state;
+  const startOver = () => edit(() => ["start_over"]);
+  return [
+    h(
+      "table",
+      { class: "form files" },
+      h(
+        "thead",
+        null,
+        h("tr", null, h("th", null, say("page-file")), h("th", null, say("page-file-role")), h("td", null)),
+      ),
+      h("tbody", null, job.files.map(fileRow)),
+    ),
+    !job.files.some((file) => file.role === "input") && h("p", { class: "wanted" }, say("page-no-cohort")),
+    h("p", null, button(say("page-start-over"), startOver, { class: "link" })),
+  ];
+}
+
+/** @param {Job["files"][number]} file */
+function fileRow({ name, role }) {
+  /** @type {FileRole[]} */
+  let roles = ["input", "join", "keep", "sizes_from", "unused"];
+  if (/\.json$/i.test(name)) roles = ["cutoffs_from", "unused"];
+  if (/\.ftl$/i.test(name)) roles = ["lang", "unused"];
+  const choices = roles.map((role) => /** @type {[string, string]} */ ([role, say(ROLES[role])]));
+  const setRole = (/** @type {string} */ role) => edit(() => [{ role: { file: name, role } }]);
+  const isAwaited = store.state.awaited.includes(name);
+  return h(
+    "tr",
+    { key: name },
+    h("th", { scope: "row" }, h("bdi", null, name), isAwaited && h("p", { class: "wanted" }, say("page-awaited"))),
+    h("td", null, select(role, choices, setRole, { "aria-label": say("page-role-of", { name }) })),
+    h(
+      "td",
+      null,
+      removeButton(name, () => edit(() => [{ remove: name }])),
+    ),
+  );
+}
+
+/** What a later step shows in place of its own view, if the files are not all there. */
+export function filesWanted() {
+  const { job, awaited } = store.state;
+  if (awaited.length === 0 && job.files.some((file) => file.role === "input")) return null;
+  const text = awaited.length > 0 ? say("page-bring-awaited", { names: awaited.join(", ") }) : say("page-no-cohort");
+  const toFiles = button(say("page-tab-files"), () => look({ tab: "files" }), { class: "primary" });
+  return h("div", { class: "empty" }, h("p", null, text), toFiles);
+}

@@ -1,0 +1,19 @@
+// The page's words, which the program sends from the files in languages/.
+
+import { store } from "./store.js";
+
+/**
+ * @param {string} id
+ * @param {Record<string, string | number>} [values]
+ */
+export function say(id, values = {}) {
+  return store.state.language.messages[id].replace(/\{(\w+)\}/g, (whole, name) => {
+    const value = values[name] ?? whole;
+    return typeof value === "number" ? count(value) : value;
+  });
+}
+
+/** @param {number} number */
+export function count(number) {
+  return number.toLocaleString(store.state.language.tag);
+}

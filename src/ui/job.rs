@@ -1,0 +1,177 @@
+//! All that a person has set on the page, and the edits that change it.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::moves::Move;
+use crate::error::{Code, Error, Result};
+use crate::options::language::Language;
+use crate::options::{Settings, Trait, traits_of};
+use crate::text::printable;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub(super) struct Job {
+    pub files: Vec<JobFile>,
+    /// As a rule file has them. None is a path: those follow from the roles of the `files`.
+    pub options: Map<String, Value>,
+    /// The code of a built-in language, once one is chosen.
+    pub language: Option<String>,
+    pub sets_bad_rows_aside: bool,
+    pub moves: Vec<Move>,
+    /// Whether the rule fills the seats again around the `moves`.
+    pub others_may_move: bool,
+}
+
+/// A file in the private folder. One that only a rule file has named is not there yet.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(super) struct JobFile {
+    pub name: String,
+    pub role: FileRole,
+}
+
+/// What a file is for. In JSON each is the key that names such a file in a rule file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum FileRole {
+    Input,
+    Join,
+    Keep,
+    SizesFrom,
+    CutoffsFrom,
+    Lang,
+    Unused,
+}
+
+impl FileRole {
+    pub(super) const BY_KEY: [(&str, Self); 6] = [
+        ("input", Self::Input),
+        ("join", Self::Join),
+        ("keep", Self::Keep),
+        ("sizes_from", Self::SizesFrom),
+        ("cutoffs_from", Self::CutoffsFrom),
+        ("lang", Self::Lang),
+    ];
+
+    pub(super) fn is_for_one_file(self) -> bool {
+        matches!(self, Self::Keep | Self::SizesFrom | Self::CutoffsFrom)
+    }
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Edit {
+    /// Options to set in place of the given ones. Null takes one out.
+    Options(Map<String, Value>),
+    Role {
+        file: String,
+        role: FileRole,
+    },
+    Remove(String),
+    SetBadRowsAside(bool),
+    Moves(Vec<Move>),
+    OthersMayMove(bool),
+    StartOver,
+}
+
+impl Job {
+    pub(super) fn apply(&mut self, edit: Edit) -> Result<()> {
+        match edit {
+            Edit::Options(options) => self.set_options(options)?,
+            Edit::Role { file, role } if self.role_of(&file).is_some() => self.set_role(&file, role),
+            Edit::Role { .. } => {}
+            Edit::Remove(name) => {
+                self.forget_layout_of(&name);
+                self.files.retain(|file| file.name != name);
+            }
+            Edit::SetBadRowsAside(yes) => self.sets_bad_rows_aside = yes,
+            Edit::Moves(moves) => self.moves = moves,
+            Edit::OthersMayMove(yes) => self.others_may_move = yes,
+            Edit::StartOver => *self = Self { language: self.language.take(), ..Self::default() },
+        }
+        Ok(())
+    }
+
+    /// Passes over the options that name a file, and those that don't bear on a placement.
+    pub(super) fn set_options(&mut self, options: Map<String, Value>) -> Result<()> {
+        let mut merged = self.options.clone();
+        merged.extend(options);
+        merged.retain(|key, value| {
+            let is_path = traits_of(key).iter().any(|kind| matches!(kind, Trait::Path | Trait::PathOrCode));
+            !value.is_null() && !is_path && !["config", "explain"].contains(&key.as_str())
+        });
+        let settings: Settings = serde_json::from_value(merged.into())
+            .map_err(|error| Error::new(Code::BadOption, printable(&error.to_string())))?;
+        self.options = settings.used();
+        Ok(())
+    }
+
+    pub(super) fn role_of(&self, name: &str) -> Option<FileRole> {
+        self.files.iter().find(|file| file.name == name).map(|file| file.role)
+    }
+
+    pub(super) fn files_for(&self, role: FileRole) -> Vec<&str> {
+        self.files.iter().filter(|file| file.role == role).map(|file| file.name.as_str()).collect()
+    }
+
+    /// Adds the file if it is new.
+    pub(super) fn set_role(&mut self, name: &str, role: FileRole) {
+        if role != FileRole::Input {
+            self.forget_layout_of(name);
+        }
+        for rival in self.files.iter_mut().filter(|file| file.role == role && role.is_for_one_file()) {
+            rival.role = FileRole::Unused;
+        }
+        match self.files.iter_mut().find(|file| file.name == name) {
+            Some(file) => file.role = role,
+            None => self.files.push(JobFile { name: name.into(), role }),
+        }
+    }
+
+    /// What was said of one cohort's sheets, header and rows would misread the next.
+    fn forget_layout_of(&mut self, name: &str) {
+        if self.files_for(FileRole::Input) == [name] {
+            self.options.retain(|key, _| !traits_of(key).contains(&Trait::Layout));
+        }
+    }
+
+    /// The value of `lang`: the built-in language, and then the school's files.
+    pub(super) fn languages(&self) -> Vec<&str> {
+        self.language.as_deref().into_iter().chain(self.files_for(FileRole::Lang)).collect()
+    }
+
+    /// The language of the page. A file of messages that is missing is left for the run to report.
+    pub(super) fn wording(&self) -> Result<Language> {
+        let choices = Vec::from_iter(self.languages().into_iter().map(Into::into));
+        Language::new(&choices).or_else(|_| Language::new(&choices[..usize::from(self.language.is_some())]))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn edited(job: &mut Job, edit: Value) -> Result<()> {
+        job.apply(serde_json::from_value(edit).unwrap())
+    }
+
+    #[test]
+    fn no_edit_can_name_a_file_that_was_not_given() {
+        let mut job = Job::default();
+        let paths = json!({"join": "/a.csv", "keep": "../b.csv", "lang": "c.ftl", "config": "d.toml", "sizes": [40]});
+        edited(&mut job, json!({ "options": paths })).unwrap();
+        edited(&mut job, json!({"role": {"file": "/a.csv", "role": "input"}})).unwrap();
+        assert_eq!((json!(job.options), job.files.len()), (json!({"sizes": ["40"]}), 0));
+        assert!(edited(&mut job, json!({"options": {"output": "/a.csv"}})).is_err());
+    }
+
+    #[test]
+    fn the_layout_goes_with_the_cohort() {
+        let mut job = Job::default();
+        job.set_role("a.csv", FileRole::Input);
+        edited(&mut job, json!({"options": {"rows": "2-9", "header_row": 1, "score": "total"}})).unwrap();
+        edited(&mut job, json!({"remove": "a.csv"})).unwrap();
+        assert_eq!(json!(job.options), json!({"score": ["total"]}));
+    }
+}
