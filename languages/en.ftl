@@ -535,6 +535,7 @@ page-letters = Letters to parents
 page-letters-hint = A page for each student, with the reasons
 page-report = Report for staff
 page-report-hint = The rule, the chart, and the students at each line
+page-draft-report = Report on the rule alone
 page-workbook = Workbook
 page-workbook-hint = Your sheet with each student's class. Bring it next term to keep these places.
 page-lists-workbook = Class lists as a workbook

@@ -534,6 +534,7 @@ page-letters = Cartas a las familias
 page-letters-hint = Una página por estudiante, con los motivos
 page-report = Informe para el profesorado
 page-report-hint = La regla, el gráfico y los estudiantes junto a cada línea
+page-draft-report = Informe de la regla sola
 page-workbook = Libro de cálculo
 page-workbook-hint = Su hoja con la clase de cada estudiante. Tráigala el próximo periodo para conservar estas plazas.
 page-lists-workbook = Listas de clase en un libro

@@ -501,6 +501,7 @@ page-letters = 致家长的信
 page-letters-hint = 每名学生一页，附分班原因
 page-report = 教师用报告
 page-report-hint = 规则、图表和各分数线附近的学生
+page-draft-report = 仅按规则的报告
 page-workbook = 工作簿
 page-workbook-hint = 原表格加上每名学生的班级。下学期导入它即可保留这些分班。
 page-lists-workbook = 班级名单工作簿

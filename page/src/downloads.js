@@ -13,6 +13,7 @@ const DOWNLOADS = [
   ["lists.html", "page-lists", "page-lists-hint"],
   ["letters.html", "page-letters", "page-letters-hint"],
   ["report.html", "page-report", "page-report-hint"],
+  ["before-moves.html", "page-draft-report", "page-before-moves"],
   ["placement.xlsx", "page-workbook", "page-workbook-hint"],
   ["placement.csv", "page-workbook", "page-workbook-hint"],
   ["lists.xlsx", "page-lists-workbook", "page-lists-workbook-hint"],

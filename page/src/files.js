@@ -63,6 +63,11 @@ export function Files() {
   );
 }
 
+/** The job's files, with the cohort's first. */
+export function filesInOrder() {
+  return store.state.job.files.toSorted((a, b) => Number(b.role === "input") - Number(a.role === "input"));
+}
+
 function fileTable() {
   const { job } = store.state;
   const startOver = () => edit(() => ["start_over"]);
@@ -75,7 +80,7 @@ function fileTable() {
         null,
         h("tr", null, h("th", null, say("page-file")), h("th", null, say("page-file-role")), h("td", null)),
       ),
-      h("tbody", null, job.files.map(fileRow)),
+      h("tbody", null, filesInOrder().map(fileRow)),
     ),
     !job.files.some((file) => file.role === "input") && h("p", { class: "wanted" }, say("page-no-cohort")),
     h("p", null, button(say("page-start-over"), startOver, { class: "link" })),
@@ -83,18 +88,17 @@ function fileTable() {
 }
 
 /** @param {Job["files"][number]} file */
-function fileRow({ name, role }) {
+function fileRow({ name, role, is_awaited }) {
   /** @type {FileRole[]} */
   let roles = ["input", "join", "keep", "sizes_from", "unused"];
   if (/\.json$/i.test(name)) roles = ["cutoffs_from", "unused"];
   if (/\.ftl$/i.test(name)) roles = ["lang", "unused"];
   const choices = roles.map((role) => /** @type {[string, string]} */ ([role, say(ROLES[role])]));
   const setRole = (/** @type {string} */ role) => edit(() => [{ role: { file: name, role } }]);
-  const isAwaited = store.state.awaited.includes(name);
   return h(
     "tr",
     { key: name },
-    h("th", { scope: "row" }, h("bdi", null, name), isAwaited && h("p", { class: "wanted" }, say("page-awaited"))),
+    h("th", { scope: "row" }, h("bdi", null, name), is_awaited && h("p", { class: "wanted" }, say("page-awaited"))),
     h("td", null, select(role, choices, setRole, { "aria-label": say("page-role-of", { name }) })),
     h(
       "td",
@@ -106,8 +110,9 @@ function fileRow({ name, role }) {
 
 /** What a later step shows in place of its own view, if the files are not all there. */
 export function filesWanted() {
-  const { job, awaited } = store.state;
-  if (awaited.length === 0 && job.files.some((file) => file.role === "input")) return null;
+  const { job, is_ready } = store.state;
+  if (is_ready) return null;
+  const awaited = job.files.filter((file) => file.is_awaited).map((file) => file.name);
   const text = awaited.length > 0 ? say("page-bring-awaited", { names: awaited.join(", ") }) : say("page-no-cohort");
   const toFiles = button(say("page-tab-files"), () => look({ tab: "files" }), { class: "primary" });
   return h("div", { class: "empty" }, h("p", null, text), toFiles);

@@ -1,6 +1,7 @@
 // The second step: each file as it stands, with what was made of every row and column.
 
 import { Loaded, button, changeList, checkbox, choiceOption, fold, hint, select, textOption } from "./controls.js";
+import { filesInOrder } from "./files.js";
 import { drawProblem } from "./problems.js";
 import { withScores } from "./rule-score.js";
 import { act, columnsFor, look, post, setOptions, store, valuesOf, withQuery } from "./store.js";
@@ -23,10 +24,9 @@ export const LAYOUT_OPTIONS = ["header_row", "rows", "decimal", "delimiter", "en
 /** @typedef {{ file: string, isCohort: boolean, names: (string | null)[], window: SheetWindow }} Shown */
 
 export function Sheet() {
-  const files = store.state.job.files.filter(({ name }) => !/\.(json|ftl)$/i.test(name));
+  const files = filesInOrder().filter(({ name, is_awaited }) => !is_awaited && !/\.(json|ftl)$/i.test(name));
   const { table } = store.view;
-  const { name: file, role } =
-    files.find(({ name }) => name === table.file) ?? files.find(({ role }) => role === "input") ?? files[0];
+  const { name: file, role } = files.find(({ name }) => name === table.file) ?? files[0];
   const fileButton = (/** @type {{ name: string }} */ { name }) =>
     button(h("bdi", null, name), () => look({ table: { file: name } }), { "aria-pressed": name === file });
   const draw = (/** @type {string} */ text) => {

@@ -17,7 +17,7 @@ interface Move {
 }
 
 interface Job {
-  files: { name: string; role: FileRole }[];
+  files: { name: string; role: FileRole; is_awaited: boolean }[];
   options: Options;
   language: string | null;
   sets_bad_rows_aside: boolean;
@@ -59,8 +59,8 @@ interface Problem {
 interface State {
   job: Job;
   can_undo: boolean;
-  /** The files that a rule has named, and that are still to be brought. */
-  awaited: string[];
+  /** Whether the job has a cohort, and every file that it needs. */
+  is_ready: boolean;
   /** The file and sheet of each table that was read. */
   read: [string, string | null][];
   columns: string[];

@@ -30,6 +30,8 @@ pub(crate) use join::is_name_heading;
 pub(crate) use join::kept::{lacks_column, placed_twice};
 pub(crate) use observer::Observer;
 pub(crate) use open::open;
+#[cfg(feature = "cli")]
+pub(crate) use plan::DEFAULT_PREFIX;
 pub(crate) use plan::{Plan, no_students};
 pub(crate) use read::read;
 pub(crate) use reading::Reading;

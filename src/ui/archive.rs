@@ -7,7 +7,7 @@ use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
 use super::job::{FileRole, Job};
-use super::upload::{Incoming, MAX_BYTES, safe_names, too_large};
+use super::upload::{Incoming, MAX_BYTES, too_large};
 use super::{moves, rule};
 use crate::error::{Code, Error, Result};
 use crate::io::entries;
@@ -96,11 +96,11 @@ pub(super) fn open(name: &str, bytes: &[u8], incoming: &mut Incoming) -> Result<
             job.set_options([("output_encoding".into(), option("output_encoding"))].into_iter().collect())?;
         }
     }
-    for file in &job.files {
-        debug_assert_eq!(safe_names(&[&file.name]), [file.name.as_str()]);
+    for file in &mut job.files {
         let lacking = || Error::damaged(name, "archive", format!("it lacks {}", file.name));
         incoming.check(&file.name, &reader.read(&file.name)?.ok_or_else(lacking)?, |_| Ok(()))?;
         incoming.accept(&file.name);
+        file.is_awaited = false;
     }
     Ok(job)
 }

@@ -42,7 +42,13 @@ fn outputs(run: &Run) -> impl Iterator<Item = (&'static str, &'static str)> {
 pub(super) fn offered(run: &Run) -> Vec<&'static str> {
     let has_rejects = run.result.as_ref().is_some_and(|(_, summary)| summary.rows.rejected > 0);
     let rejects = rule::REJECTS.rsplit('/').next().filter(|_| has_rejects);
-    outputs(run).map(|(_, name)| name).chain(rejects).chain(run.result.is_some().then_some(ARCHIVE)).collect()
+    let draft = run.amended.is_some().then_some(rule::DRAFT_REPORT);
+    outputs(run)
+        .map(|(_, name)| name)
+        .chain(draft)
+        .chain(rejects)
+        .chain(run.result.is_some().then_some(ARCHIVE))
+        .collect()
 }
 
 /// Where a rule file writes a download. That of the rosters is a folder.
@@ -54,6 +60,9 @@ fn path_of(name: &str) -> String {
 pub(super) fn make(name: &str, job: &Job, run: &Run, options: &Options) -> Result<Option<Vec<u8>>> {
     if !offered(run).contains(&name) {
         return Ok(None);
+    }
+    if name == rule::DRAFT_REPORT {
+        return super::read(name).map(Some);
     }
     let is_wanted = |output: &str| output == name || (name == ARCHIVE && output != LISTS_WORKBOOK);
     let wanted = outputs(run).filter(|(_, output)| is_wanted(output));

@@ -22,11 +22,13 @@ pub(super) struct Job {
     pub others_may_move: bool,
 }
 
-/// A file in the private folder. One that only a rule file has named is not there yet.
+/// A file in the private folder.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(super) struct JobFile {
     pub name: String,
     pub role: FileRole,
+    /// Whether only a rule file has named it. A file of that name in the folder is then one that was removed.
+    pub is_awaited: bool,
 }
 
 /// What a file is for. In JSON each is the key that names such a file in a rule file.
@@ -77,8 +79,7 @@ impl Job {
     pub(super) fn apply(&mut self, edit: Edit) -> Result<()> {
         match edit {
             Edit::Options(options) => self.set_options(options)?,
-            Edit::Role { file, role } if self.role_of(&file).is_some() => self.set_role(&file, role),
-            Edit::Role { .. } => {}
+            Edit::Role { file, role } => self.set_role(&file, role),
             Edit::Remove(name) => {
                 self.forget_layout_of(&name);
                 self.files.retain(|file| file.name != name);
@@ -105,25 +106,40 @@ impl Job {
         Ok(())
     }
 
-    pub(super) fn role_of(&self, name: &str) -> Option<FileRole> {
-        self.files.iter().find(|file| file.name == name).map(|file| file.role)
+    pub(super) fn file(&self, name: &str) -> Option<&JobFile> {
+        self.files.iter().find(|file| file.name == name)
+    }
+
+    /// Whether it has a cohort, and every file that it needs.
+    pub(super) fn is_ready(&self) -> bool {
+        let is_lacking = |file: &JobFile| file.is_awaited && file.role != FileRole::Unused;
+        !self.files_for(FileRole::Input).is_empty() && !self.files.iter().any(is_lacking)
     }
 
     pub(super) fn files_for(&self, role: FileRole) -> Vec<&str> {
         self.files.iter().filter(|file| file.role == role).map(|file| file.name.as_str()).collect()
     }
 
-    /// Adds the file if it is new.
-    pub(super) fn set_role(&mut self, name: &str, role: FileRole) {
+    /// Adds a file, or puts it in the place of the one that has its name.
+    pub(super) fn put_file(&mut self, file: JobFile) {
+        let JobFile { name, role, .. } = file.clone();
+        match self.files.iter_mut().find(|earlier| earlier.name == name) {
+            Some(earlier) => *earlier = file,
+            None => self.files.push(file),
+        }
+        self.set_role(&name, role);
+    }
+
+    fn set_role(&mut self, name: &str, role: FileRole) {
         if role != FileRole::Input {
             self.forget_layout_of(name);
         }
-        for rival in self.files.iter_mut().filter(|file| file.role == role && role.is_for_one_file()) {
-            rival.role = FileRole::Unused;
-        }
-        match self.files.iter_mut().find(|file| file.name == name) {
-            Some(file) => file.role = role,
-            None => self.files.push(JobFile { name: name.into(), role }),
+        for file in &mut self.files {
+            if file.name == name {
+                file.role = role;
+            } else if file.role == role && role.is_for_one_file() {
+                file.role = FileRole::Unused;
+            }
         }
     }
 
@@ -139,10 +155,10 @@ impl Job {
         self.language.as_deref().into_iter().chain(self.files_for(FileRole::Lang)).collect()
     }
 
-    /// The language of the page. A file of messages that is missing is left for the run to report.
+    /// The language of the page.
     pub(super) fn wording(&self) -> Result<Language> {
-        let choices = Vec::from_iter(self.languages().into_iter().map(Into::into));
-        Language::new(&choices).or_else(|_| Language::new(&choices[..usize::from(self.language.is_some())]))
+        let given = self.languages().into_iter().filter(|name| self.file(name).is_none_or(|file| !file.is_awaited));
+        Language::new(&Vec::from_iter(given.map(Into::into))).or_else(|_| Language::new(&[]))
     }
 }
 
@@ -169,7 +185,7 @@ mod tests {
     #[test]
     fn the_layout_goes_with_the_cohort() {
         let mut job = Job::default();
-        job.set_role("a.csv", FileRole::Input);
+        job.put_file(JobFile { name: "a.csv".into(), role: FileRole::Input, is_awaited: false });
         edited(&mut job, json!({"options": {"rows": "2-9", "header_row": 1, "score": "total"}})).unwrap();
         edited(&mut job, json!({"remove": "a.csv"})).unwrap();
         assert_eq!(json!(job.options), json!({"score": ["total"]}));

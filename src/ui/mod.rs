@@ -38,9 +38,8 @@ pub(crate) fn serve(files: &[PathBuf], opens_browser: bool, announce: impl FnOnc
     let folder = PrivateFolder::new().map_err(Error::in_temporary_file)?;
     let mut session = Session::default();
     folder.enter()?;
-    for (name, bytes) in uploads {
-        session.add_file(&name, &bytes)?;
-    }
+    session.add_files(&uploads)?;
+    drop(uploads);
     let server = runtime.block_on(Server::bind(session, stop)).map_err(cannot_serve)?;
     announce(&server.address())?;
     if opens_browser {

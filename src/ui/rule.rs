@@ -7,7 +7,7 @@ use std::path::Path;
 
 use serde_json::{Map, Value, json};
 
-use super::job::{FileRole, Job};
+use super::job::{FileRole, Job, JobFile};
 use super::{moves, upload};
 use crate::error::{Error, Result};
 use crate::options::language::{Language, is_file};
@@ -112,8 +112,9 @@ pub(super) fn take(config: &Config, job: &mut Job) -> Result<()> {
         }
         // The order of files can bear on the result, and the rule's is the one that counts.
         for name in upload::safe_names(&paths) {
+            let is_awaited = job.file(&name).is_none_or(|file| file.is_awaited);
             job.files.retain(|file| file.name != name);
-            job.set_role(&name, role);
+            job.put_file(JobFile { name, role, is_awaited });
         }
     }
     job.sets_bad_rows_aside = config.output("rejects").is_some();

@@ -1,7 +1,7 @@
 //! Running a job: its draft, and then the rule that has its moves.
 
 use super::findings::{Findings, Recorder};
-use super::job::{FileRole, Job};
+use super::job::Job;
 use super::moves;
 use super::problems::Problem;
 use super::rule::{self, Rule};
@@ -30,7 +30,7 @@ impl Run {
     /// `options` says how to report progress.
     pub(super) fn of(job: &Job, options: &Options) -> Self {
         let mut run = Self::default();
-        if job.files_for(FileRole::Input).is_empty() || job.files.iter().any(super::upload::is_awaited) {
+        if !job.is_ready() {
             return run;
         }
         if let Err(error) = run.fill(job, options) {

@@ -17,7 +17,6 @@ use serde::Deserialize;
 use serde_json::json;
 use tokio::net::TcpListener;
 
-use super::job::Edit;
 use super::problems::Problem;
 use super::session::Session;
 use super::{assets, upload};
@@ -86,7 +85,7 @@ impl Server {
             .route("/language", post(set_language))
             .route("/undo", post(undo))
             .route("/file", post(add_file))
-            .route("/sample", post(|app| answer(app, add_sample)))
+            .route("/sample", post(|app| answer(app, |session| session.add_files(assets::SAMPLE))))
             .route("/quit", post(|State(app): App| async move { _ = app.stop.send(()) }));
         let root = format!("/{}/", self.shared.secret);
         let router = Router::new()
@@ -181,10 +180,5 @@ async fn undo(app: App) -> Response {
 }
 
 async fn add_file(app: App, Query(Of { of }): Query<Of>, bytes: Bytes) -> Response {
-    answer(app, move |session| session.add_file(&of, &bytes)).await
-}
-
-fn add_sample(session: &mut Session) -> Result<()> {
-    session.edit(vec![Edit::StartOver])?;
-    assets::SAMPLE.iter().try_for_each(|(name, bytes)| session.add_file(name, bytes))
+    answer(app, move |session| session.add_files(&[(of, bytes)])).await
 }

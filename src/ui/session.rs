@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::board::{self, Board};
-use super::job::{Edit, FileRole, Job};
+use super::job::{Edit, Job};
 use super::run::Run;
 use super::sheets::{self, Sheets, Window};
 use super::{downloads, upload};
@@ -79,11 +79,15 @@ impl Session {
         }
     }
 
-    pub(super) fn add_file(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
+    /// Adds the `files`, each a name and its bytes, as one step.
+    pub(super) fn add_files(&mut self, files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Result<()> {
         // On Windows, a file that is open can't be replaced.
         self.opened.clear();
         let mut job = self.job.clone();
-        let has_replaced = upload::add(&mut job, name, bytes)?;
+        let mut has_replaced = false;
+        for (name, bytes) in files {
+            has_replaced |= upload::add(&mut job, name.as_ref(), bytes.as_ref())?;
+        }
         job.language = job.language.or(self.job.language.clone());
         self.set_job(job);
         self.run = None;
@@ -111,13 +115,12 @@ impl Session {
         let language = job.wording()?;
         let languages =
             language::codes().map(|code| Ok((code, Language::new(&[code.into()])?.text("page-language-name"))));
-        let awaited = Vec::from_iter(job.files.iter().filter(|file| upload::is_awaited(file)).map(|file| &file.name));
         let mut read = Vec::from_iter(run.draft.tables.keys());
         read.sort();
         Ok(json!({
             "job": job,
             "can_undo": can_undo,
-            "awaited": awaited,
+            "is_ready": job.is_ready(),
             "read": read,
             "columns": run.draft.columns,
             "chosen": run.draft.chosen,
@@ -136,7 +139,7 @@ impl Session {
     pub(super) fn sheet(&mut self, request: &sheets::Request) -> Result<(Vec<Option<String>>, Window)> {
         self.job_and_run();
         let (name, tables) = (&request.file, self.run.as_ref().map(|run| &run.draft.tables));
-        if self.job.role_of(name).is_none_or(|role| [FileRole::Lang, FileRole::CutoffsFrom].contains(&role)) {
+        if self.job.file(name).is_none_or(|file| file.is_awaited) {
             return Err(Error::new(Code::BadInputs, "no such table has been given").in_file(name));
         }
         let table_of = |sheet: &Option<String>| tables?.get(&(name.clone(), sheet.clone()));

@@ -1,5 +1,6 @@
 //! Taking a file that a person gives: a safe name for it, a check that it can be read, and a guess at what it is for.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -12,7 +13,7 @@ use crate::io::{STANDARD_STREAM, file_names};
 use crate::options::Config;
 use crate::options::language::Language;
 use crate::output::Added;
-use crate::pipeline::is_name_heading;
+use crate::pipeline::{DEFAULT_PREFIX, is_name_heading};
 use crate::summary::Summary;
 use crate::text::fold_name;
 
@@ -65,11 +66,6 @@ pub(super) fn safe_names(paths: &[impl AsRef<str>]) -> Vec<String> {
 
 fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
-/// Whether a rule file has named it, and it has yet to be given.
-pub(super) fn is_awaited(file: &JobFile) -> bool {
-    file.role != FileRole::Unused && !Path::new(&file.name).is_file()
 }
 
 /// Files that have been written for checking, and are not yet in use.
@@ -125,19 +121,21 @@ pub(super) fn add(job: &mut Job, name: &str, bytes: &[u8]) -> Result<bool> {
         "json" => incoming.check(name, bytes, |path| Summary::read(path)).map(|_| FileRole::CutoffsFrom)?,
         _ => {
             let columns = incoming.check(name, bytes, columns_of)?;
-            let role =
-                job.role_of(name).filter(|&role| role != FileRole::Unused).unwrap_or_else(|| role_for(job, &columns));
-            if role == FileRole::Input && job.files_for(role).is_empty() {
+            let cohort = job.files.iter().find(|file| file.role == FileRole::Input && !file.is_awaited);
+            let known = job.file(name).map(|file| file.role).filter(|&role| role != FileRole::Unused);
+            let role = known.unwrap_or_else(|| role_for(&columns, cohort));
+            if role == FileRole::Input && cohort.is_none() {
                 choose_names(job, &columns);
             }
             role
         }
     };
-    job.set_role(name, role);
+    let was_given = job.file(name).is_some_and(|file| !file.is_awaited);
+    job.put_file(JobFile { name: name.clone(), role, is_awaited: false });
     incoming.accept(name);
     let has_replaced = incoming.finish()?;
     // The lines of another version of the file would leave students out.
-    if has_replaced && role == FileRole::Input {
+    if has_replaced && was_given && role == FileRole::Input {
         job.options.remove("rows");
     }
     Ok(has_replaced)
@@ -153,12 +151,14 @@ fn columns_of(path: &Path) -> Result<Vec<String>> {
     }
 }
 
-fn role_for(job: &Job, columns: &[String]) -> FileRole {
-    let folded = |names: &[String]| std::collections::BTreeSet::from_iter(names.iter().map(|name| fold_name(name)));
-    let Some(&cohort) = job.files_for(FileRole::Input).first() else { return FileRole::Input };
-    if folded(columns).contains(&fold_name(&Added::Class.name("placement_"))) {
+/// What a table with these `columns` is likely to be, beside the first file of the `cohort`.
+fn role_for(columns: &[String], cohort: Option<&JobFile>) -> FileRole {
+    let folded = |names: &[String]| BTreeSet::from_iter(names.iter().map(|name| fold_name(name)));
+    let is_like =
+        |file: &JobFile| columns_of(Path::new(&file.name)).is_ok_and(|first| folded(&first) == folded(columns));
+    if folded(columns).contains(&fold_name(&Added::Class.name(DEFAULT_PREFIX))) {
         FileRole::Keep
-    } else if columns_of(Path::new(cohort)).is_ok_and(|first| folded(&first) == folded(columns)) {
+    } else if cohort.is_none_or(is_like) {
         FileRole::Input
     } else {
         FileRole::Join

@@ -185,6 +185,16 @@ mod tests {
     }
 
     #[test]
+    fn every_message_that_the_page_names_exists() {
+        let code = sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("page/src"));
+        let named =
+            Vec::from_iter(code.split('"').filter(|text| text.starts_with("page-") || text.starts_with("label-")));
+        let known = outline(BUILT_IN[0].1);
+        assert!(named.len() > 100);
+        assert_eq!(Vec::from_iter(named.into_iter().filter(|id| !known.contains_key(*id))), [""; 0]);
+    }
+
+    #[test]
     fn every_message_is_used() {
         let code = ["src", "templates", "page/src"]
             .map(|name| sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join(name)))

@@ -24,7 +24,7 @@ use crate::rows::words;
 use crate::summary::Key;
 use crate::text::{fold, fold_name, quoted};
 
-pub(super) const DEFAULT_PREFIX: &str = "placement_";
+pub(crate) const DEFAULT_PREFIX: &str = "placement_";
 /// More threads than this only wait for each other, and each holds a batch in memory.
 const MAX_THREADS: usize = 64;
 
