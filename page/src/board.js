@@ -2,7 +2,7 @@
 
 import { Loaded, Text, button, checkbox, hint, removeButton, select } from "./controls.js";
 import { drawProblem } from "./problems.js";
-import { edit, look, store, withQuery } from "./store.js";
+import { edit, look, setOptions, store, withQuery } from "./store.js";
 import { Student, move, undoMove } from "./student.js";
 import { Component, h } from "./vendor/preact.js";
 import { count, say } from "./words.js";
@@ -42,7 +42,7 @@ export class Classes extends Component {
 function toolbar() {
   const onCommit = (/** @type {string} */ search) => look({ search });
   const label = say("page-find");
-  const hasId = store.state.chosen.id.length > 0;
+  const { id, name } = store.state.chosen;
   return h(
     "div",
     { class: "bar" },
@@ -54,7 +54,8 @@ function toolbar() {
       "aria-label": label,
       placeholder: label,
     }),
-    store.state.rows && hint(say(hasId ? "page-board-lead" : "page-board-needs-id")),
+    store.state.rows && hint(say(id.length > 0 ? "page-board-lead" : "page-board-needs-id")),
+    id.length === 0 && name.length > 0 && button(say("page-names-as-ids"), () => setOptions({ id: name, name: null })),
   );
 }
 

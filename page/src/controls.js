@@ -2,7 +2,7 @@
 
 import { Refusal, request, setOptions, store, valuesOf, whileBusy } from "./store.js";
 import { Component, h } from "./vendor/preact.js";
-import { say } from "./words.js";
+import { columnTitle, say } from "./words.js";
 
 /** A pause in typing of this length counts as the end of it. */
 const PAUSE_MS = 700;
@@ -112,7 +112,7 @@ export function removeButton(name, onClick) {
  * @param {Record<string, unknown>} [attributes]
  */
 export function select(value, choices, onChange, attributes = {}) {
-  const pairs = choices.map((choice) => (typeof choice === "string" ? [choice, choice] : choice));
+  const pairs = choices.map((choice) => (typeof choice === "string" ? [choice, columnTitle(choice)] : choice));
   // A rule file may name a column that the files lack.
   if (!pairs.some(([known]) => known === value)) pairs.push([value, value]);
   return h(
@@ -191,7 +191,7 @@ export function changeList(option, change) {
  * @param {string} option
  * @param {(value: string, index: number) => string} [describe]
  */
-export function chips(option, describe = (value) => value) {
+export function chips(option, describe = columnTitle) {
   const chip = (/** @type {string} */ value, /** @type {number} */ index) => {
     const remove = () => changeList(option, (values) => values.filter((other) => other !== value));
     return h("li", null, h("bdi", null, describe(value, index)), removeButton(describe(value, index), remove));
@@ -223,7 +223,7 @@ export function inlineForm(label, controls, onSubmit) {
  * @param {(string | [string, string])[]} choices
  */
 export function formSelect(name, label, choices) {
-  const pairs = choices.map((choice) => (typeof choice === "string" ? [choice, choice] : choice));
+  const pairs = choices.map((choice) => (typeof choice === "string" ? [choice, columnTitle(choice)] : choice));
   const options = pairs.map(([value, words]) => h("option", { value }, words));
   return h("select", { name, "aria-label": label, required: true }, options);
 }

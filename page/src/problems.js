@@ -3,12 +3,15 @@
 import { button, formColumn, formText, inlineForm } from "./controls.js";
 import { edit, look, setOptions, store, valuesOf } from "./store.js";
 import { h } from "./vendor/preact.js";
-import { say } from "./words.js";
+import { columnTitle, say } from "./words.js";
 
 /** The kinds of value that a remedy may ask for, and that only a file can give. */
 const PATH_KINDS = ["FILE", "DIR", "TABLE", "SUMMARY"];
 /** With these, a remedy that asks for an ID column means a further one. */
 const ID_REPEATS = ["duplicate_id", "shared_id"];
+
+/** @type {Record<string, string>} The usual first errors are only questions, by the option that answers them. */
+const QUESTIONS = { score: "page-which-score", id: "page-which-id", sheet: "page-which-sheet" };
 
 export function Problems() {
   const { refusals, state } = store;
@@ -23,7 +26,29 @@ export function notes() {
 }
 
 /** @param {Problem} problem */
+function asQuestion(problem) {
+  const isOpenChoice = ["missing_column", "ambiguous_column", "bad_sheet"].includes(problem.code);
+  const remediesFor = (/** @type {string} */ option) =>
+    problem.remedies.filter((remedy) => option in { ...remedy.options, ...remedy.asks });
+  const option = Object.keys(QUESTIONS).find((option) => remediesFor(option).includes(problem.remedies[0]));
+  if (!isOpenChoice || !option || option in store.state.job.options) return null;
+  const all = remediesFor("all_sheets")[0]?.options;
+  return h(
+    "div",
+    { class: "problem question" },
+    h("strong", null, say(QUESTIONS[option])),
+    remediesFor(option).map((remedy) => control(remedy, problem, true)),
+    all && button(say("page-all-sheets"), () => setOptions(all)),
+  );
+}
+
+/** @param {Problem} problem */
 export function drawProblem(problem) {
+  return asQuestion(problem) ?? asStatement(problem);
+}
+
+/** @param {Problem} problem */
+function asStatement(problem) {
   const { level, message, cells, remedies } = problem;
   const heading = { error: "page-error", warning: "page-warning", info: "page-note" }[level ?? "error"];
   const inFiles = cells.filter((cell) => store.state.job.files.some((file) => file.name === cell.file));
@@ -51,7 +76,7 @@ export function drawProblem(problem) {
             "li",
             null,
             h("span", { class: "advice", lang: "en", dir: "ltr" }, text),
-            alike.map((remedy) => control(remedy, problem)),
+            alike.map((remedy) => control(remedy, problem, alike.length > 1)),
           ),
         ),
       ),
@@ -68,8 +93,9 @@ function showButton({ file, sheet, line }) {
  * The button or the small form that applies a remedy, if the page can.
  * @param {Remedy} remedy
  * @param {Problem} problem
+ * @param {boolean} isChoice Whether its button needs its value, to tell it from others.
  */
-function control({ options = {}, asks = {} }, problem) {
+function control({ options = {}, asks = {} }, problem, isChoice) {
   const [option, kind] = Object.entries(asks)[0] ?? [];
   if (option === "rejects") return button(say("page-apply"), () => edit(() => [{ set_bad_rows_aside: true }]));
   if (store.refusals.includes(problem) || PATH_KINDS.includes(kind)) return null;
@@ -83,7 +109,9 @@ function control({ options = {}, asks = {} }, problem) {
   }
   const values = Object.values(options);
   if (values.length === 0) return null;
-  const [only] = values;
-  const label = values.length === 1 && typeof only !== "boolean" ? [only].flat().join(", ") : say("page-apply");
+  // Remedies that also move the header differ in their score.
+  const shown = values.length === 1 ? values[0] : options.score;
+  const label =
+    isChoice && shown && shown !== true ? [shown].flat().map(String).map(columnTitle).join(", ") : say("page-apply");
   return button(label, () => setOptions(options), { class: "value" });
 }

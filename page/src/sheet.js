@@ -6,7 +6,7 @@ import { drawProblem } from "./problems.js";
 import { withScores } from "./rule-score.js";
 import { act, columnsFor, look, post, setOptions, store, valuesOf, withQuery } from "./store.js";
 import { Fragment, h } from "./vendor/preact.js";
-import { count, say } from "./words.js";
+import { columnTitle, count, say } from "./words.js";
 
 /** @type {Record<Judgement, string>} */
 const JUDGEMENTS = {
@@ -19,6 +19,7 @@ const JUDGEMENTS = {
   bad: "page-row-bad",
 };
 const COLUMN_ROLES = /** @type {const} */ (["id", "name", "score"]);
+const ROLE_NAMES = { id: "page-column-id", name: "page-column-name", score: "label-score" };
 export const LAYOUT_OPTIONS = ["header_row", "rows", "decimal", "delimiter", "encoding", "pivot"];
 
 /** @typedef {{ file: string, isCohort: boolean, names: (string | null)[], window: SheetWindow }} Shown */
@@ -41,10 +42,27 @@ export function Sheet() {
       "div",
       { class: "bar" },
       h("div", { class: "switcher" }, files.map(fileButton)),
-      h("p", { class: "hint grow" }, say("page-sheet-lead")),
+      chosenColumns(),
       role === "input" && layoutOptions(),
     ),
     h(Loaded, { key: file, url: withQuery("sheet", { ...table, file }), draw, fail: drawProblem }),
+  );
+}
+
+/** The chosen columns may be far to the right, or in another file. */
+function chosenColumns() {
+  const describe = (/** @type {typeof COLUMN_ROLES[number]} */ role) =>
+    h(
+      "li",
+      null,
+      say(ROLE_NAMES[role]),
+      h("b", null, columnsFor(store.state, role).map(columnTitle).join(" + ") || "–"),
+    );
+  return h(
+    "div",
+    { class: "grow" },
+    h("ul", { class: "tally" }, COLUMN_ROLES.map(describe)),
+    hint(say("page-sheet-lead")),
   );
 }
 
@@ -129,24 +147,18 @@ function sheetBar({ file, isCohort, names, window }) {
 function columnHeading(column, field) {
   if (!column) return h("th", null, h("span", { class: "name" }, `@${field + 1}`));
   const role = COLUMN_ROLES.find((role) => columnsFor(store.state, role).includes(column));
-  /** @type {[string, string][]} */
-  const choices = [
-    ["", "–"],
-    ["id", say("page-column-id")],
-    ["name", say("page-column-name")],
-    ["score", say("label-score")],
-  ];
+  const roles = COLUMN_ROLES.map((role) => /** @type {[string, string]} */ ([role, say(ROLE_NAMES[role])]));
   const label = { "aria-label": say("page-use-of", { column }) };
   const chooser = select(
     role ?? "",
-    choices,
+    [["", "–"], ...roles],
     (chosen) => setOptions((state) => giveRole(state, column, chosen)),
     label,
   );
   return h(
     "th",
     { class: role && "chosen" },
-    h("span", { class: "name", dir: "auto", title: column }, column),
+    h("span", { class: "name", dir: "auto", title: column }, columnTitle(column)),
     store.state.columns.includes(column) && chooser,
   );
 }

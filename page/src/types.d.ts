@@ -64,6 +64,8 @@ interface State {
   /** The file and sheet of each table that was read. */
   read: [string, string | null][];
   columns: string[];
+  /** The heading of each column that is named by its position, as in `@3`. */
+  headings: Record<string, string>;
   chosen: { id: string[]; name: string[]; score: string[] };
   classes: string[] | null;
   problems: Problem[];

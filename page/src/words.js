@@ -17,3 +17,12 @@ export function say(id, values = {}) {
 export function count(number) {
   return number.toLocaleString(store.state.language.tag);
 }
+
+/**
+ * A column as people know it. Any other text stays as it is.
+ * @param {string} name
+ */
+export function columnTitle(name) {
+  const { headings } = store.state;
+  return Object.hasOwn(headings, name) ? `${headings[name]} (${name})` : name;
+}

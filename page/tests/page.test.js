@@ -202,7 +202,7 @@ test("the grid shows a run that stops, points at the cell, and a remedy mends it
   assert.match(await row(app, 1).innerText(), /Year 7 marks/);
   assert.equal(await row(app, 3).getAttribute("class"), "header");
   await app.checkLooks();
-  await app.click("sick");
+  await app.click("Apply");
   assert.equal(await app.text("footer [role=status]"), "Placed: 5 · Unplaced: 1");
   assert.equal(await row(app, 6).locator(".why").innerText(), "absent");
 });
@@ -233,7 +233,7 @@ test("a person corrects what a row is", async (context) => {
 test("a workbook's sheets are shown before one is chosen", async (context) => {
   const app = await open(context);
   await app.bring(path.join(YEAR7, "maths.xlsx"));
-  assert.match(await app.text(".problem.error"), /several sheets hold a table/);
+  assert.match(await app.text(".problem.question"), /Which sheet has the students/);
   await app.step("Sheet");
   await app.click("7B", app.page.locator(".switcher.small"));
   assert.match(await row(app, 1).innerText(), /form 7B/);

@@ -26,6 +26,8 @@ pub(super) struct Findings {
     pub tables: HashMap<(String, Option<String>), Table>,
     /// The cohort's columns with the joined ones, as an option would name them.
     pub columns: Vec<String>,
+    /// The heading of each column that has one, but must be named by its position.
+    pub headings: BTreeMap<String, String>,
     pub chosen: Chosen,
     pub classes: Option<Classes>,
     pub students: Vec<Student>,
@@ -123,6 +125,8 @@ impl Observer for Recorder {
             let score = names(&Vec::from_iter(roles.score_columns()));
             findings.chosen = Chosen { id: names(&roles.id), name: names(&roles.student_name), score };
             findings.rename_joined_columns(cohort, &columns);
+            let headings = columns.iter().cloned().zip(cohort.names.iter().cloned());
+            findings.headings = headings.filter(|(name, heading)| name != heading && !heading.is_empty()).collect();
             findings.columns = columns;
             findings.classes = Some(plan.classes.clone());
         }

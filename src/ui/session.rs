@@ -123,6 +123,7 @@ impl Session {
             "is_ready": job.is_ready(),
             "read": read,
             "columns": run.draft.columns,
+            "headings": run.draft.headings,
             "chosen": run.draft.chosen,
             "classes": run.draft.classes.as_deref(),
             "problems": run.problems,

@@ -20,6 +20,7 @@ use crate::text::{fold_name, joined, quoted, trim_bytes};
 
 /// The headings of a person's name or a part of it, with `|` between them.
 const NAME_HEADINGS: &str = "name|full name|first name|given name|forename|last name|family name|surname|student|pupil|\
+    name of student|name of the student|name of candidate|name of the candidate|nombre del alumno|nombre completo|\
     nom|prénom|nombre|nombres|apellido|apellidos|nome|vorname|nachname|nama|họ tên|họ và tên|фио|фамилия|имя|姓名|氏名|名前|\
     이름|성명|ชื่อ|นามสกุล|ชื่อสกุล|ชื่อนามสกุล|الاسم";
 /// Words that may come before such a heading.
