@@ -19,21 +19,21 @@ jobs:
   tag:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
       - run: .ci/release tag "$GITHUB_REF_NAME"
 
-  # In Debian 12, whose glibc is older than the runner's, so the builds run on more systems.
+  # In Debian, which .ci/windows needs.
   linux:
     needs: tag
     runs-on: ubuntu-24.04
     container: rust:1.95.0-bookworm
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
       - run: apt-get update && apt-get install -y --no-install-recommends python3-venv
       - run: .ci/release binary
       - run: .ci/release wheel
       - run: .ci/windows
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: linux
           path: dist/
@@ -46,15 +46,15 @@ jobs:
         os: [macos-15, macos-15-intel, windows-2025]
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.12"
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --no-self-update
       - run: .ci/release binary
         if: runner.os == 'macOS'
       - run: .ci/release wheel
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.os }}
           path: dist/
@@ -66,8 +66,8 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/download-artifact@v5
+      - uses: actions/checkout@v7
+      - uses: actions/download-artifact@v8
         with:
           path: dist
           merge-multiple: true
