@@ -70,17 +70,18 @@ memory. It takes a few tens of MiB, plus 8 bytes a student to check IDs (on disk
 distinct score; --roster-order rank sorts on disk. Lists, letters, and rosters in the order of name
 or draw are held in memory.";
 
-const SPLIT_MORE: &str = "\
-Example:
-  cutline split results.xlsx --sizes 40 -o placed.xlsx --report report.html
+/// clap's own layout, with `before_help` in place of `about`, which the list of commands shows and so has no example.
+const EXAMPLE_FIRST: &str = "{before-help}{usage-heading} {usage}\n\n{all-args}{after-help}";
 
-COL is a column's name, or @3 for the third. `cutline split --help` has every option.";
+const SPLIT_EXAMPLE: &str = "\
+Split one cohort into classes. For example:
+  cutline split results.xlsx --sizes 40 -o placed.xlsx --report report.html";
+const SPLIT_MORE: &str = "COL is a column's name, or @3 for the third. `cutline split --help` has every option.";
 
-const BATCH_MORE: &str = "\
-Example:
-  cutline batch exports --output-dir placed --sizes 25%
-
-COL is a column's name, or @3 for the third. `cutline batch --help` has every option.";
+const BATCH_EXAMPLE: &str = "\
+Split each of many files on its own. For example:
+  cutline batch exports --output-dir placed --sizes 25%";
+const BATCH_MORE: &str = "COL is a column's name, or @3 for the third. `cutline batch --help` has every option.";
 
 const BATCH_ABOUT: &str = "\
 Split each of many files on its own.
@@ -147,10 +148,12 @@ pub(super) struct Cli {
 
 #[derive(Subcommand)]
 pub(super) enum Command {
-    #[command(about = "Split one cohort into classes", long_about = SPLIT_ABOUT)]
+    #[command(about = "Split one cohort into classes", help_template = EXAMPLE_FIRST)]
+    #[command(before_help = SPLIT_EXAMPLE, before_long_help = SPLIT_ABOUT)]
     #[command(after_help = SPLIT_MORE, after_long_help = EXIT_CODES, mut_args(shorten_help))]
     Split(Box<SplitArgs>),
-    #[command(about = "Split each of many files on its own", long_about = BATCH_ABOUT)]
+    #[command(about = "Split each of many files on its own", help_template = EXAMPLE_FIRST)]
+    #[command(before_help = BATCH_EXAMPLE, before_long_help = BATCH_ABOUT)]
     #[command(after_help = BATCH_MORE, after_long_help = EXIT_CODES, mut_args(shorten_help))]
     #[command(mut_arg("count", |count| count.hide(true)), mut_arg("explain", |explain| explain.hide(true)))]
     Batch(Box<BatchArgs>),

@@ -25,6 +25,7 @@ fn the_short_help_fits_two_screens_and_points_to_the_long_one() {
     for command in ["split", "batch"] {
         let [short, long] = ["-h", "--help"].map(|flag| scratch.ok(&format!("cutline {command} {flag}")));
         assert!(short.lines().count() <= 70, "{short}");
+        assert!(short.lines().nth(1).unwrap().starts_with(&format!("  cutline {command} ")), "{short}");
         assert!(short.contains("--sizes") && short.contains(&format!("cutline {command} --help")), "{short}");
         assert!(!short.contains("--threads") && long.contains("--threads"));
     }
