@@ -18,6 +18,19 @@ class Case:
     ranks: bool = False
     # So many seats by 2 × maths + language, then by maths, with a tie on the line admitted.
     seats: int | None = None
+    # The file that has the marks, or the table to compare with.
+    joined: str | None = None
+    earlier: str | None = None
+    # Whether the file is read beforehand, and the job is done on a Polars frame in Python.
+    is_frame: bool = False
+
+    @property
+    def files(self) -> list[str]:
+        return [file for file in (self.earlier, self.file, self.joined) if file]
+
+    @property
+    def needs_polars(self) -> bool:
+        return len(self.files) > 1 or self.is_frame or self.file.endswith(".xlsx")
 
     @property
     def is_parquet(self) -> bool:
@@ -59,6 +72,17 @@ CASES = {
     "one-group": Case("Parquet to Parquet, one row group", "one-group.parquet", "parquet"),
     "one-page": Case("Parquet to Parquet, one row group of huge pages", "one-page.parquet", "parquet"),
     "parquet-to-csv": Case("Parquet to CSV", "plain.parquet"),
+    "join": Case(
+        "A join with marks in another order, 30% of the rows, with the ID check",
+        "roll.csv",
+        joined="marks.csv",
+        checks_ids=True,
+    ),
+    "compare": Case("`compare` on two CSV tables", "after.csv", earlier="before.csv"),
+    "workbook": Case("xlsx to CSV, 3% of the rows, with the ID check", "plain.xlsx", checks_ids=True),
+    "frame": Case(
+        "`assign` on a Polars frame in Python, with the ID check", "plain.parquet", None, checks_ids=True, is_frame=True
+    ),
 }
 
 
@@ -81,6 +105,7 @@ def students(rows: int) -> str:
 def make(file: str, rows: int, folder: Path) -> Path:
     """Writes the file unless it is there already."""
     import duckdb
+    import polars as pl
     import pyarrow.parquet as pq
 
     path, unfinished = folder / f"{rows}-{file}", folder / f"unfinished-{file}"
@@ -89,6 +114,9 @@ def make(file: str, rows: int, folder: Path) -> Path:
     plain = f"({students(rows)})"
     answers = ", ".join(f"hash(student_id, {question}) % 5 as q{question}" for question in range(69))
     hundredths = "(total + fine % 100 / 100)::decimal(6, 2)"
+    # A joined file is held in memory, and a sheet has at most about a million rows.
+    to_join, in_sheet = f"({students(rows * 3 // 10)})", f"({students(rows * 3 // 100)})"
+    placed = "(select student_id, total, if(total < {}, 'regular', 'special') as placement_class from {})"
     query, options = {
         "plain.csv": (plain, "header"),
         "wide.csv": (f"(select *, {answers} from ({students(rows // 5)}))", "header"),
@@ -102,8 +130,15 @@ def make(file: str, rows: int, folder: Path) -> Path:
         "plain.parquet": (plain, "compression zstd"),
         "one-group.parquet": (plain, "compression zstd"),
         "one-page.parquet": (plain, f"compression zstd, row_group_size {rows}"),
+        "roll.csv": (f"(select student_id, name, school from {to_join})", "header"),
+        "marks.csv": (f"(select * exclude (name, school) from {to_join} order by fine)", "header"),
+        "before.csv": (placed.format(400, plain), "header"),
+        "after.csv": (placed.format(403, plain), "header"),
+        "plain.xlsx": (in_sheet, "format parquet"),
     }[file]
     duckdb.execute(f"copy {query} to '{unfinished}' ({options})")
     if file == "one-group.parquet":
         pq.write_table(pq.read_table(unfinished, memory_map=False), unfinished, row_group_size=rows, compression="zstd")
+    if file == "plain.xlsx":
+        pl.read_parquet(unfinished.read_bytes()).write_excel(unfinished)
     return unfinished.rename(path)

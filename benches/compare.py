@@ -24,7 +24,8 @@ RIVALS = {"polars": "Polars", "duckdb": "DuckDB"}
 class Run(NamedTuple):
     seconds: float
     mebibytes: float
-    special: int | None
+    # The size of the special class, or how many moved.
+    answer: int | None
 
 
 def spawn(command: list[object]) -> tuple[str, float, float]:
@@ -51,17 +52,21 @@ def flags(case: Case, output: Path) -> list[object]:
     return [*rule, *(part for flag, value in values.items() if value for part in (flag, value))]
 
 
-def run(engine: str, name: str, source: Path) -> Run:
+def run(engine: str, name: str, sources: list[Path]) -> Run:
     case = CASES[name]
     with tempfile.TemporaryDirectory(dir="/dev/shm" if Path("/dev/shm").is_dir() else None) as folder:
         output = Path(folder, f"placed.{case.output}")
         if engine == "copy":
-            return Run(*spawn(["cp", source, output])[1:], None)
-        if engine != "cutline":
-            printed, _, memory = spawn([sys.executable, "-B", HERE / "rivals.py", engine, name, source, output])
-            own_seconds, size = printed.split()[-2:]
-            return Run(float(own_seconds), memory, int(size))
-        printed, seconds, memory = spawn([CUTLINE, "split", source, "--json", "-q", *flags(case, output)])
+            return Run(*spawn(["cp", *sources, folder])[1:], None)
+        if engine != "cutline" or case.is_frame:
+            printed, _, memory = spawn([sys.executable, "-B", HERE / "rivals.py", engine, name, output, *sources])
+            own_seconds, answer = printed.split()[-2:]
+            return Run(float(own_seconds), memory, int(answer))
+        if case.earlier:
+            printed, seconds, memory = spawn([CUTLINE, "compare", *sources, "--json", "-q", "-o", output])
+            return Run(seconds, memory, json.loads(printed)["changed_class"])
+        inputs = [sources[0], "--join", sources[1]] if case.joined else sources
+        printed, seconds, memory = spawn([CUTLINE, "split", *inputs, "--json", "-q", *flags(case, output)])
         special = sum(best["size"] for group in json.loads(printed)["groups"] for best in group["classes"][:1])
         return Run(seconds, memory, special)
 
@@ -79,25 +84,23 @@ def main() -> None:
     print(f"| Job | Input | cutline | {RIVALS[arguments.rival]} | File copy | Times as fast |")
     print("|---|--:|--:|--:|--:|--:|")
     for name in arguments.cases or CASES:
-        source = make(CASES[name].file, arguments.rows, folder)
+        if CASES[name].needs_polars and arguments.rival != "polars":
+            continue
+        sources = [make(file, arguments.rows, folder) for file in CASES[name].files]
         os.sync()
         rounds = [
-            [run(engine, name, source) for engine in ("cutline", arguments.rival, "copy")]
+            [run(engine, name, sources) for engine in ("cutline", arguments.rival, "copy")]
             for _ in range(arguments.runs)
         ]
-        if len({one.special for runs in rounds for one in runs[:2]}) != 1:
+        if len({one.answer for runs in rounds for one in runs[:2]}) != 1:
             sys.exit(f"the answers differ in {name}: {rounds}")
         by_engine = list(zip(*rounds, strict=True))
         times = [f"{median(one.seconds for one in runs):.2f} s" for runs in by_engine]
         peaks = [f", {median(one.mebibytes for one in runs):,.0f} MiB" for runs in by_engine[:2]]
         ratio = median(rival.seconds / own.seconds for own, rival, _ in rounds)
         cells = [time + peak for time, peak in zip(times, [*peaks, ""], strict=True)]
-        print(
-            "|",
-            " | ".join([CASES[name].title, f"{source.stat().st_size / 1e6:.0f} MB", *cells, f"{ratio:.1f}×"]),
-            "|",
-            flush=True,
-        )
+        size = f"{sum(source.stat().st_size for source in sources) / 1e6:.0f} MB"
+        print("|", " | ".join([CASES[name].title, size, *cells, f"{ratio:.1f}×"]), "|", flush=True)
 
 
 if __name__ == "__main__":

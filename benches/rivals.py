@@ -1,31 +1,56 @@
-"""The same job in Polars and in DuckDB: rivals.py polars|duckdb CASE INPUT OUTPUT.
+"""The same job in Polars and in DuckDB, and cutline's on a frame: rivals.py polars|duckdb|cutline CASE OUTPUT INPUT...
 
-Prints the seconds that it took, without Python's start-up, and the size of the special class.
+Prints the seconds that it took, without Python's start-up, and the size of the special class or how many moved.
 """
 
 import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from cases import CASES, Case
 
 # Above any mark in maths, so that a total and its tie-break fit one number.
 BASE = 1000
 
-Job = Callable[[Case, str, str], int]
+# It takes the output's path, and then the inputs' paths or a frame.
+Job = Callable[[Case, str, list[Any]], int]
 
 
 def polars_job() -> Job:
     import polars as pl
 
-    def job(case: Case, source: str, output: str) -> int:
-        has_commas = case.delimiter == ";"
+    def scan(case: Case, source: Any) -> pl.LazyFrame:
+        if case.is_frame:
+            frame: pl.DataFrame = source
+            return frame.lazy()
         if case.is_parquet:
-            table = pl.scan_parquet(source)
-        else:
-            types = {"student_id": pl.String}
-            table = pl.scan_csv(source, separator=case.delimiter, decimal_comma=has_commas, schema_overrides=types)
+            return pl.scan_parquet(source)
+        types = {"student_id": pl.String}
+        if source.endswith(".xlsx"):
+            return pl.read_excel(source, schema_overrides=types).lazy()
+        return pl.scan_csv(
+            source, separator=case.delimiter, decimal_comma=case.delimiter == ";", schema_overrides=types
+        )
+
+    def compare(before: pl.LazyFrame, after: pl.LazyFrame, output: str) -> int:
+        old, new = (
+            before.select("student_id", before="placement_class"),
+            after.select("student_id", after="placement_class"),
+        )
+        both = new.join(old, on="student_id", how="full", coalesce=True, validate="1:1")
+        moved = both.filter(pl.col("before").ne_missing(pl.col("after"))).collect()
+        moved.write_csv(output)
+        return moved.height
+
+    def job(case: Case, output: str, sources: list[Any]) -> int:
+        has_commas = case.delimiter == ";"
+        table, *others = (scan(case, source) for source in sources)
+        if case.earlier:
+            return compare(table, others[0], output)
+        if case.joined:
+            table = table.join(others[0], on="student_id", how="left", maintain_order="left").collect().lazy()
         groups, key = ["school"] if case.by_school else [], pl.col(case.score)
         if case.seats:
             table = table.with_columns(placement_score=pl.col("maths") * 2 + pl.col("language"))
@@ -52,7 +77,7 @@ def polars_job() -> Job:
         placed = table.with_columns(
             placement_class=pl.when(key < own).then(pl.lit("regular")).otherwise(pl.lit("special"))
         )
-        writes = []
+        writes = [placed] if case.is_frame else []
         if case.output == "csv":
             writes.append(placed.sink_csv(output, separator=case.delimiter, decimal_comma=has_commas, lazy=True))
         elif case.output:
@@ -72,7 +97,8 @@ def polars_job() -> Job:
 def duckdb_job() -> Job:
     import duckdb
 
-    def job(case: Case, source: str, output: str) -> int:
+    def job(case: Case, output: str, sources: list[Any]) -> int:
+        [source] = sources
         mark = "," if case.delimiter == ";" else "."
         dialect = f"delim='{case.delimiter}', decimal_separator='{mark}', types={{'student_id': 'text'}}"
         table = f"'{source}'" if case.is_parquet else f"read_csv('{source}', {dialect})"
@@ -111,9 +137,25 @@ def duckdb_job() -> Job:
     return job
 
 
+def cutline_job() -> Job:
+    import cutline
+
+    def job(case: Case, output: str, frames: list[Any]) -> int:
+        return int(cutline.assign(frames[0], score=case.score)[1]["groups"][0]["classes"][0]["size"])
+
+    return job
+
+
+def read_frame(path: str) -> Any:
+    import polars as pl
+
+    return pl.read_parquet(path)
+
+
 if __name__ == "__main__":
-    rival, case_name, input_path, output_path = sys.argv[1:]
-    run = polars_job() if rival == "polars" else duckdb_job()
+    engine, case_name, output_path, *paths = sys.argv[1:]
+    run = {"polars": polars_job, "duckdb": duckdb_job, "cutline": cutline_job}[engine]()
+    inputs = [read_frame(path) if CASES[case_name].is_frame else path for path in paths]
     start = time.perf_counter()
-    special = run(CASES[case_name], input_path, output_path)
-    print(time.perf_counter() - start, special)
+    answer = run(CASES[case_name], output_path, inputs)
+    print(time.perf_counter() - start, answer)

@@ -5,15 +5,14 @@ list, the option takes a list: `score=["maths", "language"], weights=[2, 1], siz
 """
 
 import json
-import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from . import _frames, _native
+from . import _frames, _native, _streams
 from ._call import Call
 from ._errors import DataError, Error, FileError, NoSplitError, Remedy, ResultWarning, UsageError
 from ._json import Summary, decode_summary
-from ._options import AssignKeywords, CompareKeywords, Path, SplitKeywords, Texts, takes
+from ._options import AssignKeywords, CompareKeywords, Input, Path, SplitKeywords, Texts, takes
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -38,11 +37,18 @@ _Frame = TypeVar("_Frame")
 
 
 @takes(SplitKeywords)
-def split(paths: Path | Iterable[Path] = (), **options: "Unpack[SplitKeywords]") -> Summary:
-    """Splits the cohort in `paths`, or else the rule file's `input`, writes the outputs, and returns the summary."""
-    inputs = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+def split(paths: Input | Iterable[Input] = (), **options: "Unpack[SplitKeywords]") -> Summary:
+    """Splits the cohort in `paths`, or else the rule file's `input`, writes the outputs, and returns the summary.
+
+    `paths` and `cutoffs_from` may also be bytes or binary file objects, and `output` a binary file object.
+    """
     with Call(options, SplitKeywords) as call:
-        return call.finish(decode_summary(_native.split(inputs, call.outputs(), json.dumps(call.options()))))
+        outputs = call.outputs()
+        writer = _streams.as_writer(outputs.get("output"))
+        if writer is not None:
+            del outputs["output"]
+        summary = _native.split(*_streams.paths_and_readers(paths), writer, outputs, json.dumps(call.options()))
+        return call.finish(decode_summary(summary))
 
 
 @takes(AssignKeywords)

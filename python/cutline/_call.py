@@ -1,6 +1,7 @@
 """What every entry point does around the engine: it hands over the options, and reports errors and warnings."""
 
 import os
+import shutil
 import tempfile
 import warnings
 from collections.abc import Iterable, Mapping
@@ -8,10 +9,10 @@ from contextlib import ExitStack
 from pathlib import Path
 from types import TracebackType
 
-from . import _json, _wording
+from . import _json, _streams, _wording
 from ._errors import Error, ResultWarning, UsageError
 from ._json import Summary
-from ._options import TYPES, AssignKeywords, FileOutputs, SavedSummary
+from ._options import TYPES, AssignKeywords, FileOutputs, Readable, SavedSummary
 
 # The options whose values mean something by their position.
 _ORDERED = {
@@ -81,8 +82,10 @@ class Call:
         return summary
 
     def _value(self, name: str, value: object) -> object:
-        if isinstance(value, Mapping) and TYPES.get(name) == SavedSummary | None:
-            return self._saved(name, value)
+        if TYPES.get(name) == SavedSummary | None:
+            reader = _streams.as_reader(_json.encode_summary(value).encode() if isinstance(value, Mapping) else value)
+            if reader is not None:
+                return self._saved(name, reader)
         if isinstance(value, Mapping) and name in ("sections", "points"):
             return [f"{key}={_with_commas(_for_engine(item))}" for key, item in value.items()]
         # Going through these would give their keys alone, or no order.
@@ -93,10 +96,11 @@ class Call:
             raise UsageError(f"`{name}` can't be a {type(value).__name__}", "bad_option", hint=hint)
         return _for_engine(value)
 
-    def _saved(self, name: str, summary: Mapping[str, object]) -> str:
+    def _saved(self, name: str, summary: Readable) -> str:
         """The engine reads an earlier summary from a file."""
         path = Path(self._cleanup.enter_context(tempfile.TemporaryDirectory(prefix="cutline-"))) / "summary.json"
-        path.write_text(_json.encode_summary(summary), encoding="utf-8")
+        with path.open("wb") as file:
+            shutil.copyfileobj(summary, file)
         self._stand_ins[str(path)] = f"the summary given as {name}"
         return str(path)
 

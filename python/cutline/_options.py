@@ -4,14 +4,24 @@ import inspect
 import os
 from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
-from typing import Any, Literal, TypedDict, TypeVar
+from typing import Any, Literal, Protocol, TypedDict, TypeVar
+
+
+class Readable(Protocol):
+    def read(self, size: int, /) -> bytes: ...
+
+
+class Writable(Protocol):
+    def write(self, data: bytes, /) -> object: ...
+
 
 Path = str | os.PathLike[str]
+Input = Path | bytes | bytearray | memoryview | Readable
 Number = int | float | Decimal | str
 Texts = str | Iterable[str]
 Numbers = Number | Iterable[Number]
 Ties = Literal["nearest", "include", "exclude"]
-SavedSummary = Path | Mapping[str, Any]
+SavedSummary = Input | Mapping[str, Any]
 
 
 class SparkOptions(TypedDict, total=False):
@@ -95,7 +105,7 @@ class FrameOutputs(TypedDict, total=False):
 
 
 class FileOutputs(FrameOutputs, total=False):
-    output: Path | None
+    output: Path | Writable | None
     output_format: Literal["csv", "tsv", "parquet", "xlsx"] | None
     rosters: Path | None
     lists: Path | None

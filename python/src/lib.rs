@@ -4,6 +4,7 @@
 
 mod arrow;
 mod columns;
+mod file;
 mod run;
 
 use pyo3::prelude::*;
@@ -20,6 +21,7 @@ mod _native {
     #[pymodule_export]
     use crate::columns::NativeColumn;
     use crate::columns::{Columns, to_frame, to_natives};
+    use crate::file::PythonFile;
     use crate::run::{from_json, interruptible, raise, to_json, usage_error};
 
     #[pymodule_export]
@@ -31,14 +33,18 @@ mod _native {
         py.detach(|| cutline::cli::main(arguments))
     }
 
+    /// The input is the `paths`, or else the `readers`, each with its name. Any `writer` takes the table.
     #[pyfunction]
     fn split(
         py: Python<'_>,
         paths: Vec<PathBuf>,
+        readers: Vec<(String, Py<PyAny>)>,
+        writer: Option<Py<PyAny>>,
         outputs: HashMap<String, PathBuf>,
         options: &str,
     ) -> PyResult<String> {
-        let mut job = Split::new(paths);
+        let options = from_json(options)?;
+        let mut job = if readers.is_empty() { Split::new(paths) } else { from_readers(py, readers)? };
         for (name, value) in outputs {
             job = match name.as_str() {
                 "output" => job.output(value),
@@ -53,7 +59,18 @@ mod _native {
                 _ => return Err(usage_error(format!("unknown output `{name}`"))),
             };
         }
-        to_json(&interruptible(py, from_json(options)?, |options| job.options(options).run())?)
+        let mut writer = writer.map(PythonFile::new);
+        let summary = interruptible(py, options, |options| match &mut writer {
+            Some(writer) => job.options(options).run_to(writer),
+            None => job.options(options).run(),
+        });
+        to_json(&summary.map_err(|error| writer.and_then(|writer| writer.raised).unwrap_or(error))?)
+    }
+
+    fn from_readers(py: Python<'_>, readers: Vec<(String, Py<PyAny>)>) -> PyResult<Split> {
+        let mut files = Vec::from_iter(readers.into_iter().map(|(name, object)| (name, PythonFile::new(object))));
+        let job = py.detach(|| Split::from_readers(files.iter_mut().map(|(name, file)| (name.as_str(), file))));
+        job.map_err(|error| files.into_iter().find_map(|(_, file)| file.raised).unwrap_or_else(|| raise(error)))
     }
 
     #[pyfunction]

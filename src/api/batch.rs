@@ -153,7 +153,7 @@ impl Batch {
                 notes: Notes::default(),
                 outputs: self.outputs(&folder, &plan),
             }
-            .run();
+            .run(|| Ok(()));
             let result = match result {
                 Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
                 result => result.map(|finished| finished.summary),

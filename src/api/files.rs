@@ -36,7 +36,8 @@ pub(super) struct FileJob<'a> {
 }
 
 impl FileJob<'_> {
-    pub(super) fn run(mut self) -> Result<Finished> {
+    /// `deliver` is called when all outputs are complete. If it fails, none is published.
+    pub(super) fn run(mut self, deliver: impl FnOnce() -> Result<()>) -> Result<Finished> {
         let plan = self.plan;
         if let Some(flag) = self.outputs.first_of_students() {
             check_students(plan, flag)?;
@@ -65,7 +66,7 @@ impl FileJob<'_> {
         if let Some(target) = &files.summary {
             target.append(finished.summary.to_json().as_bytes())?;
         }
-        plan.control.check()?;
+        plan.control.check().and_then(|()| deliver())?;
         files.staging.publish(self.outputs.summary.as_deref())?;
         Ok(finished)
     }
@@ -186,11 +187,12 @@ impl<'a> Files<'a> {
             staging.folder(folder)?;
         }
         let mut stage = |path: &Option<PathBuf>| path.as_deref().map(|path| staging.file(path)).transpose();
+        let table = if outputs.table_target.is_some() { outputs.table_target.clone() } else { stage(&outputs.table)? };
         Ok(Self {
             plan,
             language,
             outputs,
-            table: stage(&outputs.table)?.zip(format).map(|(target, format)| Table { target, format }),
+            table: table.zip(format).map(|(target, format)| Table { target, format }),
             lists: stage(&outputs.lists)?.zip(list_format).map(|(target, format)| ListFile { target, format }),
             letters: stage(&outputs.letters)?.map(|target| (target, Letters::default())),
             frequencies: stage(&outputs.frequencies)?,

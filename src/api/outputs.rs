@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::error::Result;
+use crate::io::Target;
 use crate::note::{NoteCode, Notes};
 use crate::options::{Config, OutputFormat};
 use crate::pipeline::Plan;
@@ -18,6 +19,8 @@ const FORMATS: &[&str] = &[
 #[derive(Clone, Debug, Default)]
 pub(super) struct Outputs {
     pub table: Option<PathBuf>,
+    /// Where the table is written, if not at its path.
+    pub table_target: Option<Target>,
     pub format: Option<OutputFormat>,
     /// Whether the table takes the input's format, and its path that extension.
     pub is_like_input: bool,

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::csv::CsvReader;
-use super::{Chunk, Cohort, ColumnView, JoinedFile, NONE, Origin, Part, Reader};
+use super::{Chunk, Cohort, ColumnView, JoinedFile, JoinedRows, NONE, Origin, Part, Reader};
 use crate::error::{Error, Location, Position, Result};
 use crate::parallel::Turn;
 use crate::rows::{Cell, Cells, Fault, FieldCount};
@@ -20,8 +20,8 @@ pub(crate) struct Batch<'a> {
     /// Cells are decoded when first asked for. One that can't be reads as empty, and leaves its error here.
     failure: OnceCell<Error>,
     cohort: &'a Cohort,
-    /// For each joined file, the row that belongs to each row of the batch. They are looked up together, when first asked for.
-    joined_rows: Rc<OnceCell<Vec<Vec<u32>>>>,
+    /// Those of each joined file. They are looked up together, when first asked for.
+    joined_rows: Rc<OnceCell<Vec<JoinedRows>>>,
 }
 
 impl<'a> Batch<'a> {
@@ -113,8 +113,13 @@ impl<'a> Batch<'a> {
     }
 
     #[inline]
+    pub(crate) fn rows_in(&self, file: usize) -> &JoinedRows {
+        &self.joined_rows.get_or_init(|| self.cohort.joined.look_up(self))[file]
+    }
+
+    #[inline]
     fn row_in(&self, file: usize, row: usize) -> Option<usize> {
-        let found = self.joined_rows.get_or_init(|| self.cohort.joined.look_up(self))[file][row];
+        let found = self.rows_in(file).numbers[row];
         (found != NONE).then_some(found as usize)
     }
 
@@ -132,6 +137,9 @@ impl<'a> Batch<'a> {
 
     /// A faster way to a column's cells, if it has one.
     pub(crate) fn view(&self, column: usize) -> Option<ColumnView<'_>> {
+        if let Some(joined) = self.cohort.joined_column(column) {
+            return self.cohort.joined.view(joined, self.rows_in(joined.file)).map(ColumnView::Stored);
+        }
         self.reader.column(self.part.field(column)?).unwrap_or_else(|error| self.fail(error, None))
     }
 

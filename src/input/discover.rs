@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::managed_tables::{refuse_part_of_table, refuse_table};
 use super::open::format_of;
 use crate::error::{Code, Error, Result};
-use crate::io::{FileId, STANDARD_STREAM};
+use crate::io::{FileId, STANDARD_STREAM, Store};
 use crate::note::{NoteCode, Notes};
 use crate::summary::InputFormat;
 use crate::text::printable;
@@ -28,9 +28,15 @@ pub(crate) struct InputFile {
     pub path: PathBuf,
     /// The `key=value` folders that lead to it.
     pub partitions: Vec<(String, String)>,
+    /// What a caller's reader gave. The `path` is then only a name.
+    pub content: Option<Store>,
 }
 
 impl InputFile {
+    pub(crate) fn new(path: impl Into<PathBuf>) -> Self {
+        Self { path: path.into(), partitions: Vec::new(), content: None }
+    }
+
     fn is_standard_input(&self) -> bool {
         self.path == Path::new(STANDARD_STREAM)
     }
@@ -51,7 +57,7 @@ pub(crate) fn discover(paths: &[PathBuf]) -> Result<(Vec<InputFile>, Notes)> {
     let mut walk = Walk::default();
     for path in paths {
         let before = walk.found.len();
-        let file = InputFile { path: path.clone(), partitions: Vec::new() };
+        let file = InputFile::new(path);
         if file.is_standard_input() || !path.is_dir() {
             walk.found.push(file);
             continue;
@@ -107,7 +113,7 @@ impl Walk {
         entries.sort();
         self.ancestors.push(identity);
         for path in entries {
-            self.visit(InputFile { path, partitions: folder.partitions.clone() })?;
+            self.visit(InputFile { path, ..folder.clone() })?;
         }
         self.ancestors.pop();
         Ok(())

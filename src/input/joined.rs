@@ -1,14 +1,18 @@
 //! The files whose columns a cohort gets by student ID.
 
-use super::{Batch, Chunk, Cohort, Origin, StoredRows};
+use std::cell::OnceCell;
+
+use super::{Batch, Chunk, Cohort, Origin, StoredColumn, StoredRows};
 use crate::engine::{Given, GivenBy, Place};
 use crate::error::Location;
 use crate::note::Notes;
 use crate::options::DecimalMark;
-use crate::rows::{Cell, Cells, Interner, each_id, number};
+use crate::rows::{Cell, Cells, Interner, each_id, id_hashes, number};
 
 /// Stands for no row, or no ID's number.
 pub(crate) const NONE: u32 = u32::MAX;
+/// The bytes of joined rows that one batch may copy. One long row may belong to every row of the batch.
+const MAX_GATHERED: usize = 16 << 20;
 
 #[derive(Default)]
 pub(crate) struct Joined {
@@ -61,6 +65,14 @@ pub(crate) struct Matches {
     pub exact_in_batch: Vec<(usize, Chunk, Vec<u32>)>,
 }
 
+/// The rows of one joined file that belong to the rows of one batch.
+pub(crate) struct JoinedRows {
+    /// [`NONE`] where there is no such row.
+    pub numbers: Vec<u32>,
+    /// A copy of the rows, made when a whole column is first read.
+    gathered: OnceCell<StoredRows>,
+}
+
 pub(crate) struct JoinedColumn {
     pub file: usize,
     /// Its position in that file's table.
@@ -102,8 +114,11 @@ impl JoinedFile {
 
     /// For each row of a `batch` of the cohort, the number of the ID that is just the same as the one in its `id` columns.
     pub(crate) fn exact_numbers(&self, batch: &Batch<'_>, id: &[usize]) -> Vec<u32> {
-        let mut numbers = Vec::with_capacity(batch.len());
-        each_id(batch, id, |id| numbers.push(self.ids.get(id).map_or(NONE, |number| number as u32)));
+        let (hashes, mut numbers) = (id_hashes(batch, id, &self.ids), Vec::with_capacity(batch.len()));
+        each_id(batch, id, |id| {
+            self.ids.look_ahead(&hashes, numbers.len());
+            numbers.push(self.ids.get(id).map_or(NONE, |number| number as u32));
+        });
         numbers
     }
 
@@ -125,9 +140,24 @@ impl Joined {
         file.look_up(&self.id, batch).into_iter().map(given).collect()
     }
 
-    /// For each file, the row that belongs to each row of the `batch`.
-    pub(super) fn look_up(&self, batch: &Batch<'_>) -> Vec<Vec<u32>> {
-        self.files.iter().map(|file| file.look_up(&self.id, batch)).collect()
+    pub(super) fn look_up(&self, batch: &Batch<'_>) -> Vec<JoinedRows> {
+        let in_file =
+            |file: &JoinedFile| JoinedRows { numbers: file.look_up(&self.id, batch), gathered: OnceCell::new() };
+        self.files.iter().map(in_file).collect()
+    }
+
+    /// The cells of a `column` in these `rows` of its file, unless they are too large or some need another decimal mark.
+    pub(super) fn view<'a>(&self, column: &JoinedColumn, rows: &'a JoinedRows) -> Option<StoredColumn<'a>> {
+        if column.marks.iter().any(|&mark| mark != column.marks[0]) {
+            return None;
+        }
+        let table = rows.gathered.get_or_init(|| self.files[column.file].rows.gather(&rows.numbers, MAX_GATHERED));
+        (table.len() == rows.numbers.len()).then_some(StoredColumn {
+            table,
+            column: column.column,
+            start: 0,
+            rows: None,
+        })
     }
 
     #[inline]

@@ -28,7 +28,7 @@ pub(crate) use cohort::Cohort;
 #[cfg(feature = "cli")]
 pub(crate) use discover::is_hidden;
 pub(crate) use discover::{InputFile, discover};
-pub(crate) use joined::{Joined, JoinedFile, KeptTable, Matches, NONE, StoredAs};
+pub(crate) use joined::{Joined, JoinedFile, JoinedRows, KeptTable, Matches, NONE, StoredAs};
 pub(crate) use open::{Hints, open, open_parts};
 pub(crate) use origin_columns::ORIGIN_COLUMNS;
 pub(crate) use part::{Origin, Part};

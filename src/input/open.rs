@@ -46,7 +46,10 @@ pub(crate) fn open_parts(files: &[InputFile], hints: &Hints, control: &Control) 
     let mut parts = Vec::new();
     for file in files {
         control.check()?;
-        let store = Store::open(&file.path, &mut spool)?;
+        let store = match &file.content {
+            Some(content) => spool.unpack(content.clone())?,
+            None => Store::open(&file.path, &mut spool)?,
+        };
         let sources = open_sources(store, hints, &mut spool).map_err(|error| error.or_in_file(&file.path))?;
         parts.extend(sources.into_iter().map(|source| Part::new(source, file.partitions.clone())));
     }

@@ -14,7 +14,7 @@ impl Cohort {
             self.origin_columns.push(self.names.len());
             self.names.push(name.to_owned());
             for part in &mut self.parts {
-                let file = || InputFile { path: part.name.clone().into(), partitions: Vec::new() }.stem();
+                let file = || InputFile::new(&part.name).stem();
                 part.origins.push(Origin::Constant(if name == "@file" {
                     file()
                 } else {

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::{Batch, Cohort, NONE};
+use super::{Batch, Cohort, ColumnView, NONE};
 use crate::error::Location;
+use crate::native::{prefetch, reserve_in_huge_pages};
 use crate::rows::{Cell, Cells};
 
 const TEXT: u8 = 0;
@@ -38,13 +39,8 @@ impl StoredRows {
         self.bytes.len() + size_of_val(&self.ends[..]) + size_of_val(&self.line_jumps[..])
     }
 
-    /// Takes the rows of one cohort, in order.
-    pub(crate) fn push(&mut self, batch: &Batch<'_>, row: usize, scratch: &mut Vec<u8>) {
-        self.push_columns(batch, row, 0..batch.width(), scratch);
-    }
-
-    /// [`push`](Self::push), with only the `columns`, which must be the same each time.
-    pub(crate) fn push_columns(
+    /// Takes the rows of one cohort in order, with the same `columns` each time.
+    pub(crate) fn push(
         &mut self,
         batch: &Batch<'_>,
         row: usize,
@@ -54,24 +50,44 @@ impl StoredRows {
         self.width = columns.len();
         self.part_starts.resize(batch.part_index + 1, self.len());
         self.push_line(batch.line(row));
-        for column in columns {
-            encode(batch.cell(row, column, scratch), &mut self.bytes);
-            self.ends.push(self.bytes.len() as u32);
-        }
+        columns.for_each(|column| self.push_cell(batch.cell(row, column, scratch)));
     }
 
     /// Holds one column of a batch, in place of what it held.
     pub(crate) fn set_to_column(&mut self, batch: &Batch<'_>, column: usize) {
-        (self.width, self.part_starts) = (1, vec![0; batch.part_index + 1]);
+        self.clear_for(batch, 1);
+        (0..batch.len()).for_each(|row| self.push_line(batch.line(row)));
+        batch.each_cell(column, |_, cell| self.push_cell(cell));
+    }
+
+    /// Holds a batch, in place of what it held. It stops after the row that takes it past `max_size`.
+    pub(crate) fn set_to_batch(&mut self, batch: &Batch<'_>, max_size: usize) {
+        self.clear_for(batch, batch.width());
+        let (views, mut scratch) = (Vec::from_iter((0..self.width).map(|column| batch.view(column))), Vec::new());
+        while self.len < batch.len() && self.size() <= max_size {
+            let row = self.len;
+            self.push_line(batch.line(row));
+            for (column, view) in views.iter().enumerate() {
+                match view {
+                    Some(ColumnView::Raw(raw)) => self.push_cell(Cell::Text(raw.get(row))),
+                    _ => self.push_cell(batch.cell(row, column, &mut scratch)),
+                }
+            }
+        }
+    }
+
+    fn clear_for(&mut self, batch: &Batch<'_>, width: usize) {
+        (self.width, self.part_starts) = (width, vec![0; batch.part_index + 1]);
         self.bytes.clear();
         self.ends.clear();
         self.line_jumps.clear();
         self.len = 0;
-        (0..batch.len()).for_each(|row| self.push_line(batch.line(row)));
-        batch.each_cell(column, |_, cell| {
-            encode(cell, &mut self.bytes);
-            self.ends.push(self.bytes.len() as u32);
-        });
+    }
+
+    /// Makes room for so many `times` the rows of a `sample`.
+    pub(crate) fn reserve(&mut self, sample: &Self, times: usize) {
+        reserve_in_huge_pages(&mut self.bytes, sample.bytes.len() * times);
+        reserve_in_huge_pages(&mut self.ends, sample.ends.len() * times);
     }
 
     /// Takes the rows of a later batch.
@@ -82,6 +98,44 @@ impl StoredRows {
         self.bytes.extend_from_slice(&later.bytes);
         self.line_jumps.extend(later.line_jumps.iter().map(|&(row, line)| (self.len + row, line)));
         self.len += later.len;
+    }
+
+    /// A copy of the cells of these `rows`, without their lines. [`NONE`] gives empty cells. It stops after the row that
+    /// takes it past `max_size`.
+    ///
+    /// The rows may lie anywhere, and reading them a column at a time would miss the cache for every cell.
+    pub(super) fn gather(&self, rows: &[u32], max_size: usize) -> Self {
+        const ROWS_AHEAD: usize = 16;
+        let (width, mut copy) = (self.width, Self { width: self.width, ..Self::default() });
+        let first_cell = |index: usize| rows.get(index).filter(|&&row| row != NONE).map(|&row| row as usize * width);
+        let bytes_from = |first: usize| self.start(first)..self.ends[first + width - 1] as usize;
+        copy.bytes.reserve((rows.len() * (self.bytes.len() / self.len.max(1) + 2)).min(max_size));
+        copy.ends.reserve((rows.len() * width).min(max_size / size_of::<u32>()));
+        while copy.len < rows.len() && copy.size() <= max_size {
+            if let Some(far) = first_cell(copy.len + 2 * ROWS_AHEAD) {
+                prefetch_ends(&self.ends[far.saturating_sub(1)..far + width]);
+            }
+            if let Some(near) = first_cell(copy.len + ROWS_AHEAD) {
+                prefetch_ends(&self.bytes[bytes_from(near)]);
+            }
+            let start = copy.bytes.len() as u32;
+            match first_cell(copy.len) {
+                Some(first) => {
+                    let bytes = bytes_from(first);
+                    copy.ends.extend(self.ends[first..][..width].iter().map(|end| end - bytes.start as u32 + start));
+                    copy.bytes.extend_from_slice(&self.bytes[bytes]);
+                }
+                None => copy.ends.resize(copy.ends.len() + width, start),
+            }
+            copy.len += 1;
+        }
+        copy
+    }
+
+    #[inline(always)]
+    fn push_cell(&mut self, cell: Cell<'_>) {
+        encode(cell, &mut self.bytes);
+        self.ends.push(self.bytes.len() as u32);
     }
 
     #[inline(always)]
@@ -103,7 +157,13 @@ impl StoredRows {
     #[inline(always)]
     fn span(&self, row: usize, column: usize) -> Range<usize> {
         let index = row * self.width + column;
-        index.checked_sub(1).map_or(0, |previous| self.ends[previous] as usize)..self.ends[index] as usize
+        self.start(index)..self.ends[index] as usize
+    }
+
+    /// Where the cell with this index in `ends` starts.
+    #[inline(always)]
+    fn start(&self, index: usize) -> usize {
+        index.checked_sub(1).map_or(0, |previous| self.ends[previous] as usize)
     }
 
     pub(crate) fn line(&self, row: usize) -> u64 {
@@ -151,6 +211,13 @@ impl<'a> StoredColumn<'a> {
         let len = span.len().checked_sub(1)?;
         Some((self.table.bytes[span.start..].strip_prefix(&[TEXT])?, len))
     }
+}
+
+/// The start and the end are all there is of a short slice, and a long one is fetched ahead as it is read.
+#[inline(always)]
+fn prefetch_ends<T>(values: &[T]) {
+    prefetch(values.as_ptr());
+    prefetch(values.as_ptr_range().end);
 }
 
 #[inline(always)]
@@ -202,6 +269,22 @@ mod tests {
             all.append(&batch);
         }
         assert_eq!(Vec::from_iter((0..all.len()).map(|row| all.line(row))), batches.concat());
+    }
+
+    #[test]
+    fn gathered_rows_are_those_asked_for_up_to_the_limit() {
+        let (mut rng, mut all) = (fastrand::Rng::with_seed(3), StoredRows { width: 3, ..StoredRows::default() });
+        for line in 0..100 {
+            all.push_line(line);
+            (0..3).for_each(|_| all.push_cell(Cell::Text(&rng.u32(..).to_le_bytes()[rng.usize(..5)..])));
+        }
+        let rows = Vec::from_iter((0..500).map(|_| if rng.u8(..5) == 0 { NONE } else { rng.u32(..100) }));
+        let (copy, start) = (all.gather(&rows, usize::MAX), all.gather(&rows, 1000));
+        for column in 0..3 {
+            let direct = StoredColumn { table: &all, column, start: 0, rows: Some(&rows) };
+            assert!((0..copy.len()).map(|row| copy.cell(row, column)).eq((0..500).map(|row| direct.cell(row))));
+        }
+        assert!(start.len() < 500 && (1000..1030).contains(&start.size()));
     }
 
     #[test]

@@ -102,13 +102,8 @@ pub(crate) struct Sorter {
 }
 
 impl Sorter {
-    /// Sorts hashes, in 1,024 buckets.
-    pub(crate) fn new(key_width: usize) -> Self {
-        Self::with_low_bits(key_width, i64::BITS - 10)
-    }
-
     /// Sorts keys of one or two integers.
-    pub(crate) fn with_low_bits(key_width: usize, low_bits: u32) -> Self {
+    pub(crate) fn new(key_width: usize, low_bits: u32) -> Self {
         Self { key_width, low_bits, ..Self::default() }
     }
 
@@ -138,7 +133,7 @@ mod tests {
     fn agrees_with_a_stable_sort_in_memory_and_on_disk() {
         let mut rng = fastrand::Rng::with_seed(6);
         for (width, count) in [(1, 400), (1, 20_000), (2, 20_000)] {
-            let mut sorter = Sorter::with_low_bits(width, 3);
+            let mut sorter = Sorter::new(width, 3);
             let mut expected = Vec::new();
             for row in 0..count {
                 let tag = rng.usize(..3);

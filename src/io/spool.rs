@@ -40,7 +40,7 @@ impl<'a> Spool<'a> {
         Ok(Store::spooled(name, file, start, end - start))
     }
 
-    pub(super) fn copy(
+    pub(crate) fn copy(
         &mut self,
         name: &str,
         mut stream: impl Read,
@@ -66,7 +66,7 @@ impl<'a> Spool<'a> {
     }
 
     /// The content of `store` if it is gzip or zstd, and otherwise `store` itself.
-    pub(super) fn unpack(&mut self, store: Store) -> Result<Store> {
+    pub(crate) fn unpack(&mut self, store: Store) -> Result<Store> {
         let damaged = |error: io::Error| Error::damaged(&store.name, "compressed file", error);
         let decoder: Box<dyn Read> = match store.head(4)?[..] {
             [0x1f, 0x8b, ..] => Box::new(flate2::read::MultiGzDecoder::new(store.reader()?)),

@@ -1,8 +1,9 @@
-//! Somewhere to write: a staged file, a device or pipe, or a standard stream.
+//! Somewhere to write: a staged file, a device or pipe, a standard stream, or a temporary file.
 
-use std::fs::OpenOptions;
+use std::fs::{File, OpenOptions};
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use crate::error::{Error, Result};
 
@@ -18,9 +19,16 @@ pub(super) enum Stream {
     Path(PathBuf),
     Stdout,
     Stderr,
+    Temporary(Arc<File>),
 }
 
 impl Target {
+    /// One that writes to an unnamed file, and that file.
+    pub(crate) fn temporary() -> Result<(Self, Arc<File>)> {
+        let file = Arc::new(tempfile::tempfile().map_err(Error::in_temporary_file)?);
+        Ok((Self { shown: "a temporary file".into(), stream: Stream::Temporary(Arc::clone(&file)) }, file))
+    }
+
     /// Opens it to append, so that thousands of files can be written with few of them open.
     pub(crate) fn open(&self) -> Result<Output> {
         let stream: Box<dyn Write + Send> = match &self.stream {
@@ -29,6 +37,7 @@ impl Target {
             }
             Stream::Stdout => Box::new(io::stdout()),
             Stream::Stderr => Box::new(io::stderr()),
+            Stream::Temporary(file) => Box::new(Arc::clone(file)),
         };
         Ok(Output(stream))
     }

@@ -8,6 +8,13 @@ pub(crate) fn zeros_in_huge_pages<T: Clone + From<u8>>(len: usize) -> Vec<T> {
     zeros
 }
 
+/// [`Vec::reserve_exact`], for a table of that kind. What is never filled costs nothing.
+pub(crate) fn reserve_in_huge_pages<T>(values: &mut Vec<T>, additional: usize) {
+    values.reserve_exact(additional);
+    #[cfg(target_os = "linux")]
+    ask_for_huge_pages(values.spare_capacity_mut());
+}
+
 #[cfg(target_os = "linux")]
 fn ask_for_huge_pages<T>(values: &[T]) {
     const PAGE: usize = 2 << 20;

@@ -5,5 +5,5 @@ mod huge_pages;
 mod instructions;
 pub(crate) mod window;
 
-pub(crate) use huge_pages::zeros_in_huge_pages;
+pub(crate) use huge_pages::{reserve_in_huge_pages, zeros_in_huge_pages};
 pub(crate) use instructions::{Level, prefetch, vectorized};

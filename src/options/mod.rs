@@ -78,6 +78,9 @@ pub struct Options {
     pub(crate) control: Control,
     #[serde(skip)]
     pub(crate) limits: Limits,
+    /// The JSON of a summary that was given in memory. The path in `cutoffs_from` is then only a name.
+    #[serde(skip)]
+    pub(crate) saved_json: Option<Arc<str>>,
 }
 
 /// Builder methods that each store their argument in the setting of the same name.

@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use polars_arrow::array::{Array, ArrayFromIter, Float64Array, Int64Array, Utf8ViewArray};
+use polars_arrow::array::{Array, Float64Array, Int64Array, MutablePlString, Utf8ViewArray};
 
 use super::parquet::Kind;
 use super::{Added, AddedValue, PlacedRows, Sink};
@@ -32,7 +32,7 @@ impl<'a> FrameSink<'a> {
             match Kind::of_added(added, &labels) {
                 Kind::Double => Float64Array::from_iter(values.map(AddedValue::to_f64)).boxed(),
                 Kind::Integer => Int64Array::from_iter(values.map(AddedValue::to_i64)).boxed(),
-                Kind::Text => Utf8ViewArray::arr_from_iter(values.map(|value| Some(labels[value.to_label()?]))).boxed(),
+                Kind::Text => texts(&labels, values.map(AddedValue::to_label)).boxed(),
             }
         };
         self.added.iter().map(array).collect()
@@ -51,6 +51,14 @@ impl<'a> FrameSink<'a> {
         }
         into_inner(self.columns)
     }
+}
+
+/// Each row gets a copy of its label's view, so no text is copied.
+fn texts(labels: &[&str], rows: impl ExactSizeIterator<Item = Option<usize>>) -> Utf8ViewArray {
+    let (labels, mut texts) = (Utf8ViewArray::from_slice_values(labels), MutablePlString::with_capacity(rows.len()));
+    let (views, buffers) = (&labels.views()[..], &labels.data_buffers()[..]);
+    texts.extend_views(rows.map(|label| Some(views[label?])), buffers);
+    texts.freeze()
 }
 
 impl Sink for FrameSink<'_> {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::fingerprints::{FingerprintWriter, Fingerprints};
+use super::join::coverage::{self, Coverage};
 use super::read::Observed;
 use super::{Reading, ticket};
 use crate::control::Stage;
@@ -135,7 +136,7 @@ pub(super) fn run(reading: &Reading<'_>, observed: &mut Observed, sets_aside: bo
     let has_lottery = reading.plan.rule.lottery.is_some();
     let record = reading.access().map(|access| Record::new(access, width, reading.roles.choices.len(), has_lottery));
     let mut applicants = record.clone().map(Applicants::new);
-    let mut log = Log::default();
+    let (mut log, mut coverage) = (Log::default(), Coverage::new(reading));
     let workers = reading.scan(
         (Stage::Counting, reading.id_work()),
         || Worker {
@@ -157,6 +158,7 @@ pub(super) fn run(reading: &Reading<'_>, observed: &mut Observed, sets_aside: bo
                 applicants.add(&found.applicants);
             }
             log.take_notes(reading, batch, parsed);
+            coverage.add(batch, parsed, &found.reached, &mut log.totals.notes);
             observed.memos.push(log.add(reading, batch, parsed, found));
             Ok(())
         },
@@ -165,6 +167,7 @@ pub(super) fn run(reading: &Reading<'_>, observed: &mut Observed, sets_aside: bo
     let (counters, (top_students, writers)): (Vec<_>, (Vec<_>, Vec<_>)) =
         workers.into_iter().map(|worker| (worker.counter, (worker.top_two, worker.fingerprints))).unzip();
     log.totals.note_odd_ids(log.odd_ids, log.student_rows);
+    coverage.finish(&mut log.totals.notes);
     let keys = GroupCounts::new(width, counters);
     observed.fingerprints = Some(Fingerprints::new(writers, overflow));
     if let Some(applicants) = &mut applicants {
@@ -205,6 +208,7 @@ struct Found {
     failures: Option<Failures>,
     digest: u64,
     applicants: NewApplicants,
+    reached: coverage::Reached,
 }
 
 impl Worker {
@@ -235,6 +239,7 @@ impl Worker {
             unnamed_in_use: last_in_use.map_or(0, |last| last + 1 - unnamed.start),
             digest: keys.digest(),
             applicants: NewApplicants::default(),
+            reached: coverage::reached(reading, batch, parsed),
             failures: Failures::of(keys, reading.roles.tests.len()),
         }
     }

@@ -142,7 +142,7 @@ fn count<'a>(
         &cohort.notes(roles),
         &reading.students.notes(&counts.totals.notes),
         &joined.notes,
-        &join::coverage::notes(&reading)?,
+        &join::wrong_names::notes(&reading)?,
         &join::kept::notes(&reading)?,
         &reading.repeats.notes,
         &Outliers::find(&plan.settings, &counts.keys, roles.score_order).notes(&reading)?,

@@ -45,7 +45,7 @@ impl<'a> Cell<'a> {
             Self::Empty => {}
             Self::Text(text) | Self::Date(_, text) => out.extend_from_slice(text),
             Self::Integer(integer) => out.extend_from_slice(itoa::Buffer::new().format(integer).as_bytes()),
-            Self::Double(float) => write_float(float, float, out),
+            Self::Double(float) => write_double(float, out),
             Self::Single(float) => write_float(float, float.into(), out),
             Self::Decimal(mantissa, places) => write_decimal(mantissa, places.into(), out),
             Self::Bool(flag) => out.extend_from_slice(if flag { b"true" } else { b"false" }),
@@ -63,6 +63,16 @@ impl<'a> Cell<'a> {
             Self::Text(text) => trim_bytes(text).is_empty(),
             _ => false,
         }
+    }
+}
+
+/// A workbook holds whole marks as doubles too, and an integer is formatted several times as fast.
+fn write_double(float: f64, out: &mut Vec<u8>) {
+    let whole = float as i64;
+    if (1..10_i64.pow(15)).contains(&whole) && whole as f64 == float {
+        out.extend_from_slice(itoa::Buffer::new().format(whole).as_bytes());
+    } else {
+        write_float(float, float, out);
     }
 }
 
@@ -138,6 +148,8 @@ mod tests {
     fn numbers_are_formatted_as_people_write_them() {
         for (cell, text) in [
             (Cell::Double(552493.0), "552493"),
+            (Cell::Double(999_999_999_999_999.0), "999999999999999"),
+            (Cell::Double(1.5), "1.5"),
             (Cell::Single(7.6), "7.6"),
             (Cell::Double(1e300), "1e300"),
             (Cell::Decimal(-5, 2), "-0.05"),

@@ -2,7 +2,7 @@
 
 use super::groups::JOINER;
 use super::words::is_summary_label;
-use super::{Cell, Cells, ColumnRoles, Fault, IdWork, ParsedRows, Value, fingerprint};
+use super::{Cell, Cells, ColumnRoles, Fault, IdWork, Interner, ParsedRows, Value, fingerprint};
 use crate::engine::{Reason, Status};
 use crate::options::DecimalMark;
 use crate::text::{fold_name, trim_bytes};
@@ -182,6 +182,13 @@ pub(crate) fn each_id(cells: &impl Cells, columns: &[usize], mut visit: impl FnM
     }
 }
 
+/// The hash that `ids` gives each row's ID, for [`Interner::look_ahead`].
+pub(crate) fn id_hashes(cells: &impl Cells, columns: &[usize], ids: &Interner) -> Vec<u64> {
+    let mut hashes = Vec::with_capacity(cells.len());
+    each_id(cells, columns, |id| hashes.push(ids.hash(id)));
+    hashes
+}
+
 /// An ID from [`write_id`], as a person sees it.
 pub(crate) fn shown_id(id: &[u8]) -> String {
     crate::text::joined(id.split(|&byte| byte == JOINER).map(String::from_utf8_lossy), "/")
@@ -195,15 +202,30 @@ fn hash_id(id: &[u8], scratch: &mut Vec<u8>) -> u64 {
 
 /// Whether different students may share this row's ID: a spreadsheet has rounded it, or it only marks a missing one.
 pub(crate) fn is_unreliable(cells: &impl Cells, row: usize, roles: &ColumnRoles) -> bool {
-    roles.id.iter().any(|&column| match cells.cell(row, column, &mut Vec::new()) {
+    roles.id.iter().any(|&column| is_unreliable_part(cells.cell(row, column, &mut Vec::new()), roles))
+}
+
+/// [`is_unreliable`], for each row.
+pub(crate) fn which_are_unreliable(cells: &impl Cells, roles: &ColumnRoles) -> Vec<bool> {
+    let mut found = vec![false; cells.len()];
+    for &column in &roles.id {
+        cells.each_cell(column, |row, cell| found[row] |= is_unreliable_part(cell, roles));
+    }
+    found
+}
+
+#[inline(always)]
+fn is_unreliable_part(cell: Cell<'_>, roles: &ColumnRoles) -> bool {
+    match cell {
         // A spreadsheet keeps 15 digits, and a 32-bit float 7.
         Cell::Double(id) if id.abs() >= 1e15 => true,
         Cell::Single(id) if id.abs() >= 1e7 => true,
         _ => {
-            let id = cells.string(row, column);
-            has_exponent(&id) || roles.vocabulary.has_word(id.as_bytes())
+            let mut formatted = Vec::new();
+            let id = trim_bytes(cell.text(&mut formatted));
+            (id.contains(&b'+') && has_exponent(&String::from_utf8_lossy(id))) || roles.vocabulary.has_word(id)
         }
-    })
+    }
 }
 
 /// As `1.23457E+11` has.

@@ -25,7 +25,9 @@ pub(crate) mod words;
 pub(crate) use cell::{Cell, Cells, FieldCount};
 pub(crate) use conditions::{Test, TextTest};
 pub(crate) use groups::{Groupings, Groups, JOINER};
-pub(crate) use ids::{each_id, has_summary_label, is_unreliable, repeats_header, shown_id, write_id};
+pub(crate) use ids::{
+    each_id, has_summary_label, id_hashes, is_unreliable, repeats_header, shown_id, which_are_unreliable, write_id,
+};
 pub(crate) use interner::Interner;
 pub(crate) use loose::{LooseIndex, fingerprint, is_nearly_same, loose, note_for_match};
 pub(crate) use memo::{BatchMemo, Failures, GroupNumbers, choices_of};

@@ -14,10 +14,6 @@ const VERSION: u32 = 3;
 impl Summary {
     /// Reads a summary that this release or an earlier one saved.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            version: u32,
-        }
         let path = path.as_ref();
         let failed = |error: std::io::Error| Error::reading(path, &error);
         let (mut file, mut bytes) = (std::fs::File::open(path).map_err(failed)?, Vec::new());
@@ -28,9 +24,17 @@ impl Summary {
         }
         file.read_to_end(&mut bytes).map_err(failed)?;
         // PowerShell saves redirected output with a BOM, and often as UTF-16.
-        let text = crate::io::encoding::decode_by_bom(&bytes);
+        Self::from_json(&crate::io::encoding::decode_by_bom(&bytes), path)
+    }
+
+    /// Errors name the `path`.
+    pub(crate) fn from_json(text: &str, path: &Path) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: u32,
+        }
         let malformed = |error: serde_json::Error| Self::malformed(path, &crate::text::printable(&error.to_string()));
-        let Versioned { version } = serde_json::from_str(&text).map_err(malformed)?;
+        let Versioned { version } = serde_json::from_str(text).map_err(malformed)?;
         if !(1..=VERSION).contains(&version) {
             return Err(Error::new(
                 Code::BadSummary,
@@ -39,7 +43,7 @@ impl Summary {
             .in_file(path)
             .with_remedy("upgrade cutline"));
         }
-        serde_json::from_str(&text).map_err(malformed)
+        serde_json::from_str(text).map_err(malformed)
     }
 
     /// The lowest version whose readers apply these lines rightly.

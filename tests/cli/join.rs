@@ -261,6 +261,19 @@ fn too_large_a_file_is_refused_unread() {
 }
 
 #[test]
+fn a_long_joined_row_may_belong_to_many_students() {
+    let (scratch, remark) = (Scratch::new(), "x".repeat(100_000));
+    scratch.put(
+        "roll.csv",
+        (0..200).fold("id,school\n".to_owned(), |rows, school| rows + &format!("S1,K{school}\nS2,K{school}\n")),
+    );
+    scratch.put("marks.csv", format!("id,score,remark\nS2,4,\nS1,9,{remark}\n"));
+    scratch.split("roll.csv --join marks.csv --by school -o out.csv");
+    assert_eq!(scratch.column("out.csv", "placement_class"), ["special", "regular"].repeat(200));
+    assert!(scratch.column("out.csv", "remark") == [&*remark, ""].repeat(200));
+}
+
+#[test]
 fn a_batch_joins_and_a_frame_refuses() {
     let scratch = roll_with(&[("marks.csv", MARKS), ("7/a.csv", "id\n01\n02\n"), ("7/b.csv", "id\n04\n03\n")]);
     scratch.ok("cutline batch 7 --join marks.csv --output-dir out");

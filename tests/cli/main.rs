@@ -32,6 +32,7 @@ mod scratch;
 mod sheets;
 mod shown;
 mod spellings;
+mod streams;
 mod students;
 mod transcripts;
 mod workbooks;

@@ -171,6 +171,51 @@ fn what_a_sheet_cannot_hold_is_refused() {
     }
 }
 
+/// Replaces the cells of `in.xlsx`.
+fn put_sheet_data(scratch: &Scratch, rows: &str) {
+    let mut old = zip::ZipArchive::new(Cursor::new(scratch.bytes("in.xlsx"))).unwrap();
+    let mut new = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for index in 0..old.len() {
+        let part = old.by_index(index).unwrap();
+        if part.name_raw() == b"xl/worksheets/sheet1.xml" {
+            new.start_file("xl/worksheets/sheet1.xml", zip::write::SimpleFileOptions::default()).unwrap();
+            write!(new, "<worksheet><sheetData>{rows}</sheetData></worksheet>").unwrap();
+        } else {
+            new.raw_copy_file(part).unwrap();
+        }
+    }
+    scratch.put("in.xlsx", new.finish().unwrap().into_inner());
+}
+
+#[test]
+fn plain_cells_are_read_as_the_xml_parser_reads_them() {
+    let scratch = workbook(&["id,score,other"], |sheet| {
+        sheet.write_with_format(1, 0, 1, &Format::new().set_num_format("yyyy-mm-dd")).unwrap();
+    });
+    let kinds = ["", " t=\"n\"", " t=\"b\"", " t=\"str\"", " t=\"inlineStr\"", " t=\"\"", " t='e'"];
+    let values = ["", "0", "1", "45000", "-1.5E+3", "true", "x.y", " 7", "1&#48;", "_x0041_", "é", "#N/A"];
+    let mut rng = fastrand::Rng::with_seed(28);
+    let mut rows = r#"<row><c t="s"><v>0</v></c><c t="s"><v>1</v></c><c t="s"><v>2</v></c></row>"#.to_owned();
+    // Enough rows that some cells straddle the end of the reader's buffer.
+    for line in 2..4000 {
+        let name = if rng.bool() { format!(" r=\"C{line}\"") } else { String::new() };
+        let style = ["", " s=\"1\"", " s=\"99\"", " s=\"x\""][rng.usize(..4)];
+        let (kind, value) = (rng.choice(kinds).unwrap(), rng.choice(values).unwrap());
+        let formula =
+            if line % 100 == 0 { format!("<f t=\"array\" ref=\"B{line}:C{line}\">1+1</f>") } else { String::new() };
+        let other = format!("<c{name}{style}{kind}><v>{value}</v></c>");
+        rows += &format!("<row><c><v>{line}</v></c><c>{formula}<v>{}</v></c>{other}</row>", rng.u8(..100));
+    }
+    // A space in its last tag keeps a cell from being plain.
+    let [plain, parsed] = [rows.clone(), rows.replace("</c>", "</c >")].map(|rows| {
+        put_sheet_data(&scratch, &rows);
+        (scratch.split("in.xlsx --score score -o out.csv").notes, scratch.text("out.csv"))
+    });
+    assert_eq!(plain, parsed);
+    assert_eq!(plain.1.lines().count(), 3999);
+    assert!([",2023-03-15,", ",-1500,", ",=1+1,"].iter().all(|cell| plain.1.replace('\'', "").contains(cell)));
+}
+
 #[test]
 fn damage_is_an_error_and_never_a_crash() {
     let (scratch, mut rng) = (Scratch::new(), fastrand::Rng::with_seed(1));

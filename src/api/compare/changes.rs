@@ -23,7 +23,7 @@ pub(super) struct Changes {
 
 impl Changes {
     pub(super) fn new() -> Self {
-        let sorter = Sorter::with_low_bits(2, LINE_BITS);
+        let sorter = Sorter::new(2, LINE_BITS);
         Self { sorter, record: Vec::new(), counts: Default::default(), is_ascii: true }
     }
 

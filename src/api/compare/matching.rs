@@ -1,19 +1,25 @@
 //! Bringing together each student's rows from both tables.
 
+use std::sync::{Arc, Mutex};
+
 use super::ChangeKind;
 use super::changes::Changes;
 use super::reading::AnnotatedTable;
-use crate::control::Control;
 use crate::engine::UNPLACED;
 use crate::error::Result;
-use crate::io::Sorter;
+use crate::io::{SortBucket, SortedRecords};
 use crate::note::{NoteCode, Notes};
-use crate::pipeline::placed_twice;
+use crate::parallel::{self, into_inner, lock};
+use crate::pipeline::{Plan, placed_twice};
 use crate::remedy::Remedy;
-use crate::rows::{JOINER, fingerprint, is_nearly_same, note_for_match, shown_id};
+use crate::rows::{JOINER, is_nearly_same, note_for_match, shown_id};
 use crate::text::quoted;
 
 pub(super) const SEPARATOR: u8 = JOINER;
+/// The rows are dealt into 1,024 partitions, so that one fits in a core's cache at ten million students.
+const PARTITION_BITS: u32 = 10;
+/// The bytes that a partition keeps in memory.
+const MAX_WAITING: usize = 15 << 10;
 
 /// Where a row is in its table.
 #[derive(Clone, Copy, Debug, Default)]
@@ -77,123 +83,134 @@ impl<'a> Row<'a> {
     }
 }
 
-/// Takes the rows of both tables, in any order.
+/// Takes the rows of both tables, each table's in order.
 pub(super) struct Matcher {
-    /// It sorts by the fingerprint of the ID, so that IDs which are nearly the same meet too.
-    sorter: Sorter,
-    scratch: Vec<u8>,
+    /// The fingerprint of a row's ID chooses among them, so that IDs which are nearly the same meet too.
+    partitions: Vec<SortBucket>,
 }
 
 pub(super) struct Matched {
     pub unchanged: u64,
     pub changes: Changes,
     pub notes: Notes,
-    shows_names: bool,
 }
 
 impl Matcher {
     pub(super) fn new() -> Self {
-        Self { sorter: Sorter::new(1), scratch: Vec::new() }
+        let file = Arc::default();
+        Self { partitions: (0..1 << PARTITION_BITS).map(|_| SortBucket::new(&file)).collect() }
     }
 
-    pub(super) fn add(&mut self, encoded_row: &[u8]) -> Result<()> {
-        self.sorter.add(0, &[fingerprint(Row::decode(encoded_row).id, &mut self.scratch) as i64], encoded_row)
+    pub(super) fn add(&mut self, fingerprint: u64, encoded_row: &[u8]) -> Result<()> {
+        // The highest as a signed number comes first, which decides the examples that a note gives.
+        let order = i64::MAX.abs_diff(fingerprint as i64);
+        let (partition, next_bits) = (order >> (u64::BITS - PARTITION_BITS), (order << PARTITION_BITS) >> u32::BITS);
+        self.partitions[partition as usize].add(next_bits as usize, &[], encoded_row, MAX_WAITING)
     }
 
-    pub(super) fn finish(mut self, tables: &[AnnotatedTable; 2], control: &Control) -> Result<Matched> {
+    pub(super) fn finish(self, plan: &Plan<'_>, tables: &[AnnotatedTable; 2]) -> Result<Matched> {
         let shows_names = tables.iter().any(|table| table.name_heading().is_some());
-        let mut matched = Matched { unchanged: 0, changes: Changes::new(), notes: Notes::default(), shows_names };
-        let (mut bucket, mut bucket_hash) = (Bucket::default(), 0);
-        self.sorter.finish(|_, encoded_row| {
-            let row = Row::decode(encoded_row);
-            let hash = fingerprint(row.id, &mut self.scratch);
-            if std::mem::replace(&mut bucket_hash, hash) != hash {
-                control.check()?;
-                bucket.flush(&mut matched)?;
+        let changes = Mutex::new(Changes::new());
+        let outcomes = parallel::map(plan.threads, self.partitions, |partition| {
+            plan.control.check()?;
+            let mut records = SortedRecords::default();
+            partition.sort(0, &mut records)?;
+            let Pairs { unchanged, moves, notes } = Pairs::find(&records, tables)?;
+            let changes = &mut lock(&changes);
+            for Move { kind, student, before, after } in moves {
+                // A name is written as one more part of the ID.
+                let with_name = shows_names.then(|| [student.id, student.name].join(&SEPARATOR));
+                changes.add(kind, Row { id: with_name.as_deref().unwrap_or(student.id), ..student }, before, after)?;
             }
-            let table = &tables[row.side];
-            let placed_before = |first| {
-                placed_twice(row.id, table.location(first), table.location(row.place))
-                    .with_remedy(Remedy::new("name each column that tells students apart").ask("id", "COL"))
-            };
-            if let Some(place) = bucket.add(row, encoded_row).map_err(placed_before)? {
-                matched.notes.add(NoteCode::Duplicates, || format!("{} ({})", table.location(place), row.quoted_id()));
-            }
-            Ok(())
+            Ok((unchanged, notes))
         })?;
-        bucket.flush(&mut matched)?;
-        Ok(matched)
+        Ok(Matched {
+            unchanged: outcomes.iter().map(|(unchanged, _)| unchanged).sum(),
+            changes: into_inner(changes),
+            notes: Notes::merged(outcomes.iter().map(|(_, notes)| notes)),
+        })
     }
 }
 
 /// The rows whose IDs have one hash: for each ID and table, the row that counts.
 #[derive(Default)]
-struct Bucket {
-    bytes: Vec<u8>,
-    rows: Vec<std::ops::Range<usize>>,
-}
+struct Bucket<'a>(Vec<Row<'a>>);
 
-impl Bucket {
-    fn rows(&self) -> impl Iterator<Item = Row<'_>> + Clone {
-        self.rows.iter().map(|range| Row::decode(&self.bytes[range.clone()]))
-    }
-
+impl<'a> Bucket<'a> {
     /// A placed row counts before an unplaced one, whose place is returned. Fails with the earlier one's if both are placed.
-    fn add(&mut self, row: Row<'_>, encoded_row: &[u8]) -> Result<Option<Place>, Place> {
-        let earlier = self.rows().enumerate().find(|(_, other)| other.side == row.side && other.id == row.id);
-        let range = self.bytes.len()..self.bytes.len() + encoded_row.len();
-        let superseded = earlier.map(|(_, earlier)| earlier.place);
-        match earlier {
-            None => self.rows.push(range),
+    fn add(&mut self, row: Row<'a>) -> Result<Option<Place>, Place> {
+        match self.0.iter_mut().find(|other| other.side == row.side && other.id == row.id) {
+            None => self.0.push(row),
             Some(_) if !row.is_placed() => return Ok(Some(row.place)),
-            Some((_, earlier)) if earlier.is_placed() => return Err(earlier.place),
-            Some((index, _)) => self.rows[index] = range,
+            Some(earlier) if earlier.is_placed() => return Err(earlier.place),
+            Some(earlier) => return Ok(Some(std::mem::replace(earlier, row).place)),
         }
-        self.bytes.extend_from_slice(encoded_row);
-        Ok(superseded)
+        Ok(None)
     }
 
     /// The other table's row for the same student. Another spelling serves only if one ID on each side fits.
-    fn partner(&self, row: Row<'_>) -> Option<Row<'_>> {
-        let exact = self.rows().find(|other| other.side != row.side && other.id == row.id);
-        exact.or_else(|| self.only_alike(row).filter(|&other| self.only_alike(other).is_some()))
+    fn partner(&self, row: &Row<'_>) -> Option<&Row<'a>> {
+        let exact = self.0.iter().find(|other| other.side != row.side && other.id == row.id);
+        exact.or_else(|| self.only_alike(row).filter(|other| self.only_alike(other).is_some()))
     }
 
-    fn only_alike(&self, row: Row<'_>) -> Option<Row<'_>> {
-        let mut alike = self.rows().filter(|other| other.side != row.side && is_nearly_same(other.id, row.id));
+    fn only_alike(&self, row: &Row<'_>) -> Option<&Row<'a>> {
+        let mut alike = self.0.iter().filter(|other| other.side != row.side && is_nearly_same(other.id, row.id));
         alike.next().filter(|_| alike.next().is_none())
-    }
-
-    /// Adds its students to `matched`, and is then empty.
-    fn flush(&mut self, matched: &mut Matched) -> Result<()> {
-        for row in self.rows() {
-            match (row.side, self.partner(row)) {
-                (0, None) => matched.add_change(ChangeKind::Gone, row, Some(row), None)?,
-                (0, Some(_)) => {}
-                (_, None) => matched.add_change(ChangeKind::New, row, None, Some(row))?,
-                (_, Some(old)) => matched.add_pair(old, row)?,
-            }
-        }
-        self.bytes.clear();
-        self.rows.clear();
-        Ok(())
     }
 }
 
-impl Matched {
-    /// A name is written as one more part of the ID.
-    fn add_change(
-        &mut self,
-        kind: ChangeKind,
-        student: Row<'_>,
-        before: Option<Row<'_>>,
-        after: Option<Row<'_>>,
-    ) -> Result<()> {
-        let with_name = self.shows_names.then(|| [student.id, student.name].join(&SEPARATOR));
-        self.changes.add(kind, Row { id: with_name.as_deref().unwrap_or(student.id), ..student }, before, after)
+/// What became of the students of one partition.
+#[derive(Default)]
+struct Pairs<'a> {
+    unchanged: u64,
+    moves: Vec<Move<'a>>,
+    notes: Notes,
+}
+
+/// The arguments of [`Changes::add`].
+struct Move<'a> {
+    kind: ChangeKind,
+    student: Row<'a>,
+    before: Option<Row<'a>>,
+    after: Option<Row<'a>>,
+}
+
+impl<'a> Pairs<'a> {
+    fn find(records: &'a SortedRecords, tables: &[AnnotatedTable; 2]) -> Result<Self> {
+        let (mut pairs, mut bucket) = (Self::default(), Bucket::default());
+        for of_one_hash in records.rows.chunk_by(|one, next| one.0 == next.0) {
+            bucket.0.clear();
+            for (_, range) in of_one_hash {
+                let row = Row::decode(&records.bytes[range.clone()]);
+                let table = &tables[row.side];
+                let placed_before = |first| {
+                    placed_twice(row.id, table.location(first), table.location(row.place))
+                        .with_remedy(Remedy::new("name each column that tells students apart").ask("id", "COL"))
+                };
+                if let Some(place) = bucket.add(row).map_err(placed_before)? {
+                    pairs
+                        .notes
+                        .add(NoteCode::Duplicates, || format!("{} ({})", table.location(place), row.quoted_id()));
+                }
+            }
+            for row in &bucket.0 {
+                match (row.side, bucket.partner(row)) {
+                    (0, None) => pairs.add_move(ChangeKind::Gone, *row, Some(*row), None),
+                    (0, Some(_)) => {}
+                    (_, None) => pairs.add_move(ChangeKind::New, *row, None, Some(*row)),
+                    (_, Some(old)) => pairs.add_pair(*old, *row),
+                }
+            }
+        }
+        Ok(pairs)
     }
 
-    fn add_pair(&mut self, old: Row<'_>, new: Row<'_>) -> Result<()> {
+    fn add_move(&mut self, kind: ChangeKind, student: Row<'a>, before: Option<Row<'a>>, after: Option<Row<'a>>) {
+        self.moves.push(Move { kind, student, before, after });
+    }
+
+    fn add_pair(&mut self, old: Row<'a>, new: Row<'a>) {
         let mut shown = Row { name: if new.name.is_empty() { old.name } else { new.name }, ..new };
         if old.id != new.id {
             let code = note_for_match(old.id, new.id);
@@ -203,12 +220,11 @@ impl Matched {
             }
         }
         if old.class != new.class {
-            self.add_change(ChangeKind::ChangedClass, shown, Some(old), Some(new))
+            self.add_move(ChangeKind::ChangedClass, shown, Some(old), Some(new));
         } else if old.section != new.section {
-            self.add_change(ChangeKind::ChangedSection, shown, Some(old), Some(new))
+            self.add_move(ChangeKind::ChangedSection, shown, Some(old), Some(new));
         } else {
             self.unchanged += 1;
-            Ok(())
         }
     }
 }

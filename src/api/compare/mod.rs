@@ -1,7 +1,7 @@
 //! Who moved between two annotated tables.
 //!
-//! A sort-merge join: the rows of both are sorted on disk by a hash of the ID, and the changes again into the order
-//! in which they are shown.
+//! The rows of both are dealt into partitions on disk by a hash of the ID, and the partitions are matched side by side.
+//! The changes are then sorted into the order in which they are shown.
 
 mod changes;
 mod comparison;
@@ -79,7 +79,7 @@ impl Compare {
         let [old, new] =
             [(0, &old_files), (1, &new_files)].map(|(side, files)| reading::open(&plan, &self.tables[side], files));
         let (tables, matcher) = reading::read_both(&plan, [old?, new?])?;
-        let matched = matcher.finish(&tables, &plan.control)?;
+        let matched = matcher.finish(&plan, &tables)?;
         let notes = Notes::merged([&old_notes, &new_notes, &tables[0].notes(), &tables[1].notes(), &matched.notes]);
         plan.check_notes(&notes)?;
 

@@ -10,7 +10,7 @@ use crate::input::{self, Batch, Cohort, InputFile};
 use crate::note::Notes;
 use crate::pipeline::{Plan, lacks_column, read};
 use crate::remedy::Remedy;
-use crate::rows::{Cells, ColumnRoles, Fault};
+use crate::rows::{Cells, ColumnRoles, Fault, fingerprint};
 use crate::table::{Columns, find_column, find_id_columns};
 use crate::text::{fold, trim_bytes};
 
@@ -38,7 +38,8 @@ pub(super) struct PlacementColumns {
 struct Students {
     /// Their encoded [`Row`]s, end to end.
     bytes: Vec<u8>,
-    ends: Vec<usize>,
+    /// The fingerprint of each one's ID, and where they end in `bytes`.
+    ends: Vec<(u64, usize)>,
     without_id: u64,
 }
 
@@ -135,10 +136,9 @@ impl PlacementColumns {
             |_, students: &mut Students| {
                 without_id += students.without_id;
                 let mut start = 0;
-                students
-                    .ends
-                    .iter()
-                    .try_for_each(|&end| matcher.add(&students.bytes[std::mem::replace(&mut start, end)..end]))
+                students.ends.iter().try_for_each(|&(fingerprint, end)| {
+                    matcher.add(fingerprint, &students.bytes[std::mem::replace(&mut start, end)..end])
+                })
             },
         )?;
         Ok((matcher, without_id))
@@ -148,7 +148,7 @@ impl PlacementColumns {
         students.bytes.clear();
         students.ends.clear();
         students.without_id = 0;
-        let (mut scratch, mut formatted) = (Vec::new(), Vec::new());
+        let (mut scratch, mut formatted, mut loose_form) = (Vec::new(), Vec::new(), Vec::new());
         let mut append = |row, column, out: &mut Vec<u8>| {
             let text = unescaped(trim_bytes(batch.cell(row, column, &mut scratch).text(&mut formatted)));
             out.extend_from_slice(text);
@@ -188,7 +188,7 @@ impl PlacementColumns {
                     let name = batch.name(row, self.name()).unwrap_or_default();
                     Row { side, place, class: &class, section, name: unescaped(name.as_bytes()), id: &id }
                         .encode(&mut students.bytes);
-                    students.ends.push(students.bytes.len());
+                    students.ends.push((fingerprint(&id, &mut loose_form), students.bytes.len()));
                 }
             }
         }

@@ -345,7 +345,12 @@ pub(crate) struct RawColumn<'a> {
     width: usize,
 }
 
-impl RawColumn<'_> {
+impl<'a> RawColumn<'a> {
+    #[inline(always)]
+    pub(crate) fn get(self, row: usize) -> &'a [u8] {
+        unquoted(self.block.field(&self.block.rows[row], self.field))
+    }
+
     #[inline(always)]
     pub(crate) fn each(self, mut visit: impl FnMut(usize, &[u8])) {
         let (bytes, rows) = (self.block.bytes(), &self.block.rows);

@@ -1,6 +1,6 @@
 //! Reading the XML parts of a workbook in bounded memory. Names are matched without their prefixes.
 
-use std::io::{BufReader, Read, Take};
+use std::io::{BufRead, BufReader, Read, Take};
 
 use quick_xml::XmlVersion;
 use quick_xml::escape::resolve_xml_entity;
@@ -48,6 +48,16 @@ impl<'a> Xml<'a> {
             _ => {}
         }
         Ok(event?)
+    }
+
+    /// The bytes after the last tag, as far as they are at hand. They may stop anywhere.
+    pub(super) fn unread(&self) -> &[u8] {
+        self.reader.get_ref().get_ref().buffer()
+    }
+
+    /// Moves past whole elements that the caller has taken from the [`unread`](Self::unread) bytes.
+    pub(super) fn consume(&mut self, bytes: usize) {
+        self.reader.get_mut().get_mut().consume(bytes);
     }
 
     /// Visits every start tag to the end of the part, which tests its checksum. `visit` may read the tag's element.

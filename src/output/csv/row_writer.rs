@@ -133,7 +133,8 @@ impl<'a> RowWriter<'a> {
             Step::Cell(column) | Step::Converted(column, DecimalMark::Point, DecimalMark::Point)
                 if dialect.encoder.takes_utf_8() =>
             {
-                match batch.csv().is_none().then(|| batch.view(column)).flatten() {
+                let is_csv = batch.csv().is_some() && batch.part.field(column).is_some();
+                match (!is_csv).then(|| batch.view(column)).flatten() {
                     #[cfg(feature = "parquet")]
                     Some(ColumnView::Integers(values)) => {
                         for (slot, &row) in slots {

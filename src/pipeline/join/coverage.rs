@@ -1,64 +1,82 @@
-//! A pass over the cohort, to find joined scores that reach too few students, or too many.
+//! Finding joined scores that reach too few students, or too many, while the cohort is counted.
 
 use std::collections::BTreeSet;
 
-use super::wrong_names;
 use crate::engine::Status;
-use crate::error::Result;
-use crate::input::{Batch, JoinedFile};
+use crate::input::{Batch, JoinedFile, NONE};
 use crate::note::{NoteCode, Notes};
 use crate::pipeline::Reading;
-use crate::rows::{Cells, IdWork, ParsedRows, has_summary_label};
+use crate::rows::{Cells, ParsedRows, has_summary_label};
 use crate::text::thousands;
 
 /// A file may lack one student in this many, or two students, without a warning.
 const USUAL_ABSENCE: u64 = 10;
 
-/// Whom one joined file has reached so far.
-struct Coverage<'a> {
+/// Whom the joined files that give a score have reached so far.
+pub(in crate::pipeline) struct Coverage<'a> {
+    reading: &'a Reading<'a>,
+    files: Vec<FileCoverage<'a>>,
+}
+
+struct FileCoverage<'a> {
     file: &'a JoinedFile,
-    /// One of the scores that it gives.
-    column: usize,
     students: u64,
     lacking: u64,
-    /// For each of its rows, the group of the last student who took it.
+    /// For each of its rows, the group of the last student who took it. Empty if there are no groups.
     group_of_row: Vec<Option<u32>>,
 }
 
-/// The doubts about whom the joined rows have reached.
-pub(in crate::pipeline) fn notes(reading: &Reading<'_>) -> Result<Notes> {
-    let Reading { cohort, roles, .. } = reading;
-    let mut notes = wrong_names::notes(reading)?;
-    let coverage = |(index, file): (usize, _)| {
-        let is_in_file = |&column: &usize| cohort.joined_column(column).is_some_and(|joined| joined.file == index);
-        Some(Coverage::new(file, roles.score_columns().find(is_in_file)?))
+/// For each of those files, the students' rows of one batch, each with its joined row.
+pub(in crate::pipeline) type Reached = Vec<Vec<(usize, u32)>>;
+
+pub(in crate::pipeline) fn reached(reading: &Reading<'_>, batch: &Batch<'_>, parsed: &ParsedRows) -> Reached {
+    let in_file = |file| {
+        let joined = &batch.rows_in(file).numbers;
+        students(reading, batch, parsed).into_iter().map(|row| (row, joined[row])).collect()
     };
-    let mut files = Vec::from_iter(cohort.joined.files.iter().enumerate().filter_map(coverage));
-    if files.is_empty() {
-        return Ok(notes);
+    files_with_scores(reading).map(in_file).collect()
+}
+
+fn files_with_scores(Reading { cohort, roles, .. }: &Reading<'_>) -> impl Iterator<Item = usize> {
+    let scores = || roles.score_columns().filter_map(|column| cohort.joined_column(column));
+    (0..cohort.joined.files.len()).filter(move |&file| scores().any(|joined| joined.file == file))
+}
+
+impl<'a> Coverage<'a> {
+    pub(in crate::pipeline) fn new(reading: &'a Reading<'a>) -> Self {
+        let of_file = |index: usize| {
+            let file = &reading.cohort.joined.files[index];
+            let rows = if reading.roles.by.is_empty() { 0 } else { file.rows.len() };
+            FileCoverage { file, students: 0, lacking: 0, group_of_row: vec![None; rows] }
+        };
+        Self { reading, files: files_with_scores(reading).map(of_file).collect() }
     }
-    let columns = Vec::from_iter(files.iter().map(|file| file.column));
-    let find_joined_rows = |batch: &Batch<'_>, parsed: &ParsedRows| {
-        let students = students(reading, batch, parsed);
-        let join = |column| students.iter().map(move |&row| (row, batch.joined_row(row, column).map(|(_, at)| at)));
-        Vec::from_iter(columns.iter().map(|&column| Vec::from_iter(join(column))))
-    };
-    reading.map_batches(IdWork::Skip, find_joined_rows, |batch, parsed, joined_rows| {
-        let shared = files.iter_mut().zip(&joined_rows).flat_map(|(file, rows)| file.add(parsed, rows));
+
+    /// Takes the batches in order.
+    pub(in crate::pipeline) fn add(
+        &mut self,
+        batch: &Batch<'_>,
+        parsed: &ParsedRows,
+        reached: &Reached,
+        notes: &mut Notes,
+    ) {
+        let shared = self.files.iter_mut().zip(reached).flat_map(|(file, rows)| file.add(parsed, rows));
         for row in BTreeSet::from_iter(shared) {
-            notes.add(NoteCode::SharedId, || reading.example(batch, row));
-        }
-        Ok(())
-    })?;
-    // With partial totals, a subject may be for only some.
-    for Coverage { file, students, lacking, .. } in files.into_iter().filter(|_| !roles.recipe.allows_gaps()) {
-        if lacking > (students / USUAL_ABSENCE).max(2) {
-            notes.add(NoteCode::NotJoined, || {
-                format!("{} lacks {} of {}", file.name, thousands(lacking), thousands(students))
-            });
+            notes.add(NoteCode::SharedId, || self.reading.example(batch, row));
         }
     }
-    Ok(notes)
+
+    pub(in crate::pipeline) fn finish(self, notes: &mut Notes) {
+        let Self { reading: Reading { roles, .. }, files } = self;
+        // With partial totals, a subject may be for only some.
+        for FileCoverage { file, students, lacking, .. } in files.into_iter().filter(|_| !roles.recipe.allows_gaps()) {
+            if lacking > (students / USUAL_ABSENCE).max(2) {
+                notes.add(NoteCode::NotJoined, || {
+                    format!("{} lacks {} of {}", file.name, thousands(lacking), thousands(students))
+                });
+            }
+        }
+    }
 }
 
 /// The students' rows, with those who lack an ID. The parser takes them for no students, since no score can reach them.
@@ -68,26 +86,20 @@ pub(super) fn students(reading: &Reading<'_>, batch: &Batch<'_>, parsed: &Parsed
         Status::NotStudent => others.binary_search(row).is_err() && !has_summary_label(batch, *row, &reading.roles),
         status => status.is_student(),
     };
-    (0..batch.len()).filter(is_student).collect()
+    let mut rows = Vec::from_iter(0..batch.len());
+    rows.retain(is_student);
+    rows
 }
 
-impl<'a> Coverage<'a> {
-    fn new(file: &'a JoinedFile, column: usize) -> Self {
-        Self { file, column, students: 0, lacking: 0, group_of_row: vec![None; file.rows.len()] }
-    }
-
+impl FileCoverage<'_> {
     /// Takes students' rows, each with its joined row. Returns those whose joined row a student of another group has taken.
-    fn add(&mut self, parsed: &ParsedRows, rows: &[(usize, Option<usize>)]) -> Vec<usize> {
-        let mut shared = Vec::new();
+    fn add(&mut self, parsed: &ParsedRows, rows: &[(usize, u32)]) -> Vec<usize> {
         self.students += rows.len() as u64;
-        for &(row, joined) in rows {
+        self.lacking += rows.iter().filter(|&&(_, joined)| joined == NONE).count() as u64;
+        let if_shared = |&(row, joined): &(usize, u32)| {
             let group = parsed.keys.group(row) as u32;
-            match joined.map(|joined| self.group_of_row[joined].replace(group)) {
-                None => self.lacking += 1,
-                Some(Some(earlier)) if earlier != group => shared.push(row),
-                Some(_) => {}
-            }
-        }
-        shared
+            (self.group_of_row.get_mut(joined as usize)?.replace(group)? != group).then_some(row)
+        };
+        rows.iter().filter_map(if_shared).collect()
     }
 }

@@ -5,10 +5,11 @@ use std::path::Path;
 use super::{id_column, open, with_usable_remedies};
 use crate::control::Stage;
 use crate::error::{Code, Error, Result};
-use crate::input::{Cohort, JoinedFile, Matches, NONE, StoredRows, UsedFields, discover};
+use crate::input::{Batch, Cohort, JoinedFile, Matches, NONE, StoredRows, UsedFields, discover};
+use crate::native::reserve_in_huge_pages;
 use crate::note::Notes;
 use crate::pipeline::{Plan, pivot, read};
-use crate::rows::{ColumnRoles, Interner, each_id};
+use crate::rows::{ColumnRoles, Interner, each_id, id_hashes};
 
 /// For all the joined files together: their own size, and what they take in memory.
 pub(in crate::pipeline) const MAX_BYTES: usize = 512 << 20;
@@ -85,28 +86,56 @@ impl Opened<'_> {
 
 impl Loaded {
     fn read(plan: &Plan<'_>, table: &Cohort, id: &[usize], path: &Path, room: usize) -> Result<Self> {
-        let (mut loaded, mut scratch) = (Self::default(), Vec::new());
+        let mut loaded = Self::default();
+        let bytes: u64 = table.parts.iter().map(|part| part.source.size()).sum();
         table.scan(
             plan.pass(Stage::Checking),
             || (),
-            |(), _, ()| Ok(()),
-            |batch, ()| {
-                let (mut row, mut outcome) = (0, Ok(()));
-                each_id(batch, id, |id| {
-                    if outcome.is_ok() {
-                        loaded.rows.push(batch, row, &mut scratch);
-                        let is_within_limit = loaded.rows.size() + loaded.index_size + id.len() + INDEX_BYTES <= room;
-                        outcome = if is_within_limit { loaded.add_id(id) } else { Err(too_large(path)) };
-                    }
-                    row += 1;
-                });
-                outcome
+            |(), batch, rows: &mut StoredRows| {
+                rows.set_to_batch(batch, room);
+                if rows.size() > room { Err(too_large(path)) } else { Ok(()) }
+            },
+            |batch, rows| {
+                if batch.index == 0 {
+                    let batches = bytes.div_ceil(batch.chunk.bytes.max(1)) as usize;
+                    loaded.reserve(batch, rows, id, batches.min(room / (rows.size() + rows.len() * INDEX_BYTES + 1)));
+                }
+                loaded.add_ids(batch, id)?;
+                if loaded.rows.size() + rows.size() + loaded.index_size > room {
+                    return Err(too_large(path));
+                }
+                loaded.rows.append(rows);
+                Ok(())
             },
         )?;
         Ok(loaded)
     }
 
-    /// Takes the ID of the row just stored, which is empty if it has none.
+    /// Makes room for so many `batches` like the first. What needn't grow is quicker to fill, and can lie in huge pages.
+    fn reserve(&mut self, first: &Batch<'_>, rows: &StoredRows, id: &[usize], batches: usize) {
+        let mut id_bytes = 0;
+        each_id(first, id, |id| id_bytes += id.len());
+        self.ids = Interner::with_capacity(rows.len() * batches);
+        // Later rows may be longer, or more.
+        let batches = batches + batches / 4;
+        self.ids.reserve(rows.len() * batches, id_bytes * batches);
+        self.rows.reserve(rows, batches);
+        reserve_in_huge_pages(&mut self.id_of_row, rows.len() * batches);
+        reserve_in_huge_pages(&mut self.row_of_id, rows.len() * batches);
+    }
+
+    fn add_ids(&mut self, batch: &Batch<'_>, id: &[usize]) -> Result<()> {
+        let (hashes, first, mut outcome) = (id_hashes(batch, id, &self.ids), self.id_of_row.len(), Ok(()));
+        each_id(batch, id, |id| {
+            self.ids.look_ahead(&hashes, self.id_of_row.len() - first);
+            if let Err(error) = self.add_id(id) {
+                outcome = Err(error);
+            }
+        });
+        outcome
+    }
+
+    /// Takes the ID of the next row, which is empty if it has none.
     fn add_id(&mut self, id: &[u8]) -> Result<()> {
         let number = if id.is_empty() { NONE } else { self.ids.intern(id)? as u32 };
         if number as usize == self.row_of_id.len() {

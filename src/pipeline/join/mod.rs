@@ -11,7 +11,7 @@ mod matching;
 mod names;
 mod open;
 mod students;
-mod wrong_names;
+pub(super) mod wrong_names;
 
 pub(super) use self::load::{MAX_BYTES, too_large};
 pub(crate) use self::wrong_names::is_name_heading;

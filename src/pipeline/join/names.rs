@@ -23,7 +23,7 @@ pub(super) fn of_columns(cohort_names: &[String], files: &[JoinedFile]) -> Resul
     // Neither of two joined columns keeps a name that both have, so the order of the files can't choose the score.
     let is_shared = shared_names(cohort_names, &columns);
     for ((name, file, column), is_shared) in columns.iter_mut().zip(is_shared) {
-        let stem = InputFile { path: files[*file].name.clone().into(), partitions: Vec::new() }.stem();
+        let stem = InputFile::new(&files[*file].name).stem();
         if name.is_empty() {
             *name = format!("{stem}/@{}", *column + 1);
         } else if is_shared {

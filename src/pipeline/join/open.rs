@@ -32,7 +32,7 @@ pub(super) fn table(plan: &Plan<'_>, path: &Path, files: &[InputFile], id_names:
 /// The options call a column of `maths.csv` `maths/total` if another file has a `total` too.
 fn after_stem<'a>(name: &'a str, path: &Path) -> Option<&'a str> {
     let (start, rest) = name.split_once('/')?;
-    let stem = InputFile { path: path.into(), partitions: Vec::new() }.stem();
+    let stem = InputFile::new(path).stem();
     (fold_name(start) == fold_name(&stem)).then_some(rest)
 }
 

@@ -5,6 +5,7 @@ use crate::engine::{Recipe, Status};
 use crate::error::{Code, Error, Result};
 use crate::input::{Batch, Cohort, JoinedFile, NONE, StoredAs, StoredRows};
 use crate::io::changed;
+use crate::native::zeros_in_huge_pages;
 use crate::note::{NoteCode, Notes};
 use crate::options::SummaryRows;
 use crate::pipeline::columns::check_unmerged;
@@ -12,7 +13,8 @@ use crate::pipeline::read::Observed;
 use crate::pipeline::{Plan, Reading, duplicates, read};
 use crate::remedy::Remedy;
 use crate::rows::{
-    Cell, Cells, ColumnRoles, Evidence, Fault, Formats, Holds, IdWork, NumericColumn, ParsedRows, Role, is_unreliable,
+    Cell, Cells, ColumnRoles, Evidence, Fault, Formats, Holds, IdWork, NumericColumn, ParsedRows, Role,
+    which_are_unreliable,
 };
 use crate::text::quoted;
 
@@ -30,15 +32,21 @@ pub(super) fn find(plan: &Plan<'_>, file: JoinedFile, roles: ColumnRoles) -> Res
         |reading, observed| {
             let doubt = reading.students.doubt(&reading.cohort, &roles).filter(|error| !error.is(Code::DoubtfulRow));
             doubt.map(with_usable_remedies).map_or(Ok(()), Err)?;
+            let mut row_of_id = zeros_in_huge_pages(file.row_of_id.len());
+            row_of_id.fill(NONE);
             let mut log = Log {
                 reading,
                 rows: &file.rows,
                 id_of_row: &file.id_of_row,
                 next_row: 0,
-                row_of_id: vec![NONE; file.row_of_id.len()],
+                row_of_id,
                 notes: Notes::default(),
             };
-            reading.each_batch(IdWork::Check, |batch, parsed| log.add(batch, parsed, observed))?;
+            reading.map_batches(
+                IdWork::Check,
+                |batch, _| which_are_unreliable(batch, &roles),
+                |batch, parsed, unreliable| log.add(batch, parsed, &unreliable, observed),
+            )?;
             Ok((log.row_of_id, log.notes))
         },
     )?;
@@ -97,7 +105,14 @@ struct Log<'a> {
 }
 
 impl Log<'_> {
-    fn add(&mut self, batch: &Batch<'_>, parsed: &ParsedRows, observed: &mut Observed) -> Result<()> {
+    /// `unreliable` tells of each row whether its ID is.
+    fn add(
+        &mut self,
+        batch: &Batch<'_>,
+        parsed: &ParsedRows,
+        unreliable: &[bool],
+        observed: &mut Observed,
+    ) -> Result<()> {
         let table = &self.reading.cohort;
         // A row with no ID joins nobody. If it is also unlike a student's, a warning is enough.
         let doubt = |row| self.reading.students.doubt_at(table, batch.part_index, batch.line(row));
@@ -110,9 +125,7 @@ impl Log<'_> {
             }
         }
         let end = first_fault.map_or(batch.len(), |&(row, _)| row);
-        for row in 0..end {
-            self.add_row(batch, row, parsed.keys.status[row])?;
-        }
+        (0..end).try_for_each(|row| self.add_row(batch, row, parsed.keys.status[row], unreliable[row]))?;
         // The cohort's pass checks the scale and the dates of the cells that it takes.
         observed
             .add(self.reading, batch, parsed, |row, _, evidence| row < end && matches!(evidence, Evidence::Clue(_)))?;
@@ -123,11 +136,10 @@ impl Log<'_> {
             .with_remedy(format!("correct it; {IF_NO_STUDENT}")))
     }
 
-    fn add_row(&mut self, batch: &Batch<'_>, row: usize, status: Status) -> Result<()> {
+    fn add_row(&mut self, batch: &Batch<'_>, row: usize, status: Status, is_unreliable: bool) -> Result<()> {
         let (Reading { cohort: table, roles, .. }, stored) = (self.reading, self.next_row);
         self.next_row += 1;
         let number = *self.id_of_row.get(stored).ok_or_else(|| changed(&batch.part.name))?;
-        let is_unreliable = number != NONE && is_unreliable(batch, row, roles);
         let has_no_marks = matches!(status, Status::Unplaced(_));
         if status == Status::NotStudent || number == NONE || (is_unreliable && has_no_marks) {
             self.notes.add(NoteCode::NotStudent, || self.reading.example(batch, row));

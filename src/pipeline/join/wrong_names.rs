@@ -26,7 +26,7 @@ const NAME_HEADINGS: &str = "name|full name|first name|given name|forename|last 
 /// Words that may come before such a heading.
 const OWNERS: [&str; 6] = ["student's", "student", "pupil", "candidate", "学生", "考生"];
 
-pub(super) fn notes(reading: &Reading<'_>) -> Result<Notes> {
+pub(in crate::pipeline) fn notes(reading: &Reading<'_>) -> Result<Notes> {
     let mut notes = Notes::default();
     let joined = &reading.cohort.joined;
     for file in joined.files.iter().chain(joined.kept.as_deref().map(|kept| &kept.file)) {

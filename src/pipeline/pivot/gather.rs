@@ -255,7 +255,7 @@ impl Log<'_> {
                 .at(batch.location(row))
                 .with_remedy("give the row its true ID, as text"));
         }
-        self.gathered.students.push_columns(batch, row, self.columns.others.iter().copied(), &mut Vec::new());
+        self.gathered.students.push(batch, row, self.columns.others.iter().copied(), &mut Vec::new());
         self.index_bytes += id.len() + INDEX_BYTES;
         Ok(())
     }

@@ -66,7 +66,8 @@ impl<'a> Plan<'a> {
         let (rule, saved) = match &settings.cutoffs_from {
             None => (requested::rule(settings, key.score_order())?, None),
             Some(path) => {
-                SavedCutoffs::load(path, settings, &mut key).map(|(rule, saved)| (rule, Some(saved.into())))?
+                let json = options.saved_json.as_deref();
+                SavedCutoffs::load(path, json, settings, &mut key).map(|(rule, saved)| (rule, Some(saved.into())))?
             }
         };
         // A score that is still to be detected has one column, unless a pivot makes one of each subject.

@@ -21,11 +21,11 @@ pub(crate) struct SavedCutoffs {
 
 impl SavedCutoffs {
     /// Returns the saved rule too, and fills `key` with what the user didn't name anew.
-    pub(crate) fn load(path: &Path, settings: &Settings, key: &mut Key) -> Result<(Rule, Self)> {
+    pub(crate) fn load(path: &Path, json: Option<&str>, settings: &Settings, key: &mut Key) -> Result<(Rule, Self)> {
         if let Some(flag) = settings.first_with(Trait::Rule) {
             return Err(conflict(&flag));
         }
-        let summary = Summary::read(path)?;
+        let summary = json.map_or_else(|| Summary::read(path), |json| Summary::from_json(json, path))?;
         let conditions =
             summary.key.require.iter().try_for_each(|condition| condition.bound(&summary.key.points).map(drop));
         let checked = conditions.and_then(|()| summary.rule.check(summary.key.score_order()));

@@ -1,5 +1,6 @@
 //! xlsx, streamed. calamine would need further readings for a sheet's layout and formats, and tests no checksum.
 
+mod plain_cell;
 mod sheet;
 mod strings;
 

@@ -6,6 +6,7 @@ use std::ops::Range;
 use quick_xml::events::BytesStart;
 
 use super::Workbook;
+use super::plain_cell::PlainCell;
 use super::strings::{StringReader, unescaped};
 use crate::input::workbook::Decoded;
 use crate::input::workbook::budget::Budget;
@@ -35,13 +36,19 @@ pub(super) fn read(
     let mut cells = CellReader::default();
     let mut next_row = 0;
     package.xml(part)?.each_tag(|xml, name, tag| match name {
-        "c" => visit(Item::Cell(cells.read(book, budget, xml, tag)?)),
+        "c" => {
+            visit(Item::Cell(cells.read(book, budget, xml, tag)?))?;
+            cells.read_plain_cells(book, xml, visit)
+        }
         "row" => {
             let row = number::<u32>(tag, "r").map_or(next_row, |line| line.saturating_sub(1));
             next_row = row.saturating_add(1);
             cells.next = (row, 0);
             cells.formulas.arrays.retain(|(area, _)| area.bottom > row);
-            if is_hidden(tag, "customHeight", "ht") { visit(Item::HiddenRow(row)) } else { Ok(()) }
+            if is_hidden(tag, "customHeight", "ht") {
+                visit(Item::HiddenRow(row))?;
+            }
+            cells.read_plain_cells(book, xml, visit)
         }
         "col" if is_hidden(tag, "customWidth", "width") => {
             let first: usize = number(tag, "min").unwrap_or(0);
@@ -73,6 +80,18 @@ enum Kind {
     OtherText,
 }
 
+impl Kind {
+    fn named(name: &str) -> Self {
+        match name {
+            "n" => Self::Number,
+            "b" => Self::Bool,
+            "s" => Self::SharedText,
+            "inlineStr" | "is" => Self::InlineText,
+            _ => Self::OtherText,
+        }
+    }
+}
+
 #[derive(Default)]
 struct CellReader {
     /// The position of a cell that gives none.
@@ -93,19 +112,13 @@ impl CellReader {
         xml: &mut Xml<'_>,
         tag: &BytesStart<'_>,
     ) -> Decoded<StoredCell<'a>> {
-        let mut at = self.next;
-        let mut style = 0;
-        let mut kind = Kind::Unstated;
+        let (mut at, mut style, mut kind) = (self.next, 0, Kind::Unstated);
         for attribute in tag.attributes().with_checks(false) {
             let attribute = attribute?;
-            match (attribute.key.into_inner(), &*attribute.value) {
-                ("r", name) => at = position(name).ok_or_else(|| format!("{name} is not the name of a cell"))?,
-                ("s", index) => style = index.parse().unwrap_or(0),
-                ("t", "n") => kind = Kind::Number,
-                ("t", "b") => kind = Kind::Bool,
-                ("t", "s") => kind = Kind::SharedText,
-                ("t", "inlineStr" | "is") => kind = Kind::InlineText,
-                ("t", _) => kind = Kind::OtherText,
+            match attribute.key.into_inner() {
+                "r" => at = parse_position(&attribute.value)?,
+                "s" => style = attribute.value.parse().unwrap_or(0),
+                "t" => kind = Kind::named(&attribute.value),
                 _ => {}
             }
         }
@@ -143,12 +156,41 @@ impl CellReader {
         }
 
         let value = if has_value { parse_value(book, kind, &self.value)? } else { Cell::Empty };
-        let format = match &book.formats {
-            Some(formats) => formats.get(style).copied().unwrap_or_default(),
-            None if style == 0 => Format::Plain,
-            None => return Err("its styles are missing".into()),
-        };
-        Ok(StoredCell { at, value, format, formula: self.formula.as_deref() })
+        Ok(StoredCell { at, value, format: format_of(book, style)?, formula: self.formula.as_deref() })
+    }
+
+    /// Reads the cells that come next, for as long as they are plain. They come out as from [`read`](Self::read).
+    fn read_plain_cells(
+        &mut self,
+        book: &Workbook,
+        xml: &mut Xml<'_>,
+        visit: &mut dyn FnMut(Item<'_>) -> Decoded<()>,
+    ) -> Decoded<()> {
+        while self.formulas.arrays.is_empty()
+            && let Some(PlainCell { attributes: [name, style, kind], value, len }) = PlainCell::parse(xml.unread())
+            && let kind = kind.map_or(Kind::Unstated, Kind::named)
+            && kind != Kind::InlineText
+        {
+            let at = name.map_or(Ok(self.next), parse_position)?;
+            self.next = (at.0, at.1.saturating_add(1));
+            let value = parse_value(book, kind, value)?;
+            let format = format_of(book, style.and_then(|style| style.parse().ok()).unwrap_or(0))?;
+            visit(Item::Cell(StoredCell { at, value, format, formula: None }))?;
+            xml.consume(len);
+        }
+        Ok(())
+    }
+}
+
+fn parse_position(name: &str) -> Decoded<Position> {
+    Ok(position(name).ok_or_else(|| format!("{name} is not the name of a cell"))?)
+}
+
+fn format_of(book: &Workbook, style: usize) -> Decoded<Format> {
+    match &book.formats {
+        Some(formats) => Ok(formats.get(style).copied().unwrap_or_default()),
+        None if style == 0 => Ok(Format::Plain),
+        None => Err("its styles are missing".into()),
     }
 }
 
