@@ -399,6 +399,8 @@ page-no-cohort = Bring the file of the students to place.
 page-too-large = { $name } is too large. The page takes files of up to { $size } MiB.
 page-unreadable = { $name } can't be read. If it is a folder, bring the files in it.
 page-start-over = Start again with no files
+page-replace-question = The work in this archive takes the place of what is here now. Go on?
+page-lost-corrections = The students' files or sheets have changed, so your corrections of rows no longer hold. Look at the sheet again.
 
 page-sheet-lead = Check the ID, the name and the score above the columns, and what each row was read as.
 page-read-sheet = Read this sheet

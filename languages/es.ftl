@@ -398,6 +398,8 @@ page-no-cohort = Traiga el archivo de los estudiantes que hay que asignar.
 page-too-large = { $name } es demasiado grande. La página admite archivos de hasta { $size } MiB.
 page-unreadable = No se puede leer { $name }. Si es una carpeta, traiga los archivos que contiene.
 page-start-over = Empezar de nuevo sin archivos
+page-replace-question = El trabajo de este archivo sustituye al que hay ahora. ¿Continuar?
+page-lost-corrections = Los archivos o las hojas de los alumnos han cambiado, así que sus correcciones de filas ya no valen. Revise la hoja de nuevo.
 
 page-sheet-lead = Revise el ID, el nombre y la nota sobre las columnas, y cómo se leyó cada fila.
 page-read-sheet = Leer esta hoja

@@ -365,6 +365,8 @@ page-no-cohort = 请导入待分班学生的文件。
 page-too-large = { $name } 太大。本页面最多接受 { $size } MiB 的文件。
 page-unreadable = 无法读取 { $name }。如果它是文件夹，请导入其中的文件。
 page-start-over = 清空文件，重新开始
+page-replace-question = 此压缩包中的工作将替换当前的工作。是否继续？
+page-lost-corrections = 学生的文件或工作表已更改，您对各行的更正已失效。请重新检查表格。
 
 page-sheet-lead = 请核对各列上方的学号、姓名和成绩，以及每一行的识别结果。
 page-read-sheet = 读取此工作表

@@ -1,6 +1,12 @@
 //! What the fuzz targets run. Each panics on a finding.
 
+use std::io::{Cursor, Write};
+
+use tempfile::NamedTempFile;
+use zip::write::SimpleFileOptions;
+
 use crate::limits::Limits;
+use crate::options::{Config, Trait, traits_of};
 use crate::rows::{Cell, dates};
 use crate::{Condition, ErrorKind, Options, Result, Split, Summary};
 
@@ -71,14 +77,84 @@ pub fn table(bytes: &[u8]) {
     assert!(summary.rows.placed >= STUDENTS || is_warned || header != above + 1);
 }
 
+/// A rule file, and after a zero byte a file of messages: they give letters or an error, and lose no row.
+pub fn rule(bytes: &[u8]) {
+    let mut files = bytes.splitn(2, |&byte| byte == 0).map(file_of);
+    let Some(Ok(mut config)) = files.next().map(|file| Config::read(file.path())) else { return };
+    // A rule file reads and writes wherever it says, so its paths are left out.
+    let is_path = |key: &str| traits_of(key).iter().any(|kind| matches!(kind, Trait::Path | Trait::PathOrCode));
+    config.options.retain(|key, _| !is_path(key));
+    let is_whole = ["pivot", "count", "header_row"].iter().all(|&key| !config.options.contains_key(key));
+    let options: Options = serde_json::from_value(config.options.into()).unwrap();
+    let messages = files.next();
+    let options = messages.iter().fold(options, |options, file| options.lang(file.path()));
+
+    let table = file_of(b"id,name,score,art,wish\n1,Ann,50,A,special\n2,Bo,60,7,\n3,Cy,,B,regular\n4,Di,60,A,\n");
+    let folder = tempfile::tempdir().unwrap();
+    let job = Split::new([table.path()]).options(options.threads(1)).letters(folder.path().join("letters.html"));
+    if let Ok(summary) = job.run() {
+        assert!(all_rows(&summary) == 4 || !is_whole);
+    }
+}
+
+/// A byte that chooses the format, and then an xlsx sheet, the content of an ods file, or the records of an xls file.
+pub fn workbook(bytes: &[u8]) {
+    let Some((format, content)) = bytes.split_first() else { return };
+    let result = |file: Vec<u8>| split(&file, Options::new()).ok().map(|summary| (summary.groups, summary.rows));
+    match format {
+        b'x' => {
+            let sheet = String::from_utf8_lossy(content);
+            // With a second space, no cell is plain enough to bypass the XML parser.
+            assert_eq!(result(xlsx(&sheet)), result(xlsx(&sheet.replace("<c r", "<c  r"))));
+        }
+        b'o' => {
+            result(zipped(&[
+                ("mimetype", b"application/vnd.oasis.opendocument.spreadsheet"),
+                ("content.xml", content),
+            ]));
+        }
+        _ => {
+            let mut file = cfb::CompoundFile::create(Cursor::new(Vec::new())).unwrap();
+            file.create_stream("Workbook").unwrap().write_all(content).unwrap();
+            result(file.into_inner().into_inner());
+        }
+    }
+}
+
+fn xlsx(sheet: &str) -> Vec<u8> {
+    zipped(&[
+        ("xl/workbook.xml", br#"<workbook><sheet name="A" id="1"/></workbook>"#),
+        ("xl/_rels/workbook.xml.rels", br#"<Relationship Id="1" Type="worksheet" Target="sheet.xml"/>"#),
+        ("xl/sharedStrings.xml", b"<sst><si><t>id</t></si><si><t>score</t></si></sst>"),
+        ("xl/styles.xml", br#"<cellXfs><xf/><xf numFmtId="9"/><xf numFmtId="14"/></cellXfs>"#),
+        ("xl/sheet.xml", sheet.as_bytes()),
+    ])
+}
+
+fn zipped(parts: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for &(name, content) in parts {
+        archive
+            .start_file(name, SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored))
+            .unwrap();
+        archive.write_all(content).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+fn file_of(bytes: &[u8]) -> NamedTempFile {
+    let mut file = NamedTempFile::new().unwrap();
+    file.write_all(bytes).unwrap();
+    file
+}
+
 fn all_rows(Summary { rows, .. }: &Summary) -> u64 {
     rows.placed + rows.unplaced + rows.not_students + rows.rejected + rows.filtered
 }
 
 /// Runs the job on a file of these bytes, with bad rows set aside.
 fn split(bytes: &[u8], options: Options) -> Result<Summary> {
-    let input = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&input, bytes).unwrap();
+    let input = file_of(bytes);
     let result = Split::new([input.path()]).options(options.threads(1)).output("/dev/null").rejects("/dev/null").run();
     result.inspect_err(|error| assert_ne!(error.kind(), ErrorKind::Io, "{error}"))
 }

@@ -64,7 +64,7 @@ pub use api::{Change, ChangeKind, Compare, ComparedTable, Comparison};
 #[cfg(feature = "polars")]
 pub use api::{assign, assign_with_report};
 pub use control::{Progress, Stage};
-pub use engine::{Fraction, Reason, Rounding, RoundingMode, Score, Size, Ties};
+pub use engine::{Fraction, Reason, Rounding, Score, Size, Ties};
 pub use error::{Error, ErrorKind, Result};
 pub use note::NoteCode;
 pub use options::{

@@ -61,8 +61,7 @@ function drawDownload([name, title, description]) {
 }
 
 export function Downloads() {
-  const { downloads, columns, job } = store.state;
-  if (downloads.length === 0) return h("p", { class: "empty" }, say("page-no-result"));
+  const { downloads, columns, job, rows } = store.state;
   /** @type {[string, string][]} */
   const orders = [
     ["", say("page-order-input")],
@@ -97,7 +96,7 @@ export function Downloads() {
     h(
       "div",
       { class: "pane" },
-      !downloads.includes("lists.html") && h("p", { class: "wanted" }, say("page-no-lists")),
+      !downloads.includes("lists.html") && h("p", { class: "wanted" }, say(rows ? "page-no-lists" : "page-no-result")),
       h("ul", { class: "offers" }, DOWNLOADS.filter(([name]) => downloads.includes(name)).map(drawDownload)),
     ),
   );

@@ -18,6 +18,10 @@ const ROLES = {
 
 /** @param {File[]} files */
 export function bring(files) {
+  if (files.some((file) => /\.zip$/i.test(file.name))) {
+    if (store.state.job.files.length > 0 && !confirm(say("page-replace-question"))) return;
+    look({ unfinished: {} });
+  }
   // A rule file says what the others are for, so it goes first.
   const isRule = (/** @type {File} */ file) => Number(/\.(toml|zip)$/i.test(file.name));
   const upload = async (/** @type {File} */ file) => {
@@ -70,7 +74,10 @@ export function filesInOrder() {
 
 function fileTable() {
   const { job } = store.state;
-  const startOver = () => edit(() => ["start_over"]);
+  const startOver = () => {
+    look({ unfinished: {} });
+    return edit(() => ["start_over"]);
+  };
   return [
     h(
       "table",

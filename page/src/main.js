@@ -56,6 +56,10 @@ function header() {
       "aria-current": tab === store.view.tab && "step",
     });
   const setLanguage = (/** @type {string} */ code) => act(() => post("language", code));
+  const undo = () => {
+    look({ unfinished: {} });
+    return act(() => post("undo"));
+  };
   const quit = async () => {
     if (!confirm(say("page-quit-question"))) return;
     // The program may end before it has answered.
@@ -68,7 +72,7 @@ function header() {
     { class: "top" },
     h("span", { class: "brand" }, h("img", { src: "icon.svg", alt: "" }), "cutline"),
     h("nav", { class: "grow" }, STEPS.map(step)),
-    button(say("page-undo"), () => act(() => post("undo")), { disabled: !can_undo }),
+    button(say("page-undo"), undo, { disabled: !can_undo }),
     select(job.language ?? "en", languages, setLanguage, { "aria-label": say("page-language") }),
     button(say("page-quit"), quit),
   );

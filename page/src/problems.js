@@ -1,6 +1,7 @@
 // Errors, warnings and notes, with their cells and their remedies. Their own words are English.
 
 import { button, formColumn, formText, inlineForm } from "./controls.js";
+import { unfinishedNotices } from "./rule-classes.js";
 import { edit, look, setOptions, store, valuesOf } from "./store.js";
 import { h } from "./vendor/preact.js";
 import { columnTitle, say } from "./words.js";
@@ -16,7 +17,12 @@ const QUESTIONS = { score: "page-which-score", id: "page-which-id", sheet: "page
 export function Problems() {
   const { refusals, state } = store;
   const serious = [...refusals, ...state.problems.filter((problem) => problem.level !== "info")];
-  return h("div", { class: "problems", role: "alert" }, serious.map(drawProblem));
+  // The rule's own step has these beside the boxes.
+  const notices = store.view.tab === "rule" ? [] : unfinishedNotices();
+  if (state.job.has_lost_corrections) notices.push(say("page-lost-corrections"));
+  const drawNotice = (/** @type {string} */ text) =>
+    h("div", { class: "problem warning" }, h("p", null, h("strong", null, say("page-warning")), text));
+  return h("div", { class: "problems", role: "alert" }, serious.map(drawProblem), notices.map(drawNotice));
 }
 
 export function notes() {

@@ -80,6 +80,15 @@ function withNewClass(rows) {
   return [...rows, { name: name(), sizes: "", cutoffs: "", sections: "" }];
 }
 
+/** Tells of seats and minimums that were typed, and don't count yet. */
+export function unfinishedNotices() {
+  const messages = { sizes: "page-unfinished-seats", cutoffs: "page-unfinished-minimums" };
+  const unfinished = BY_LINE.filter(
+    (option) => !(option in store.state.job.options) && option in store.view.unfinished,
+  );
+  return unfinished.map((option) => say(messages[option]));
+}
+
 export function classesPart() {
   const rows = classRows(store.state);
   const disabled = store.state.job.files.some((file) => file.role === "cutoffs_from");
@@ -104,8 +113,6 @@ export function classesPart() {
       h("td", null, rows.length > 1 && !disabled && removeButton(row.name, remove)),
     );
   };
-  const isUnfinished = (/** @type {"sizes" | "cutoffs"} */ option) =>
-    !(option in store.state.job.options) && option in store.view.unfinished;
   return h(
     "section",
     null,
@@ -125,8 +132,7 @@ export function classesPart() {
       ),
       h("tbody", null, rows.map(drawRow)),
     ),
-    isUnfinished("sizes") && h("p", { class: "wanted" }, say("page-unfinished-seats")),
-    isUnfinished("cutoffs") && h("p", { class: "wanted" }, say("page-unfinished-minimums")),
+    unfinishedNotices().map((text) => h("p", { class: "wanted" }, text)),
     button(say("page-add-class"), () => changeRows(withNewClass), { disabled }),
     hint(say("page-classes-hint")),
   );

@@ -21,6 +21,7 @@ interface Job {
   options: Options;
   language: string | null;
   sets_bad_rows_aside: boolean;
+  has_lost_corrections: boolean;
   moves: Move[];
   others_may_move: boolean;
 }

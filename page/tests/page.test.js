@@ -108,6 +108,9 @@ test("a rule set on the page is the rule that the flags give", async (context) =
   await app.type("Name of class 3", "C");
   await app.type("Seats or share: A", "20");
   assert.match(await app.text(".rule .wanted"), /once every class but the last has them/);
+  await app.step("Print");
+  assert.match(await app.text(".problem.warning"), /once every class but the last has them/);
+  await app.step("Rule");
   await app.type("Seats or share: B", "35");
   await app.type("Sections: C", "7C, 7D");
   await app.type("Weight: maths", "2");
@@ -191,6 +194,9 @@ test("the archive gives the command the same results, and the page goes on from 
   await next.step("Classes");
   assert.deepEqual(await next.sizes(), amended);
   await next.click("Remove 07130 → honours");
+  next.page.once("dialog", (question) => question.dismiss());
+  await next.bring(archive);
+  await next.step("Classes");
   assert.equal((await next.sizes()).honours, 30);
 });
 
@@ -230,6 +236,15 @@ test("a person corrects what a row is", async (context) => {
   assert.deepEqual(await app.page.locator(".grid tbody th").allInnerTexts(), ["1", "8"]);
 });
 
+test("a row's correction never reaches another file", async (context) => {
+  const app = await withFile(context, SIX);
+  await app.step("Sheet");
+  await app.choose("What row 4 is", "→ This is no student");
+  await app.bring(app.write("more.csv", SIX.replaceAll(/^s/gm, "t")));
+  assert.equal(await app.text("footer [role=status]"), "Placed: 12 · Unplaced: 0");
+  assert.match(await app.text(".problem.warning"), /corrections of rows no longer hold/);
+});
+
 test("a workbook's sheets are shown before one is chosen", async (context) => {
   const app = await open(context);
   await app.bring(path.join(YEAR7, "maths.xlsx"));
@@ -260,6 +275,7 @@ test("a bad file gets a message, and the work so far stays", async (context) => 
   const app = await withFile(context, SIX);
   fs.truncateSync(app.write("huge.csv", ""), 101 * 2 ** 20);
   const damaged = [app.write("marks.csv", "PK\x03\x04"), app.write("a.toml", "sizes = ["), app.write("b.zip", "no")];
+  app.page.once("dialog", (question) => question.accept());
   await app.bring(...damaged, app.path("huge.csv"));
   const messages = (await app.page.locator(".problem.error").allInnerTexts()).join("\n");
   for (const words of [

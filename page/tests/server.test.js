@@ -58,7 +58,8 @@ test("no rule file, archive or name reaches a file that was not given", async (c
   const rule = `input = ${JSON.stringify(outside)}\njoin = "../../outside.csv"\noutput = "../../written.csv"\n`;
   await upload("rule.toml", rule);
   const { job, is_ready } = await get("state");
-  assert.deepEqual([job.files, is_ready], [[{ name: "outside.csv", role: "join", is_awaited: true }], false]);
+  const files = job.files.map(({ name, role, is_awaited }) => `${name} ${role} ${is_awaited}`);
+  assert.deepEqual([files, is_ready], [["outside.csv input true", "outside.csv~2.csv join true"], false]);
   assert.equal((await get("sheet?file=../../outside.csv")).code, "bad_inputs");
 
   const pack =
@@ -66,7 +67,7 @@ test("no rule file, archive or name reaches a file that was not given", async (c
   execFileSync("python3", ["-c", pack, app.path("a.zip"), rule]);
   assert.match((await (await upload("a.zip", fs.readFileSync(app.path("a.zip")))).json()).message, /lacks outside.csv/);
 
-  await edit({ remove: "outside.csv" });
+  await edit("start_over");
   await upload("../../outside.csv", `${FOUR}s5,50\n`);
   assert.equal((await get("state")).rows.placed, 5);
   await download("placement.zip");
@@ -82,6 +83,43 @@ test("a file that was removed is not used for a rule that names it", async (cont
   await edit("start_over");
   await upload("rule.toml", 'input = "marks.csv"');
   assert.equal((await get("state")).is_ready, false);
+});
+
+test("a move never passes to another child", async (context) => {
+  const { app, get, upload, edit } = await start(context);
+  await upload("a.csv", "id,seat,school,score\n1,4,N,90\n2,3,N,80\n1,2,S,70\n2,1,S,60\n");
+  await edit({ options: { by: "school", score: "score" } });
+  const moves = [{ id: ["1"], to: "special" }];
+  await assert.rejects(edit({ moves }), /several have/);
+  await edit({ options: { id: "seat" } });
+  await edit({ moves });
+  await edit({ options: { id: ["school", "id"] } });
+  const [problem] = (await get("state")).problems;
+  assert.deepEqual(problem.remedies[0].options, { id: ["seat"] });
+  assert.equal((await fetch(`${app.address}download/lists.html`)).status, 404);
+});
+
+test("work can be saved while an error stands", async (context) => {
+  const { get, upload, edit, download } = await start(context);
+  await upload("a.csv", FOUR);
+  await edit({ moves: [{ id: ["s4"], to: "special" }] });
+  await upload("a.csv", FOUR.replace("80", "8O"));
+  const { job, downloads } = await get("state");
+  assert.deepEqual(downloads, ["placement.zip"]);
+  const archive = await download("placement.zip");
+  await edit("start_over");
+  await upload("placement.zip", archive);
+  assert.deepEqual((await get("state")).job, job);
+  await upload("a.csv", FOUR);
+  const { rooms } = await get("board?limit=9");
+  assert.equal(rooms[0].students.length, 3);
+});
+
+test("a name in another case is the same file", async (context) => {
+  const { get, upload } = await start(context);
+  await upload("a.csv", FOUR);
+  await upload("A.csv", `${FOUR}s5,50\n`);
+  assert.equal((await get("state")).rows.placed, 5);
 });
 
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {

@@ -58,7 +58,8 @@ impl Split {
 
     /// A job on the parts of one cohort, each a name for messages and a reader of any format that a file may have.
     ///
-    /// The readers are copied to a private temporary file at once, so the job can be cloned and run again.
+    /// The readers are copied to a private temporary file at once, so the job can be cloned and run again. If a name
+    /// is the path of a file, no output may replace that.
     ///
     /// ```
     /// let csv = "student_id,score\nS1,90\nS2,40\n";
@@ -189,7 +190,7 @@ impl Split {
         let (protected, files, notes) = if self.readers.is_empty() {
             discover(inputs).map(|(files, notes)| (plan.protected(inputs, &files), files, notes))?
         } else {
-            (plan.protected(&[], &[]), self.readers.clone(), Notes::default())
+            (plan.protected(&[], &self.readers), self.readers.clone(), Notes::default())
         };
         let config =
             if plan.settings.explain.is_some() { plan.config.clone().for_appeal() } else { plan.config.clone() };

@@ -5,7 +5,7 @@ use crate::engine::UNPLACED;
 use crate::options::language::Language;
 use crate::pipeline::Finished;
 use crate::report::cutoffs::{Admission, has_neighbours, next_sizes};
-use crate::report::html::MAX_LISTED;
+use crate::report::html::MAX_REPORT_GROUPS;
 use crate::report::{Histogram, Wording, groups_in_order, totals};
 use crate::summary::Group;
 use crate::summary::wording::{ALL_PLACES, Labels};
@@ -176,7 +176,7 @@ fn groups(words: Wording<'_>, shown: &[(usize, &Group)]) -> String {
     }
     if summary.groups.len() > MAX_GROUPS {
         let more = thousands((summary.groups.len() - MAX_GROUPS) as u64);
-        let place = if summary.groups.len() <= MAX_LISTED { "--report" } else { "--summary" };
+        let place = if summary.groups.len() <= MAX_REPORT_GROUPS { "--report" } else { "--summary" };
         rows.push(row![format!("… {more} more, listed by {place} FILE")]);
     }
     let mut total = row![format!("All {}", counted(summary.groups.len() as u64, "group"))];

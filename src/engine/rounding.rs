@@ -15,7 +15,7 @@ const MAX_PLACES: u32 = 9;
 named_enum! {
     /// Where a score between two roundings goes.
     #[derive(Default)]
-    pub enum RoundingMode {
+    pub(crate) enum RoundingMode {
         /// To the nearer, and a half away from zero.
         #[default]
         Nearest = "nearest",
@@ -36,12 +36,12 @@ pub struct Rounding {
 
 impl Rounding {
     /// How many decimal places are kept, from 0 to 9.
-    pub fn places(self) -> u32 {
+    pub(crate) fn places(self) -> u32 {
         self.places
     }
 
     /// Where a score between two roundings goes.
-    pub fn mode(self) -> RoundingMode {
+    pub(crate) fn mode(self) -> RoundingMode {
         self.mode
     }
 

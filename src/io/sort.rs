@@ -90,10 +90,9 @@ impl SortBucket {
     }
 }
 
-/// Sorts keys that are spread evenly, so that their high bits can choose the bucket.
+/// Sorts keys of two integers that are spread evenly, so that their high bits can choose the bucket.
 #[derive(Default)]
 pub(crate) struct Sorter {
-    key_width: usize,
     /// The bits of a key's last integer that may differ within a bucket.
     low_bits: u32,
     file: Arc<TempFile>,
@@ -102,24 +101,22 @@ pub(crate) struct Sorter {
 }
 
 impl Sorter {
-    /// Sorts keys of one or two integers.
-    pub(crate) fn new(key_width: usize, low_bits: u32) -> Self {
-        Self { key_width, low_bits, ..Self::default() }
+    pub(crate) fn new(low_bits: u32) -> Self {
+        Self { low_bits, ..Self::default() }
     }
 
-    pub(crate) fn add(&mut self, tag: usize, key: &[i64], row: &[u8]) -> Result<()> {
+    pub(crate) fn add(&mut self, tag: usize, key: [i64; 2], row: &[u8]) -> Result<()> {
         const MAX_WAITING: usize = 7 << 10;
-        let mut high_bits = [key[0], 0];
-        high_bits[key.len() - 1] = key[key.len() - 1] >> self.low_bits;
+        let high_bits = [key[0], key[1] >> self.low_bits];
         let bucket = self.buckets.entry((tag, Reverse(high_bits))).or_insert_with(|| SortBucket::new(&self.file));
-        bucket.add(tag, key, row, MAX_WAITING)
+        bucket.add(tag, &key, row, MAX_WAITING)
     }
 
     /// Gives each row with its tag, in the order of [`SortBucket::sort`].
     pub(crate) fn finish(self, mut emit: impl FnMut(usize, &[u8]) -> Result<()>) -> Result<()> {
         let mut sorted = SortedRecords::default();
         self.buckets.into_values().try_for_each(|bucket| {
-            bucket.sort(self.key_width, &mut sorted)?;
+            bucket.sort(2, &mut sorted)?;
             sorted.rows.iter().try_for_each(|(tag, row)| emit(*tag, &sorted.bytes[row.clone()]))
         })
     }
@@ -132,13 +129,13 @@ mod tests {
     #[test]
     fn agrees_with_a_stable_sort_in_memory_and_on_disk() {
         let mut rng = fastrand::Rng::with_seed(6);
-        for (width, count) in [(1, 400), (1, 20_000), (2, 20_000)] {
-            let mut sorter = Sorter::new(width, 3);
+        for count in [400, 20_000] {
+            let mut sorter = Sorter::new(3);
             let mut expected = Vec::new();
             for row in 0..count {
                 let tag = rng.usize(..3);
-                let key = Vec::from_iter((0..width).map(|_| [i64::MIN, -1, 0, 7][rng.usize(..4)]));
-                sorter.add(tag, &key, row.to_string().as_bytes()).unwrap();
+                let key = [(); 2].map(|()| [i64::MIN, -1, 0, 7][rng.usize(..4)]);
+                sorter.add(tag, key, row.to_string().as_bytes()).unwrap();
                 expected.push((tag, Reverse(key), row));
             }
             assert_eq!(sorter.buckets.values().any(SortBucket::has_spilled), count > 400);

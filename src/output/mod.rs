@@ -19,7 +19,7 @@ mod xlsx;
 pub(crate) use frequencies::write_frequencies;
 pub(crate) use layout::{Added, AddedValue, Field, Layout};
 #[cfg(feature = "cli")]
-pub(crate) use lists::MAX_LISTED;
+pub(crate) use lists::MAX_STUDENTS_IN_LISTS;
 pub(crate) use lists::{ListFile, ListFormat, ListOrder, ListPlace, ListStyle, Lists, check_listed};
 pub(crate) use merit_order::MeritOrder;
 pub(crate) use rosters::{RosterFiles, RosterSort, Rosters};

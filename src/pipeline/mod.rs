@@ -1,6 +1,7 @@
 //! The one sequence of steps, for files, frames and Spark. Each step has a file, takes the results of
 //! earlier ones, and returns its own.
 
+mod annotated;
 mod assign;
 mod census;
 pub(crate) mod columns;
@@ -23,11 +24,9 @@ mod students;
 mod summarize;
 mod top_students;
 
+pub(crate) use annotated::{lacks_column, placed_twice};
 pub(crate) use assign::assign;
 pub(crate) use cutoffs::{GroupSizes, describe_classes, divide, lottery::ticket};
-#[cfg(feature = "cli")]
-pub(crate) use join::is_name_heading;
-pub(crate) use join::kept::{lacks_column, placed_twice};
 pub(crate) use observer::Observer;
 pub(crate) use open::open;
 #[cfg(feature = "cli")]

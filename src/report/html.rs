@@ -18,7 +18,7 @@ use crate::summary::wording::{Labels, edges, places};
 use crate::summary::{Class, Group, Level, Note, Summary};
 use crate::text::{joined, printable, shell_word, shortened};
 
-pub(crate) const MAX_LISTED: usize = 500;
+pub(crate) const MAX_REPORT_GROUPS: usize = 500;
 const MAX_INPUTS: usize = 20;
 
 #[derive(Template)]
@@ -93,7 +93,7 @@ pub(super) fn write(
 ) -> Result<()> {
     let Finished { summary, placement, labels, .. } = finished;
     let (classes, groups) = (&summary.rule.classes, &placement.groups);
-    let in_order = groups_in_order(summary, MAX_LISTED);
+    let in_order = groups_in_order(summary, MAX_REPORT_GROUPS);
     let words = Wording { language, summary, places: places_for(&in_order, finished, borderline) };
     let in_detail = if groups.len() <= MAX_IN_DETAIL { &in_order[..] } else { &[] };
     let listed = if groups.len() > 1 { &in_order[..] } else { &[] };
@@ -112,8 +112,8 @@ pub(super) fn write(
         rule: rule(words, &in_order),
         legend: classes.iter().map(String::as_str).zip(colours).collect(),
         listing: listed.iter().map(|(_, group)| list(words, group, labels)).collect(),
-        unlisted: (groups.len() > MAX_LISTED)
-            .then(|| say!(language, "report-more-groups", count = groups.len() - MAX_LISTED)),
+        unlisted: (groups.len() > MAX_REPORT_GROUPS)
+            .then(|| say!(language, "report-more-groups", count = groups.len() - MAX_REPORT_GROUPS)),
         overall: (groups.len() > MAX_IN_DETAIL).then(|| Chart::new(words, placement, groups, None)).flatten(),
         details: in_detail
             .iter()

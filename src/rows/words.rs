@@ -154,47 +154,15 @@ const MORE_ID_NAMES: &[&str] = &[
     "رقم الجلوس",
 ];
 
-/// The headers of a student's name or a part of it. They bear only on warnings.
-pub(crate) const NAME_HEADERS: &[&str] = &[
-    "name",
-    "student",
-    "student name",
-    "pupil",
-    "full name",
-    "first name",
-    "given name",
-    "forename",
-    "first",
-    "given",
-    "last name",
-    "family name",
-    "surname",
-    "last",
-    "family",
-    "nom",
-    "prénom",
-    "vorname",
-    "nachname",
-    "nombre",
-    "apellido",
-    "apellidos",
-    "nome",
-    "фио",
-    "фамилия",
-    "имя",
-    "姓名",
-    "氏名",
-    "姓",
-    "名",
-    "이름",
-    "성명",
-    "ชื่อ",
-    "นามสกุล",
-    "họ và tên",
-    "họ",
-    "tên",
-    "الاسم",
-];
+/// The headings of a person's name or a part of it, with `|` between them. They bear on no result.
+const NAME_HEADINGS: &str = "name|full name|first name|given name|forename|last name|family name|surname|student|pupil|\
+    name of student|name of the student|name of candidate|name of the candidate|nombre del alumno|nombre completo|\
+    nom|prénom|nombre|nombres|apellido|apellidos|nome|vorname|nachname|nama|họ tên|họ và tên|фио|фамилия|имя|姓名|氏名|名前|\
+    이름|성명|ชื่อ|นามสกุล|ชื่อสกุล|ชื่อนามสกุล|الاسم";
+/// Words that may come before such a heading.
+const NAME_OWNERS: [&str; 6] = ["student's", "student", "pupil", "candidate", "学生", "考生"];
+/// Headings of a part of a name that have other meanings too, as "first" has among choices.
+const UNSURE_NAME_HEADINGS: &[&str] = &["first", "given", "last", "family", "姓", "名", "họ", "tên"];
 
 pub(crate) const ABSENT_MARKERS: &[&str] = &[
     "-",
@@ -257,6 +225,17 @@ pub(crate) fn may_name_id(name: &str) -> bool {
 /// Whether `name` is one of the less usual names for an ID, which yield to those of [`may_name_id`].
 pub(crate) fn is_rarer_id_name(name: &str) -> bool {
     is_named(&name.replace(['.', ':'], ""), MORE_ID_NAMES)
+}
+
+pub(crate) fn is_name_heading(heading: &str) -> bool {
+    let headings = Vec::from_iter(NAME_HEADINGS.split('|'));
+    let folded = fold_name(heading);
+    let without_owner = NAME_OWNERS.iter().find_map(|owner| folded.strip_prefix(owner));
+    [Some(folded.as_str()), without_owner].into_iter().flatten().any(|heading| is_named(heading, &headings))
+}
+
+pub(crate) fn may_be_name_heading(heading: &str) -> bool {
+    is_name_heading(heading) || is_named(heading, UNSURE_NAME_HEADINGS)
 }
 
 /// Whether trimmed `text` says that a student was absent, and not just that a cell has no value.

@@ -92,7 +92,7 @@ impl<'a> Table<'a> {
             .filter_map(|index| Some((index, ColumnShape::of(&rows[..rows.len().min(ROWS_FOR_SHAPE)], index)?)))
             .collect();
         let is_name = |(index, shape): &&(usize, ColumnShape)| {
-            !shape.commonest.is_numeric() && words::is_named(&roles.names[*index], words::NAME_HEADERS)
+            !shape.commonest.is_numeric() && words::may_be_name_heading(&roles.names[*index])
         };
         let name_parts = Vec::from_iter(shapes.iter().filter(is_name).map(|(index, _)| *index));
         let column = |(index, shape): (usize, ColumnShape)| {

@@ -7,6 +7,8 @@ use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
 use super::job::{FileRole, Job};
+use super::rule::Rule;
+use super::run::Run;
 use super::upload::{Incoming, MAX_BYTES, too_large};
 use super::{moves, rule};
 use crate::error::{Code, Error, Result};
@@ -17,11 +19,17 @@ use crate::text::joined;
 /// The most that the files taken from one archive may unpack to.
 const MAX_UNPACKED: u64 = 4 * MAX_BYTES;
 
-/// The rule files, what they read, and what they have just written.
-pub(super) fn of_job(job: &Job) -> Result<Vec<u8>> {
-    let mut paths = vec![rule::FILE, rule::RESULTS];
+/// The rule files, what they read, and what they have just written if the `run` has a result.
+pub(super) fn of_job(job: &Job, run: &Run) -> Result<Vec<u8>> {
+    let (mut paths, mut written) = (vec![rule::FILE], vec![rule::RESULTS]);
     if !job.moves.is_empty() {
-        paths.extend([moves::FILE, rule::DRAFT_FILE, rule::DRAFT_TABLE, rule::DRAFT_SUMMARY, rule::DRAFT_REPORT]);
+        paths.extend([moves::FILE, rule::DRAFT_FILE]);
+        written.extend([rule::DRAFT_TABLE, rule::DRAFT_SUMMARY, rule::DRAFT_REPORT]);
+    }
+    match run.result {
+        Some(_) => paths.extend(written),
+        None if job.moves.is_empty() => Rule::of(job).write(rule::FILE)?,
+        None => run.amended_rule(job)?.write(rule::FILE)?,
     }
     paths.extend(job.files.iter().filter(|file| file.role != FileRole::Unused).map(|file| file.name.as_str()));
     pack(Path::new(""), &paths)
@@ -89,7 +97,7 @@ pub(super) fn open(name: &str, bytes: &[u8], incoming: &mut Incoming) -> Result<
         None => rule::take(&config, &mut job)?,
         Some(draft) => {
             rule::take(&draft, &mut job)?;
-            job.moves = moves::from_csv(&reader.read(moves::FILE)?.unwrap_or_default())?;
+            (job.id_of_moves, job.moves) = moves::from_csv(&reader.read(moves::FILE)?.unwrap_or_default())?;
             let option = |key| config.options.get(key).cloned().unwrap_or_default();
             job.others_may_move = !option("keep").as_str().is_some_and(|path| path.ends_with(rule::DRAFT_TABLE));
             // The draft's own encoding is only for its table.

@@ -7,7 +7,7 @@ use super::run::Run;
 use super::{archive, rule};
 use crate::error::Result;
 use crate::options::Options;
-use crate::output::MAX_LISTED;
+use crate::output::MAX_STUDENTS_IN_LISTS;
 
 const ARCHIVE: &str = "placement.zip";
 const ROSTERS: &str = "rosters.zip";
@@ -31,7 +31,7 @@ fn outputs(run: &Run) -> impl Iterator<Item = (&'static str, &'static str)> {
     let summary = run.result.as_ref().map(|(_, summary)| summary);
     let can_list = summary.is_some_and(|summary| {
         let knows_students = !summary.key.id.is_empty() || summary.options.contains_key("name");
-        knows_students && summary.rows.placed + summary.rows.unplaced <= MAX_LISTED
+        knows_students && summary.rows.placed + summary.rows.unplaced <= MAX_STUDENTS_IN_LISTS
     });
     OUTPUTS.into_iter().filter(move |&(key, name)| {
         let is_built = cfg!(feature = "workbook") || name != LISTS_WORKBOOK;
@@ -39,16 +39,12 @@ fn outputs(run: &Run) -> impl Iterator<Item = (&'static str, &'static str)> {
     })
 }
 
-pub(super) fn offered(run: &Run) -> Vec<&'static str> {
+/// The archive needs no result, so that an error never costs the work.
+pub(super) fn offered(job: &Job, run: &Run) -> Vec<&'static str> {
     let has_rejects = run.result.as_ref().is_some_and(|(_, summary)| summary.rows.rejected > 0);
     let rejects = rule::REJECTS.rsplit('/').next().filter(|_| has_rejects);
     let draft = run.amended.is_some().then_some(rule::DRAFT_REPORT);
-    outputs(run)
-        .map(|(_, name)| name)
-        .chain(draft)
-        .chain(rejects)
-        .chain(run.result.is_some().then_some(ARCHIVE))
-        .collect()
+    outputs(run).map(|(_, name)| name).chain(draft).chain(rejects).chain(job.is_ready().then_some(ARCHIVE)).collect()
 }
 
 /// Where a rule file writes a download. That of the rosters is a folder.
@@ -58,7 +54,7 @@ fn path_of(name: &str) -> String {
 
 /// `None` for a name that is not offered.
 pub(super) fn make(name: &str, job: &Job, run: &Run, options: &Options) -> Result<Option<Vec<u8>>> {
-    if !offered(run).contains(&name) {
+    if !offered(job, run).contains(&name) {
         return Ok(None);
     }
     if name == rule::DRAFT_REPORT {
@@ -66,9 +62,11 @@ pub(super) fn make(name: &str, job: &Job, run: &Run, options: &Options) -> Resul
     }
     let is_wanted = |output: &str| output == name || (name == ARCHIVE && output != LISTS_WORKBOOK);
     let wanted = outputs(run).filter(|(_, output)| is_wanted(output));
-    run.again(wanted.map(|(key, output)| (key, path_of(output))), options)?;
+    if run.result.is_some() {
+        run.again(wanted.map(|(key, output)| (key, path_of(output))), options)?;
+    }
     match name {
-        ARCHIVE => archive::of_job(job),
+        ARCHIVE => archive::of_job(job, run),
         ROSTERS => archive::pack(Path::new(&path_of(name)), &[""]),
         _ => super::read(path_of(name)),
     }

@@ -17,7 +17,12 @@ pub(super) struct Job {
     /// The code of a built-in language, once one is chosen.
     pub language: Option<String>,
     pub sets_bad_rows_aside: bool,
+    /// Whether the latest step dropped `rows`, which the page then says.
+    pub has_lost_corrections: bool,
     pub moves: Vec<Move>,
+    /// The ID columns by which the `moves` name their students.
+    #[serde(skip)]
+    pub id_of_moves: Vec<String>,
     /// Whether the rule fills the seats again around the `moves`.
     pub others_may_move: bool,
 }
@@ -148,6 +153,20 @@ impl Job {
         if self.files_for(FileRole::Input) == [name] {
             self.options.retain(|key, _| !traits_of(key).contains(&Trait::Layout));
         }
+    }
+
+    /// `rows` holds for every file and sheet of the cohort, so in a new one it would leave students out.
+    pub(super) fn forget_corrections_if_parts_changed(&mut self, earlier: &Self) {
+        let is_same = |key: &str| self.options.get(key) == earlier.options.get(key);
+        let files = earlier.files_for(FileRole::Input);
+        let has_same_parts = files == self.files_for(FileRole::Input) && is_same("sheet") && is_same("all_sheets");
+        if is_same("rows") && !files.is_empty() && !has_same_parts {
+            self.forget_corrections();
+        }
+    }
+
+    pub(super) fn forget_corrections(&mut self) {
+        self.has_lost_corrections |= self.options.remove("rows").is_some();
     }
 
     /// The value of `lang`: the built-in language, and then the school's files.

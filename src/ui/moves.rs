@@ -1,9 +1,13 @@
 //! The students whom a person has moved, and the file in which a run takes them.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 
+use super::findings::Student;
+use crate::engine::Reason;
 use crate::error::{Code, Error, Result};
-use crate::text::fold_name;
+use crate::text::{fold_name, quoted};
 
 pub(super) const FILE: &str = "moves.csv";
 
@@ -24,27 +28,38 @@ pub(super) fn column(columns: &[String]) -> String {
     name
 }
 
-/// `header` has the ID columns, and then the [`column`] of moves.
-pub(super) fn to_csv(header: &[String], moves: &[Move]) -> Result<Vec<u8>> {
+/// Fails if an ID is that of several students, as it may be in different groups. A move would take them all.
+pub(super) fn check_ids(students: &[Student]) -> Result<()> {
+    let mut seen = HashSet::new();
+    let mut counted = students.iter().filter(|student| student.place != Err(Reason::Duplicate));
+    let has_id = |student: &Student| student.id.iter().all(|part| !part.is_empty());
+    let Some(second) = counted.find(|student| has_id(student) && !seen.insert(&student.id)) else { return Ok(()) };
+    let cause = format!("moves need an ID for each student, and several have {}", quoted(&second.label));
+    Err(Error::new(Code::DuplicateId, cause)
+        .with_remedy("in the sheet, make the column that tells them apart an ID too"))
+}
+
+/// The header has the `id` columns, and then the [`column`] of moves.
+pub(super) fn to_csv(id: &[String], column: &str, moves: &[Move]) -> Result<Vec<u8>> {
     // The mark lets a spreadsheet know that it is UTF-8.
     let mut writer = csv::Writer::from_writer("\u{feff}".as_bytes().to_vec());
-    let rows = moves.iter().map(|one| [&one.id[..], std::slice::from_ref(&one.to)].concat());
-    for row in [header.to_vec()].into_iter().chain(rows) {
-        writer.write_record(row).map_err(|_| {
-            Error::new(Code::BadOption, "the moves were made with other ID columns than those chosen now")
-                .with_remedy("choose those columns again, or undo the moves")
-        })?;
+    let rows = moves.iter().map(|one| (&one.id[..], one.to.as_str()));
+    for (id, to) in [(id, column)].into_iter().chain(rows) {
+        writer.write_record(id.iter().map(String::as_str).chain([to])).map_err(|error| Error::writing(FILE, &error))?;
     }
     writer.into_inner().map_err(|error| Error::writing(FILE, &error))
 }
 
-pub(super) fn from_csv(bytes: &[u8]) -> Result<Vec<Move>> {
+/// The ID columns, and the moves.
+pub(super) fn from_csv(bytes: &[u8]) -> Result<(Vec<String>, Vec<Move>)> {
     let to_move = |record: csv::Result<csv::StringRecord>| {
         let record = record.map_err(|error| Error::damaged(FILE, "list of moves", error))?;
         let mut id = Vec::from_iter(record.iter().map(str::to_owned));
         Ok(Move { to: id.pop().unwrap_or_default(), id })
     };
-    csv::Reader::from_reader(bytes).records().map(to_move).collect()
+    let mut reader = csv::Reader::from_reader(bytes);
+    let header = to_move(reader.headers().cloned())?;
+    Ok((header.id, reader.records().map(to_move).collect::<Result<_>>()?))
 }
 
 #[cfg(test)]
@@ -54,10 +69,9 @@ mod tests {
     #[test]
     fn moves_come_back_from_their_file() {
         let moves = [Move { id: vec!["North, \"A\"".into(), "007".into()], to: "ม.4/4".into() }];
-        let header = ["school".into(), "id".into(), column(&["Moved To".into()])];
-        let file = to_csv(&header, &moves).unwrap();
+        let id = vec!["school".into(), "id".into()];
+        let file = to_csv(&id, &column(&["Moved To".into()]), &moves).unwrap();
         assert!(file.starts_with("\u{feff}school,id,newly_moved_to\n".as_bytes()));
-        assert_eq!(from_csv(&file).unwrap(), moves);
-        assert!(to_csv(&header[1..], &moves).is_err());
+        assert_eq!(from_csv(&file).unwrap(), (id, moves.to_vec()));
     }
 }

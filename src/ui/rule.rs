@@ -98,6 +98,7 @@ impl Rule {
 
 /// Gives the `job` the rule file's options in place of its own. Of the file's paths, only the last part counts.
 pub(super) fn take(config: &Config, job: &mut Job) -> Result<()> {
+    let (mut all_paths, mut roles) = (Vec::new(), Vec::new());
     for (key, role) in FileRole::BY_KEY {
         let paths = match config.options.get(key) {
             _ if role == FileRole::Input => Vec::from_iter(config.inputs.iter().filter_map(|path| path.to_str())),
@@ -110,12 +111,14 @@ pub(super) fn take(config: &Config, job: &mut Job) -> Result<()> {
             Language::new(&[code.into()])?;
             job.language = Some(code.to_lowercase());
         }
-        // The order of files can bear on the result, and the rule's is the one that counts.
-        for name in upload::safe_names(&paths) {
-            let is_awaited = job.file(&name).is_none_or(|file| file.is_awaited);
-            job.files.retain(|file| file.name != name);
-            job.put_file(JobFile { name, role, is_awaited });
-        }
+        all_paths.extend(paths);
+        roles.resize(all_paths.len(), role);
+    }
+    // The order of files can bear on the result, and the rule's is the one that counts.
+    for (name, role) in upload::safe_names(&all_paths).into_iter().zip(roles) {
+        let is_awaited = job.file(&name).is_none_or(|file| file.is_awaited);
+        job.files.retain(|file| file.name != name);
+        job.put_file(JobFile { name, role, is_awaited });
     }
     job.sets_bad_rows_aside = config.output("rejects").is_some();
     job.options.clear();

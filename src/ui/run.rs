@@ -11,6 +11,7 @@ use crate::options::Options;
 use crate::pipeline::{Finished, Observer};
 use crate::remedy::Remedy;
 use crate::summary::{Level, Summary};
+use crate::text::quoted_list;
 
 /// What a job gives, as far as it got.
 #[derive(Default)]
@@ -52,14 +53,13 @@ impl Run {
             return Ok(());
         }
 
-        let id = &draft.summary.key.id;
-        if id.is_empty() {
-            return Err(Error::new(Code::MissingColumn, "moves need an ID column")
-                .with_remedy(Remedy::new("name it").ask("id", "COL")));
+        if draft.summary.key.id != job.id_of_moves {
+            let cause = format!("the moves were made with another ID: {}", quoted_list(&job.id_of_moves));
+            let remedy = Remedy::new("go back to that ID").set("id", job.id_of_moves.clone());
+            return Err(Error::new(Code::BadOption, cause).with_remedy(remedy).or_remedy("or undo the moves"));
         }
-        let column = moves::column(&self.draft.columns);
-        super::write(moves::FILE, moves::to_csv(&[&id[..], std::slice::from_ref(&column)].concat(), &job.moves)?)?;
-        let rule = rule.amended(id, &column, job.others_may_move);
+        moves::check_ids(&self.draft.students)?;
+        let rule = self.amended_rule(job)?;
         let recorder = Recorder::new(job);
         // Only a run that writes rows hands them to the recorder.
         let with_table = rule.clone().with("output", "results/preview.csv").with("output_encoding", "utf-8");
@@ -74,15 +74,36 @@ impl Run {
         Ok(())
     }
 
+    /// The ID columns by which a first move can name its student.
+    pub(super) fn id_for_moves(&self) -> Result<Vec<String>> {
+        let id = &self.require_result()?.1.key.id;
+        if id.is_empty() {
+            return Err(
+                Error::new(Code::MissingColumn, "moves need an ID column").with_remedy("choose one in the sheet")
+            );
+        }
+        moves::check_ids(&self.draft.students).map(|()| id.clone())
+    }
+
+    /// Writes the file of moves, and returns the rule that joins it.
+    pub(super) fn amended_rule(&self, job: &Job) -> Result<Rule> {
+        let column = moves::column(&self.draft.columns);
+        super::write(moves::FILE, moves::to_csv(&job.id_of_moves, &column, &job.moves)?)?;
+        Ok(Rule::of(job).amended(&job.id_of_moves, &column, job.others_may_move))
+    }
+
+    fn require_result(&self) -> Result<&(Rule, Summary)> {
+        let none = || Error::new(Code::NoSplit, "there is no placement yet").with_remedy("mend the error first");
+        self.result.as_ref().ok_or_else(none)
+    }
+
     /// Runs the rule that gives the result again, with more keys such as outputs.
     pub(super) fn again(
         &self,
         keys: impl IntoIterator<Item = (&'static str, String)>,
         options: &Options,
     ) -> Result<()> {
-        let Some((rule, _)) = &self.result else {
-            return Err(Error::new(Code::NoSplit, "there is no placement yet").with_remedy("mend the error first"));
-        };
+        let (rule, _) = self.require_result()?;
         let rule = keys.into_iter().fold(rule.clone(), |rule, (key, value)| rule.with(key, value));
         split(&rule, rule::FILE, options, None).map(drop)
     }

@@ -42,7 +42,13 @@ pub(super) struct Correction {
 }
 
 impl Session {
-    fn set_job(&mut self, job: Job) {
+    /// The job for the next step to change.
+    fn next_job(&self) -> Job {
+        Job { has_lost_corrections: false, ..self.job.clone() }
+    }
+
+    fn set_job(&mut self, mut job: Job) {
+        job.forget_corrections_if_parts_changed(&self.job);
         if job != self.job {
             self.earlier.push(std::mem::replace(&mut self.job, job));
             self.earlier.drain(..self.earlier.len().saturating_sub(MAX_UNDO_STEPS));
@@ -52,8 +58,11 @@ impl Session {
 
     /// Makes all of the `edits` as one step, or none of them.
     pub(super) fn edit(&mut self, edits: Vec<Edit>) -> Result<()> {
-        let mut job = self.job.clone();
+        let mut job = self.next_job();
         edits.into_iter().try_for_each(|edit| job.apply(edit))?;
+        if self.job.moves.is_empty() && !job.moves.is_empty() {
+            job.id_of_moves = self.job_and_run().1.id_for_moves()?;
+        }
         self.set_job(job);
         Ok(())
     }
@@ -83,7 +92,7 @@ impl Session {
     pub(super) fn add_files(&mut self, files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Result<()> {
         // On Windows, a file that is open can't be replaced.
         self.opened.clear();
-        let mut job = self.job.clone();
+        let mut job = self.next_job();
         let mut has_replaced = false;
         for (name, bytes) in files {
             has_replaced |= upload::add(&mut job, name.as_ref(), bytes.as_ref())?;
@@ -129,7 +138,7 @@ impl Session {
             "problems": run.problems,
             "report": run.report,
             "rows": run.result.as_ref().map(|(_, summary)| summary.rows),
-            "downloads": downloads::offered(run),
+            "downloads": downloads::offered(job, run),
             "max_file_size": upload::MAX_BYTES,
             "languages": languages.collect::<Result<Vec<_>>>()?,
             "language": { "tag": language.tag(), "direction": language.direction(), "messages": language.for_page() },

@@ -85,7 +85,7 @@ impl Sheets {
             delimiter: delimiter.as_deref().map(str::parse).transpose()?,
             ..Hints::default()
         };
-        let file = InputFile { path: name.into(), partitions: Vec::new() };
+        let file = InputFile::new(name);
         let parts = input::open_parts(&[file], &hints, &Control::default())?;
         let sheets = parts.into_iter().map(|part| Cohort::new(vec![part])).collect::<Result<_>>()?;
         Ok(Self { dialect, sheets })

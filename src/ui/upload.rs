@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use sha2::{Digest, Sha256};
+
 use super::job::{FileRole, Job, JobFile};
 use super::{archive, moves, rule};
 use crate::control::Control;
@@ -13,11 +15,14 @@ use crate::io::{STANDARD_STREAM, file_names};
 use crate::options::Config;
 use crate::options::language::Language;
 use crate::output::Added;
-use crate::pipeline::{DEFAULT_PREFIX, is_name_heading};
+use crate::pipeline::DEFAULT_PREFIX;
+use crate::rows::words::is_name_heading;
 use crate::summary::Summary;
-use crate::text::fold_name;
+use crate::text::{fold, fold_name};
 
 pub(super) const MAX_BYTES: u64 = 100 << 20;
+/// So that [`file_names`] cuts no name, even with a number and an extension added.
+const MAX_NAME_BYTES: usize = 100;
 /// A file waits here while it is checked, so that a bad one replaces nothing.
 const INCOMING: &str = "incoming";
 const RESERVED_NAMES: [&str; 9] = [
@@ -53,7 +58,7 @@ pub(super) fn read_all(paths: &[PathBuf]) -> Result<Vec<(String, Vec<u8>)>> {
 /// The last part of each path, as a name of its own that stays in the private folder.
 pub(super) fn safe_names(paths: &[impl AsRef<str>]) -> Vec<String> {
     let last_part = |path: &str| path.rsplit(['/', '\\']).find(|part| !part.is_empty()).unwrap_or_default().to_owned();
-    let names = Vec::from_iter(paths.iter().map(|path| last_part(path.as_ref())));
+    let names = Vec::from_iter(paths.iter().map(|path| shortened(last_part(path.as_ref()))));
     // A name that has to give way gets a number at its end, and needs its extension after that.
     let with_extension = |(safe, name): (String, &String)| match Path::new(name).extension() {
         Some(wanted) if Path::new(&safe).extension() != Some(wanted) => {
@@ -62,6 +67,18 @@ pub(super) fn safe_names(paths: &[impl AsRef<str>]) -> Vec<String> {
         _ => safe,
     };
     file_names(&names, &RESERVED_NAMES).into_iter().zip(&names).map(with_extension).collect()
+}
+
+/// A long name loses its middle, for which a hash stands. Names of one kind often differ only at their ends.
+fn shortened(name: String) -> String {
+    const KEPT_AT_EACH_END: usize = 45;
+    if name.len() <= MAX_NAME_BYTES {
+        return name;
+    }
+    let start = &name[..name.floor_char_boundary(KEPT_AT_EACH_END)];
+    let end = &name[name.ceil_char_boundary(name.len() - KEPT_AT_EACH_END)..];
+    let hash = String::from_iter(Sha256::digest(&name)[..4].iter().map(|byte| format!("{byte:02x}")));
+    format!("{start}~{hash}~{end}")
 }
 
 fn extension(path: &Path) -> String {
@@ -109,7 +126,10 @@ impl Drop for Incoming {
 
 /// Changes the `job` for a file, and returns whether it took the place of another.
 pub(super) fn add(job: &mut Job, name: &str, bytes: &[u8]) -> Result<bool> {
-    let name = &safe_names(&[name]).concat();
+    let name = safe_names(&[name]).concat();
+    // Some file systems take names that differ in case for one.
+    let name =
+        &job.files.iter().map(|file| &file.name).find(|known| fold(known) == fold(&name)).unwrap_or(&name).clone();
     let mut incoming = Incoming::new()?;
     let role = match extension(Path::new(name)).as_str() {
         "toml" => return incoming.check(name, bytes, |path| rule::take(&Config::read(path)?, job)).map(|()| false),
@@ -136,14 +156,14 @@ pub(super) fn add(job: &mut Job, name: &str, bytes: &[u8]) -> Result<bool> {
     let has_replaced = incoming.finish()?;
     // The lines of another version of the file would leave students out.
     if has_replaced && was_given && role == FileRole::Input {
-        job.options.remove("rows");
+        job.forget_corrections();
     }
     Ok(has_replaced)
 }
 
 /// A table's columns. It has none if an option is needed to find them, which the run will then offer.
 fn columns_of(path: &Path) -> Result<Vec<String>> {
-    let file = InputFile { path: path.into(), partitions: Vec::new() };
+    let file = InputFile::new(path);
     match input::open_parts(&[file], &Hints { all_sheets: true, ..Hints::default() }, &Control::default()) {
         Ok(parts) => Ok(parts.first().map(|part| part.header().names.clone()).unwrap_or_default()),
         Err(error) if error.remedies().iter().any(|remedy| remedy.option_names().next().is_some()) => Ok(Vec::new()),
@@ -184,5 +204,14 @@ mod tests {
         let names = ["passwd", "7a.xlsx", "7a.xlsx~2.xlsx", "Moves.csv~2.csv", "rule.toml~2.toml", "-~2", "_.._", "a"];
         assert_eq!(safe_names(&paths), names);
         assert_eq!(safe_names(&names), names);
+    }
+
+    #[test]
+    fn long_names_stay_apart_and_keep_their_ends() {
+        let long = "คะแนนสอบปลายภาค".repeat(4);
+        let names = [(1, 1), (1, 2), (2, 1)].map(|(term, room)| format!("{long}{term}{long} ห้อง {room}.xlsx"));
+        let safe = names.map(|name| safe_names(&[name]).concat());
+        assert!(BTreeSet::from_iter(&safe).len() == 3 && safe[1].ends_with(" ห้อง 2.xlsx"), "{safe:?}");
+        assert_eq!(safe_names(&safe), safe);
     }
 }

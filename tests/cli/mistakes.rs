@@ -108,6 +108,13 @@ fn a_join_that_reaches_too_few_students_or_too_many() {
     let notes = scratch.split("schools.csv --join half.csv --join art.csv --score score --score art --by school").notes;
     assert_eq!(Vec::from_iter(notes.iter().map(|note| (note.code.as_str(), note.count))), [("shared_id", 2)]);
     assert_eq!(warnings(&scratch.split("schools.csv --join half.csv --by school --where school=A")), [""; 0]);
+
+    scratch.put("marked.csv", "id,school,score\n01,A,5\n02,A,6\n03,A,7\n01,B,5\n02,B,6\n");
+    let fixed = "marked.csv --by school --join decisions.csv --fixed decision";
+    for (id, expected) in [("01", &["shared_id"][..]), ("03", &[])] {
+        scratch.put("decisions.csv", format!("id,decision\n{id},special\n"));
+        assert_eq!(warnings(&scratch.split(fixed)), expected);
+    }
 }
 
 #[test]

@@ -93,3 +93,19 @@ fn a_summary_in_memory_gives_its_lines_and_is_checked() {
     earlier.groups[0].classes.pop();
     assert_eq!(late.cutoffs_from(&earlier).run().unwrap_err().code(), "bad_summary");
 }
+
+#[test]
+fn no_output_replaces_the_file_that_a_reader_is_named_after() {
+    let scratch = Scratch::with(SIX);
+    let path = scratch.path("in.csv");
+    let job = Split::from_readers([(path.to_string_lossy(), std::fs::File::open(&path).unwrap())]).unwrap();
+    assert_eq!(job.output(&path).run().unwrap_err().code(), "bad_output");
+}
+
+#[test]
+fn sections_take_their_names_from_the_builder() {
+    let mut table = Vec::new();
+    let options = Options::new().classes(["all"]).named_sections("all", ["7A", "7B"]);
+    of_text("id,score\nS1,9\nS2,4\n").options(options).run_to(&mut table).unwrap();
+    assert_eq!(table, b"id,score,placement_class,placement_section\nS1,9,all,7A\nS2,4,all,7B\n");
+}

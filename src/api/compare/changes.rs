@@ -23,7 +23,7 @@ pub(super) struct Changes {
 
 impl Changes {
     pub(super) fn new() -> Self {
-        let sorter = Sorter::new(2, LINE_BITS);
+        let sorter = Sorter::new(LINE_BITS);
         Self { sorter, record: Vec::new(), counts: Default::default(), is_ascii: true }
     }
 
@@ -49,7 +49,7 @@ impl Changes {
         self.counts[kind as usize] += 1;
         self.is_ascii &= self.record.iter().all(|&byte| byte.is_ascii() || byte == SEPARATOR);
         // The sorter puts the highest key first.
-        self.sorter.add(kind as usize, &[-i64::from(student.place.part), -(student.place.line as i64)], &self.record)
+        self.sorter.add(kind as usize, [-i64::from(student.place.part), -(student.place.line as i64)], &self.record)
     }
 
     /// How many there are of each kind, in the kinds' order.

@@ -27,7 +27,7 @@ use crate::summary::Group;
 use crate::text::{joined, printable, shortened, thousands};
 
 /// Lists and letters are held in memory, and are for paper.
-pub(crate) const MAX_LISTED: u64 = 100_000;
+pub(crate) const MAX_STUDENTS_IN_LISTS: u64 = 100_000;
 const MAX_PAGES: usize = 5_000;
 const MAX_CHARACTERS: usize = 200;
 
@@ -71,10 +71,14 @@ pub(super) fn listed(groups: &[Group]) -> u64 {
 /// Refuses too many students for lists or letters, before any row is written.
 pub(crate) fn check_listed(target: &Target, groups: &[Group]) -> Result<()> {
     match listed(groups) {
-        0..=MAX_LISTED => Ok(()),
+        0..=MAX_STUDENTS_IN_LISTS => Ok(()),
         students => Err(past_limit(
             target,
-            format!("it would have {} students, and the limit is {}", thousands(students), thousands(MAX_LISTED)),
+            format!(
+                "it would have {} students, and the limit is {}",
+                thousands(students),
+                thousands(MAX_STUDENTS_IN_LISTS)
+            ),
         )),
     }
 }

@@ -1,9 +1,9 @@
-//! Finding joined scores that reach too few students, or too many, while the cohort is counted.
+//! Finding joined scores that reach too few students, and joined scores or decisions that reach too many, while the cohort is counted.
 
 use std::collections::BTreeSet;
 
 use crate::engine::Status;
-use crate::input::{Batch, JoinedFile, NONE};
+use crate::input::{Batch, Cohort, JoinedFile, NONE};
 use crate::note::{NoteCode, Notes};
 use crate::pipeline::Reading;
 use crate::rows::{Cells, ParsedRows, has_summary_label};
@@ -12,7 +12,7 @@ use crate::text::thousands;
 /// A file may lack one student in this many, or two students, without a warning.
 const USUAL_ABSENCE: u64 = 10;
 
-/// Whom the joined files that give a score have reached so far.
+/// Whom the joined files that give a score or a decision have reached so far.
 pub(in crate::pipeline) struct Coverage<'a> {
     reading: &'a Reading<'a>,
     files: Vec<FileCoverage<'a>>,
@@ -20,6 +20,7 @@ pub(in crate::pipeline) struct Coverage<'a> {
 
 struct FileCoverage<'a> {
     file: &'a JoinedFile,
+    gives_score: bool,
     students: u64,
     lacking: u64,
     /// For each of its rows, the group of the last student who took it. Empty if there are no groups.
@@ -34,12 +35,16 @@ pub(in crate::pipeline) fn reached(reading: &Reading<'_>, batch: &Batch<'_>, par
         let joined = &batch.rows_in(file).numbers;
         students(reading, batch, parsed).into_iter().map(|row| (row, joined[row])).collect()
     };
-    files_with_scores(reading).map(in_file).collect()
+    watched_files(reading).map(in_file).collect()
 }
 
-fn files_with_scores(Reading { cohort, roles, .. }: &Reading<'_>) -> impl Iterator<Item = usize> {
-    let scores = || roles.score_columns().filter_map(|column| cohort.joined_column(column));
-    (0..cohort.joined.files.len()).filter(move |&file| scores().any(|joined| joined.file == file))
+fn watched_files(Reading { cohort, roles, .. }: &Reading<'_>) -> impl Iterator<Item = usize> {
+    let columns = || roles.score_columns().chain(roles.fixed.iter().copied());
+    (0..cohort.joined.files.len()).filter(move |&file| gives_any(cohort, file, columns()))
+}
+
+fn gives_any(cohort: &Cohort, file: usize, mut columns: impl Iterator<Item = usize>) -> bool {
+    columns.any(|column| cohort.joined_column(column).is_some_and(|joined| joined.file == file))
 }
 
 impl<'a> Coverage<'a> {
@@ -47,9 +52,10 @@ impl<'a> Coverage<'a> {
         let of_file = |index: usize| {
             let file = &reading.cohort.joined.files[index];
             let rows = if reading.roles.by.is_empty() { 0 } else { file.rows.len() };
-            FileCoverage { file, students: 0, lacking: 0, group_of_row: vec![None; rows] }
+            let gives_score = gives_any(&reading.cohort, index, reading.roles.score_columns());
+            FileCoverage { file, gives_score, students: 0, lacking: 0, group_of_row: vec![None; rows] }
         };
-        Self { reading, files: files_with_scores(reading).map(of_file).collect() }
+        Self { reading, files: watched_files(reading).map(of_file).collect() }
     }
 
     /// Takes the batches in order.
@@ -69,7 +75,8 @@ impl<'a> Coverage<'a> {
     pub(in crate::pipeline) fn finish(self, notes: &mut Notes) {
         let Self { reading: Reading { roles, .. }, files } = self;
         // With partial totals, a subject may be for only some.
-        for FileCoverage { file, students, lacking, .. } in files.into_iter().filter(|_| !roles.recipe.allows_gaps()) {
+        let needed_by_all = files.into_iter().filter(|file| file.gives_score && !roles.recipe.allows_gaps());
+        for FileCoverage { file, students, lacking, .. } in needed_by_all {
             if lacking > (students / USUAL_ABSENCE).max(2) {
                 notes.add(NoteCode::NotJoined, || {
                     format!("{} lacks {} of {}", file.name, thousands(lacking), thousands(students))

@@ -2,15 +2,15 @@
 
 use super::matching;
 use crate::engine::{Classes, Place, Reason, Status, UNPLACED};
-use crate::error::{Code, Error, Location, Result};
+use crate::error::{Code, Error, Result};
 use crate::input::{Batch, JoinedFile, KeptTable, NONE};
 use crate::note::{NoteCode, Notes};
 use crate::output::Added;
 use crate::pipeline::plan::DEFAULT_PREFIX;
-use crate::pipeline::{Plan, Reading};
+use crate::pipeline::{Plan, Reading, lacks_column, placed_twice};
 use crate::remedy::Remedy;
-use crate::rows::{ColumnRoles, IdWork, Named, ParsedRows, PlaceNames, Vocabulary, shown_id};
-use crate::text::{fold, fold_name, quoted, quoted_list};
+use crate::rows::{ColumnRoles, IdWork, Named, ParsedRows, PlaceNames, Vocabulary};
+use crate::text::{fold, fold_name, quoted};
 
 /// Reads the place of each row of the `file`, and makes each ID's placed row the one that counts.
 pub(super) fn places(plan: &Plan<'_>, mut file: JoinedFile) -> Result<KeptTable> {
@@ -141,18 +141,6 @@ impl Columns {
         }
         Ok(())
     }
-}
-
-/// The error for an annotated table that has these `names`, and not the added one that is `wanted`.
-pub(crate) fn lacks_column(names: &[String], wanted: &str) -> Error {
-    let cause = format!("there is no column {}; the columns are {}", quoted(wanted), quoted_list(names));
-    Error::new(Code::MissingColumn, cause)
-}
-
-/// The error for an annotated table that places one `id` in two rows.
-pub(crate) fn placed_twice(id: &[u8], first: Location, second: Location) -> Error {
-    let cause = format!("the ID {} is placed both here and at {first}", quoted(&shown_id(id)));
-    Error::new(Code::DuplicateId, cause).at(second)
 }
 
 /// Fails if the table places nobody of the cohort, who would otherwise all be placed afresh.

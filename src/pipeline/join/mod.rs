@@ -5,7 +5,7 @@
 
 pub(super) mod coverage;
 mod id_column;
-pub(crate) mod kept;
+pub(super) mod kept;
 mod load;
 mod matching;
 mod names;
@@ -14,7 +14,6 @@ mod students;
 pub(super) mod wrong_names;
 
 pub(super) use self::load::{MAX_BYTES, too_large};
-pub(crate) use self::wrong_names::is_name_heading;
 pub(super) use self::wrong_names::may_be_same_name;
 use super::{Plan, pivot};
 use crate::error::{Code, Error, Result};

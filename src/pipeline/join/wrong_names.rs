@@ -15,16 +15,9 @@ use crate::error::Result;
 use crate::input::{Batch, Cohort, JoinedFile, NONE};
 use crate::note::{NoteCode, Notes};
 use crate::pipeline::Reading;
-use crate::rows::{Cells, IdWork, loose, words};
+use crate::rows::words::is_name_heading;
+use crate::rows::{Cells, IdWork, loose};
 use crate::text::{fold_name, joined, quoted, trim_bytes};
-
-/// The headings of a person's name or a part of it, with `|` between them.
-const NAME_HEADINGS: &str = "name|full name|first name|given name|forename|last name|family name|surname|student|pupil|\
-    name of student|name of the student|name of candidate|name of the candidate|nombre del alumno|nombre completo|\
-    nom|prénom|nombre|nombres|apellido|apellidos|nome|vorname|nachname|nama|họ tên|họ và tên|фио|фамилия|имя|姓名|氏名|名前|\
-    이름|성명|ชื่อ|นามสกุล|ชื่อสกุล|ชื่อนามสกุล|الاسم";
-/// Words that may come before such a heading.
-const OWNERS: [&str; 6] = ["student's", "student", "pupil", "candidate", "学生", "考生"];
 
 pub(in crate::pipeline) fn notes(reading: &Reading<'_>) -> Result<Notes> {
     let mut notes = Notes::default();
@@ -153,13 +146,6 @@ impl<'a> NameColumns<'a> {
     fn name_in_file(&self, row: usize) -> String {
         joined(self.file.strings(row, self.in_file.iter().copied()), " ")
     }
-}
-
-pub(crate) fn is_name_heading(heading: &str) -> bool {
-    let headings = Vec::from_iter(NAME_HEADINGS.split('|'));
-    let folded = fold_name(heading);
-    let without_owner = OWNERS.iter().find_map(|owner| folded.strip_prefix(owner));
-    [Some(folded.as_str()), without_owner].into_iter().flatten().any(|heading| words::is_named(heading, &headings))
 }
 
 /// Whether nearly all of a column's first rows have words with no digit, and nearly no two the same.

@@ -3,7 +3,6 @@
 mod gather;
 
 use self::gather::{Gathered, LongColumns};
-use super::join::is_name_heading;
 use super::{Plan, Reading, columns, read};
 use crate::engine::Recipe;
 use crate::engine::key::Order;
@@ -11,6 +10,7 @@ use crate::error::{Code, Error, Result};
 use crate::input::{Cohort, Part, Pivoted, UsedFields};
 use crate::note::{NoteCode, Notes};
 use crate::options::{LineRange, Pivot, SummaryRows};
+use crate::rows::words::is_name_heading;
 use crate::rows::{ColumnRoles, Holds, NumericColumn, Role, Vocabulary};
 use crate::table::{Header, find_column, find_id_columns};
 use crate::text::{fold_name, quoted};
