@@ -11,6 +11,7 @@ use super::key::with_width;
 use super::{KeyCounts, RankTable, RowKeys, counting_sort};
 
 const MAX_WAITING: usize = 1 << 16;
+const ROWS_AHEAD: usize = 24;
 
 /// One worker's counts. Memory follows the distinct keys while they are few, and the students otherwise.
 #[derive(Default)]
@@ -80,9 +81,16 @@ impl Counter {
                 located.push((slot(row, group) as u32, index));
             },
         );
-        // In a short loop of its own, so that the processor can wait for many cache misses at once.
-        located.retain(|&(slot, index)| !indexed[slot as usize].add_if_dense(index));
-        waiting.append(located);
+        // Thousands of tables don't stay in the cache, so each count is fetched some rows ahead.
+        for (row, &(slot, index)) in located.iter().enumerate() {
+            if let Some(&(slot, index)) = located.get(row + ROWS_AHEAD) {
+                indexed[slot as usize].prefetch(index);
+            }
+            if !indexed[slot as usize].add_if_dense(index) {
+                waiting.push((slot, index));
+            }
+        }
+        located.clear();
         if self.waiting.len() >= MAX_WAITING.min(16 * self.indexed.len()) {
             self.flush();
         }

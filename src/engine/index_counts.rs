@@ -1,5 +1,7 @@
 //! How often each index of a dictionary came, in little memory: there may be thousands of groups.
 
+use crate::native::prefetch;
+
 /// It starts as a list of the indexes, and becomes a table of counts once that is smaller.
 #[derive(Clone, Default)]
 pub(super) struct IndexCounts {
@@ -21,6 +23,13 @@ impl IndexCounts {
             carry(&mut self.carried, index as usize);
         }
         true
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, index: u32) {
+        if let Some(count) = self.dense.get(index as usize) {
+            prefetch(count);
+        }
     }
 
     /// Counts the indexes if the table has them all, and says whether it did.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Batch, Cohort, ColumnView, NONE};
 use crate::error::Location;
-use crate::native::{prefetch, reserve_in_huge_pages};
+use crate::native::{prefetch_ends, reserve_in_huge_pages};
 use crate::rows::{Cell, Cells};
 
 const TEXT: u8 = 0;
@@ -69,7 +69,7 @@ impl StoredRows {
             self.push_line(batch.line(row));
             for (column, view) in views.iter().enumerate() {
                 match view {
-                    Some(ColumnView::Raw(raw)) => self.push_cell(Cell::Text(raw.get(row))),
+                    Some(ColumnView::Raw(raw)) => self.push_padded(raw.padded(row)),
                     _ => self.push_cell(batch.cell(row, column, &mut scratch)),
                 }
             }
@@ -138,6 +138,20 @@ impl StoredRows {
         self.ends.push(self.bytes.len() as u32);
     }
 
+    /// Takes the first `len` bytes as a cell of text. Those that follow let a short one be copied in a fixed size.
+    #[inline(always)]
+    fn push_padded(&mut self, (from_start, len): (&[u8], usize)) {
+        const SHORT: usize = 16;
+        let (Some(chunk), 1..=SHORT) = (from_start.first_chunk::<SHORT>(), len) else {
+            return self.push_cell(Cell::Text(&from_start[..len]));
+        };
+        let end = self.bytes.len() + 1 + len;
+        self.bytes.push(TEXT);
+        self.bytes.extend_from_slice(chunk);
+        self.bytes.truncate(end);
+        self.ends.push(end as u32);
+    }
+
     #[inline(always)]
     fn push_line(&mut self, line: u64) {
         if self.line_jumps.last().is_none_or(|&(row, jump)| jump + (self.len - row) as u64 != line) {
@@ -201,7 +215,8 @@ impl<'a> StoredColumn<'a> {
 
     #[inline(always)]
     pub(crate) fn cell(&self, row: usize) -> Cell<'a> {
-        self.stored_row(row).map_or(Cell::Empty, |row| self.table.cell(row, self.column))
+        let Some(row) = self.stored_row(row) else { return Cell::Empty };
+        self.table.cell(row, self.column)
     }
 
     /// For a cell of text, all bytes from its start on, and its length. That lets a writer copy a fixed number of bytes.
@@ -211,13 +226,6 @@ impl<'a> StoredColumn<'a> {
         let len = span.len().checked_sub(1)?;
         Some((self.table.bytes[span.start..].strip_prefix(&[TEXT])?, len))
     }
-}
-
-/// The start and the end are all there is of a short slice, and a long one is fetched ahead as it is read.
-#[inline(always)]
-fn prefetch_ends<T>(values: &[T]) {
-    prefetch(values.as_ptr());
-    prefetch(values.as_ptr_range().end);
 }
 
 #[inline(always)]

@@ -52,3 +52,10 @@ pub(crate) fn prefetch<T>(address: *const T) {
         std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
     }
 }
+
+/// The start and the end are all there is of a short slice, and a long one is fetched ahead as it is read.
+#[inline(always)]
+pub(crate) fn prefetch_ends<T>(values: &[T]) {
+    prefetch(values.as_ptr());
+    prefetch(values.as_ptr_range().end);
+}

@@ -6,4 +6,4 @@ mod instructions;
 pub(crate) mod window;
 
 pub(crate) use huge_pages::{reserve_in_huge_pages, zeros_in_huge_pages};
-pub(crate) use instructions::{Level, prefetch, vectorized};
+pub(crate) use instructions::{Level, prefetch, prefetch_ends, vectorized};

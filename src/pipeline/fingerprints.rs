@@ -5,7 +5,7 @@
 use crate::control::Control;
 use crate::error::Result;
 use crate::io::{Extent, TempFile};
-use crate::native::prefetch;
+use crate::native::{prefetch, zeros_in_huge_pages};
 use crate::parallel;
 use crate::rows::ParsedRows;
 
@@ -48,7 +48,7 @@ impl FingerprintWriter {
     pub(super) fn new(bytes: usize) -> Self {
         let pages = (bytes / (PAGE * size_of::<u64>())).max(BUCKETS);
         Self {
-            memory: vec![0; pages * PAGE],
+            memory: zeros_in_huge_pages(pages * PAGE),
             free: (BUCKETS..pages).rev().map(|page| page * PAGE).collect(),
             next: std::array::from_fn(|bucket| bucket * PAGE),
             buckets: vec![Bucket::default(); BUCKETS],

@@ -2,8 +2,9 @@
 
 use std::hash::BuildHasher;
 
+use super::text_cache::is_same;
 use crate::error::{Code, Error, Result};
-use crate::native::{prefetch, reserve_in_huge_pages, zeros_in_huge_pages};
+use crate::native::{prefetch, prefetch_ends, reserve_in_huge_pages, zeros_in_huge_pages};
 
 /// How many lookups wait for memory together. What they fetch stays in a core's first cache.
 const FETCHED_TOGETHER: usize = 128;
@@ -39,7 +40,7 @@ impl Interner {
 
     #[inline(always)]
     pub(crate) fn get(&self, text: &[u8]) -> Option<usize> {
-        self.search(self.hash(text), |number| self.text(number) == text).ok()
+        self.find(self.hash(text), text).ok()
     }
 
     #[inline(always)]
@@ -60,7 +61,7 @@ impl Interner {
     #[inline]
     pub(crate) fn intern(&mut self, text: &[u8]) -> Result<usize> {
         let hash = self.hash(text);
-        let free = match self.search(hash, |number| self.text(number) == text) {
+        let free = match self.find(hash, text) {
             Ok(number) => return Ok(number),
             Err(free) => free,
         };
@@ -101,15 +102,21 @@ impl Interner {
             likely.push(number);
         }
         for number in likely {
-            let text = self.bytes.as_ptr().wrapping_add(self.start(number));
-            prefetch(text);
-            // A comparison reads a whole vector, however short the text is.
-            prefetch(text.wrapping_add(31));
+            prefetch_ends(self.text(number));
         }
     }
 
     fn fetch_slots(&self, hashes: &[u64]) {
         hashes.iter().for_each(|&hash| prefetch(&self.slots[self.home(hash)]));
+    }
+
+    #[inline(always)]
+    fn find(&self, hash: u64, text: &[u8]) -> Result<usize, usize> {
+        self.search(
+            hash,
+            #[inline(always)]
+            |number| is_same(self.text(number), text),
+        )
     }
 
     /// The number of the first text that may have this hash and `is_wanted`, or else the free slot where the search ends.

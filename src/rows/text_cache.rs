@@ -65,6 +65,12 @@ impl TextCache {
     }
 }
 
+/// `a == b`, without a call for short texts.
+#[inline(always)]
+pub(super) fn is_same(a: &[u8], b: &[u8]) -> bool {
+    a.len() == b.len() && if a.len() > MAX_SHORT { a == b } else { short_key(a) == short_key(b) }
+}
+
 /// A text's first and last bytes, and its length. That is the whole of a text of up to `MAX_SHORT` bytes.
 #[inline(always)]
 fn short_key(text: &[u8]) -> (u64, u64, u32) {

@@ -76,7 +76,9 @@ impl Vocabulary {
 
     /// Whether trimmed text is empty or a marker.
     pub(crate) fn has_word(&self, trimmed: &[u8]) -> bool {
-        trimmed.is_empty() || is_among(trimmed, ABSENT_MARKERS) || self.has_own_word(trimmed)
+        let Some(last) = trimmed.last() else { return true };
+        // Most IDs end in a digit, and no usual marker does.
+        (!last.is_ascii_digit() && is_among(trimmed, ABSENT_MARKERS)) || self.has_own_word(trimmed)
     }
 
     fn has_own_word(&self, trimmed: &[u8]) -> bool {
@@ -104,6 +106,7 @@ mod tests {
         for text in ["N/A", " SICK", "VA\u{306}\u{301}NG", "", "-1.0", "0%"] {
             assert_eq!(value(text), Value::Absent, "{text}");
         }
+        assert!(ABSENT_MARKERS.iter().all(|marker| markers.has_word(marker.as_bytes())));
         assert_eq!((value("0").score(), value("ill")), (Some(0.into()), Value::Invalid(Unreadable::NotANumber)));
     }
 }

@@ -346,9 +346,15 @@ pub(crate) struct RawColumn<'a> {
 }
 
 impl<'a> RawColumn<'a> {
+    /// All the bytes from the start of a cell's text on, and its length.
     #[inline(always)]
-    pub(crate) fn get(self, row: usize) -> &'a [u8] {
-        unquoted(self.block.field(&self.block.rows[row], self.field))
+    pub(crate) fn padded(self, row: usize) -> (&'a [u8], usize) {
+        let Block { buffer, index, rows, .. } = self.block;
+        let at = row * self.width + self.field;
+        let start = if self.field == 0 { rows[row].start } else { index.ends[at - 1] + 1 } as usize;
+        let field = &buffer[start..index.ends[at] as usize];
+        let len = unquoted(field).len();
+        (&buffer[start + usize::from(len < field.len())..], len)
     }
 
     #[inline(always)]
