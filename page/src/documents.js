@@ -9,7 +9,7 @@ const STYLES = {
     section { order: 1 } .rule { order: 2; margin-top: 1.2em } .rule h2 { margin-top: 0 }
     section > h2:first-child { margin-top: .6em } figure > svg { max-height: 210px; width: 100% }`,
   letter: `article { margin: 0; padding: 0; box-shadow: none; max-width: none }
-    header, h1, .id, .greeting, .signature { display: none } .verdict { font-size: 1.1em }`,
+    header, h1, .id, .greeting, .signature { display: none } .verdict { font-size: 1.1em } .many { columns: 1 }`,
 };
 
 /** @extends {Component<{ html: string, kind: "report" | "letter" }>} */
