@@ -161,6 +161,8 @@ rule-fixed = The school itself placed the students who have a class in { $column
 rule-keep = Everyone placed in { $file } stays, and the rule is for the others.
 rule-margin = A student placed in { $file } stays if their score, give or take { $margin }, is in their old class.
 rule-given = Students whom the school placed, or who kept an earlier place, count toward a class's size.
+rule-some-kept = Some students kept an earlier place.
+rule-amended = Afterwards the school moved some students itself. That changed no line, and nobody else's place.
 rule-sections = { $count ->
     [1] { $class } has 1 section.
    *[other] { $class } has { $count } sections, and none ranks above another.
@@ -399,6 +401,8 @@ page-no-cohort = Bring the file of the students to place.
 page-too-large = { $name } is too large. The page takes files of up to { $size } MiB.
 page-unreadable = { $name } can't be read. If it is a folder, bring the files in it.
 page-start-over = Start again with no files
+page-keep-places = Keep everyone where they are
+page-keep-places-hint = Do this once the classes are published, before you bring a new roll or new marks.
 page-replace-question = The work in this archive takes the place of what is here now. Go on?
 page-lost-corrections = The students' files or sheets have changed, so your corrections of rows no longer hold. Look at the sheet again.
 

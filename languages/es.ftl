@@ -161,6 +161,8 @@ rule-fixed = El centro asignó directamente a quienes tienen una clase en { $col
 rule-keep = Quienes tienen clase en { $file } la conservan, y los criterios se aplican a los demás.
 rule-margin = Quien tiene clase en { $file } la conserva si su puntuación, con un margen de { $margin }, corresponde a esa clase.
 rule-given = Quienes fueron asignados por el centro o conservaron su plaza cuentan para el cupo de la clase.
+rule-some-kept = Algunos estudiantes conservaron su plaza anterior.
+rule-amended = Después, el centro cambió de clase a algunos estudiantes. Eso no modificó ningún corte ni la plaza de nadie más.
 rule-sections = { $count ->
     [1] { $class } tiene 1 sección.
    *[other] { $class } tiene { $count } secciones, y ninguna está por encima de otra.
@@ -398,6 +400,8 @@ page-no-cohort = Traiga el archivo de los estudiantes que hay que asignar.
 page-too-large = { $name } es demasiado grande. La página admite archivos de hasta { $size } MiB.
 page-unreadable = No se puede leer { $name }. Si es una carpeta, traiga los archivos que contiene.
 page-start-over = Empezar de nuevo sin archivos
+page-keep-places = Mantener a todos donde están
+page-keep-places-hint = Hágalo cuando las clases estén publicadas, antes de traer una lista o notas nuevas.
 page-replace-question = El trabajo de este archivo sustituye al que hay ahora. ¿Continuar?
 page-lost-corrections = Los archivos o las hojas de los alumnos han cambiado, así que sus correcciones de filas ya no valen. Revise la hoja de nuevo.
 

@@ -149,6 +149,8 @@ rule-fixed = 在{ $column }中注明班级的学生由学校直接安排，并�
 rule-keep = { $file }中已分班的学生保留原班，本规则适用于其他学生。
 rule-margin = { $file }中已分班的学生，若成绩上下浮动{ $margin }以内仍属原班，则保留原班。
 rule-given = 由学校直接安排或保留原班的学生也占用班级名额。
+rule-some-kept = 部分学生保留了此前的班级。
+rule-amended = 此后学校自行调整了部分学生的班级，分数线和其他学生的班级均未因此改变。
 rule-sections = { $class }分为{ $count }个平行班，各班不分高低。
 rule-smallest-section = 新进入的学生编入人数最少的平行班。
 rule-balance = 编排平行班时，除成绩外还兼顾{ $columns }的均衡。
@@ -365,6 +367,8 @@ page-no-cohort = 请导入待分班学生的文件。
 page-too-large = { $name } 太大。本页面最多接受 { $size } MiB 的文件。
 page-unreadable = 无法读取 { $name }。如果它是文件夹，请导入其中的文件。
 page-start-over = 清空文件，重新开始
+page-keep-places = 保留所有学生现在的班级
+page-keep-places-hint = 请在分班结果公布后、导入新名单或新成绩之前进行。
 page-replace-question = 此压缩包中的工作将替换当前的工作。是否继续？
 page-lost-corrections = 学生的文件或工作表已更改，您对各行的更正已失效。请重新检查表格。
 

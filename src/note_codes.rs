@@ -111,7 +111,7 @@ note_codes! {
     UnusedSizes = "unused_sizes", "row", "of --sizes-from matching no group",
         "write the group there as the cohort does, or delete the row";
     UnmatchedId = "unmatched_id", "ID", "in a joined file but not in the cohort, and so left out",
-        "correct the ID, or add the student to the cohort";
+        "correct the ID, add the student to the cohort, or delete the row";
     CutShort = "cut_short", "file", "that stops inside its table, so a mark or a student may be missing",
         "save or copy it again";
     HiddenColumn = "hidden_column", "hidden column", "used all the same",

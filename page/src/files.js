@@ -72,8 +72,20 @@ export function filesInOrder() {
   return store.state.job.files.toSorted((a, b) => Number(b.role === "input") - Number(a.role === "input"));
 }
 
+/**
+ * Brings the placement in hand as an earlier one, so that later files move nobody.
+ * @param {string} table The name of its download.
+ */
+function keepPlaces(table) {
+  return act(async () => {
+    const body = await (await request(`download/${table}`)).arrayBuffer();
+    await request(withQuery("file", { of: `published-${table}` }), { method: "POST", body });
+  });
+}
+
 function fileTable() {
-  const { job } = store.state;
+  const { job, downloads } = store.state;
+  const table = downloads.find((name) => ["placement.xlsx", "placement.csv"].includes(name));
   const startOver = () => {
     look({ unfinished: {} });
     return edit(() => ["start_over"]);
@@ -90,6 +102,13 @@ function fileTable() {
       h("tbody", null, filesInOrder().map(fileRow)),
     ),
     !job.files.some((file) => file.role === "input") && h("p", { class: "wanted" }, say("page-no-cohort")),
+    table &&
+      h(
+        "div",
+        null,
+        button(say("page-keep-places"), () => keepPlaces(table)),
+        hint(say("page-keep-places-hint")),
+      ),
     h("p", null, button(say("page-start-over"), startOver, { class: "link" })),
   ];
 }

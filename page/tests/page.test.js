@@ -200,6 +200,19 @@ test("the archive gives the command the same results, and the page goes on from 
   assert.equal((await next.sizes()).honours, 30);
 });
 
+test("one button keeps the published places when students leave", async (context) => {
+  const app = await withSample(context);
+  await app.step("Classes");
+  await moveByMenu(app, /Yuki Okafor 139/, "honours");
+  const published = await app.sizes();
+  await app.step("Files");
+  await app.click("Keep everyone where they are");
+  const roll = fs.readFileSync(path.join(PROJECT, "data/year7/enrolment.csv"), "utf8");
+  await app.bring(app.write("enrolment.csv", roll.replace(/^(07001,.*)enrolled/m, "$1withdrawn")));
+  await app.step("Classes");
+  assert.deepEqual(await app.sizes(), { ...published, honours: published.honours - 1 });
+});
+
 test("the grid shows a run that stops, points at the cell, and a remedy mends it", async (context) => {
   const app = await withFile(context, `Year 7 marks\n\n${SIX.replace("70", "sick")}`);
   assert.match(await app.text(".problem.error"), /line 6.*"sick" is not a number/);

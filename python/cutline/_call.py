@@ -86,6 +86,9 @@ class Call:
             reader = _streams.as_reader(_json.encode_summary(value).encode() if isinstance(value, Mapping) else value)
             if reader is not None:
                 return self._saved(name, reader)
+        if any(_streams.holds_bytes(item) for item in (value if isinstance(value, list | tuple) else [value])):
+            hint = "give text or a path; only the input, the output and cutoffs_from may be held in memory"
+            raise UsageError(f"`{name}` can't be bytes or a file object", "bad_option", hint=hint)
         if isinstance(value, Mapping) and name in ("sections", "points"):
             return [f"{key}={_with_commas(_for_engine(item))}" for key, item in value.items()]
         # Going through these would give their keys alone, or no order.

@@ -87,6 +87,7 @@ class FileOptions(FrameOptions, total=False):
     pivot: str | None
     keep: Path | None
     margin: Number | None
+    draft: bool | None
     delimiter: str | None
     encoding: str | None
     header_row: int | str | None

@@ -9,6 +9,10 @@ from ._errors import UsageError
 from ._options import Path, Readable, Writable
 
 
+def holds_bytes(value: object) -> bool:
+    return isinstance(value, bytes | bytearray | memoryview) or _is_file(value, "read")
+
+
 def as_reader(value: Any) -> Readable | None:
     """None for a path, or anything else that holds no bytes."""
     if isinstance(value, bytes | bytearray | memoryview):
@@ -22,7 +26,7 @@ def as_writer(value: object) -> Writable | None:
 
 def paths_and_readers(given: Any) -> tuple[list[Path], list[tuple[str, Readable]]]:
     """The parts of a cohort, which are all of one kind. Each reader comes with a name for messages."""
-    is_one = isinstance(given, str | os.PathLike | bytes | bytearray | memoryview) or _is_file(given, "read")
+    is_one = isinstance(given, str | os.PathLike) or holds_bytes(given)
     parts = list(given) if isinstance(given, Iterable) and not is_one else [given]
     readers = [reader for reader in map(as_reader, parts) if reader is not None]
     if not readers:

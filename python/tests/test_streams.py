@@ -76,6 +76,8 @@ def test_mistakes_are_refused():
         cutline.split(io.StringIO(CSV.decode()))
     with pytest.raises(cutline.UsageError, match="must be binary"):
         cutline.split(CSV, output=io.StringIO())
+    with pytest.raises(cutline.UsageError, match="`join` can't be bytes or a file object"):
+        cutline.split(CSV, join=[io.BytesIO(CSV)])
     with pytest.raises(cutline.UsageError, match="mixes paths"):
         cutline.split([CSV, "in.csv"])
     with pytest.raises(cutline.UsageError, match="same object twice"):

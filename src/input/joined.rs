@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use super::{Batch, Chunk, Cohort, Origin, StoredColumn, StoredRows};
-use crate::engine::{Given, GivenBy, Place};
+use crate::engine::Given;
 use crate::error::Location;
 use crate::note::Notes;
 use crate::options::DecimalMark;
@@ -28,9 +28,7 @@ pub(crate) struct Joined {
 pub(crate) struct KeptTable {
     pub file: JoinedFile,
     /// The place of each of its rows that is placed.
-    pub places: Vec<Option<Place>>,
-    /// Whether a place is kept only by a student whose score is near it.
-    pub is_within_margin: bool,
+    pub places: Vec<Option<Given>>,
 }
 
 /// One file or folder that `--join` names.
@@ -134,10 +132,8 @@ impl JoinedFile {
 impl Joined {
     /// The place that each row of the `batch` has in the kept table. Empty if there is no such table.
     pub(crate) fn earlier_places(&self, batch: &Batch<'_>) -> Vec<Option<Given>> {
-        let Some(KeptTable { file, places, is_within_margin }) = self.kept.as_deref() else { return Vec::new() };
-        let by = if *is_within_margin { GivenBy::WithinMargin } else { GivenBy::Kept };
-        let given = |row: u32| Some(Given { place: (*places.get(row as usize)?)?, by });
-        file.look_up(&self.id, batch).into_iter().map(given).collect()
+        let Some(KeptTable { file, places }) = self.kept.as_deref() else { return Vec::new() };
+        file.look_up(&self.id, batch).into_iter().map(|row| *places.get(row as usize)?).collect()
     }
 
     pub(super) fn look_up(&self, batch: &Batch<'_>) -> Vec<JoinedRows> {

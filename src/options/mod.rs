@@ -123,6 +123,9 @@ impl Options {
         mean;
         /// Settles everybody's first [`choice`](Self::choice) before any second one.
         choices_first;
+        /// Takes the [kept table](Self::keep) and the [saved lines](Self::cutoffs_from) for this rule's own draft, so
+        /// that students keep the reasons that it gave.
+        draft;
         /// Turns every warning into an error, before any output is published.
         strict;
         /// Takes every visible sheet that has a table, as parts of one cohort.

@@ -106,6 +106,8 @@ settings! {
             serde(skip_serializing_if = "Option::is_none");
         /// With --keep, draw the lines afresh. A student stays if their score, give or take N, is in their old class
         margin: Option<Score>, [], arg(value_name = "N"), serde(with = "one", skip_serializing_if = "Option::is_none");
+        /// --keep and --cutoffs-from name this rule's own draft, made with --reason. Students keep the reasons that it gave
+        draft: bool, [], arg(), serde(skip_serializing_if = "is_off");
         /// Apply the lines of an earlier JSON summary
         cutoffs_from: Option<PathBuf>, [Path, Replaces("require")], arg(value_name = "SUMMARY"), serde();
     }

@@ -31,7 +31,7 @@ pub(super) fn summarize(
         outputs,
         key,
         rule: plan.rule.clone(),
-        cutoffs_from: plan.settings.cutoffs_from.as_ref().map(|path| path.display().to_string()),
+        cutoffs_from: plan.saved.as_ref().and_then(|saved| saved.source.clone()),
         rows,
         groups,
         notes: notes.to_vec(&plan.settings.used()),

@@ -130,6 +130,9 @@ impl Wording<'_> {
     }
 
     fn given_places(&self) -> Paragraph {
+        if self.summary.amends_draft() {
+            return self.amendment();
+        }
         let option = |name: &str| self.summary.options.get(name).and_then(|value| value.as_str());
         let columns = self.summary.options.get("fixed").and_then(|columns| columns.as_array());
         let fixed = columns.map(|columns| {
@@ -143,11 +146,17 @@ impl Wording<'_> {
         fixed.into_iter().chain(kept).collect()
     }
 
+    /// What bore on the classes beside the rule, where a draft was amended.
+    pub(super) fn amendment(&self) -> Paragraph {
+        let kept = self.summary.has_earlier_placement().then(|| self.text("rule-some-kept"));
+        kept.into_iter().chain([self.text("rule-amended")]).collect()
+    }
+
     fn dealing(&self) -> Paragraph {
         let classes = self.summary.groups.iter().map(|group| &group.classes).find(|classes| !classes.is_empty());
         let mut sentences = Vec::from_iter(classes.into_iter().flatten().filter_map(|class| self.sections_of(class)));
         let balanced = self.language.list(balanced_columns(self.summary));
-        if !sentences.is_empty() && self.summary.options.contains_key("keep") {
+        if !sentences.is_empty() && self.summary.has_earlier_placement() {
             sentences.push(self.text("rule-smallest-section"));
         } else if !balanced.is_empty() {
             sentences.push(say!(self.language, "rule-balance", columns = balanced));

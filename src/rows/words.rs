@@ -206,6 +206,9 @@ pub(crate) const SUMMARY_LABELS: &[&str] = &[
     "เฉลี่ย",
 ];
 
+/// Labels that take no part in guessing an encoding.
+const MORE_SUMMARY_LABELS: &[&str] = &["promedio", "promedio general", "nota media", "平均值", "ค่าเฉลี่ย", "คะแนนเฉลี่ย"];
+
 /// The words by which an encoding is guessed. More would change released guesses.
 pub(crate) fn all() -> Vec<&'static str> {
     [SCORE_NAMES, ID_NAMES, ABSENT_MARKERS, SUMMARY_LABELS].concat()
@@ -263,7 +266,7 @@ pub(super) fn is_among(text: &[u8], words: &[impl AsRef<str>]) -> bool {
 }
 
 pub(crate) fn is_summary_label(trimmed: &[u8]) -> bool {
-    is_among(trimmed, SUMMARY_LABELS)
+    is_among(trimmed, SUMMARY_LABELS) || is_among(trimmed, MORE_SUMMARY_LABELS)
 }
 
 #[cfg(test)]
@@ -273,7 +276,7 @@ mod tests {
     #[test]
     fn every_word_is_folded_and_documented() {
         let page = fold(include_str!("../../docs/input.md"));
-        for word in [&all()[..], MORE_SCORE_NAMES, LAST_SCORE_NAMES, MORE_ID_NAMES].concat() {
+        for word in [&all()[..], MORE_SCORE_NAMES, LAST_SCORE_NAMES, MORE_ID_NAMES, MORE_SUMMARY_LABELS].concat() {
             assert_eq!(fold(word), word);
             assert!(page.contains(&format!("`{word}`")), "{word}");
         }

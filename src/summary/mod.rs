@@ -43,7 +43,7 @@ pub struct Summary {
     pub key: Key,
     /// The rule by which the lines were drawn.
     pub rule: Rule,
-    /// The summary that the lines were taken from, if they were not drawn in this run.
+    /// The summary that the lines were taken from, if they were not drawn in this run or its draft.
     #[serde(default)]
     pub cutoffs_from: Option<String>,
     /// How every row was counted.
@@ -61,6 +61,17 @@ impl Summary {
     /// Whether everyone who competed went to the first class whose line they reach, so that the lines follow one another.
     pub(crate) fn has_lines_in_order(&self) -> bool {
         !self.key.differs_by_student() && !self.options.contains_key("margin")
+    }
+
+    /// Whether students were moved after the rule had run, so that the classes' sizes no longer tell what it did.
+    pub(crate) fn amends_draft(&self) -> bool {
+        self.options.contains_key("draft")
+    }
+
+    /// Whether it keeps a placement other than its own draft.
+    pub(crate) fn has_earlier_placement(&self) -> bool {
+        let mut classes = self.groups.iter().flat_map(|group| &group.classes);
+        self.options.contains_key("keep") && (!self.amends_draft() || classes.any(|class| class.kept().is_some()))
     }
 }
 

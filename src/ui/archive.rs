@@ -100,8 +100,8 @@ pub(super) fn open(name: &str, bytes: &[u8], incoming: &mut Incoming) -> Result<
             (job.id_of_moves, job.moves) = moves::from_csv(&reader.read(moves::FILE)?.unwrap_or_default())?;
             let option = |key| config.options.get(key).cloned().unwrap_or_default();
             job.others_may_move = !option("keep").as_str().is_some_and(|path| path.ends_with(rule::DRAFT_TABLE));
-            // The draft's own encoding is only for its table.
-            job.set_options([("output_encoding".into(), option("output_encoding"))].into_iter().collect())?;
+            // The draft has these only for its own table.
+            job.set_options(["output_encoding", "reason"].map(|key| (key.into(), option(key))).into_iter().collect())?;
         }
     }
     for file in &mut job.files {

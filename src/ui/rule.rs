@@ -40,6 +40,9 @@ impl Rule {
         if !rule.has("keep") {
             rule.0.remove("margin");
         }
+        if !rule.has("keep") || !rule.has("cutoffs_from") {
+            rule.0.remove("draft");
+        }
         if job.sets_bad_rows_aside {
             rule = rule.with("rejects", REJECTS);
         }
@@ -71,23 +74,18 @@ impl Rule {
 
     /// With the outputs that an amended rule reads.
     pub(super) fn as_draft(&self) -> Self {
-        let rule = self.clone().with("output", DRAFT_TABLE).with("output_encoding", "utf-8");
+        let rule = self.clone().with("output", DRAFT_TABLE).with("output_encoding", "utf-8").with("reason", true);
         rule.with("summary", DRAFT_SUMMARY).with("report", DRAFT_REPORT)
     }
 
     /// With the moves, whose file has these `id` columns and that `column`.
     pub(super) fn amended(self, id: &[String], column: &str, others_may_move: bool) -> Self {
-        let mut rule = self.with("id", id).adding("join", moves::FILE).adding("fixed", column);
+        let rule = self.with("id", id).adding("join", moves::FILE).adding("fixed", column);
         if others_may_move {
             return rule;
         }
-        // With the draft's lines and a margin, a letter still tells how the score gave the class, and not just that it
-        // was kept. Places that the draft itself kept whatever the score can't be told so.
-        if !rule.has("keep") || rule.has("margin") {
-            rule.0.entry("margin").or_insert("0".into());
-            rule = rule.with("cutoffs_from", DRAFT_SUMMARY);
-        }
-        rule.with("keep", DRAFT_TABLE).without_what_saved_lines_bring()
+        let rule = rule.with("keep", DRAFT_TABLE).with("cutoffs_from", DRAFT_SUMMARY).with("draft", true);
+        rule.without_what_saved_lines_bring()
     }
 
     pub(super) fn write(&self, name: &str) -> Result<()> {

@@ -108,3 +108,29 @@ fn lines_saved_as_version_3_still_apply() {
     assert_eq!(scratch.column("out.csv", "placement_class"), ["X", "X", "Y", "Z", "Z"]);
     assert_eq!(scratch.column("out.csv", "placement_score"), ["91.7", "83.3", "95.8", "66.7", "75"]);
 }
+
+#[test]
+fn an_amended_draft_tells_each_student_the_reason_that_the_draft_gave() {
+    let scratch = Scratch::with(year());
+    scratch.put("later.csv", year() + "s40,F,60\n");
+    scratch.put("moves.csv", "id,to\ns0,7D\ns1,special\n");
+    scratch.split(&format!("in.csv {RULE} -o first.csv"));
+    let amend = "--sections regular=7C,7D,7E --join moves.csv --fixed to --keep draft.csv --cutoffs-from draft.json";
+    for (earlier, of_newcomer, of_old_hand) in [
+        ("", "The line for special was 51", "special takes the best 10"),
+        ("--keep first.csv", "The seats in special went to", "earlier placement was kept"),
+        ("--keep first.csv --margin 1", "The line for special was 51", "earlier placement was kept"),
+    ] {
+        scratch.split(&format!("later.csv {RULE} {earlier} --reason -o draft.csv --summary draft.json"));
+        let summary = scratch.split(&format!("later.csv {amend} --draft -o final.csv"));
+        assert_eq!((summary.cutoffs_from.as_ref(), codes(&summary).contains(&"kept_lines")), (None, false));
+        let mut expected = rooms(&scratch, "draft.csv");
+        expected.extend([("s0".into(), "7D".into()), ("s1".into(), "special".into())]);
+        assert_eq!(rooms(&scratch, "final.csv"), expected);
+
+        let told = |id: &str| scratch.split(&format!("later.csv {amend} --draft --explain {id}")).explanation.unwrap();
+        let (newcomer, old_hand) = (told("s40"), told("s30"));
+        assert!(newcomer.contains(of_newcomer) && !newcomer.contains("was kept"), "{newcomer}");
+        assert!(old_hand.contains(of_old_hand) && !old_hand.contains("drawn earlier"), "{old_hand}");
+    }
+}

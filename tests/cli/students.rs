@@ -37,6 +37,13 @@ fn hint(scratch: &Scratch, arguments: &str) -> String {
 }
 
 #[test]
+fn a_mean_that_is_out_of_date_is_known_by_its_label() {
+    for label in ["Average", "Promedio", "ค่าเฉลี่ย", "平均值"] {
+        assert_right(&Scratch::with(names_only(&format!("{label},61\n"))).split("in.csv --strict"));
+    }
+}
+
+#[test]
 fn rows_that_are_no_students_are_set_aside_with_the_reason() {
     let header = "Ticket,Pupil,score\n";
     for (text, why) in [

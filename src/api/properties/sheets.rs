@@ -12,7 +12,7 @@ use crate::summary::Level;
 use crate::{Options, Split, Summary};
 
 const NAMES: &[&str] = &["Ada Reed", "Max", "Sum Yi", "王伟", "มะลิ ใจดี", "Mean Sok", "Bo Lind", "Ivy", "Søren Ek"];
-const LABELS: &[&str] = &["Suma", "最高分", "ค่าเฉลี่ย", "Form 7A total:", "Moyenne de la classe", ""];
+const LABELS: &[&str] = &["Suma", "最高分", "ผลรวมทั้งห้อง", "Form 7A total:", "Moyenne de la classe", ""];
 
 #[derive(Clone, Copy, Debug)]
 enum Footer {

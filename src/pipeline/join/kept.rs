@@ -1,10 +1,13 @@
 //! `--keep`: an earlier annotated table, matched by ID as a joined file is, of which only the places are taken.
 
+use std::collections::BTreeSet;
+
 use super::matching;
-use crate::engine::{Classes, Place, Reason, Status, UNPLACED};
+use crate::engine::{Classes, Given, GivenBy, Place, Reason, Status, UNPLACED};
 use crate::error::{Code, Error, Result};
 use crate::input::{Batch, JoinedFile, KeptTable, NONE};
 use crate::note::{NoteCode, Notes};
+use crate::options::ClassSections;
 use crate::output::Added;
 use crate::pipeline::plan::DEFAULT_PREFIX;
 use crate::pipeline::{Plan, Reading, lacks_column, placed_twice};
@@ -36,13 +39,15 @@ pub(super) fn places(plan: &Plan<'_>, mut file: JoinedFile) -> Result<KeptTable>
         }
     }
     columns.check_sections(&file, &places, &plan.classes, &names)?;
-    Ok(KeptTable { file, places, is_within_margin: plan.settings.margin.is_some() })
+    let given = |(row, place): (usize, Option<Place>)| Some(Given { place: place?, by: columns.by(plan, &file, row) });
+    Ok(KeptTable { places: places.into_iter().enumerate().map(given).collect(), file })
 }
 
-/// Where the table has its classes and sections.
+/// Where the table has its classes, sections and reasons.
 struct Columns {
     class: usize,
     section: Option<usize>,
+    reason: Option<usize>,
 }
 
 impl Columns {
@@ -50,18 +55,27 @@ impl Columns {
     /// one has several sets of columns, of which the last is the newest.
     fn find(plan: &Plan<'_>, file: &JoinedFile) -> Result<Self> {
         let names = Vec::from_iter(file.table.names.iter().map(|name| fold_name(name)));
-        let [class, section] = [Added::Class, Added::Section].map(|added| added.name(""));
         let is_prefix =
             |prefix: &&str| *prefix == fold_name(plan.prefix()) || prefix.ends_with(&fold_name(DEFAULT_PREFIX));
         let with_class = |(column, name): (usize, &String)| {
-            let section = name.strip_suffix(&class).filter(is_prefix)?.to_owned() + &section;
-            Some(Self { class: column, section: names.iter().position(|name| *name == section) })
+            let prefix = name.strip_suffix(&Added::Class.name("")).filter(is_prefix)?;
+            let find = |added: Added| names.iter().position(|name| *name == added.name(prefix));
+            Some(Self { class: column, section: find(Added::Section), reason: find(Added::Reason) })
         };
         names.iter().enumerate().rev().find_map(with_class).ok_or_else(|| {
             let remedy = Remedy::new("give a table that `cutline split -o` wrote, and its prefix if it had one");
             let error = lacks_column(&file.table.names, &Added::Class.name(plan.prefix()));
             error.in_file(&file.name).with_remedy(remedy.ask("prefix", "TEXT"))
         })
+    }
+
+    /// Whether a row's place holds whatever the score. Those whom a draft placed by its lines meet the same lines again.
+    fn by(&self, plan: &Plan<'_>, file: &JoinedFile, row: usize) -> GivenBy {
+        let is_kept = match plan.settings.draft {
+            true => file.strings(row, self.reason).any(|reason| reason == Reason::Kept.to_string()),
+            false => plan.settings.margin.is_none(),
+        };
+        if is_kept { GivenBy::Kept } else { GivenBy::WithinMargin }
     }
 
     /// `None` for a row that is not placed. A person may have written a section in place of the class.
@@ -110,7 +124,7 @@ impl Columns {
     ) -> Result<()> {
         for class in 0..classes.len() {
             let is_member = |&row: &usize| places[row].is_some_and(|place| usize::from(place.class) == class);
-            let mut members = (0..places.len()).filter(is_member);
+            let members = (0..places.len()).filter(is_member);
             let Some(first) = members.clone().find(|&row| places[row].is_some_and(|place| place.section == 0)) else {
                 continue;
             };
@@ -124,9 +138,11 @@ impl Columns {
             };
             match self.section {
                 Some(column) if classes.section_count(class) == 0 => {
-                    if members.all(|row| !file.rows.cell(row, column).is_blank()) {
+                    let labels =
+                        BTreeSet::from_iter(members.map(|row| file.rows.cell(row, column).to_trimmed_string()));
+                    if !labels.contains("") {
                         return Err(lost(column)
-                            .with_remedy(Remedy::new("give the rule those sections").ask("sections", "CLASS=N"))
+                            .with_remedy(give_sections(&classes[class], labels))
                             .or_remedy("or empty those cells"));
                     }
                 }
@@ -140,6 +156,21 @@ impl Columns {
             }
         }
         Ok(())
+    }
+}
+
+/// The remedy that gives a `class` the sections with these `labels`, which are names or else numbers.
+fn give_sections(class: &str, labels: BTreeSet<String>) -> Remedy {
+    let numbers = labels.iter().map(|label| label.parse().ok()).collect::<Option<Vec<usize>>>();
+    let (count, names) = match numbers.and_then(|numbers| numbers.into_iter().max()) {
+        Some(highest) => (highest, Vec::new()),
+        None => (labels.len(), Vec::from_iter(labels)),
+    };
+    let sections = ClassSections { class: class.into(), count, names };
+    let remedy = Remedy::new("give the rule those sections");
+    match sections.check() {
+        Ok(()) => remedy.add("sections", [sections.to_string()]),
+        Err(_) => remedy.ask("sections", "CLASS=N"),
     }
 }
 

@@ -83,6 +83,7 @@ impl<'a> Plan<'a> {
         requested::check_ranges(settings)?;
         requested::check_conditions(&key)?;
         requested::check_margin(settings)?;
+        requested::check_draft(settings)?;
         let classes = requested::classes(settings, &rule.classes)?;
         if rule.lottery.is_some() && settings.duplicates == Some(Duplicates::Allow) {
             return Err(Error::new(Code::BadRule, "a lottery can't part students who share an ID")
@@ -147,7 +148,7 @@ impl<'a> Plan<'a> {
         for flag in plan.config.dropped_from(&plan.in_effect().used()) {
             plan.notes.add(NoteCode::Overridden, || flag);
         }
-        if plan.saved.as_ref().is_some_and(|saved| saved.are_for_seats_left) {
+        if plan.saved.as_ref().is_some_and(|saved| saved.are_for_seats_left) && !plan.settings.draft {
             plan.notes.add(NoteCode::KeptLines, String::new);
         }
         Ok(plan)

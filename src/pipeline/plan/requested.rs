@@ -83,6 +83,14 @@ fn check_choices(settings: &Settings) -> Result<()> {
     Ok(())
 }
 
+pub(super) fn check_draft(settings: &Settings) -> Result<()> {
+    if settings.draft && (settings.keep.is_none() || settings.cutoffs_from.is_none()) {
+        let remedy = Remedy::new("name them").ask("keep", "TABLE").ask("cutoffs_from", "SUMMARY");
+        return Err(bad_rule("--draft needs the draft's table and its summary").with_remedy(remedy));
+    }
+    Ok(())
+}
+
 pub(super) fn check_margin(settings: &Settings) -> Result<()> {
     match settings.margin {
         Some(_) if settings.keep.is_none() => {

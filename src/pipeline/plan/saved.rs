@@ -17,6 +17,8 @@ pub(crate) struct SavedCutoffs {
     columns: Vec<String>,
     /// Whether they were drawn for newcomers alone, around a kept table.
     pub are_for_seats_left: bool,
+    /// The summary that they come from. A draft's come from wherever it took them, if it didn't draw them.
+    pub source: Option<String>,
 }
 
 impl SavedCutoffs {
@@ -44,15 +46,16 @@ impl SavedCutoffs {
         let cutoffs = cutoffs
             .collect::<Option<_>>()
             .ok_or_else(|| Summary::malformed(path, "a group's lines don't fit the classes and the key"))?;
-        let had = |option: &str| summary.options.get(option).is_some_and(|value| !value.is_null());
-        let are_for_seats_left = had("keep")
-            && !had("margin")
-            && !had("cutoffs_from")
-            && (had("sizes") || had("sizes_from") || !had("cutoffs"));
+        let rule = &summary.rule;
+        let are_for_seats_left = summary.has_earlier_placement()
+            && !summary.options.contains_key("margin")
+            && summary.cutoffs_from.is_none()
+            && (!rule.sizes().is_empty() || rule.sizes_from.is_some() || rule.cutoffs.is_none());
+        let source = if settings.draft { summary.cutoffs_from } else { Some(path.display().to_string()) };
         let saved = Key { filter: Vec::new(), ..summary.key };
         let columns = saved.columns().cloned().collect();
         *key = merge(saved, key, settings)?;
-        Ok((summary.rule, Self { by_group: cutoffs, columns, are_for_seats_left }))
+        Ok((summary.rule, Self { by_group: cutoffs, columns, are_for_seats_left, source }))
     }
 
     pub(crate) fn has_column(&self, name: &str) -> bool {

@@ -41,7 +41,7 @@ pub(super) fn plan(reading: &Reading<'_>, placement: &Placement, groups: &mut [G
         Method::Streamed(streamed, deal)
     };
     note_variants(groups, &mut notes);
-    let before = |class| (0..class).map(|earlier| classes.section_count(earlier)).sum();
+    let before = |class| (0..class).map(|earlier| classes.section_count(earlier)).sum::<u8>();
     let sections_before = (0..classes.len()).filter(|_| classes.has_named_sections()).map(before).collect();
     Ok((Sections { method, sections_before }, notes))
 }

@@ -170,9 +170,12 @@ impl<'a> Account<'a> {
         if summary.cutoffs_from.is_none() {
             seats = words.sizes(rule, &is_told);
             let has_given = group.classes.iter().rev().skip(1).any(|class| class.given() > 0);
-            seats.extend((has_given && is_sized(rule)).then(|| words.text("rule-given")));
+            seats.extend((has_given && is_sized(rule) && !summary.amends_draft()).then(|| words.text("rule-given")));
         }
         seats.extend(words.ties(rule, is_told));
+        if summary.amends_draft() {
+            seats.extend(words.amendment());
+        }
         self.rule = vec![merit, seats];
     }
 

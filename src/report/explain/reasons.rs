@@ -152,7 +152,11 @@ impl Reasons<'_> {
         let described = &self.standings.group.classes[class];
         // Those whom a margin keeps had no seat when the cutoffs were drawn.
         let spared = if self.has_margin() { Listing::count(described.kept()) } else { 0 };
-        if self.is_saved() {
+        if self.words.summary.amends_draft() && !self.is_saved() {
+            let is_full_of_kept = self.spare_seats(class) + i128::from(Listing::count(described.fixed())) <= 0;
+            let were_kept_first = described.kept().is_some() && !self.has_margin();
+            if is_full_of_kept && were_kept_first { "why-seats-taken" } else { "why-nobody-saved" }
+        } else if self.is_saved() {
             "why-nobody-saved"
         } else if self.spare_seats(class) + i128::from(spared) > 0 && self.standings.rule.lottery.is_none() {
             "why-nobody-tie"
@@ -174,7 +178,8 @@ impl Reasons<'_> {
             return Some(self.draw(last, is_admitted));
         }
         let first_out = self.standings.first_out(summary, class);
-        let follows_policy = !self.is_saved() && !self.has_margin() && summary.rule.lottery.is_none();
+        let is_sized_by_rule = !self.is_saved() && !self.has_margin() && !summary.amends_draft();
+        let follows_policy = is_sized_by_rule && summary.rule.lottery.is_none();
         if follows_policy && *key == cutoff && described.on_line > Some(1) && self.spare_seats(class) < 0 {
             return Some(self.words.text("why-tie-in"));
         }
@@ -202,7 +207,8 @@ impl Reasons<'_> {
     fn draw(&self, last: Ticket, has_won: bool) -> String {
         let verdict = if has_won { "won" } else { "lost" };
         let lots = self.standings.draws.and_then(|draws| draws.get(&self.student.key));
-        match lots.filter(|_| !self.is_saved() && !self.words.summary.key.differs_by_student()) {
+        let summary = self.words.summary;
+        match lots.filter(|_| !self.is_saved() && !summary.amends_draft() && !summary.key.differs_by_student()) {
             Some(lots) => say!(
                 self.words.language,
                 "why-draw",
