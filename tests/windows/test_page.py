@@ -38,7 +38,7 @@ class Page(Scratch):
         archive = ask("download/placement.zip")
         zipfile.ZipFile(io.BytesIO(archive)).extractall(self.folder / "saved")
         saved = (self.folder / "saved/results/rosters/special.csv").read_bytes()
-        self.assertEqual(saved.count(b",special"), 149)
+        self.assertEqual(len(saved.splitlines()[1:]), 149)
         self.ok("cutline split --config saved/rule.toml --rosters again -q")
         self.assertEqual((self.folder / "again/special.csv").read_bytes(), saved)
 
