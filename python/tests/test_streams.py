@@ -29,7 +29,7 @@ def test_input_and_output_in_memory(kind):
 def test_open_files_give_what_paths_do(root):
     path = root / "data/cohort.parquet"
     expected = cutline.split(path, output="expected.parquet")
-    with path.open("rb") as source, open("out", "wb") as table:
+    with path.open("rb") as source, Path("out").open("wb") as table:
         summary = cutline.split(source, output=table, output_format="parquet")
         assert Path("out").read_bytes() == Path("expected.parquet").read_bytes()
     assert (summary["groups"], summary["inputs"]) == (expected["groups"], expected["inputs"])
