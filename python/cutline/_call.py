@@ -1,7 +1,6 @@
 """What every entry point does around the engine: it hands over the options, and reports errors and warnings."""
 
 import os
-import shutil
 import tempfile
 import warnings
 from collections.abc import Iterable, Mapping
@@ -102,8 +101,7 @@ class Call:
     def _saved(self, name: str, summary: Readable) -> str:
         """The engine reads an earlier summary from a file."""
         path = Path(self._cleanup.enter_context(tempfile.TemporaryDirectory(prefix="cutline-"))) / "summary.json"
-        with path.open("wb") as file:
-            shutil.copyfileobj(summary, file)
+        path.write_bytes(summary.read(-1))
         self._stand_ins[str(path)] = f"the summary given as {name}"
         return str(path)
 
