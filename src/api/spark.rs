@@ -319,7 +319,7 @@ fn cells<T>(counts: &Frame, name: &str, value: impl Fn(Cell<'_>) -> Option<T>) -
 }
 
 fn count(rows: &RowKeys, key: &Key, findings: Findings) -> Counts {
-    let mut counter = Counter::new(rows.width, !key.require.is_empty());
+    let mut counter = Counter::for_rule(rows.width, !key.require.is_empty(), 0);
     counter.add(rows);
     let exclusions = findings.exclusions.into_iter().map(|(id, rows)| (id.replace(JOINER, "/"), rows)).collect();
     let mut totals = Totals { exclusions, ..Totals::default() };

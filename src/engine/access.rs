@@ -31,7 +31,7 @@ impl Access {
 
     #[inline(always)]
     pub(super) fn is_open(&self, class: usize, failed: u32, score: i64) -> bool {
-        self.barring[class] & failed == 0 && score >= self.minimums[class]
+        (self.barring[class] & failed == 0) & (score >= self.minimums[class])
     }
 
     pub(super) fn minimum(&self, class: u8) -> i64 {
@@ -56,13 +56,24 @@ impl Access {
         cutoffs: &[Cutoff],
         ticket: impl Fn() -> Ticket,
     ) -> u8 {
+        if rows.choice_count == 0 {
+            return self.best_class(rows.failed(row), key, cutoffs, ticket);
+        }
         let last = cutoffs.len() as u8 - 1;
         let admits = |class: u8, choice: usize| cutoffs[usize::from(class)].admits(key, choice, &ticket);
-        if rows.choice_count == 0 {
-            let is_open = |class: u8| self.is_open(class.into(), rows.failed(row), key[0]);
-            return (0..last).find(|&class| is_open(class) && admits(class, 0)).unwrap_or(last);
-        }
         let mut choices = self.open_choices(rows, row, key[0]).enumerate();
         choices.find(|&(choice, class)| class != NO_CHOICE && admits(class, choice)).map_or(last, |(_, class)| class)
+    }
+
+    /// [`class_of`](Self::class_of), for a student who makes no choices.
+    #[inline(always)]
+    pub(super) fn best_class(&self, failed: u32, key: &[i64], cutoffs: &[Cutoff], ticket: impl Fn() -> Ticket) -> u8 {
+        let last = cutoffs.len() - 1;
+        // Every class is tried, worst first, since the processor could not predict where to stop.
+        let best = (0..last).rev().fold(last, |best, class| {
+            let enters = self.is_open(class, failed, key[0]) & cutoffs[class].admits(key, 0, &ticket);
+            std::hint::select_unpredictable(enters, class, best)
+        });
+        best as u8
     }
 }

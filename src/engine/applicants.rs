@@ -1,15 +1,18 @@
 //! Finding cutoffs where students try different classes: by their choices, or past a class whose conditions they fail.
 //!
-//! Counts of keys can't tell who is left for each class, so each student is held. The result is still a cutoff for each
-//! class. Under a lottery the ticket is held as further parts of the key, which makes every key different.
+//! Keys alone can't tell who is left for each class, so each student becomes a record that says which classes they try.
+//! The result is still a cutoff for each class. Under a lottery the ticket follows the key, and makes every record different.
 
 use super::cutoffs::{Boundary, CutoffFinder};
 use super::ranks::RankBucket;
-use super::{Access, ChoiceOrder, Cutoff, Division, Entrants, KeyCounts, NO_CHOICE, RankedKey, RowKeys, Rule, Ticket};
+use super::{
+    Access, ChoiceOrder, Counter, Cutoff, Division, Entrants, GroupCounts, NO_CHOICE, RankedKey, RowKeys, Rule, Status,
+    Ticket,
+};
 
 const CHOICES_PER_WORD: usize = 8;
 
-/// How a student is held: their key and any ticket, and then their choices, or else their failed conditions and count.
+/// How a student is held: their key and any ticket, and then their choices, or else their failed conditions.
 #[derive(Clone, Debug)]
 pub(crate) struct Record {
     access: Access,
@@ -22,16 +25,10 @@ pub(crate) struct Record {
 /// The students who compete for seats.
 pub(crate) struct Applicants {
     record: Record,
-    /// Each group's records, end to end.
+    /// With choices, each group's records end to end.
     groups: Vec<Vec<i64>>,
-}
-
-/// The records of one batch.
-#[derive(Default)]
-pub(crate) struct NewApplicants {
-    records: Vec<i64>,
-    /// The group of each record. Empty if there are no groups.
-    groups: Vec<u32>,
+    /// Without choices, the records are counted as keys are, since many are equal.
+    counts: GroupCounts,
 }
 
 impl Record {
@@ -39,32 +36,48 @@ impl Record {
         Self { access, key_width, order_width: key_width + if has_lottery { Ticket::PARTS } else { 0 }, choices }
     }
 
-    fn len(&self) -> usize {
-        self.order_width + if self.choices == 0 { 2 } else { self.choices.div_ceil(CHOICES_PER_WORD) }
+    pub(crate) fn len(&self) -> usize {
+        self.order_width + self.choices.div_ceil(CHOICES_PER_WORD).max(1)
     }
 
-    /// Makes the records of the `rows` that compete.
-    pub(crate) fn of_rows(&self, rows: &RowKeys, ticket: impl Fn(usize) -> Ticket) -> NewApplicants {
-        let mut new = NewApplicants { records: Vec::with_capacity(rows.len() * self.len()), groups: Vec::new() };
-        rows.each_scored(|row, _, key| {
-            if rows.is_counted_apart(row) {
-                return;
-            }
-            new.groups.extend(rows.groups.get(row));
-            new.records.extend(key.iter().copied());
-            if self.order_width > self.key_width {
-                new.records.extend(ticket(row).to_key_parts());
-            }
-            if self.choices == 0 {
-                return new.records.extend([rows.failed(row).into(), rows.count(row) as i64]);
-            }
-            let start = new.records.len();
-            new.records.resize(start + self.len() - self.order_width, 0);
-            for (choice, class) in self.access.open_choices(rows, row, key[0]).enumerate() {
-                new.records[start + choice / CHOICES_PER_WORD] |= i64::from(class) << (choice % CHOICES_PER_WORD * 8);
-            }
-        });
-        new
+    /// The `rows` that compete, with their records for keys.
+    pub(crate) fn of_rows(&self, rows: &RowKeys, ticket: impl Fn(usize) -> Ticket) -> RowKeys {
+        let (width, mut groups, mut counts) = (self.len(), Vec::new(), Vec::new());
+        let mut parts = Vec::with_capacity(rows.len() * width);
+        rows.each_scored(
+            #[inline(always)]
+            |row, _, key| {
+                if rows.is_counted_apart(row) {
+                    return;
+                }
+                groups.extend(rows.groups.get(row));
+                counts.extend(rows.counts.get(row));
+                parts.extend(key.iter().copied());
+                if self.order_width > self.key_width {
+                    parts.extend(ticket(row).to_key_parts());
+                }
+                if self.choices == 0 {
+                    return parts.push(rows.failed(row).into());
+                }
+                let start = parts.len();
+                parts.resize(start + width - self.order_width, 0);
+                for (choice, class) in self.access.open_choices(rows, row, key[0]).enumerate() {
+                    parts[start + choice / CHOICES_PER_WORD] |= i64::from(class) << (choice % CHOICES_PER_WORD * 8);
+                }
+            },
+        );
+        RowKeys {
+            status: vec![Status::Scored; parts.len() / width],
+            width,
+            parts,
+            groups,
+            counts,
+            ..RowKeys::default()
+        }
+    }
+
+    fn failed(&self, record: &[i64]) -> u32 {
+        record[self.order_width] as u32
     }
 
     fn choice(&self, record: &[i64], choice: usize) -> u8 {
@@ -85,52 +98,56 @@ impl Record {
 
 impl Applicants {
     pub(crate) fn new(record: Record) -> Self {
-        Self { record, groups: vec![Vec::new()] }
+        Self { counts: GroupCounts::new(record.len(), Vec::new()), record, groups: vec![Vec::new()] }
     }
 
-    pub(crate) fn add(&mut self, new: &NewApplicants) {
-        if new.groups.is_empty() {
-            return self.groups[0].extend_from_slice(&new.records);
+    /// Takes the records of students who choose.
+    pub(crate) fn hold(&mut self, records: &RowKeys) {
+        if records.groups.is_empty() {
+            return self.groups[0].extend_from_slice(&records.parts);
         }
-        for (&group, record) in new.groups.iter().zip(new.records.chunks_exact(self.record.len())) {
-            self.groups.resize_with(self.groups.len().max(group as usize + 1), Vec::new);
-            self.groups[group as usize].extend_from_slice(record);
-        }
+        self.groups.resize_with(self.groups.len().max(records.group_limit()), Vec::new);
+        records.each_scored(|_, group, record| self.groups[group].extend_from_slice(record));
     }
 
-    /// Puts each group in order of merit, which [`divide`](Self::divide) needs for choices.
-    /// `sort_each` must sort every bucket.
-    pub(crate) fn sort(&mut self, sort_each: impl FnOnce(Vec<RankBucket<'_>>)) {
-        let groups = self.groups.iter_mut().filter(|_| self.record.choices > 0);
-        sort_each(groups.flat_map(|records| RankBucket { records, stride: self.record.len() }.split()).collect());
+    /// Takes the `counters` of all other records, and puts those who choose in order of merit. `sort_each` must sort every bucket.
+    pub(crate) fn finish(&mut self, counters: Vec<Counter>, sort_each: impl FnOnce(Vec<RankBucket<'_>>)) {
+        let stride = self.record.len();
+        self.counts = GroupCounts::new(stride, counters);
+        sort_each(self.groups.iter_mut().flat_map(|records| RankBucket { records, stride }.split()).collect());
+    }
+
+    /// Visits the keys of a group's students who make no choices, with a class and a count.
+    pub(super) fn each_placed(&self, group: usize, cutoffs: &[Cutoff], mut visit: impl FnMut(&[i64], u8, u64)) {
+        self.counts.of(group).each(|record, count| {
+            let (key, rest) = record.split_at(self.record.key_width);
+            let ticket = || Ticket::from_key_parts(rest);
+            visit(key, self.record.access.best_class(self.record.failed(record), key, cutoffs, ticket), count);
+        });
     }
 
     /// One group's cutoffs. The sizes of its classes are left to be counted.
     pub(crate) fn divide(&self, group: usize, entrants: Entrants<'_>, rule: &Rule) -> Division {
-        let records = self.groups.get(group).map_or(&[][..], Vec::as_slice);
         Division::of_boundaries(match rule.choices {
-            Some(order) => self.by_choice(records, entrants, rule, order),
-            None => self.by_class(records, entrants, rule),
+            Some(order) => self.by_choice(self.groups.get(group).map_or(&[], Vec::as_slice), entrants, rule, order),
+            None => self.by_class(group, entrants, rule),
         })
     }
 
     /// Fills each class in turn, from the students who are left and meet its conditions.
-    fn by_class(&self, records: &[i64], entrants: Entrants<'_>, rule: &Rule) -> Vec<Boundary> {
+    fn by_class(&self, group: usize, entrants: Entrants<'_>, rule: &Rule) -> Vec<Boundary> {
         let Record { ref access, key_width, order_width, .. } = self.record;
-        let mut left = Vec::from_iter(records.chunks_exact(self.record.len()));
+        let mut left = self.counts.of(group);
         let (mut boundaries, mut admitted) = (Vec::new(), 0);
         for class in 0..rule.classes.len() - 1 {
-            let is_open = |record: &[i64]| access.is_open(class, record[order_width] as u32, record[0]);
-            let rivals = left.iter().filter(|record| is_open(record));
-            let rivals = KeyCounts::new(
-                order_width,
-                rivals.map(|record| (&record[..order_width], record[order_width + 1] as u64)),
-            );
+            let is_open = |record: &[i64]| access.is_open(class, self.record.failed(record), record[0]);
+            let rivals = left.filtered(order_width, is_open);
             let target = entrants.target(rule, class, admitted).map(|target| target.less(admitted));
             let mut boundary =
                 CutoffFinder::new(&rivals, None).boundary_below(class, target, rule, entrants.score_order);
             admitted += boundary.admitted();
-            left.retain(|record| !(is_open(record) && boundary.cutoff.admits(record, 0, Ticket::default)));
+            let enters = |record: &[i64]| is_open(record) && boundary.cutoff.admits(record, 0, Ticket::default);
+            left = left.filtered(left.width(), |record| !enters(record));
 
             if let Cutoff::From(last) = &boundary.cutoff {
                 let is_contested =

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::key::{ABSENT, with_width};
-use super::{Access, Cutoff, Division, GivenBy, Outcome, RankTable, Reason, RowKeys, Ticket};
+use super::{Access, Cutoff, Division, Outcome, RankTable, Reason, RowKeys, Ticket};
 
 /// Rank tables with so many keys stay in a core's cache.
 const MAX_CACHED_KEYS: usize = 1 << 14;
@@ -23,6 +23,11 @@ pub(crate) struct Assigned {
 }
 
 impl Assigned {
+    #[inline(always)]
+    pub(crate) fn class(&self, row: usize) -> Option<u8> {
+        if let Some(&Outcome::Placed(class)) = self.outcomes.get(row) { Some(class) } else { None }
+    }
+
     #[inline(always)]
     pub(crate) fn reason_given(&self, row: usize) -> Option<Reason> {
         self.reasons_given.get(row).copied().flatten()
@@ -189,24 +194,21 @@ impl Assigner {
             self.assign_by_thresholds(rows, &ticket, &mut assigned.outcomes);
         }
         assigned.reasons_given.clear();
-        for (row, (given, outcome)) in rows.given.iter().zip(&mut assigned.outcomes).enumerate() {
-            let reason = given.and_then(|given| {
-                let (class, earlier) = (given.place.class, Outcome::Placed(given.place.class));
-                let reason = match given.by {
-                    GivenBy::Fixed => Reason::Fixed,
-                    GivenBy::Kept => Reason::Kept,
-                    GivenBy::WithinMargin
-                        if *outcome != earlier && self.is_within_margin(rows, row, class, || ticket(row)) =>
-                    {
-                        Reason::Kept
-                    }
-                    GivenBy::WithinMargin => return None,
-                };
-                *outcome = earlier;
-                Some(reason)
-            });
-            assigned.reasons_given.push(reason);
+        assigned.reasons_given.resize(rows.given.len(), None);
+        for (row, given) in rows.given_rows() {
+            let (class, outcome) = (given.place.class, &mut assigned.outcomes[row]);
+            let stays =
+                || *outcome != Outcome::Placed(class) && self.is_within_margin(rows, row, class, || ticket(row));
+            if let Some(reason) = given.reason().or_else(|| stays().then_some(Reason::Kept)) {
+                *outcome = Outcome::Placed(class);
+                assigned.reasons_given[row] = Some(reason);
+            }
         }
+    }
+
+    /// A group's cutoffs, where students try different classes.
+    pub(super) fn cutoffs_of(&self, group: usize) -> &[Cutoff] {
+        self.access.as_ref().map_or(&[], |(_, cutoffs)| &cutoffs[group])
     }
 
     /// What the rule would make of a row if it had this `key`.

@@ -13,6 +13,11 @@ use super::{KeyCounts, RankTable, RowKeys, counting_sort};
 const MAX_WAITING: usize = 1 << 16;
 const ROWS_AHEAD: usize = 24;
 
+/// A group's slots: for those who compete for seats, for the ineligible, and then for those who are given each class.
+const ELIGIBLE: usize = 0;
+const INELIGIBLE: usize = 1;
+const GIVEN: usize = 2;
+
 /// One worker's counts. Memory follows the distinct keys while they are few, and the students otherwise.
 #[derive(Default)]
 pub(crate) struct Counter {
@@ -23,7 +28,7 @@ pub(crate) struct Counter {
     points: Vec<u32>,
     /// The slot and the key's index of each scored row of the current batch.
     located: Vec<(u32, u32)>,
-    /// 2 if each group's students who compete for no seat are counted in a slot after its others, and otherwise 1.
+    /// How many of its slots each group needs.
     slots_per_group: usize,
     /// Each slot's counts, by the key's index.
     indexed: Vec<IndexCounts>,
@@ -37,8 +42,14 @@ pub(crate) struct Counter {
 }
 
 impl Counter {
-    pub(crate) fn new(width: usize, counts_some_apart: bool) -> Self {
-        let slots_per_group = 1 + usize::from(counts_some_apart);
+    /// For students who all compete for seats.
+    pub(crate) fn new(width: usize) -> Self {
+        Self::for_rule(width, false, 0)
+    }
+
+    /// `classes_given` is how many classes there are if students may be fixed or kept, and otherwise 0.
+    pub(crate) fn for_rule(width: usize, has_requirements: bool, classes_given: usize) -> Self {
+        let slots_per_group = if classes_given > 0 { GIVEN + classes_given } else { 1 + usize::from(has_requirements) };
         Self { dictionary: Dictionary::new(width, Vec::new()), slots_per_group, ..Self::default() }
     }
 
@@ -46,11 +57,11 @@ impl Counter {
     pub(crate) fn add(&mut self, rows: &RowKeys) {
         let slots_per_group = self.slots_per_group;
         let slots = rows.group_limit() * slots_per_group;
-        let slot = |row, group| group * slots_per_group + usize::from(rows.is_counted_apart(row));
+        let slot = |row, group| group * slots_per_group + slot_of(rows, row);
         if self.skips_dictionary || self.dictionary.is_full() || !rows.counts.is_empty() {
             self.listed.resize(self.listed.len().max(slots), KeyList::default());
-            if slots <= 2 && rows.counts.is_empty() {
-                self.listed.iter_mut().take(2).for_each(KeyList::reserve_many);
+            if slots == slots_per_group && rows.counts.is_empty() {
+                self.listed.iter_mut().take(GIVEN).for_each(KeyList::reserve_many);
             }
             if slots == 1 && rows.counts.is_empty() && rows.is_all_scored() {
                 return self.listed[0].push_singles(&rows.parts);
@@ -115,6 +126,14 @@ impl Counter {
     }
 }
 
+#[inline(always)]
+fn slot_of(rows: &RowKeys, row: usize) -> usize {
+    match rows.given_class(row) {
+        Some((class, _)) => GIVEN + usize::from(class),
+        None => std::hint::select_unpredictable(rows.is_ineligible(row), INELIGIBLE, ELIGIBLE),
+    }
+}
+
 /// The counts of all workers.
 pub(crate) struct GroupCounts {
     width: usize,
@@ -133,7 +152,7 @@ impl GroupCounts {
     /// An empty counter for the same keys, in other groups.
     pub(crate) fn new_counter(&self) -> Counter {
         let skips_dictionary = self.counters.iter().any(|counter| counter.dictionary.is_full());
-        Counter { skips_dictionary, ..Counter::new(self.width, false) }
+        Counter { skips_dictionary, ..Counter::new(self.width) }
     }
 
     /// Visits the keys of all groups, with a count. A key may come more than once.
@@ -174,17 +193,21 @@ impl GroupCounts {
 
     /// The keys of one group, merged anew on each call.
     pub(crate) fn of(&self, group: usize) -> KeyCounts<'_> {
-        self.of_slots(group, 0..2)
+        self.of_slots(group, 0..usize::MAX)
     }
 
     /// The keys of the students who compete for seats.
     pub(crate) fn eligible(&self, group: usize) -> KeyCounts<'_> {
-        self.of_slots(group, 0..1)
+        self.of_slots(group, ELIGIBLE..INELIGIBLE)
     }
 
-    /// The keys of the ineligible, the fixed and the kept.
-    pub(crate) fn apart(&self, group: usize) -> KeyCounts<'_> {
-        self.of_slots(group, 1..2)
+    pub(crate) fn ineligible(&self, group: usize) -> KeyCounts<'_> {
+        self.of_slots(group, INELIGIBLE..GIVEN)
+    }
+
+    /// The keys of those who are fixed or kept in a class.
+    pub(super) fn given(&self, group: usize, class: usize) -> KeyCounts<'_> {
+        self.of_slots(group, GIVEN + class..GIVEN + class + 1)
     }
 
     fn of_slots(&self, group: usize, wanted: Range<usize>) -> KeyCounts<'_> {
@@ -211,7 +234,7 @@ mod tests {
     use crate::engine::Status;
 
     fn count(students: i64, groups: i64, key: impl Fn(i64) -> [i64; 2]) -> GroupCounts {
-        let mut counters = vec![Counter::new(2, false), Counter::new(2, false)];
+        let mut counters = vec![Counter::new(2), Counter::new(2)];
         for (batch, students) in Vec::from_iter(0..students).chunks(999).enumerate() {
             counters[batch % 2].add(&RowKeys {
                 status: vec![Status::Scored; students.len()],

@@ -93,6 +93,13 @@ impl<'a> KeyCounts<'a> {
         Self::of_lists(width, vec![Cow::default()])
     }
 
+    /// The keys that are `wanted`, each cut to `width` parts.
+    pub(super) fn filtered(&self, width: usize, wanted: impl Fn(&[i64]) -> bool) -> Self {
+        let mut list = KeyList::default();
+        self.each(|key, count| list.push(&key[..width], count * u64::from(wanted(key))));
+        Self::of_lists(width, vec![Cow::Owned(list)])
+    }
+
     pub(crate) fn width(&self) -> usize {
         self.width
     }

@@ -29,7 +29,7 @@ mod tails;
 mod top_two;
 
 pub(crate) use access::{Access, NO_CHOICE};
-pub(crate) use applicants::{Applicants, NewApplicants, Record};
+pub(crate) use applicants::{Applicants, Record};
 pub(crate) use assigner::{Assigned, Assigner, Thresholds};
 pub(crate) use classes::{Classes, Place, SectionNames};
 pub(crate) use counter::{Counter, GroupCounts};

@@ -1,6 +1,6 @@
 //! What is known of a row before the cutoffs are drawn, and what becomes of it.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash, Hasher};
 
 use super::key::{ABSENT, Order, with_width};
 use super::{Place, Score};
@@ -45,6 +45,18 @@ pub(crate) enum GivenBy {
     Kept,
     /// The student competes like any other, and keeps the place if their score is near enough to it.
     WithinMargin,
+}
+
+impl Given {
+    /// Why the student has the place, if they have it whatever the cutoffs are.
+    #[inline(always)]
+    pub(crate) fn reason(self) -> Option<Reason> {
+        match self.by {
+            GivenBy::Fixed => Some(Reason::Fixed),
+            GivenBy::Kept => Some(Reason::Kept),
+            GivenBy::WithinMargin => None,
+        }
+    }
 }
 
 /// What a row is, before any cutoff is drawn.
@@ -166,10 +178,22 @@ impl RowKeys {
         self.given.get(row).copied().flatten()
     }
 
+    /// The rows that have a given place.
+    #[inline(always)]
+    pub(crate) fn given_rows(&self) -> impl Iterator<Item = (usize, Given)> {
+        self.given.iter().enumerate().filter_map(|(row, &given)| Some((row, given?)))
+    }
+
+    /// The class that a row has whatever the cutoffs are, and why.
+    #[inline(always)]
+    pub(crate) fn given_class(&self, row: usize) -> Option<(u8, Reason)> {
+        self.given(row).and_then(|given| Some((given.place.class, given.reason()?)))
+    }
+
     /// For a student's row, whether they compete for no seat.
     #[inline(always)]
     pub(crate) fn is_counted_apart(&self, row: usize) -> bool {
-        self.is_ineligible(row) || self.given(row).is_some_and(|given| given.by != GivenBy::WithinMargin)
+        self.is_ineligible(row) || self.given_class(row).is_some()
     }
 
     #[inline(always)]
@@ -206,14 +230,10 @@ impl RowKeys {
         let groups = self.groups.iter().zip(&self.status).fold(0_u32, |sum, (&group, status)| {
             sum.wrapping_add(group.wrapping_mul(group ^ 0x9e37_79b9) * u32::from(status.is_student()))
         });
-        foldhash::fast::FixedState::default().hash_one((
-            &self.parts,
-            &self.failed,
-            &self.counts,
-            &self.given,
-            &self.choices,
-            groups,
-        ))
+        let mut hasher = foldhash::fast::FixedState::default().build_hasher();
+        (&self.parts, &self.failed, &self.counts, &self.choices, groups).hash(&mut hasher);
+        self.given_rows().for_each(|given| given.hash(&mut hasher));
+        hasher.finish()
     }
 
     /// One more than the highest group number.

@@ -145,7 +145,7 @@ mod tests {
             max_waiting in prop_oneof![Just(1), Just(70), Just(MAX_WAITING)],
         ) {
             let key = |row: usize| [rows[row].1, rows[row].2][..width].to_vec();
-            let mut counter = Counter::new(width, false);
+            let mut counter = Counter::new(width);
             let parts = (0..rows.len()).flat_map(key).collect();
             counter.add(&RowKeys { status: vec![Status::Scored; rows.len()], width, parts, ..RowKeys::default() });
             let order = MeritOrder::new(&GroupCounts::new(width, vec![counter]), ranges * ROWS_PER_RANGE, width, 3);

@@ -1,18 +1,30 @@
-//! Counting the classes by a pass over the rows, where the cutoffs and the counts of keys alone don't tell who is in them.
+//! What the cutoffs alone don't tell of each class: its size, who is fixed or kept in it, and who chose it.
 
-use foldhash::HashMap;
+use std::collections::BTreeMap;
 
 use super::{Reading, ticket};
 use crate::control::Stage;
-use crate::engine::{Assigned, GroupCounts, Outcome, Placement, Reason, Status};
+use crate::engine::{Assigned, GroupCounts, Placement, Reason, RowKeys, Status};
 use crate::error::Result;
 use crate::input::Batch;
 use crate::rows::{Cells, IdWork, ParsedRows};
 use crate::summary::wording::Labels;
-use crate::summary::{Group, Listing, Student};
+use crate::summary::{Class, Group, Listing, Student};
 
 /// How many fixed students the summary lists in all, and how many kept ones.
 const MAX_LISTED: usize = 10_000;
+
+/// The first pass takes one of the fixed and the kept. Choices and a margin need another, once the cutoffs are known.
+#[derive(Default)]
+pub(crate) struct Census {
+    /// By the number of the group, and the class.
+    members: BTreeMap<(usize, u8), Members>,
+    /// How to find the listed students again, if they have no IDs.
+    labels: Labels,
+    student_rows: u64,
+    /// How many fixed and how many kept students are listed.
+    listed: [usize; 2],
+}
 
 /// What the keys of a class don't tell of its students.
 #[derive(Default)]
@@ -24,79 +36,39 @@ struct Members {
     by_choice: Vec<u64>,
 }
 
-struct Census<'a> {
-    reading: &'a Reading<'a>,
-    labels: &'a mut Labels,
-    /// By the slot of the group and class.
-    members: HashMap<usize, Members>,
-    student_rows: u64,
-    /// How many fixed and how many kept students are listed.
-    listed: [usize; 2],
-}
-
-/// Fills in the sizes and members of the `groups`' classes, and returns the keys of each class.
-pub(super) fn take(
-    reading: &Reading<'_>,
-    placement: &Placement,
-    groups: &mut [Group],
-    labels: &mut Labels,
-) -> Result<GroupCounts> {
-    let (width, classes) = (reading.roles.key_width(), reading.plan.classes.len());
-    let mut census = Census { reading, labels, members: HashMap::default(), student_rows: 0, listed: [0; 2] };
-    let counters = reading.scan(
-        (Stage::Checking, IdWork::Skip),
-        || placement.counts.new_counter(),
-        |counter, batch, parsed, assigned: &mut Assigned| {
-            placement.assigner.assign_classes(&parsed.keys, |row| ticket(reading, batch, row), assigned);
-            counter.add(&parsed.keys.regrouped(|row| match assigned.outcomes[row] {
-                Outcome::Placed(class) => Some(parsed.keys.group(row) * classes + usize::from(class)),
-                _ => None,
-            }));
-            Ok(())
-        },
-        |batch, parsed, assigned| {
-            census.add(batch, parsed, assigned);
-            Ok(())
-        },
-    )?;
-
-    let counts = GroupCounts::new(width, counters);
-    for (group, &number) in groups.iter_mut().zip(&placement.groups) {
-        for (index, class) in group.classes.iter_mut().enumerate() {
-            let keys = counts.of(number * classes + index);
-            let members = census.members.remove(&(number * classes + index)).unwrap_or_default();
-            let scores = keys.extremes().into_iter().flat_map(|(best, worst)| [best, worst]);
-            let scores = scores.map(|ranked| placement.score_order.score(&ranked.key));
-            (class.highest, class.lowest) = (scores.clone().max(), scores.min());
-            class.size = keys.students() + members.without_score;
-            if class.intake.is_none() && members.fixed.count + members.kept.count == 0 {
-                continue;
-            }
-            let intake = class.intake.get_or_insert_default();
-            intake.empty_seats = intake.seats.map(|seats| seats.saturating_sub(class.size));
-            intake.by_choice = members.by_choice;
-            intake.by_choice.resize(reading.roles.choices.len(), 0);
-            intake.fixed = Some(members.fixed).filter(|fixed| fixed.count > 0);
-            intake.kept = Some(members.kept).filter(|kept| kept.count > 0);
-        }
+impl Census {
+    /// Takes one in a pass of its own, which also counts the keys of each class.
+    pub(super) fn take(reading: &Reading<'_>, placement: &Placement) -> Result<(Self, GroupCounts)> {
+        let (mut census, classes) = (Self::default(), reading.plan.classes.len());
+        let keys = count_placed(
+            reading,
+            placement,
+            |parsed, row, class| Some(parsed.keys.group(row) * classes + usize::from(class)),
+            |batch, rows, assigned| {
+                census.add(reading, batch, rows, |row| Some((assigned.class(row)?, assigned.reason_given(row))))
+            },
+        )?;
+        Ok((census, keys))
     }
-    Ok(counts)
-}
 
-impl Census<'_> {
-    fn add(&mut self, batch: &Batch<'_>, parsed: &ParsedRows, assigned: &Assigned) {
-        let (keys, roles) = (&parsed.keys, &self.reading.roles);
-        for (row, &outcome) in assigned.outcomes.iter().enumerate() {
-            self.student_rows += u64::from(!matches!(outcome, Outcome::NotStudent | Outcome::Filtered));
-            let Outcome::Placed(class) = outcome else { continue };
-            let (choice, reason) = (keys.choice_of(row, class), assigned.reason_given(row));
+    /// Takes batches in order. `class_of` gives a row's class, if that is known, with the reason if it is fixed or kept.
+    pub(super) fn add(
+        &mut self,
+        reading: &Reading<'_>,
+        batch: &Batch<'_>,
+        rows: &RowKeys,
+        class_of: impl Fn(usize) -> Option<(u8, Option<Reason>)>,
+    ) {
+        for (row, &status) in rows.status.iter().enumerate() {
+            self.student_rows += u64::from(!matches!(status, Status::NotStudent | Status::Filtered));
+            let Some((class, reason)) = class_of(row) else { continue };
+            let choice = rows.choice_of(row, class);
             if choice.is_none() && reason.is_none() {
                 continue;
             }
-            let members =
-                self.members.entry(keys.group(row) * self.reading.plan.classes.len() + usize::from(class)).or_default();
+            let members = self.members.entry((rows.group(row), class)).or_default();
             if let Some(choice) = choice {
-                members.by_choice.resize(keys.choice_count, 0);
+                members.by_choice.resize(rows.choice_count, 0);
                 members.by_choice[choice] += 1;
             }
             let (listing, listed) = match reason {
@@ -104,16 +76,94 @@ impl Census<'_> {
                 Some(Reason::Fixed) => (&mut members.fixed, &mut self.listed[0]),
                 Some(_) => (&mut members.kept, &mut self.listed[1]),
             };
-            members.without_score += u64::from(keys.status[row] == Status::GivenWithoutScore);
+            members.without_score += u64::from(status == Status::GivenWithoutScore);
             listing.count += 1;
             if *listed < MAX_LISTED {
                 *listed += 1;
-                let (id, name) = (batch.id(row, &roles.id), batch.name(row, &roles.student_name));
+                let (id, name) = (batch.id(row, &reading.roles.id), batch.name(row, &reading.roles.student_name));
                 if id.is_none() {
-                    self.labels.insert(self.student_rows, self.reading.label(batch, row));
+                    self.labels.insert(self.student_rows, reading.label(batch, row));
                 }
                 listing.students.push(Student { id, number: Some(self.student_rows), name });
             }
         }
     }
+
+    /// How many students of a group are fixed or kept in each of so many `classes`. Empty if none are.
+    pub(super) fn given_by_class(&self, group: usize, classes: usize) -> Vec<u64> {
+        let mut given = Vec::new();
+        for (&(_, class), members) in self.members.range((group, 0)..(group + 1, 0)) {
+            given.resize(classes, 0);
+            given[usize::from(class)] = members.given();
+        }
+        given
+    }
+
+    /// How many of all the fixed and the kept have a score.
+    pub(super) fn given_with_score(&self) -> u64 {
+        self.members.values().map(|members| members.given() - members.without_score).sum()
+    }
+
+    /// Fills in the sizes and members of the `groups`' classes. Students make so many `choices`.
+    pub(super) fn describe(mut self, placement: &Placement, choices: usize, groups: &mut [Group], labels: &mut Labels) {
+        labels.extend(self.labels);
+        for (group, &number) in groups.iter_mut().zip(&placement.groups) {
+            for (index, class) in (0..).zip(&mut group.classes) {
+                self.members.remove(&(number, index)).unwrap_or_default().describe(class, choices);
+            }
+            placement.each_placed(number, |key, class, count| {
+                let (class, score) = (&mut group.classes[usize::from(class)], placement.score_order.score(key));
+                class.size += count;
+                class.highest = class.highest.max(Some(score));
+                class.lowest = Some(class.lowest.map_or(score, |lowest| lowest.min(score)));
+            });
+            for class in &mut group.classes {
+                if let Some(intake) = &mut class.intake {
+                    intake.empty_seats = intake.seats.map(|seats| seats.saturating_sub(class.size));
+                }
+            }
+        }
+    }
+}
+
+impl Members {
+    fn given(&self) -> u64 {
+        self.fixed.count + self.kept.count
+    }
+
+    /// Leaves the `class` as if none of its students had a score.
+    fn describe(mut self, class: &mut Class, choices: usize) {
+        (class.size, class.highest, class.lowest) = (self.without_score, None, None);
+        if class.intake.is_some() || self.given() > 0 {
+            let intake = class.intake.get_or_insert_default();
+            self.by_choice.resize(choices, 0);
+            intake.by_choice = self.by_choice;
+            intake.fixed = Some(self.fixed).filter(|fixed| fixed.count > 0);
+            intake.kept = Some(self.kept).filter(|kept| kept.count > 0);
+        }
+    }
+}
+
+/// A pass that counts the keys of the placed students, in the groups that `regroup` gives each row and its class.
+/// `visit` sees the batches in order.
+pub(super) fn count_placed(
+    reading: &Reading<'_>,
+    placement: &Placement,
+    regroup: impl Fn(&ParsedRows, usize, u8) -> Option<usize> + Sync,
+    mut visit: impl FnMut(&Batch<'_>, &RowKeys, &Assigned) + Send,
+) -> Result<GroupCounts> {
+    let counters = reading.scan(
+        (Stage::Checking, IdWork::Skip),
+        || placement.counts.new_counter(),
+        |counter, batch, parsed, assigned: &mut Assigned| {
+            placement.assigner.assign_classes(&parsed.keys, |row| ticket(reading, batch, row), assigned);
+            counter.add(&parsed.keys.regrouped(|row| regroup(parsed, row, assigned.class(row)?)));
+            Ok(())
+        },
+        |batch, parsed, assigned| {
+            visit(batch, &parsed.keys, assigned);
+            Ok(())
+        },
+    )?;
+    Ok(GroupCounts::new(reading.roles.key_width(), counters))
 }

@@ -2,14 +2,13 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use super::census::Census;
 use super::fingerprints::{FingerprintWriter, Fingerprints};
 use super::join::coverage::{self, Coverage};
 use super::read::Observed;
 use super::{Reading, ticket};
 use crate::control::Stage;
-use crate::engine::{
-    Applicants, Counter, GivenBy, GroupCounts, NewApplicants, Reason, Record, RowKeys, Status, TopTwo,
-};
+use crate::engine::{Applicants, Counter, GroupCounts, Reason, Record, RowKeys, Status, TopTwo};
 use crate::error::Result;
 use crate::input::Batch;
 use crate::io::TempFile;
@@ -21,7 +20,7 @@ use crate::text::{quoted, quoted_list};
 
 pub(crate) struct Counts {
     pub keys: GroupCounts,
-    /// The students one by one, where they try different classes.
+    /// Those who compete for seats, where they try different classes.
     pub applicants: Option<Applicants>,
     /// The best students that each worker saw.
     pub top_students: Vec<TopTwo<TopStudent>>,
@@ -45,8 +44,8 @@ pub(crate) struct TopStudent {
 pub(crate) struct Totals {
     /// How many students are unplaced, by group and reason.
     pub unplaced: BTreeMap<(usize, Reason), u64>,
-    /// How many students are fixed or kept, by group and class.
-    pub given: BTreeMap<(usize, u8), GivenCount>,
+    /// The students who are fixed or kept whatever the cutoffs are.
+    pub census: Census,
     /// How many students of each group have a place that they may keep within the margin.
     pub within_margin: BTreeMap<usize, u64>,
     pub not_students: u64,
@@ -59,23 +58,14 @@ pub(crate) struct Totals {
     pub notes: Notes,
 }
 
-#[derive(Clone, Copy, Default)]
-pub(crate) struct GivenCount {
-    pub all: u64,
-    pub with_score: u64,
-}
-
 impl Totals {
-    fn add_given(&mut self, rows: &RowKeys) {
-        for (row, given) in rows.given.iter().enumerate() {
-            let Some(given) = given else { continue };
-            if given.by == GivenBy::WithinMargin {
-                *self.within_margin.entry(rows.group(row)).or_default() += 1;
-            } else {
-                let count = self.given.entry((rows.group(row), given.place.class)).or_default();
-                count.all += 1;
-                count.with_score += u64::from(rows.status[row] == Status::Scored);
-            }
+    fn add_given(&mut self, reading: &Reading<'_>, batch: &Batch<'_>, rows: &RowKeys) {
+        if rows.given.is_empty() {
+            return;
+        }
+        self.census.add(reading, batch, rows, |row| rows.given_class(row).map(|(class, reason)| (class, Some(reason))));
+        for (row, _) in rows.given_rows().filter(|(_, given)| given.reason().is_none()) {
+            *self.within_margin.entry(rows.group(row)).or_default() += 1;
         }
     }
 
@@ -136,26 +126,32 @@ pub(super) fn run(reading: &Reading<'_>, observed: &mut Observed, sets_aside: bo
     let has_lottery = reading.plan.rule.lottery.is_some();
     let record = reading.access().map(|access| Record::new(access, width, reading.roles.choices.len(), has_lottery));
     let mut applicants = record.clone().map(Applicants::new);
+    let classes_given = if reading.plan.gives_places() { reading.plan.classes.len() } else { 0 };
     let (mut log, mut coverage) = (Log::default(), Coverage::new(reading));
     let workers = reading.scan(
         (Stage::Counting, reading.id_work()),
         || Worker {
-            counter: Counter::new(width, reading.roles.has_requirements() || reading.plan.gives_places()),
+            counter: Counter::for_rule(width, reading.roles.has_requirements(), classes_given),
+            records: Counter::new(record.as_ref().map_or(width, Record::len)),
             top_two: TopTwo::new(width),
             fingerprints: FingerprintWriter::new(fingerprint_bytes / reading.plan.threads),
         },
         |worker, batch, parsed, found| {
             *found = worker.add(reading, batch, parsed);
-            // Saved lines need nobody held.
-            if let Some(record) = record.as_ref().filter(|_| reading.plan.saved.is_none()) {
-                found.applicants = record.of_rows(&parsed.keys, |row| ticket(reading, batch, row));
+            if let Some(record) = &record {
+                let records = || record.of_rows(&parsed.keys, |row| ticket(reading, batch, row));
+                if reading.roles.choices.is_empty() {
+                    worker.records.add(&records());
+                } else if reading.plan.saved.is_none() {
+                    found.choosers = records();
+                }
             }
             worker.fingerprints.add(parsed, &overflow)
         },
         |batch, parsed, found| {
             check(reading, batch, parsed, observed, sets_aside)?;
             if let Some(applicants) = &mut applicants {
-                applicants.add(&found.applicants);
+                applicants.hold(&found.choosers);
             }
             log.take_notes(reading, batch, parsed);
             coverage.add(batch, parsed, &found.reached, &mut log.totals.notes);
@@ -164,14 +160,16 @@ pub(super) fn run(reading: &Reading<'_>, observed: &mut Observed, sets_aside: bo
         },
     )?;
 
-    let (counters, (top_students, writers)): (Vec<_>, (Vec<_>, Vec<_>)) =
-        workers.into_iter().map(|worker| (worker.counter, (worker.top_two, worker.fingerprints))).unzip();
+    let (counters, records, top_students, writers) = workers
+        .into_iter()
+        .map(|worker| (worker.counter, worker.records, worker.top_two, worker.fingerprints))
+        .collect();
     log.totals.note_odd_ids(log.odd_ids, log.student_rows);
     coverage.finish(&mut log.totals.notes);
     let keys = GroupCounts::new(width, counters);
     observed.fingerprints = Some(Fingerprints::new(writers, overflow));
     if let Some(applicants) = &mut applicants {
-        applicants.sort(|buckets| parallel::each(reading.plan.threads, buckets, |bucket| bucket.sort()));
+        applicants.finish(records, |buckets| parallel::each(reading.plan.threads, buckets, |bucket| bucket.sort()));
     }
     Ok(Counts { keys, applicants, top_students, students_before: log.students_before, totals: log.totals })
 }
@@ -193,6 +191,8 @@ fn check(
 /// The part of the pass that touches every row, and so runs on all threads.
 struct Worker {
     counter: Counter,
+    /// Counts the applicants who make no choices.
+    records: Counter,
     top_two: TopTwo<TopStudent>,
     fingerprints: FingerprintWriter,
 }
@@ -207,7 +207,8 @@ struct Found {
     unnamed_in_use: usize,
     failures: Option<Failures>,
     digest: u64,
-    applicants: NewApplicants,
+    /// The records of the applicants who make choices, unless saved lines place them.
+    choosers: RowKeys,
     reached: coverage::Reached,
 }
 
@@ -238,7 +239,7 @@ impl Worker {
             caught: caught(keys, reading.roles.tests.len()),
             unnamed_in_use: last_in_use.map_or(0, |last| last + 1 - unnamed.start),
             digest: keys.digest(),
-            applicants: NewApplicants::default(),
+            choosers: RowKeys::default(),
             reached: coverage::reached(reading, batch, parsed),
             failures: Failures::of(keys, reading.roles.tests.len()),
         }
@@ -305,7 +306,7 @@ impl Log {
                 *self.totals.exclusions.entry(batch.id(row, &reading.roles.id).unwrap_or_default()).or_default() += 1;
             }
         }
-        self.totals.add_given(keys);
+        self.totals.add_given(reading, batch, keys);
         self.students_before.push(self.student_rows);
         self.totals.filtered += found.filtered;
         self.totals.add_caught(&found.caught);

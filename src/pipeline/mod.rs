@@ -36,6 +36,7 @@ pub(crate) use read::read;
 pub(crate) use reading::Reading;
 pub(crate) use students::Students;
 
+use self::census::Census;
 use self::count::Counts;
 use self::outliers::Outliers;
 use self::sections::Sections;
@@ -164,11 +165,11 @@ pub(crate) fn finish(
     let Counted { key, inputs, joined, counts, sizes, notes } = counted;
     let drawn = cutoffs::draw(plan, &key, groups, &counts, sizes, reading, wants.ranks)?;
     let notes = Notes::merged([&wants.notes, &plan.notes, &notes, &counts.totals.notes, &drawn.notes]);
-    let Counts { keys, applicants, totals, top_students, students_before } = counts;
-    let needs_census = applicants.map(drop).is_some() || plan.gives_places();
+    let Counts { keys, applicants, mut totals, top_students, students_before } = counts;
     let (mut groups, mut labels) =
         top_students::name(&key, drawn.groups, &drawn.numbers, top_students, &students_before);
     let mut placement = Placement {
+        applicants: applicants.filter(|_| plan.rule.choices.is_none()),
         census: None,
         groups: drawn.numbers,
         counts: keys,
@@ -177,8 +178,13 @@ pub(crate) fn finish(
         draws: drawn.draws,
     };
 
-    if let Some(reading) = reading.filter(|_| needs_census) {
-        placement.census = Some(census::take(reading, &placement, &mut groups, &mut labels)?);
+    if let Some(reading) = reading.filter(|reading| plan.gives_places() || reading.access().is_some()) {
+        let mut census = std::mem::take(&mut totals.census);
+        if plan.rule.choices.is_some() || !totals.within_margin.is_empty() {
+            (census, placement.census) =
+                Census::take(reading, &placement).map(|(census, keys)| (census, Some(keys)))?;
+        }
+        census.describe(&placement, reading.roles.choices.len(), &mut groups, &mut labels);
     }
     let notes = Notes::merged([&notes, &cutoffs::notes::on_classes(plan, &groups, &drawn.held_back)]);
 

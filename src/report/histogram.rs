@@ -88,7 +88,7 @@ mod tests {
 
     fn histogram(scores: &[i32], max_bins: usize) -> Histogram {
         let parts = scores.iter().map(|&score| Score::from(score).billionths()).collect();
-        let mut counter = Counter::new(1, false);
+        let mut counter = Counter::new(1);
         counter.add(&RowKeys { status: vec![Status::Scored; scores.len()], width: 1, parts, ..RowKeys::default() });
         let (counts, mut assigner) = (GroupCounts::new(1, vec![counter]), Assigner::new(1, 2, 1, None, 0));
         assigner.set(0, &Ok(Division::draw(Entrants::new(&counts.of(0)), &Rule::default()).unwrap()), 1, None);
@@ -96,6 +96,7 @@ mod tests {
             &Placement {
                 groups: vec![0],
                 counts,
+                applicants: None,
                 census: None,
                 assigner,
                 score_order: Order::Descending,

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use crate::control::Stage;
-use crate::engine::{Assigned, Assigner, Draws, Lot, Outcome, Ticket};
+use crate::engine::{Assigned, Assigner, Draws, Lot, Ticket};
 use crate::error::{Code, Error, Result};
 use crate::input::Batch;
 use crate::pipeline::Reading;
@@ -31,9 +31,7 @@ pub(super) fn hold(
             parsed.keys.each_scored(|row, group, key| {
                 if ties.get(&group).is_some_and(|ties| ties.contains_key(key)) && !parsed.keys.is_counted_apart(row) {
                     let id = batch.id(row, &reading.roles.id).unwrap_or_default().into();
-                    let class =
-                        if let Some(&Outcome::Placed(class)) = assigned.outcomes.get(row) { Some(class) } else { None };
-                    lots.push((row, Lot { ticket: ticket(reading, batch, row), id, class }));
+                    lots.push((row, Lot { ticket: ticket(reading, batch, row), id, class: assigned.class(row) }));
                 }
             });
             Ok(())

@@ -150,38 +150,18 @@ struct DividedGroup {
     zeros: u64,
 }
 
-/// Those of a group who compete for no seat.
-struct Apart {
-    ineligible: u64,
-    /// How many are fixed or kept in each class. Empty if none are.
-    given: Vec<u64>,
-    given_with_score: u64,
-}
-
 impl Divider<'_> {
-    /// `with_score` is how many of the group have a score and compete for no seat.
-    fn apart(&self, number: usize, with_score: u64) -> Apart {
-        let mut apart = Apart { ineligible: with_score, given: Vec::new(), given_with_score: 0 };
-        for (&(_, class), count) in self.counts.totals.given.range((number, 0)..(number + 1, 0)) {
-            apart.given.resize(self.plan.classes.len(), 0);
-            apart.given[usize::from(class)] = count.all;
-            apart.given_with_score += count.with_score;
-            apart.ineligible -= count.with_score;
-        }
-        apart
-    }
-
     fn divide(
         &self,
         values: &[String],
         number: usize,
         eligible: &KeyCounts<'_>,
-        apart: &Apart,
+        ineligible: u64,
     ) -> Result<Division, Reason> {
         let entrants = Entrants {
             eligible,
-            ineligible: apart.ineligible,
-            given: &apart.given,
+            ineligible,
+            given: &self.counts.totals.census.given_by_class(number, self.plan.classes.len()),
             score_order: self.orders.score,
             draws: self.draws.get(&number),
         };
@@ -193,35 +173,37 @@ impl Divider<'_> {
     fn ties_on_lines(&self, groups: &[(Vec<String>, usize)]) -> foldhash::HashMap<usize, Draws> {
         let ties = groups.iter().filter_map(|&(ref values, number)| {
             let keys = &self.counts.keys;
-            let apart = self.apart(number, keys.apart(number).students());
-            empty_draws(number, &self.divide(values, number, &keys.eligible(number), &apart).ok()?)
+            let division = self.divide(values, number, &keys.eligible(number), keys.ineligible(number).students());
+            empty_draws(number, &division.ok()?)
         });
         ties.collect()
     }
 
     fn draw(&self, values: Vec<String>, number: usize) -> DividedGroup {
-        let (keys, keys_apart) = (self.counts.keys.of(number), self.counts.keys.apart(number));
-        let eligible = (keys_apart.students() > 0).then(|| self.counts.keys.eligible(number));
-        let apart = self.apart(number, keys_apart.students());
-        let division = self.divide(&values, number, eligible.as_ref().unwrap_or(&keys), &apart);
-        let describe = |division: &Division| describe_classes(division, &keys_apart, &self.plan.rule, &self.orders);
+        let Counts { keys: counts, totals, .. } = self.counts;
+        let (keys, ineligible) = (counts.of(number), counts.ineligible(number));
+        let has_given = !totals.census.given_by_class(number, self.plan.classes.len()).is_empty();
+        let eligible = (has_given || ineligible.students() > 0).then(|| counts.eligible(number));
+        let eligible = eligible.as_ref().unwrap_or(&keys);
+        let division = self.divide(&values, number, eligible, ineligible.students());
+        let describe = |division: &Division| describe_classes(division, &ineligible, &self.plan.rule, &self.orders);
         let [top, runner_up] = keys.top_two().map(|ranked| Some(self.standing(ranked?)));
         // A student who would have to move, and has no class to move to, stays.
-        let staying = self.counts.totals.within_margin.get(&number).copied().unwrap_or(0);
+        let staying = totals.within_margin.get(&number).copied().unwrap_or(0);
         let unsplit =
-            division.as_ref().err().map(|&reason| (reason, keys.students() - apart.given_with_score - staying));
+            division.as_ref().err().map(|&reason| (reason, eligible.students() + ineligible.students() - staying));
         let mut group = Group {
             status: if division.is_ok() { GroupStatus::Split } else { GroupStatus::NoSplit },
             scored: keys.students(),
             unplaced: self.unplaced(number, unsplit),
             classes: match &division {
                 Ok(division) => describe(division),
-                Err(_) if apart.given.is_empty() && staying == 0 => Vec::new(),
+                Err(_) if !has_given && staying == 0 => Vec::new(),
                 Err(_) => describe(&Division::of_cutoffs(&vec![Cutoff::Nobody; self.plan.classes.len()])),
             },
             top,
             runner_up,
-            ineligible: apart.ineligible,
+            ineligible: ineligible.students(),
             sizes: self.sizes.iter().flat_map(|sizes| sizes.of(&values)).flatten().map(Size::to_string).collect(),
             values,
         };

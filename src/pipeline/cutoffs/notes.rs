@@ -79,7 +79,7 @@ pub(super) fn on_requirements(key: &Key, groups: &[Group], totals: &Totals, note
     let scored: u64 = groups.iter().map(|group| group.scored).sum();
     // A few newcomers among kept students may well all fail.
     for (condition, &caught) in key.require.iter().zip(totals.caught.iter().skip(key.filter.len())) {
-        let given: u64 = totals.given.values().map(|given| given.with_score).sum();
+        let given = totals.census.given_with_score();
         if caught == scored - given && caught > given {
             notes.add(NoteCode::NoneEligible, || quoted(&condition.to_string()));
         }

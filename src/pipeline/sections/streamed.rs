@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use super::describe;
-use crate::control::Stage;
 use crate::engine::sections::{Deal, Dealer, Share, deal};
-use crate::engine::{Assigned, Counter, GroupCounts, KeyCounts, Outcome, Place, Placement};
+use crate::engine::{Assigned, KeyCounts, Place, Placement};
 use crate::error::Result;
 use crate::input::Batch;
 use crate::parallel::lock;
-use crate::pipeline::{Reading, ticket};
-use crate::rows::{IdWork, ParsedRows};
+use crate::pipeline::Reading;
+use crate::pipeline::census::count_placed;
+use crate::rows::ParsedRows;
 use crate::summary::Group;
 
 pub(super) struct Streamed {
@@ -30,7 +30,8 @@ pub(super) fn plan(reading: &Reading<'_>, placement: &Placement, groups: &mut [G
     let mut streamed = Streamed { positions, dealt_classes: dealt.len(), dealer: Dealer::default() };
 
     let column = reading.roles.balance.first().map(|&column| &reading.roles.names[column]);
-    let balanced = column.map(|_| streamed.count_strata(reading, placement)).transpose()?;
+    let stratum_of = |parsed: &ParsedRows, row, class| streamed.stratum_of(parsed, row, class);
+    let balanced = column.map(|_| count_placed(reading, placement, stratum_of, |_, _, _| ())).transpose()?;
     let mut values_of = BTreeMap::<_, Vec<_>>::new();
     for (mut values, index) in reading.groupings.strata.sorted() {
         let value = values.pop().unwrap_or_default();
@@ -76,26 +77,9 @@ fn whole_class(placement: &Placement, group: usize, class: usize, width: usize) 
 
 impl Streamed {
     #[inline(always)]
-    fn stratum_of(&self, parsed: &ParsedRows, row: usize, outcome: Outcome) -> Option<usize> {
-        let Outcome::Placed(class) = outcome else { return None };
+    fn stratum_of(&self, parsed: &ParsedRows, row: usize, class: u8) -> Option<usize> {
         let value = parsed.strata.get(row).map_or(parsed.keys.group(row), |&value| value as usize);
         Some(value * self.dealt_classes + self.positions[usize::from(class)]?)
-    }
-
-    /// The keys of each stratum, as if that were a group.
-    fn count_strata(&self, reading: &Reading<'_>, placement: &Placement) -> Result<GroupCounts> {
-        let width = reading.roles.key_width();
-        let counters = reading.scan(
-            (Stage::Checking, IdWork::Skip),
-            || Counter::new(width, false),
-            |counter, batch, parsed, assigned: &mut Assigned| {
-                placement.assigner.assign_classes(&parsed.keys, |row| ticket(reading, batch, row), assigned);
-                counter.add(&parsed.keys.regrouped(|row| self.stratum_of(parsed, row, assigned.outcomes[row])));
-                Ok(())
-            },
-            |_, _, _| Ok(()),
-        )?;
-        Ok(GroupCounts::new(width, counters))
     }
 
     pub(super) fn start(&self) -> Deal {
@@ -118,7 +102,7 @@ impl Streamed {
         }
         let mut turns = Vec::with_capacity(dealt);
         for &row in &rows[..dealt] {
-            if let Some(stratum) = self.stratum_of(parsed, row, assigned.outcomes[row])
+            if let Some(stratum) = assigned.class(row).and_then(|class| self.stratum_of(parsed, row, class))
                 && let Some(turn) = self.dealer.turn(stratum, parsed.keys.key(row))
             {
                 turns.push((row, turn));
