@@ -4,6 +4,7 @@ use foldhash::HashMap;
 
 use super::key::{ABSENT, with_width};
 use super::{Access, Cutoff, Division, Outcome, RankTable, Reason, RowKeys, Ticket};
+use crate::native::vectorized;
 
 /// Rank tables with so many keys stay in a core's cache.
 const MAX_CACHED_KEYS: usize = 1 << 14;
@@ -87,7 +88,6 @@ fn class_among(thresholds: &[i64], key: &[i64]) -> u8 {
 pub(crate) struct Assigner {
     /// Why each group has no cutoffs, if it has none.
     unsplit: Vec<Option<Reason>>,
-    unsplit_groups: usize,
     /// The keys of each group's cutoffs, in `stride` integers.
     thresholds: Vec<i64>,
     stride: usize,
@@ -136,10 +136,7 @@ impl Assigner {
                     self.tickets.insert(group, tickets);
                 }
             }
-            Err(&reason) => {
-                self.unsplit[group] = Some(reason);
-                self.unsplit_groups += 1;
-            }
+            Err(&reason) => self.unsplit[group] = Some(reason),
         }
         if let Some(ranks) = ranks {
             self.ranks.resize_with(self.unsplit.len(), RankTable::default);
@@ -185,13 +182,9 @@ impl Assigner {
 
     /// [`assign`](Self::assign), without the ranks.
     pub(crate) fn assign_classes(&self, rows: &RowKeys, ticket: impl Fn(usize) -> Ticket, assigned: &mut Assigned) {
-        assigned.outcomes.clear();
-        if self.access.is_some() {
-            let outcome =
-                |row| Outcome::of(rows.status[row], || self.outcome_of_row(rows, row, rows.key(row), || ticket(row)));
-            assigned.outcomes.extend((0..rows.len()).map(outcome));
-        } else {
-            self.assign_by_thresholds(rows, &ticket, &mut assigned.outcomes);
+        self.assign_scored(rows, &ticket, &mut assigned.outcomes);
+        for row in rows.unscored_rows() {
+            assigned.outcomes[row] = Outcome::of_unscored(rows.status[row]);
         }
         assigned.reasons_given.clear();
         assigned.reasons_given.resize(rows.given.len(), None);
@@ -248,23 +241,34 @@ impl Assigner {
         &self.thresholds[group * self.stride..][..self.stride]
     }
 
-    fn assign_by_thresholds(&self, rows: &RowKeys, ticket: impl Fn(usize) -> Ticket, outcomes: &mut Vec<Outcome>) {
-        let status = rows.status.iter().copied();
-        // The first two arms are the usual rule of two classes by one score, without groups and with them.
-        if let ([None], &[cutoff]) = (&self.unsplit[..], &self.thresholds[..]) {
-            let assign = |(status, &score)| Outcome::of(status, || Outcome::Placed(class_among(&[cutoff], &[score])));
-            outcomes.extend(status.zip(&rows.parts).map(assign));
-        } else if self.stride == 1 && rows.groups.len() == rows.len() && self.unsplit_groups == 0 {
-            let class = |group: u32, score| class_among(&[self.thresholds[group as usize]], &[score]);
-            let assign = |(status, (&group, &score))| Outcome::of(status, || Outcome::Placed(class(group, score)));
-            outcomes.extend(status.zip(rows.groups.iter().zip(&rows.parts)).map(assign));
-        } else {
-            outcomes.extend(status.map(|status| Outcome::of(status, || Outcome::Placed(0))));
-            let outcomes = &mut outcomes[..];
-            rows.each_scored(
+    /// [`outcome_of_row`](Self::outcome_of_row) for each row that has a score, a step at a time. The others get any outcome.
+    fn assign_scored(&self, rows: &RowKeys, ticket: impl Fn(usize) -> Ticket, outcomes: &mut Vec<Outcome>) {
+        outcomes.resize(rows.len(), Outcome::Rejected);
+        let outcomes = &mut outcomes[..];
+        match (&self.access, &self.unsplit[..], &self.thresholds[..]) {
+            (Some((access, cutoffs)), ..) => {
+                return rows.each_scored(
+                    #[inline(always)]
+                    |row, group, key| {
+                        let class =
+                            || Outcome::Placed(access.class_of(rows, row, key, &cutoffs[group], || ticket(row)));
+                        outcomes[row] = self.unsplit[group].map_or_else(class, Outcome::Unplaced);
+                    },
+                );
+            }
+            // The usual rule: one group, and two classes by one score.
+            (None, [None], &[cutoff]) => vectorized(
+                #[inline(always)]
+                || {
+                    for (outcome, &score) in outcomes.iter_mut().zip(&rows.parts) {
+                        *outcome = Outcome::Placed(class_among(&[cutoff], &[score]));
+                    }
+                },
+            ),
+            _ => rows.each_scored(
                 #[inline(always)]
                 |row, group, key| outcomes[row] = self.outcome(group, key),
-            );
+            ),
         }
         for (outcome, &failed) in outcomes.iter_mut().zip(&rows.failed) {
             if let Outcome::Placed(class) = outcome {
@@ -272,11 +276,11 @@ impl Assigner {
             }
         }
         if !self.tickets.is_empty() {
-            for (row, outcome) in outcomes.iter_mut().enumerate() {
-                if let Outcome::Placed(class) = outcome {
-                    *class = self.after_draws(rows.group(row), rows.key(row), *class, || ticket(row));
+            rows.each_scored(|row, group, key| {
+                if let Outcome::Placed(class) = &mut outcomes[row] {
+                    *class = self.after_draws(group, key, *class, || ticket(row));
                 }
-            }
+            });
         }
     }
 

@@ -17,12 +17,7 @@ impl IndexCounts {
     /// Counts the index if the table has it, and says whether it did.
     #[inline(always)]
     pub(super) fn add_if_dense(&mut self, index: u32) -> bool {
-        let Some(count) = self.dense.get_mut(index as usize) else { return false };
-        *count = count.wrapping_add(1);
-        if *count == 0 {
-            carry(&mut self.carried, index as usize);
-        }
-        true
+        add_one(&mut self.dense, &mut self.carried, index)
     }
 
     #[inline(always)]
@@ -34,8 +29,9 @@ impl IndexCounts {
 
     /// Counts the indexes if the table has them all, and says whether it did.
     pub(super) fn add_all_if_dense(&mut self, indexes: &[u32]) -> bool {
-        let has_all = indexes.iter().fold(true, |all, &index| all & (index < self.dense.len() as u32));
-        has_all && indexes.iter().all(|&index| self.add_if_dense(index))
+        let dense = &mut self.dense[..];
+        let has_all = indexes.iter().fold(true, |all, &index| all & (index < dense.len() as u32));
+        has_all && indexes.iter().all(|&index| add_one(dense, &mut self.carried, index))
     }
 
     /// Takes indexes that the table doesn't have. `limit` is above every index so far.
@@ -84,6 +80,16 @@ impl IndexCounts {
             .for_each(|(index, &count)| visit(index, count));
         self.sparse.iter().for_each(|&index| visit(index as usize, 1));
     }
+}
+
+#[inline(always)]
+fn add_one(dense: &mut [u8], carried: &mut Box<[u64]>, index: u32) -> bool {
+    let Some(count) = dense.get_mut(index as usize) else { return false };
+    *count = count.wrapping_add(1);
+    if *count == 0 {
+        carry(carried, index as usize);
+    }
+    true
 }
 
 #[cold]

@@ -89,12 +89,10 @@ pub(crate) enum Outcome {
 }
 
 impl Outcome {
-    /// What the rule alone makes of a row. `assign` is called only for one that has a score.
-    #[inline(always)]
-    pub(super) fn of(status: Status, assign: impl FnOnce() -> Self) -> Self {
+    /// What the rule alone makes of a row that has no score.
+    pub(super) fn of_unscored(status: Status) -> Self {
         match status {
-            Status::Scored => assign(),
-            Status::GivenWithoutScore => Self::Unplaced(Reason::Absent),
+            Status::Scored | Status::GivenWithoutScore => Self::Unplaced(Reason::Absent),
             Status::Unplaced(reason) => Self::Unplaced(reason),
             Status::NotStudent => Self::NotStudent,
             Status::Filtered => Self::Filtered,

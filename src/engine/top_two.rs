@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use super::RowKeys;
 use super::key::ABSENT;
+use crate::native::vectorized;
 
 /// How many students of a tie are named.
 pub(crate) const MAX_NAMED: usize = 10;
@@ -38,7 +39,10 @@ impl<T> TopTwo<T> {
         let mut candidates = Vec::new();
         // With one group, nearly every batch has no score that could be among the best.
         if let [_, next] = self.best[..]
-            && rows.parts.iter().fold(true, |all, &score| all & (score < next))
+            && vectorized(
+                #[inline(always)]
+                || rows.parts.iter().fold(true, |all, &score| all & (score < next)),
+            )
         {
             return;
         }

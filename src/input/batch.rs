@@ -157,7 +157,7 @@ impl<'a> Batch<'a> {
     }
 
     /// Fails if any cell asked for so far could not be decoded.
-    pub(super) fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         self.failure.get().cloned().map_or(Ok(()), Err)
     }
 

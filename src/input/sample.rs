@@ -33,13 +33,25 @@ impl Cohort {
         &self,
         limit: u64,
         control: &Control,
-        mut visit: impl FnMut(&Batch<'_>) -> Result<()>,
+        visit: impl FnMut(&Batch<'_>) -> Result<()>,
     ) -> Result<bool> {
         let chunks = self.chunks.get().map_or(&[][..], Vec::as_slice);
         let is_small = self.small_parts(limit);
         let is_wanted = |&index: &usize| is_small[chunks[index].0] || index == 0 || index + 1 == chunks.len();
         let wanted = Vec::from_iter((0..chunks.len()).filter(is_wanted));
-        for of_part in wanted.chunk_by(|&one, &next| chunks[one].0 == chunks[next].0) {
+        self.visit_batches(&wanted, control, visit)?;
+        Ok(wanted.len() == chunks.len())
+    }
+
+    /// After the first pass, visits the batches with these `indexes`, on this thread.
+    pub(crate) fn visit_batches(
+        &self,
+        indexes: &[usize],
+        control: &Control,
+        mut visit: impl FnMut(&Batch<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let chunks = self.chunks.get().map_or(&[][..], Vec::as_slice);
+        for of_part in indexes.chunk_by(|&one, &next| chunks[one].0 == chunks[next].0) {
             let part = chunks[of_part[0]].0;
             let mut reader = self.parts[part].source.reader();
             for &index in of_part {
@@ -49,7 +61,7 @@ impl Cohort {
                 visit(&Batch::new(self, part, index, chunk, &*reader))?;
             }
         }
-        Ok(wanted.len() == chunks.len())
+        Ok(())
     }
 
     /// The first rows of a part, with only the `columns` filled in. What can't be read is left for a full pass to report.

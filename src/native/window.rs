@@ -101,7 +101,7 @@ impl Window for Portable {
 mod x86 {
     use std::arch::x86_64::*;
 
-    use super::{Visitor, Window, walk};
+    use super::{SET_BITS, Visitor, Window, walk};
 
     #[derive(Clone, Copy)]
     struct Avx2([__m256i; 2]);
@@ -125,6 +125,21 @@ mod x86 {
                     high = _mm256_or_si256(high, _mm256_cmpeq_epi8(self.0[1], _mm256_set1_epi8(byte as i8)));
                 }
                 u64::from(_mm256_movemask_epi8(low) as u32) | u64::from(_mm256_movemask_epi8(high) as u32) << 32
+            }
+        }
+
+        /// The same steps as the portable ones, but with the base held in a vector.
+        #[inline(always)]
+        fn list(self, bits: u64, base: u32, out: &mut [u32; 64]) {
+            // SAFETY: `self` proves AVX2. Each load and store takes just one slice of 8 integers, and needs no alignment.
+            unsafe {
+                let (mut base, mut count) = (_mm256_set1_epi32(base as i32), 0);
+                for byte in bits.to_le_bytes() {
+                    let positions = _mm256_loadu_si256(SET_BITS[usize::from(byte)].as_ptr().cast());
+                    _mm256_storeu_si256(out[count..count + 8].as_mut_ptr().cast(), _mm256_add_epi32(base, positions));
+                    base = _mm256_add_epi32(base, _mm256_set1_epi32(8));
+                    count += byte.count_ones() as usize;
+                }
             }
         }
     }

@@ -6,6 +6,7 @@ use super::census::Census;
 use super::fingerprints::{FingerprintWriter, Fingerprints};
 use super::join::coverage::{self, Coverage};
 use super::read::Observed;
+use super::top_students::TopStudent;
 use super::{Reading, ticket};
 use crate::control::Stage;
 use crate::engine::{Applicants, Counter, GroupCounts, Reason, Record, RowKeys, Status, TopTwo};
@@ -27,16 +28,6 @@ pub(crate) struct Counts {
     /// For each batch, the student rows before it.
     pub students_before: Vec<u64>,
     pub totals: Totals,
-}
-
-/// A student who was top or runner-up, as far as one worker knew.
-pub(crate) struct TopStudent {
-    pub batch: u32,
-    /// Their position among the batch's student rows, from 1.
-    pub number: u32,
-    /// Their ID or, if there is no ID column, how to find them again.
-    pub label: Box<str>,
-    pub name: Option<Box<str>>,
 }
 
 /// The rows that have no key to count, and the notes on all rows.
@@ -223,12 +214,8 @@ impl Worker {
                 .copied()
                 .filter(|&row| matches!(keys.status[row], Status::NotStudent | Status::Filtered))
                 .collect();
-            self.top_two.add(keys, |row| TopStudent {
-                batch: batch.index as u32,
-                number: (row + 1 - others.partition_point(|&other| other < row)) as u32,
-                label: reading.label(batch, row).into(),
-                name: batch.name(row, &reading.roles.student_name).map(Into::into),
-            });
+            let number = |row: usize| row + 1 - others.partition_point(|&other| other < row);
+            self.top_two.add(keys, |row| TopStudent::new(reading, batch, row, number(row)));
         }
         let last_in_use = unnamed.clone().rfind(|&column| holds_anything(batch, column));
         let all_unscored = unscored.len();

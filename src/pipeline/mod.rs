@@ -167,7 +167,7 @@ pub(crate) fn finish(
     let notes = Notes::merged([&wants.notes, &plan.notes, &notes, &counts.totals.notes, &drawn.notes]);
     let Counts { keys, applicants, mut totals, top_students, students_before } = counts;
     let (mut groups, mut labels) =
-        top_students::name(&key, drawn.groups, &drawn.numbers, top_students, &students_before);
+        top_students::name(&key, drawn.groups, &drawn.numbers, top_students, &students_before, reading)?;
     let mut placement = Placement {
         applicants: applicants.filter(|_| plan.rule.choices.is_none()),
         census: None,

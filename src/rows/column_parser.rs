@@ -54,7 +54,9 @@ impl<'a> ColumnParser<'a> {
             |row, cell| match number::parse_fast(cell) {
                 Some((score, clue)) if recorded & bit(clue) != 0 => values[row] = score.billionths(),
                 _ => {
-                    values[row] = self.slow_path(row, cell);
+                    std::hint::cold_path();
+                    // Without this copy, every cell would be stored in case the slow path needs its address.
+                    values[row] = self.slow_path(row, std::hint::black_box(cell));
                     let is_plain = self.last_form == Some(Form::Plain) && !self.roles.vocabulary.has_numeric_grade;
                     recorded = if is_plain { self.clues } else { 0 };
                 }

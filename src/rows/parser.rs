@@ -8,6 +8,7 @@ use crate::engine::date::DateFormat;
 use crate::engine::key::{ABSENT, Order};
 use crate::engine::{Candidates, Given, NoScore, Reason, Score, Status};
 use crate::error::Result;
+use crate::native::vectorized;
 use crate::options::DecimalMark;
 
 /// How much a pass needs to know of IDs.
@@ -217,7 +218,10 @@ impl<'a> RowParser<'a> {
             self.add_up(parsed);
         }
         let scores = &mut self.values[0];
-        if scores.contains(&ABSENT) {
+        if vectorized(
+            #[inline(always)]
+            || scores.contains(&ABSENT),
+        ) {
             for (status, &score) in parsed.keys.status.iter_mut().zip(&*scores) {
                 let is_absent = (score == ABSENT) & matches!(status, Status::Scored);
                 *status = std::hint::select_unpredictable(is_absent, Status::Unplaced(Reason::Absent), *status);

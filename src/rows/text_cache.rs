@@ -20,12 +20,19 @@ pub(super) struct TextCache {
 impl TextCache {
     /// Gives the number of each row whose text is short and known, and [`UNKNOWN`] for the others.
     pub(super) fn find_short(&mut self, cells: &impl Cells, column: usize, numbers: &mut Vec<u32>) {
-        let mut scratch = Vec::new();
+        let (mut scratch, of_empty) = (Vec::new(), self.find(b"").unwrap_or(UNKNOWN));
         numbers.resize(cells.len(), UNKNOWN);
+        let numbers = &mut numbers[..];
         cells.each_cell(
             column,
             #[inline(always)]
-            |row, cell| numbers[row] = self.short.get(&short_key(cell.text(&mut scratch))).copied().unwrap_or(UNKNOWN),
+            |row, cell| {
+                numbers[row] = match cell.text(&mut scratch) {
+                    // A column of decisions is nearly all empty.
+                    [] => of_empty,
+                    text => self.short.get(&short_key(text)).copied().unwrap_or(UNKNOWN),
+                }
+            },
         );
     }
 

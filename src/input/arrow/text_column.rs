@@ -16,18 +16,21 @@ impl<'a> TextColumn<'a> {
         Self { array, views: array.views() }
     }
 
-    /// The bytes from the start of a row's text to the end of its buffer, and the text's length.
+    /// Gives the bytes from the start of a row's text to the end of its buffer, and the text's length.
     ///
     /// A short text lies in its view. Names fall on both sides of that limit, so a branch would be mispredicted.
     #[inline(always)]
-    pub(crate) fn padded(self, row: usize) -> (&'a [u8], usize) {
-        let View { length, buffer_idx, offset, .. } = self.views[row];
-        let is_inline = length <= View::MAX_INLINE_SIZE;
-        let buffer = self.array.data_buffers().get(select_unpredictable(is_inline, 0, buffer_idx as usize));
-        let bytes =
-            select_unpredictable(is_inline, bytemuck::cast_slice(self.views), buffer.map_or(&[], |bytes| bytes));
-        let start = select_unpredictable(is_inline, row * size_of::<View>() + size_of_val(&length), offset as usize);
-        (&bytes[start..], length as usize)
+    pub(crate) fn padded(self) -> impl Fn(usize) -> (&'a [u8], usize) {
+        let (views, buffers) = (self.views, &self.array.data_buffers()[..]);
+        move |row| {
+            let View { length, buffer_idx, offset, .. } = views[row];
+            let is_inline = length <= View::MAX_INLINE_SIZE;
+            let buffer = buffers.get(select_unpredictable(is_inline, 0, buffer_idx as usize));
+            let bytes = select_unpredictable(is_inline, bytemuck::cast_slice(views), buffer.map_or(&[], |bytes| bytes));
+            let start =
+                select_unpredictable(is_inline, row * size_of::<View>() + size_of_val(&length), offset as usize);
+            (&bytes[start..], length as usize)
+        }
     }
 
     /// The first byte of each row's text, or 0 for an empty text. Every view holds it.
@@ -54,7 +57,7 @@ mod tests {
                 Vec::from_iter((0..2000).map(|row| format!("{row:x>40}")[40 - row % (longest + 1)..].to_owned()));
             let (array, texts) = (Utf8ViewArray::from_slice_values(&texts).sliced(3, 1990), &texts[3..1993]);
             let column = TextColumn::new(&array);
-            let text = |row| Some(column.padded(row)).map(|(from_start, len)| &from_start[..len]);
+            let text = |row| Some(column.padded()(row)).map(|(from_start, len)| &from_start[..len]);
             assert!((0..texts.len()).filter_map(text).eq(texts.iter().map(String::as_bytes)));
             assert!(column.first_bytes().eq(texts.iter().map(|text| text.bytes().next().unwrap_or(0))));
         }

@@ -143,8 +143,9 @@ impl<'a> RowWriter<'a> {
                     }
                     #[cfg(feature = "parquet")]
                     Some(ColumnView::Texts(texts)) => {
+                        let padded = texts.padded();
                         for (slot, &row) in slots {
-                            let (from_start, len) = texts.padded(row);
+                            let (from_start, len) = padded(row);
                             slot.set_text(from_start, len, delimiter);
                         }
                     }

@@ -62,13 +62,11 @@ impl Slot {
         if len >= SIZE {
             return *self = Self::UNFIT;
         }
-        match from_start.first_chunk() {
-            Some(chunk) => self.0 = *chunk,
-            None => self.0[..len].copy_from_slice(&from_start[..len]),
-        }
-        let bytes = self.0.iter().zip(&ONES_THEN_ZEROS.as_flattened()[SIZE - len..][..SIZE]);
+        let chunk = from_start.first_chunk().copied().unwrap_or_else(|| padded(from_start));
+        let bytes = chunk.iter().zip(&ONES_THEN_ZEROS.as_flattened()[SIZE - len..][..SIZE]);
         let needs_quotes =
             bytes.fold(false, |found, (&byte, &is_text)| found | (must_be_quoted(byte, delimiter) & (is_text != 0)));
+        self.0 = chunk;
         self.0[SIZE - 1] = len as u8;
         if needs_quotes {
             self.quote(&from_start[..len]);
@@ -85,6 +83,14 @@ impl Slot {
             (!text.contains(&b'"')).then_some(text.len() + 2)
         });
     }
+}
+
+/// `text` is shorter than a slot.
+#[inline(never)]
+fn padded(text: &[u8]) -> [u8; SIZE] {
+    let mut bytes = [0; SIZE];
+    bytes[..text.len()].copy_from_slice(text);
+    bytes
 }
 
 /// The digits of each number below 1000, the first lowest, and in the top byte how many they are. Nearly every mark is

@@ -90,7 +90,7 @@ impl<'a> Original<'a> {
             return recode(pages, (scalar, stored), source, leaf).map(InputChunk::Recoded);
         }
         self.file.verify_checksums(&file.reader, row_group, source.leaf)?;
-        let file = File { buffer_size: found.compressed_size().clamp(0, 256 << 10) as usize, ..file.clone() };
+        let file = File { buffer_size: found.compressed_size().clamp(0, 64 << 10) as usize, ..file.clone() };
         Ok(InputChunk::Copied(ColumnChunk::new(file, found, leaf, found.statistics().cloned())?))
     }
 }

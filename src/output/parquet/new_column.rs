@@ -73,6 +73,13 @@ impl NewColumn {
         match (self.field, self.kind) {
             (Field::Added(added), Kind::Double) => doubles(rows.iter().map(|&row| added_value(added, row).to_f64())),
             (Field::Added(added), Kind::Integer) => integers(rows.iter().map(|&row| added_value(added, row).to_i64())),
+            // The usual column has a loop of its own.
+            (Field::Added(Added::Class), _) => {
+                let outcomes = &placed.assigned.outcomes[..];
+                let indexes =
+                    rows.iter().map(|&row| Some(outcomes[row].index(classes)).filter(|&index| index <= classes));
+                labels(indexes, &Added::Class.labels(layout.classes))
+            }
             (Field::Added(added), Kind::Text) => {
                 let indexes = rows.iter().map(|&row| added_value(added, row).to_label());
                 labels(indexes, &added.labels(layout.classes))
