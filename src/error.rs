@@ -195,6 +195,15 @@ impl Error {
         }))
     }
 
+    /// An option's `value` is not `what` it should be.
+    pub(crate) fn is_not(value: &str, what: &str) -> Self {
+        Self::new(Code::BadOption, format!("{} is not {what}", quoted(value)))
+    }
+
+    pub(crate) fn bad_rule(cause: impl Into<String>) -> Self {
+        Self::new(Code::BadRule, cause)
+    }
+
     /// An error that quotes the `value` at `location`, and then says what is wrong with it.
     pub(crate) fn of_value(code: Code, location: Location, value: &str, statement: &str) -> Self {
         Self::new(code, format!("{} {statement}", quoted(value))).at(location).with_value(value)

@@ -6,7 +6,7 @@ use tempfile::NamedTempFile;
 use zip::write::SimpleFileOptions;
 
 use crate::limits::Limits;
-use crate::options::{Config, Trait, traits_of};
+use crate::options::{Config, names_files};
 use crate::rows::{Cell, dates};
 use crate::{Condition, ErrorKind, Options, Result, Split, Summary};
 
@@ -82,8 +82,7 @@ pub fn rule(bytes: &[u8]) {
     let mut files = bytes.splitn(2, |&byte| byte == 0).map(file_of);
     let Some(Ok(mut config)) = files.next().map(|file| Config::read(file.path())) else { return };
     // A rule file reads and writes wherever it says, so its paths are left out.
-    let is_path = |key: &str| traits_of(key).iter().any(|kind| matches!(kind, Trait::Path | Trait::PathOrCode));
-    config.options.retain(|key, _| !is_path(key));
+    config.options.retain(|key, _| !names_files(key));
     let is_whole = ["pivot", "count", "header_row"].iter().all(|&key| !config.options.contains_key(key));
     let options: Options = serde_json::from_value(config.options.into()).unwrap();
     let messages = files.next();

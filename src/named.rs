@@ -43,8 +43,7 @@ macro_rules! named_enum {
 }
 pub(crate) use named_enum;
 
-use crate::error::{Code, Error, Result};
-use crate::text::quoted;
+use crate::error::{Error, Result};
 
 pub(crate) trait Named: Copy + 'static {
     const ALL: &[Self];
@@ -55,7 +54,7 @@ pub(crate) trait Named: Copy + 'static {
 pub(crate) fn parse<T: Named>(text: &str) -> Result<T> {
     T::ALL.iter().copied().find(|variant| variant.name() == text).ok_or_else(|| {
         let names: Vec<_> = T::ALL.iter().map(|variant| variant.name()).collect();
-        Error::new(Code::BadOption, format!("{} is not one of: {}", quoted(text), names.join(", ")))
+        Error::is_not(text, &format!("one of: {}", names.join(", ")))
     })
 }
 

@@ -1,6 +1,5 @@
 //! Work on all cores, with results taken in input order.
 
-use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -39,7 +38,7 @@ pub(crate) fn in_order<T: Default + Send, S: Send>(
         commit: Mutex::new(commit),
         queue: Mutex::new(Queue {
             idle: (0..threads.max(1)).map(|_| vec![T::default(), T::default()]).collect(),
-            finished: BTreeMap::new(),
+            finished: Vec::new(),
             next: 0,
             outcome: Ok(()),
             is_stopped: false,
@@ -47,7 +46,7 @@ pub(crate) fn in_order<T: Default + Send, S: Send>(
         changed: Condvar::new(),
     };
     let states = Mutex::new(Vec::new());
-    on_threads(threads, |thread| {
+    on_threads(threads, &|thread| {
         let mut state = new_state();
         scheduler.run(thread, |task| work(&mut state, task));
         lock(&states).push(state);
@@ -56,9 +55,8 @@ pub(crate) fn in_order<T: Default + Send, S: Send>(
 }
 
 /// Runs `work` on this thread and `threads - 1` others, each with its number.
-fn on_threads(threads: usize, work: impl Fn(usize) + Sync) {
+fn on_threads(threads: usize, work: &(dyn Fn(usize) + Sync)) {
     std::thread::scope(|scope| {
-        let work = &work;
         for thread in 1..threads {
             // If the system has no thread to give, the others do the work.
             let _ = std::thread::Builder::new().spawn_scoped(scope, move || work(thread));
@@ -70,7 +68,7 @@ fn on_threads(threads: usize, work: impl Fn(usize) + Sync) {
 /// Does `work` on each item, in any order.
 pub(crate) fn each<T: Send>(threads: usize, items: Vec<T>, work: impl Fn(T) + Sync) {
     let (threads, items) = (threads.min(items.len()), Mutex::new(items.into_iter()));
-    on_threads(threads, |_| {
+    on_threads(threads, &|_| {
         while let Some(item) = { lock(&items).next() } {
             work(item);
         }
@@ -187,8 +185,8 @@ struct Fetcher<F> {
 struct Queue<T> {
     /// The unused tasks of each thread. A task stays with one thread, so its buffers stay in that core's cache.
     idle: Vec<Vec<T>>,
-    /// The tasks that wait to be committed, by their index, each with its thread.
-    finished: BTreeMap<usize, Result<(usize, T)>>,
+    /// The tasks that wait to be committed, each after its index and with its thread.
+    finished: Vec<(usize, Result<(usize, T)>)>,
     /// The task to commit next. It leaves `finished` before this moves on, so only one thread commits at a time.
     next: usize,
     outcome: Result<()>,
@@ -225,10 +223,10 @@ impl<T, F: FnMut(&mut T) -> Result<bool>, C: FnMut(&mut T) -> Result<()>> Schedu
     /// Leaves the task in the queue, and commits whatever is due unless another thread is doing so.
     fn submit(&self, index: usize, task: Result<(usize, T)>) {
         let mut queue = lock(&self.queue);
-        queue.finished.insert(index, task);
+        queue.finished.push((index, task));
         loop {
-            let next = queue.next;
-            let Some(task) = queue.finished.remove(&next) else { return };
+            let Some(due) = queue.finished.iter().position(|&(index, _)| index == queue.next) else { return };
+            let (_, task) = queue.finished.swap_remove(due);
             drop(queue);
             let committed = task.and_then(|mut task| lock(&self.commit)(&mut task.1).map(|()| task));
             queue = lock(&self.queue);

@@ -17,6 +17,8 @@ from ._options import TYPES, AssignKeywords, FileOutputs, Readable, SavedSummary
 _ORDERED = {
     "weights",
     "out_of",
+    "range",
+    "fixed",
     "choice",
     "balance",
     "classes",
@@ -89,14 +91,18 @@ class Call:
             hint = "give text or a path; only the input, the output and cutoffs_from may be held in memory"
             raise UsageError(f"`{name}` can't be bytes or a file object", "bad_option", hint=hint)
         if isinstance(value, Mapping) and name in ("sections", "points"):
-            return [f"{key}={_with_commas(_for_engine(item))}" for key, item in value.items()]
+            return [f"{key}={_with_commas(name, item)}" for key, item in value.items()]
         # Going through these would give their keys alone, or no order.
         has_keys = isinstance(value, Mapping) or hasattr(value, "columns")
-        is_ordered = name in _ORDERED or (name == "score" and "weights" in self._given)
+        is_ordered = name in _ORDERED or (name == "score" and self._has_values_for_each_score())
         if has_keys or (is_ordered and isinstance(value, set | frozenset) and len(value) > 1):
             hint = 'give a list, as in score=["maths", "language"], weights=[2, 1]'
             raise UsageError(f"`{name}` can't be a {type(value).__name__}", "bad_option", hint=hint)
         return _for_engine(value)
+
+    def _has_values_for_each_score(self) -> bool:
+        ranges = _for_engine(self._given.get("range"))
+        return "weights" in self._given or "out_of" in self._given or (isinstance(ranges, list) and len(ranges) > 1)
 
     def _saved(self, name: str, summary: Readable) -> str:
         """The engine reads an earlier summary from a file."""
@@ -120,5 +126,16 @@ def _for_engine(value: object) -> object:
     return [_for_engine(item) for item in value] if isinstance(value, Iterable) else str(value)
 
 
-def _with_commas(value: object) -> str:
-    return ",".join(value) if isinstance(value, list) else str(value)
+def _with_commas(option: str, value: object) -> str:
+    """A number, or a list of names as the flag takes it."""
+    names = _for_engine(value)
+    if not isinstance(names, list):
+        return str(names)
+    hint = 'give a number or a list of names, as in sections={"regular": ["7C", "7D"]}'
+    if isinstance(value, set | frozenset) and len(value) > 1:
+        raise UsageError(f"the names in `{option}` can't be a set", "bad_option", hint=hint)
+    # As text, it would be that many sections.
+    if len(names) == 1 and names[0].strip().isdigit():
+        raise UsageError(f"the names in `{option}` can't be one number", "bad_option", hint=hint)
+    # Names are trimmed, so a space can keep a final backslash from the comma after it.
+    return ",".join(name.replace(",", r"\,") + " " * name.endswith("\\") for name in names)

@@ -55,11 +55,26 @@ def test_the_typed_choices_are_the_engines():
 
 @pytest.mark.parametrize(
     "options",
-    [{"score": {"maths": 2, "art": 1}}, {"score": {"maths", "art"}, "weights": [2, 1]}, {"classes": {"A", "B"}}],
+    [
+        {"score": {"maths": 2, "art": 1}},
+        {"score": {"maths", "art"}, "weights": [2, 1]},
+        {"score": {"maths", "art"}, "out_of": [50, 80]},
+        {"score": {"maths", "art"}, "range": ["0..9", "0..3"]},
+        {"classes": {"A", "B"}},
+        {"fixed": {"maths", "art"}},
+        {"sections": {"regular": {"A", "B"}}},
+    ],
 )
 def test_what_would_lose_its_values_or_its_order_is_refused(options):
     with pytest.raises(cutline.UsageError, match="can't be a (dict|set)"):
         cutline.assign(TABLE, **options)
+
+
+def test_names_of_sections_stay_whole():
+    _, summary = cutline.assign(TABLE, sections={"regular": ["Smith, J", "Lee"]})
+    assert [section["name"] for section in summary["groups"][0]["classes"][1]["sections"]] == ["Smith, J", "Lee"]
+    with pytest.raises(cutline.UsageError, match="one number"):
+        cutline.assign(TABLE, sections={"regular": ["3"]})
 
 
 def test_a_set_serves_where_order_does_not_matter():

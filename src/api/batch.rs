@@ -237,7 +237,7 @@ impl BatchEntry {
 fn write_index(index: &Target, entries: &[BatchEntry], folders: Vec<String>, plan: &Plan<'_>) -> Result<()> {
     let rows: Vec<_> = entries.iter().zip(folders).map(|(entry, folder)| index_row(entry, folder)).collect();
     let encoder = utf_8_encoder(plan.settings.output_encoding, rows.iter().flatten().all(|cell| cell.is_ascii()));
-    let mut writer = RecordWriter::new(index, encoder, plan.settings.formulas)?;
+    let mut writer = RecordWriter::new(index, encoder, plan.settings.formulas, b',')?;
     writer.push(INDEX_COLUMNS)?;
     rows.into_iter().try_for_each(|row| writer.push(row))?;
     writer.finish().map(drop)

@@ -6,7 +6,7 @@ use super::outputs::Outputs;
 use crate::control::Stage;
 use crate::error::{Code, Error, Result};
 use crate::input::{self, Cohort, InputFile};
-use crate::io::{Protected, Staging, Target};
+use crate::io::{Protected, Staging, Target, extension};
 use crate::note::{NoteCode, Notes};
 use crate::options::language::Language;
 use crate::options::{Formulas, OutputFormat, RosterOrder};
@@ -176,8 +176,7 @@ impl<'a> Files<'a> {
         let format_of = |path| outputs.format.map_or_else(|| OutputFormat::of_path(path), Ok);
         let format = outputs.table.as_deref().map(format_of).transpose()?;
         let list_format = outputs.lists.as_deref().map(ListFormat::of_path).transpose()?;
-        let is_page =
-            |path: &&PathBuf| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("html"));
+        let is_page = |path: &&PathBuf| extension(path) == "html";
         if let Some(path) = outputs.letters.as_ref().filter(|path| !is_page(path)) {
             let error = Error::new(Code::BadOutput, "letters are written as .html, and that is not its extension");
             return Err(error.in_file(path).with_remedy("use .html, which a browser prints as a PDF"));
@@ -301,7 +300,7 @@ impl<'a> Files<'a> {
     ) -> Result<Notes> {
         let mut notes = Notes::default();
         if let Some(target) = target {
-            let mut writer = RecordWriter::new(target, dialect.encoder, self.plan.settings.formulas)?;
+            let mut writer = RecordWriter::new(target, dialect.encoder, self.plan.settings.formulas, b',')?;
             fill(&mut writer)?;
             notes.add_many(NoteCode::Formula, writer.finish()?, || printable(&target.shown.to_string_lossy()));
         }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::error::Result;
-use crate::io::Target;
+use crate::io::{Target, extension};
 use crate::note::{NoteCode, Notes};
 use crate::options::{Config, OutputFormat};
 use crate::pipeline::Plan;
@@ -99,8 +99,7 @@ impl Outputs {
         let mut notes = Notes::default();
         for (path, what, fitting) in outputs {
             let Some(path) = path else { continue };
-            let (name, extension) =
-                (path.to_string_lossy(), path.extension().unwrap_or_default().to_string_lossy().to_lowercase());
+            let (name, extension) = (path.to_string_lossy(), extension(path));
             let promises_folder = !fitting.is_empty() && name.ends_with(std::path::is_separator);
             if promises_folder || (FORMATS.contains(&extension.as_str()) && !fitting.contains(&extension.as_str())) {
                 notes.add(NoteCode::MisleadingName, || format!("{} is {what}", printable(&name)));

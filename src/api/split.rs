@@ -11,7 +11,7 @@ use crate::error::{Code, Error, Result};
 use crate::input::{InputFile, discover};
 use crate::io::{STANDARD_STREAM, Spool, Target};
 use crate::note::Notes;
-use crate::options::{Options, OutputFormat};
+use crate::options::{Options, OutputFormat, setters};
 use crate::pipeline::{Finished, Observer, Plan};
 use crate::summary::Summary;
 
@@ -91,58 +91,26 @@ impl Split {
         Self { saved_json: Some(summary.to_json().into()), ..self }
     }
 
-    /// Writes the annotated table, in the format of the path's extension. `-` is standard output.
-    pub fn output(mut self, path: impl Into<PathBuf>) -> Self {
-        self.outputs.table = Some(path.into());
-        self
-    }
-
-    /// Sets the annotated table's format, whatever its extension.
-    pub fn output_format(mut self, format: OutputFormat) -> Self {
-        self.outputs.format = Some(format);
-        self
-    }
-
-    /// Writes a CSV file for each class into this folder, in a subfolder for each group.
-    pub fn rosters(mut self, folder: impl Into<PathBuf>) -> Self {
-        self.outputs.rosters = Some(folder.into());
-        self
-    }
-
-    /// Writes the class lists for printing, as `.html` or `.xlsx`: a page or a sheet for each class.
-    pub fn lists(mut self, path: impl Into<PathBuf>) -> Self {
-        self.outputs.lists = Some(path.into());
-        self
-    }
-
-    /// Writes a letter for each student, as one `.html` file with a page for each, in the order of the lists.
-    pub fn letters(mut self, path: impl Into<PathBuf>) -> Self {
-        self.outputs.letters = Some(path.into());
-        self
-    }
-
-    /// Writes how many students have each key, as CSV.
-    pub fn frequencies(mut self, path: impl Into<PathBuf>) -> Self {
-        self.outputs.frequencies = Some(path.into());
-        self
-    }
-
-    /// Writes a printable HTML report for staff or, with [`Options::explain`], a letter for a parent.
-    pub fn report(mut self, path: impl Into<PathBuf>) -> Self {
-        self.outputs.report = Some(path.into());
-        self
-    }
-
-    /// Sets bad rows aside in this CSV file, and goes on without them.
-    pub fn rejects(mut self, path: impl Into<PathBuf>) -> Self {
-        self.outputs.rejects = Some(path.into());
-        self
-    }
-
-    /// Writes the JSON summary, which [`Options::cutoffs_from`] reads.
-    pub fn summary(mut self, path: impl Into<PathBuf>) -> Self {
-        self.outputs.summary = Some(path.into());
-        self
+    setters! {
+        outputs:
+        /// Writes the annotated table, in the format of the path's extension. `-` is standard output.
+        output(path: impl Into<PathBuf>) in table |value| *value = Some(path.into());
+        /// Sets the annotated table's format, whatever its extension.
+        output_format(format: OutputFormat) in format |value| *value = Some(format);
+        /// Writes a CSV file for each class into this folder, in a subfolder for each group.
+        rosters(folder: impl Into<PathBuf>) |value| *value = Some(folder.into());
+        /// Writes the class lists for printing, as `.html` or `.xlsx`: a page or a sheet for each class.
+        lists(path: impl Into<PathBuf>) |value| *value = Some(path.into());
+        /// Writes a letter for each student, as one `.html` file with a page for each, in the order of the lists.
+        letters(path: impl Into<PathBuf>) |value| *value = Some(path.into());
+        /// Writes how many students have each key, as CSV.
+        frequencies(path: impl Into<PathBuf>) |value| *value = Some(path.into());
+        /// Writes a printable HTML report for staff or, with [`Options::explain`], a letter for a parent.
+        report(path: impl Into<PathBuf>) |value| *value = Some(path.into());
+        /// Sets bad rows aside in this CSV file, and goes on without them.
+        rejects(path: impl Into<PathBuf>) |value| *value = Some(path.into());
+        /// Writes the JSON summary, which [`Options::cutoffs_from`] reads.
+        summary(path: impl Into<PathBuf>) |value| *value = Some(path.into());
     }
 
     /// Runs the job.

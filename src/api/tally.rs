@@ -80,7 +80,7 @@ impl Tally {
     pub fn lines(&self, options: &Options) -> Result<Lines> {
         let plan = Plan::new(options)?;
         if let Some(flag) = plan.in_effect().first_with(Trait::NeedsRows) {
-            return Err(Error::new(Code::BadRule, format!("a tally has only scores, and no rows for {flag}"))
+            return Err(Error::bad_rule(format!("a tally has only scores, and no rows for {flag}"))
                 .with_remedy(Remedy::new("split the students' rows, or a table of counts").ask("count", "COL")));
         }
         let (orders, score_order) = (plan.key.orders(), plan.key.score_order());

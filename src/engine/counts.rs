@@ -96,7 +96,14 @@ impl<'a> KeyCounts<'a> {
     /// The keys that are `wanted`, each cut to `width` parts.
     pub(super) fn filtered(&self, width: usize, wanted: impl Fn(&[i64]) -> bool) -> Self {
         let mut list = KeyList::default();
-        self.each(|key, count| list.push(&key[..width], count * u64::from(wanted(key))));
+        self.each(
+            #[inline(always)]
+            |key, count| {
+                if wanted(key) {
+                    list.push(&key[..width], count);
+                }
+            },
+        );
         Self::of_lists(width, vec![Cow::Owned(list)])
     }
 

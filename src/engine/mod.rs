@@ -45,7 +45,6 @@ pub(crate) use placement::Placement;
 pub(crate) use ranks::RankTable;
 pub(crate) use recipe::{Candidates, NoScore, Recipe, RecipePart, Steps};
 pub use rounding::Rounding;
-pub(crate) use rounding::RoundingMode;
 pub use rule::{ChoiceOrder, Rule, Size, Ties};
 pub(crate) use rule::{Shares, UNPLACED};
 pub(crate) use score::Rounded;

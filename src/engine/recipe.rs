@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::key::{ABSENT, Order};
 use super::{Fraction, Reason, Rounding, Score};
-use crate::error::{Code, Error, Result};
+use crate::error::{Error, Result};
 
 /// One column of a score.
 #[derive(Clone, Copy, Debug)]
@@ -60,7 +60,7 @@ pub(crate) type Candidates = Vec<(i128, Reverse<usize>)>;
 impl Recipe {
     pub(crate) fn new(parts: &[RecipePart], steps: Steps) -> Result<Self> {
         Self::exact(parts, steps).ok_or_else(|| {
-            Error::new(Code::BadRule, "the weights and maxima have too many digits between them to be summed exactly")
+            Error::bad_rule("the weights and maxima have too many digits between them to be summed exactly")
                 .with_remedy("write them with smaller denominators")
         })
     }

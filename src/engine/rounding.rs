@@ -6,9 +6,8 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::Score;
-use crate::error::{Code, Error, Result};
+use crate::error::{Error, Result};
 use crate::named::named_enum;
-use crate::text::quoted;
 
 const MAX_PLACES: u32 = 9;
 
@@ -77,10 +76,7 @@ impl FromStr for Rounding {
         let (places, mode) = text.split_once(':').unwrap_or((text, "nearest"));
         match (places.trim().parse(), mode.trim().to_lowercase().parse()) {
             (Ok(places @ 0..=MAX_PLACES), Ok(mode)) => Ok(Self { places, mode }),
-            _ => Err(Error::new(
-                Code::BadOption,
-                format!("{} is not from 0 to {MAX_PLACES} places, as in 1, 1:down or 1:even", quoted(text)),
-            )),
+            _ => Err(Error::is_not(text, &format!("from 0 to {MAX_PLACES} places, as in 1, 1:down or 1:even"))),
         }
     }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::key::Order;
 use super::{Fraction, Score};
-use crate::error::{Code, Error, Result};
+use crate::error::{Error, Result};
 use crate::named::named_enum;
 use crate::remedy::Remedy;
 use crate::text::{counted, fold, quoted};
@@ -61,7 +61,9 @@ impl FromStr for Size {
             None if text.contains('/') => text.parse().ok().map(Self::Fraction),
             None => text.trim().parse().ok().map(Self::Seats),
         };
-        size.ok_or_else(|| bad_rule(format!("{} is not a number of seats, a percentage or a fraction", quoted(text))))
+        size.ok_or_else(|| {
+            Error::bad_rule(format!("{} is not a number of seats, a percentage or a fraction", quoted(text)))
+        })
     }
 }
 
@@ -198,10 +200,10 @@ impl Rule {
                 true => Remedy::new("part classes that share a line").ask("sizes", "N"),
                 false => "give the best class's line first".into(),
             };
-            return Err(bad_rule(format!("each of --cutoffs must be {side} the one before")).with_remedy(remedy));
+            return Err(Error::bad_rule(format!("each of --cutoffs must be {side} the one before")).with_remedy(remedy));
         }
         if self.lottery.is_some() && !is_sized {
-            return Err(bad_rule("--lottery fills a wanted size, and fixed lines alone have none")
+            return Err(Error::bad_rule("--lottery fills a wanted size, and fixed lines alone have none")
                 .with_remedy(Remedy::new("give the sizes").ask("sizes", "N")));
         }
         Ok(())
@@ -211,33 +213,38 @@ impl Rule {
     pub(crate) fn check_sizes(&self, source: &str) -> Result<()> {
         let shares = if self.fractions.is_some() { "fractions" } else { "percentages" };
         if self.seats.is_some() && (self.percent.is_some() || self.fractions.is_some()) {
-            return Err(bad_rule(format!("{source} mixes seats and {shares}"))
+            return Err(Error::bad_rule(format!("{source} mixes seats and {shares}"))
                 .with_remedy("give all as seats, or all with % or /"));
         }
         if self.choices.is_some() && (self.percent.is_some() || self.fractions.is_some()) {
-            return Err(bad_rule(format!("--choice fills seats, and {source} has {shares}"))
+            return Err(Error::bad_rule(format!("--choice fills seats, and {source} has {shares}"))
                 .with_remedy("give each size as seats"));
         }
         let sizes = self.sizes();
         self.check_length(source, Some(&sizes[..]).filter(|_| self.seats.is_some() || !sizes.is_empty()))?;
         let Some((parts, whole)) = self.parts() else {
-            return Err(bad_rule(format!(
+            return Err(Error::bad_rule(format!(
                 "the fractions in {source} have too many digits between them to be summed exactly"
             ))
             .with_remedy("write them with smaller denominators"));
         };
         if parts.iter().any(|part| !(0..=whole).contains(part)) || parts.iter().sum::<i128>() > whole {
             let most = if self.fractions.is_some() { 1 } else { 100 };
-            return Err(bad_rule(format!("the {shares} in {source} must be from 0 and add up to at most {most}"))
-                .with_remedy("give each class's own share, not the running total"));
+            return Err(Error::bad_rule(format!(
+                "the {shares} in {source} must be from 0 and add up to at most {most}"
+            ))
+            .with_remedy("give each class's own share, not the running total"));
         }
         Ok(())
     }
 
     fn check_classes(&self) -> Result<()> {
         if !(1..=MAX_CLASSES).contains(&self.classes.len()) {
-            return Err(bad_rule(format!("--classes needs from 1 to {MAX_CLASSES} names, not {}", self.classes.len()))
-                .with_remedy(Remedy::new("list them best first").ask("classes", "A,B,C")));
+            return Err(Error::bad_rule(format!(
+                "--classes needs from 1 to {MAX_CLASSES} names, not {}",
+                self.classes.len()
+            ))
+            .with_remedy(Remedy::new("list them best first").ask("classes", "A,B,C")));
         }
         let folded: Vec<_> = self.classes.iter().map(|name| fold(name)).collect();
         for (index, name) in folded.iter().enumerate() {
@@ -247,7 +254,7 @@ impl Rule {
                 _ if folded[..index].contains(name) => "repeats another, ignoring case",
                 _ => continue,
             };
-            return Err(bad_rule(format!("the class name {} {fault}", quoted(&self.classes[index])))
+            return Err(Error::bad_rule(format!("the class name {} {fault}", quoted(&self.classes[index])))
                 .with_remedy("choose another name in --classes"));
         }
         Ok(())
@@ -258,7 +265,7 @@ impl Rule {
         match values {
             Some(values) if values.len() != classes - 1 => {
                 let given = counted(values.len() as u64, "value");
-                Err(bad_rule(format!(
+                Err(Error::bad_rule(format!(
                     "{option} has {given}, but {classes} classes need {}: the last takes the rest",
                     classes - 1
                 ))
@@ -270,8 +277,4 @@ impl Rule {
             _ => Ok(()),
         }
     }
-}
-
-fn bad_rule(cause: impl Into<String>) -> Error {
-    Error::new(Code::BadRule, cause)
 }

@@ -115,6 +115,7 @@ pub(crate) struct Turn<'a> {
 }
 
 /// The state of dealing rows in input order: for each key of each stratum, where in the snake its next student is.
+#[derive(Default)]
 pub(crate) struct Deal(Vec<u8>);
 
 impl Dealer {

@@ -65,13 +65,13 @@ impl KeyCounts<'_> {
                 Some((best, worst)) => {
                     range = ValueRange { lowest: worst.key[0], highest: best.key[0], students: self.students() }
                 }
-                None => left.each_after(&ranked.key, |_, value, count| range.add(value, count)),
+                None => left.each_after(&ranked.key, |value, count| range.add(value, count)),
             }
             while range.lowest < range.highest {
                 let span = range.highest.abs_diff(range.lowest);
                 let shift = (span.ilog2() + 1).saturating_sub(bits);
                 buckets.fill(ValueRange::EMPTY);
-                left.each_after(&ranked.key, |_, value, count| {
+                left.each_after(&ranked.key, |value, count| {
                     let distance = range.highest.wrapping_sub(value) as u64;
                     if distance <= span {
                         buckets[(distance >> shift) as usize].add(value, count);
@@ -86,7 +86,9 @@ impl KeyCounts<'_> {
                 }
                 let is_found = range.lowest == range.highest && ranked.key.len() + 1 == self.width();
                 if !is_found && range.students < left.entries() as u64 / 8 {
-                    left = Cow::Owned(left.within(&ranked.key, range));
+                    let (prefix, wanted) = (&ranked.key, range.lowest..=range.highest);
+                    let is_left = |key: &[i64]| wanted.contains(&key[prefix.len()]) && key.starts_with(prefix);
+                    left = Cow::Owned(left.filtered(self.width(), is_left));
                 }
             }
             ranked.key.push(range.highest);
@@ -95,28 +97,15 @@ impl KeyCounts<'_> {
         ranked
     }
 
-    /// The keys that start with `prefix`, and have their next integer in `range`.
-    fn within(&self, prefix: &[i64], range: ValueRange) -> Self {
-        let (mut kept, span) = (Self::empty(self.width()), range.highest.abs_diff(range.lowest));
-        self.each_after(prefix, |key, value, count| {
-            if range.highest.wrapping_sub(value) as u64 <= span {
-                kept.push(key, count);
-            }
-        });
-        kept
-    }
-
     /// Visits every key that starts with `prefix`, with its next integer and its count.
     #[inline(always)]
-    fn each_after(&self, prefix: &[i64], mut visit: impl FnMut(&[i64], i64, u64)) {
+    fn each_after(&self, prefix: &[i64], mut visit: impl FnMut(i64, u64)) {
         self.each(
             #[inline(always)]
             |key, count| match prefix {
-                [] => visit(key, key[0], count),
+                [] => visit(key[0], count),
                 // `starts_with` would call `memcmp`.
-                _ if prefix.iter().zip(key).all(|(wanted, value)| wanted == value) => {
-                    visit(key, key[prefix.len()], count)
-                }
+                _ if prefix.iter().zip(key).all(|(wanted, value)| wanted == value) => visit(key[prefix.len()], count),
                 _ => {}
             },
         );

@@ -2,10 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use super::{Batch, Cohort, Reader};
+use super::{Batch, Cohort};
 use crate::control::Control;
 use crate::error::Result;
-use crate::input::Chunk;
 use crate::rows::Cells;
 use crate::table::SampleRow;
 
@@ -77,7 +76,9 @@ impl Cohort {
     pub(crate) fn visit_edges(&self, part: usize, edges: usize, mut visit: impl FnMut(&Batch<'_>)) {
         let mut reader = self.parts[part].source.reader();
         for chunk in reader.edge_chunks().unwrap_or_default().iter().take(edges) {
-            let _ = self.visit_chunk(part, &mut *reader, chunk, &mut visit);
+            if reader.load(chunk).is_ok() {
+                visit(&Batch::new(self, part, chunk.index, chunk, &*reader));
+            }
         }
     }
 
@@ -100,24 +101,14 @@ impl Cohort {
         let mut previous = None;
         while let Some(chunk) = reader.next_chunk(previous.as_ref(), BLOCK_SIZE)? {
             control.check()?;
-            if self.visit_chunk(part, &mut *reader, &chunk, &mut visit)?.is_break() {
+            reader.load(&chunk)?;
+            if visit(&Batch::new(self, part, chunk.index, &chunk, &*reader)).is_break() {
                 break;
             }
             reader.check_complete()?;
             previous = Some(chunk);
         }
         Ok(())
-    }
-
-    fn visit_chunk<T>(
-        &self,
-        part: usize,
-        reader: &mut dyn Reader,
-        chunk: &Chunk,
-        visit: impl FnOnce(&Batch<'_>) -> T,
-    ) -> Result<T> {
-        reader.load(chunk)?;
-        Ok(visit(&Batch::new(self, part, chunk.index, chunk, reader)))
     }
 }
 

@@ -36,7 +36,7 @@ pub(crate) fn encoding_named(name: &str) -> Result<&'static Encoding> {
         label => label,
     };
     Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
-        Error::new(Code::BadOption, format!("{} is not a known encoding", quoted(name)))
+        Error::is_not(name, "a known encoding")
             .with_remedy("give --encoding a name such as utf-8, utf-16le, gbk, shift_jis or windows-1252")
     })
 }

@@ -20,7 +20,7 @@ mod windows;
 pub(crate) use file_names::file_names;
 #[cfg(feature = "cli")]
 pub(crate) use paths::is_standard_output;
-pub(crate) use paths::{FileId, STANDARD_STREAM, descriptor, entries, real_path};
+pub(crate) use paths::{FileId, STANDARD_STREAM, descriptor, entries, extension, real_path};
 pub(crate) use protected::Protected;
 pub(crate) use sort::{SortBucket, SortedRecords, Sorter};
 pub(crate) use spool::Spool;

@@ -89,3 +89,8 @@ impl FileId {
         }
     }
 }
+
+/// In lower case, and empty if there is none.
+pub(crate) fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}

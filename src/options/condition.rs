@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::Grade;
 use crate::engine::Score;
 use crate::engine::date::{self, DateFormat};
-use crate::error::{Code, Error, Result};
+use crate::error::{Error, Result};
 use crate::named::{Named, named_enum};
-use crate::text::{normalize, quoted, trim};
+use crate::text::{normalize, trim};
 
 named_enum! {
     /// How a [`Condition`] compares a cell with its value.
@@ -65,11 +65,7 @@ impl Condition {
         }
         let number = Grade::find(grades, &self.value).or(self.value.parse().ok()).map(Bound::Number);
         number.or_else(|| date::parse_iso(&self.value).map(Bound::Date)).ok_or_else(|| {
-            let cause = format!(
-                "{} is not a number such as 49.5, a date such as 2012-09-01, or a grade of --points",
-                quoted(&self.value)
-            );
-            Error::new(Code::BadOption, cause)
+            Error::is_not(&self.value, "a number such as 49.5, a date such as 2012-09-01, or a grade of --points")
                 .with_remedy("compare text with = or !=, and give each condition its own option")
         })
     }
@@ -97,13 +93,9 @@ impl FromStr for Condition {
                 // The grades are not known yet.
                 if could_be_grade(&condition.value) { Ok(condition) } else { condition.bound(&[]).map(|_| condition) }
             }
-            _ => Err(Error::new(
-                Code::BadOption,
-                format!(
-                    "{} is not a column, one of = != < <= > >=, and a value; quote it, as in \"maths>=50\"",
-                    quoted(text)
-                ),
-            )),
+            _ => {
+                Err(Error::is_not(text, "a column, one of = != < <= > >=, and a value; quote it, as in \"maths>=50\""))
+            }
         }
     }
 }

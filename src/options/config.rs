@@ -124,9 +124,7 @@ fn bad_option(cause: &str) -> Error {
 }
 
 fn is_path(key: &str) -> bool {
-    key == INPUT
-        || OUTPUT_PATHS.contains(&key)
-        || traits_of(key).iter().any(|kind| matches!(kind, Trait::Path | Trait::PathOrCode))
+    key == INPUT || OUTPUT_PATHS.contains(&key) || super::names_files(key)
 }
 
 fn items(value: &Value) -> &[Value] {

@@ -6,8 +6,8 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use crate::engine::Score;
-use crate::error::{Code, Error, Result};
-use crate::text::{fold_spacing, quoted, trim};
+use crate::error::{Error, Result};
+use crate::text::{fold_spacing, trim};
 
 /// A grade, and what it is worth.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,9 +32,7 @@ impl FromStr for Grade {
     fn from_str(text: &str) -> Result<Self> {
         match text.rsplit_once('=').map(|(name, points)| (trim(name), points.parse())) {
             Some((name, Ok(points))) if !name.is_empty() => Ok(Self { name: name.into(), points }),
-            _ => {
-                Err(Error::new(Code::BadOption, format!("{} is not a grade and its points, as in A-=11", quoted(text))))
-            }
+            _ => Err(Error::is_not(text, "a grade and its points, as in A-=11")),
         }
     }
 }

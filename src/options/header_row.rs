@@ -3,8 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::error::{Code, Error, Result};
-use crate::text::quoted;
+use crate::error::{Error, Result};
 
 /// Where the user says that the header is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,10 +34,7 @@ impl FromStr for HeaderRow {
             Ok([0]) => Ok(Self::None),
             Ok(&[line]) => Ok(Self::One(line)),
             Ok(&[first, second]) if first > 0 && second.checked_sub(first) == Some(1) => Ok(Self::Two(first)),
-            _ => Err(Error::new(
-                Code::BadOption,
-                format!("{} is not a line number, two in a row such as 2-3, or 0", quoted(text)),
-            )),
+            _ => Err(Error::is_not(text, "a line number, two in a row such as 2-3, or 0")),
         }
     }
 }

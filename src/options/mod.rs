@@ -32,7 +32,7 @@ pub(crate) use pivot::Pivot;
 pub(crate) use ranges::{LineRange, MarkRange};
 pub(crate) use sections::ClassSections;
 use serde::{Deserialize, Serialize};
-pub(crate) use settings::{Settings, traits_of};
+pub(crate) use settings::{Settings, names_files, traits_of};
 pub(crate) use traits::Trait;
 
 use crate::control::{Control, Progress};
@@ -83,17 +83,21 @@ pub struct Options {
     pub(crate) saved_json: Option<Arc<str>>,
 }
 
-/// Builder methods that each store their argument in the setting of the same name.
+/// Builder methods that each store their arguments in a field of `self.$part`: the one of the same name, or that after `in`.
 macro_rules! setters {
-    ($($(#[$doc:meta])+ $name:ident($argument:ident: $type:ty) |$setting:ident| $store:expr;)+) => {
+    (@field $part:expr, $field:ident $($method:ident)?) => { &mut $part.$field };
+    ($part:ident: $(
+        $(#[$doc:meta])+ $name:ident($($argument:ident: $type:ty),*) $(in $field:ident)? |$setting:ident| $store:expr;
+    )+) => {
         $($(#[$doc])+
-        pub fn $name(mut self, $argument: $type) -> Self {
-            let $setting = &mut self.settings.$name;
+        pub fn $name(mut self, $($argument: $type),*) -> Self {
+            let $setting = setters!(@field self.$part, $($field)? $name);
             $store;
             self
         })+
     };
 }
+pub(crate) use setters;
 
 /// Builder methods that each turn the setting of the same name on or off, whatever a rule file says.
 macro_rules! switches {
@@ -137,6 +141,7 @@ impl Options {
     }
 
     setters! {
+        settings:
         /// Adds a column to the score.
         score(column: impl Into<String>) |list| list.push(column.into());
         /// Sets one weight for each score column.
@@ -247,65 +252,29 @@ impl Options {
         explain(id: impl Into<String>) |value| *value = Some(id.into());
         /// Sets the number of threads. With 0, the default, there is one for each core.
         threads(threads: usize) |value| *value = NonZeroUsize::new(threads);
-    }
 
-    /// Adds what a grade is worth, in scores, tie-breaks and conditions.
-    pub fn points(mut self, grade: impl Into<String>, points: impl Into<Score>) -> Self {
-        self.settings.points.push(Grade { name: grade.into(), points: points.into() });
-        self
-    }
-
-    /// Says what to do with a tie at each line, as a list in `--ties` does.
-    pub fn ties_by_line(mut self, ties: impl IntoIterator<Item = Ties>) -> Self {
-        self.settings.ties = collect(ties);
-        self
-    }
-
-    /// Turns a row for each student and subject into a row for each student. Only the jobs on files take it.
-    pub fn pivot(mut self, subject: impl Into<String>, mark: impl Into<String>) -> Self {
-        self.settings.pivot = Some(Pivot { subject: subject.into(), mark: mark.into() });
-        self
-    }
-
-    /// Deals a class into so many parallel sections of even strength.
-    pub fn sections(mut self, class: impl Into<String>, count: usize) -> Self {
-        self.settings.sections.push(ClassSections { class: class.into(), count, names: Vec::new() });
-        self
-    }
-
-    /// Deals a class into parallel sections with these names.
-    pub fn named_sections(
-        mut self,
-        class: impl Into<String>,
-        names: impl IntoIterator<Item = impl Into<String>>,
-    ) -> Self {
-        let names = collect(names);
-        self.settings.sections.push(ClassSections { class: class.into(), count: names.len(), names });
-        self
-    }
-
-    /// Spreads the values of all these columns over the sections, as a repeated `--balance` does. Earlier ones come first.
-    pub fn balance_all(mut self, columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.settings.balance = collect(columns);
-        self
-    }
-
-    /// Takes these sheets of a workbook as parts of one cohort, as a repeated `--sheet` does.
-    pub fn sheets(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.settings.sheet = collect(names);
-        self
-    }
-
-    /// Takes runs of spaces as the delimiter, as `--delimiter space` does.
-    pub fn runs_of_spaces(mut self) -> Self {
-        self.settings.delimiter = Some("space".into());
-        self
-    }
-
-    /// Joins this line, from 1, and the next into one header, as `--header-row 2-3` does.
-    pub fn two_header_rows(mut self, first_line: u64) -> Self {
-        self.settings.header_row = Some(HeaderRow::Two(first_line.max(1)));
-        self
+        /// Adds what a grade is worth, in scores, tie-breaks and conditions.
+        points(grade: impl Into<String>, points: impl Into<Score>)
+            |list| list.push(Grade { name: grade.into(), points: points.into() });
+        /// Says what to do with a tie at each line, as a list in `--ties` does.
+        ties_by_line(ties: impl IntoIterator<Item = Ties>) in ties |list| *list = collect(ties);
+        /// Turns a row for each student and subject into a row for each student. Only the jobs on files take it.
+        pivot(subject: impl Into<String>, mark: impl Into<String>)
+            |value| *value = Some(Pivot { subject: subject.into(), mark: mark.into() });
+        /// Deals a class into so many parallel sections of even strength.
+        sections(class: impl Into<String>, count: usize)
+            |list| list.push(ClassSections { class: class.into(), count, names: Vec::new() });
+        /// Deals a class into parallel sections with these names.
+        named_sections(class: impl Into<String>, names: impl IntoIterator<Item = impl Into<String>>) in sections
+            |list| list.push(ClassSections::named(class.into(), collect(names)));
+        /// Spreads the values of all these columns over the sections, as a repeated `--balance` does. Earlier ones come first.
+        balance_all(columns: impl IntoIterator<Item = impl Into<String>>) in balance |list| *list = collect(columns);
+        /// Takes these sheets of a workbook as parts of one cohort, as a repeated `--sheet` does.
+        sheets(names: impl IntoIterator<Item = impl Into<String>>) in sheet |list| *list = collect(names);
+        /// Takes runs of spaces as the delimiter, as `--delimiter space` does.
+        runs_of_spaces() in delimiter |value| *value = Some("space".into());
+        /// Joins this line, from 1, and the next into one header, as `--header-row 2-3` does.
+        two_header_rows(first_line: u64) in header_row |value| *value = Some(HeaderRow::Two(first_line.max(1)));
     }
 
     /// Reports progress after each batch of rows. The calls come one at a time, from any of the run's threads.

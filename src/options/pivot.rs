@@ -3,8 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::error::{Code, Error, Result};
-use crate::text::{quoted, trim};
+use crate::error::{Error, Result};
+use crate::text::trim;
 
 /// The columns of a table with a row for each student and subject.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,7 +21,7 @@ impl FromStr for Pivot {
             Some((subject, mark)) if !subject.is_empty() && !mark.is_empty() => {
                 Ok(Self { subject: subject.into(), mark: mark.into() })
             }
-            _ => Err(Error::new(Code::BadOption, format!("{} is not two columns, as in subject=mark", quoted(text)))),
+            _ => Err(Error::is_not(text, "two columns, as in subject=mark")),
         }
     }
 }

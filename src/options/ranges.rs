@@ -4,8 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::engine::Score;
-use crate::error::{Code, Error, Result};
-use crate::text::quoted;
+use crate::error::{Error, Result};
 
 /// Lines of a file or rows of a sheet, from 1, with both ends included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,10 +38,7 @@ impl FromStr for LineRange {
         let last = if last.trim().is_empty() { Ok(u64::MAX) } else { last.trim().parse() };
         match (first.trim().parse(), last) {
             (Ok(first), Ok(last)) if 1 <= first && first <= last => Ok(Self { first, last }),
-            _ => Err(Error::new(
-                Code::BadOption,
-                format!("{} is not a line number, or a range of them such as 5-75 or 5-", quoted(text)),
-            )),
+            _ => Err(Error::is_not(text, "a line number, or a range of them such as 5-75 or 5-")),
         }
     }
 }
@@ -70,10 +66,7 @@ impl FromStr for MarkRange {
     fn from_str(text: &str) -> Result<Self> {
         match text.split_once("..").map(|(lowest, highest)| (lowest.parse(), highest.parse())) {
             Some((Ok(lowest), Ok(highest))) if lowest <= highest => Ok(Self { lowest, highest }),
-            _ => Err(Error::new(
-                Code::BadOption,
-                format!("{} is not the lowest and the highest mark, as in 0..100", quoted(text)),
-            )),
+            _ => Err(Error::is_not(text, "the lowest and the highest mark, as in 0..100")),
         }
     }
 }

@@ -4,8 +4,8 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::as_text::{join_names, split_names};
-use crate::error::{Code, Error, Result};
-use crate::text::{quoted, trim};
+use crate::error::{Error, Result};
+use crate::text::trim;
 
 pub(crate) const MAX_SECTIONS: usize = 100;
 
@@ -19,7 +19,17 @@ pub(crate) struct ClassSections {
 }
 
 impl ClassSections {
+    pub(crate) fn named(class: String, names: Vec<String>) -> Self {
+        Self { class, count: names.len(), names }
+    }
+
     pub(crate) fn check(&self) -> Result<()> {
+        // As text, it would be that many sections.
+        if let [only] = &self.names[..]
+            && is_number(only)
+        {
+            return Err(Error::is_not(only, "a name that a class's only section can have"));
+        }
         if (1..=MAX_SECTIONS).contains(&self.count) && self.names.iter().all(|name| !trim(name).is_empty()) {
             return Ok(());
         }
@@ -27,12 +37,12 @@ impl ClassSections {
     }
 }
 
+fn is_number(text: &str) -> bool {
+    trim(text).parse::<f64>().is_ok_and(f64::is_finite)
+}
+
 fn invalid(text: &str) -> Error {
-    let cause = format!(
-        "{} is not a class and from 1 to {MAX_SECTIONS} sections, as in regular=6 or regular=7C,7D",
-        quoted(text)
-    );
-    Error::new(Code::BadOption, cause)
+    Error::is_not(text, &format!("a class and from 1 to {MAX_SECTIONS} sections, as in regular=6 or regular=7C,7D"))
 }
 
 impl FromStr for ClassSections {
@@ -40,7 +50,7 @@ impl FromStr for ClassSections {
 
     fn from_str(text: &str) -> Result<Self> {
         let (class, sections) = text.rsplit_once('=').ok_or_else(|| invalid(text))?;
-        let (count, names) = if trim(sections).parse::<f64>().is_ok_and(f64::is_finite) {
+        let (count, names) = if is_number(sections) {
             (trim(sections).parse().map_err(|_| invalid(text))?, Vec::new())
         } else {
             let names = Vec::from_iter(split_names(sections).iter().map(|name| trim(name).to_owned()));

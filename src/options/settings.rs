@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use super::as_text::{comma_list, is_off, join_names, list, names, one, one_or_comma_list, one_or_list, paths};
 use super::traits::Trait::{self, *};
-use super::traits::{IsGiven, settings};
+use super::traits::settings;
 use super::{
     ClassSections, Condition, DecimalMark, Duplicates, Formulas, Grade, HeaderRow, LineRange, MarkRange,
     OutputEncoding, Pivot, RosterOrder, SummaryRows,
@@ -204,6 +204,11 @@ pub(crate) fn traits_of(name: &str) -> &'static [Trait] {
     OPTIONS.iter().find(|option| option.0 == name).map_or(&[], |option| option.1)
 }
 
+/// Whether the values of the option that a rule file calls `name` may be files to read.
+pub(crate) fn names_files(name: &str) -> bool {
+    traits_of(name).iter().any(|kind| matches!(kind, Path | PathOrCode))
+}
+
 impl Settings {
     /// The flag of the first option that is given and has this trait.
     pub(crate) fn first_with(&self, wanted: Trait) -> Option<String> {
@@ -237,9 +242,13 @@ impl Settings {
         Ok(fields)
     }
 
-    /// The options that are given, less the number of threads, which can't change a result.
+    /// The options that are given, as text, less the number of threads, which can't change a result.
     pub(crate) fn used(&self) -> Map<String, Value> {
-        Self { threads: None, ..self.clone() }.given().unwrap_or_default()
+        let mut shown = Self { threads: None, ..self.clone() };
+        for path in [&mut shown.config, &mut shown.sizes_from, &mut shown.keep, &mut shown.cutoffs_from] {
+            *path = path.take().map(|path| path.to_string_lossy().into_owned().into());
+        }
+        shown.given().unwrap_or_default()
     }
 
     /// The flags that give the settings [`used`](Self::used).

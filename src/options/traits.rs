@@ -29,29 +29,6 @@ pub(crate) enum Trait {
     Replaces(&'static str),
 }
 
-/// Whether a value differs from that of an option which is not given.
-pub(super) trait IsGiven {
-    fn is_given(&self) -> bool;
-}
-
-impl IsGiven for bool {
-    fn is_given(&self) -> bool {
-        *self
-    }
-}
-
-impl<T> IsGiven for Option<T> {
-    fn is_given(&self) -> bool {
-        self.is_some()
-    }
-}
-
-impl<T> IsGiven for Vec<T> {
-    fn is_given(&self) -> bool {
-        !self.is_empty()
-    }
-}
-
 /// Declares `Settings`. Each option has its help, its type, its traits, and the attributes for clap and for serde.
 macro_rules! settings {
     ($($heading:literal {$(
@@ -79,7 +56,7 @@ macro_rules! settings {
         pub(super) const OPTIONS: &[(&str, &[Trait], fn(&Settings) -> bool)] = &[$($((
             [$($name,)? stringify!($field)][0],
             &[$($trait),*],
-            |settings| IsGiven::is_given(&settings.$field),
+            |settings| settings.$field != <$type>::default(),
         ),)+)+];
     };
 }

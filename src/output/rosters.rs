@@ -10,7 +10,7 @@ use super::merit_order::{MeritOrder, MeritSorter};
 use super::{Added, Field, Layout, PlacedRows, Sink};
 use crate::engine::{Outcome, UNPLACED, counting_sort};
 use crate::error::{Code, Error, Result};
-use crate::io::{Staging, Target, entries, file_names};
+use crate::io::{Staging, Target, entries, extension, file_names};
 use crate::parallel::{self, lock};
 use crate::remedy::Remedy;
 use crate::summary::Group;
@@ -72,9 +72,7 @@ impl RosterFiles {
     pub(crate) fn stale(root: &Path, staging: &Staging<'_>) -> Vec<PathBuf> {
         let mut found: Vec<_> =
             entries(root).flat_map(|path| if path.is_dir() { entries(&path).collect() } else { vec![path] }).collect();
-        found.retain(|path| {
-            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv")) && !staging.is_claimed(path)
-        });
+        found.retain(|path| extension(path) == "csv" && !staging.is_claimed(path));
         found.sort();
         found
     }

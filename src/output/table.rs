@@ -6,7 +6,7 @@ use super::csv::{CsvTable, Dialect, RowFormat};
 use super::{AnySink, Layout};
 use crate::error::{Code, Error, Result};
 use crate::input::Part;
-use crate::io::{Target, descriptor};
+use crate::io::{Target, descriptor, extension};
 use crate::options::{Formulas, OutputFormat};
 use crate::remedy::Remedy;
 use crate::summary::InputFormat;
@@ -16,7 +16,7 @@ impl OutputFormat {
     pub(crate) fn of_path(path: &Path) -> Result<Self> {
         let is_stream =
             || descriptor(path).is_some() || path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir());
-        match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().parse() {
+        match extension(path).parse() {
             Ok(format) => Ok(format),
             Err(_) if is_stream() => Ok(Self::Csv),
             Err(_) => Err(Error::new(Code::BadOutput, "its extension is not .csv, .tsv, .parquet or .xlsx")

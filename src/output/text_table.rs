@@ -30,7 +30,7 @@ impl Table {
             #[cfg(not(all(feature = "parquet", feature = "workbook")))]
             format => return Err(format.not_built()),
         };
-        let mut writer = RecordWriter::with_delimiter(&self.target, encoder, formulas, delimiter)?;
+        let mut writer = RecordWriter::new(&self.target, encoder, formulas, delimiter)?;
         writer.push(names)?;
         fill(&mut |cells| writer.push(cells))?;
         writer.finish().map(drop)

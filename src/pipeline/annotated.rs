@@ -4,7 +4,7 @@ use crate::error::{Code, Error, Location};
 use crate::rows::shown_id;
 use crate::text::{quoted, quoted_list};
 
-/// The error for an annotated table that has these `names`, and not the added one that is `wanted`.
+/// The error for a table that has these `names`, and not the one that is `wanted`.
 pub(crate) fn lacks_column(names: &[String], wanted: &str) -> Error {
     let cause = format!("there is no column {}; the columns are {}", quoted(wanted), quoted_list(names));
     Error::new(Code::MissingColumn, cause)

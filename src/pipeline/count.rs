@@ -217,7 +217,7 @@ impl Worker {
             let number = |row: usize| row + 1 - others.partition_point(|&other| other < row);
             self.top_two.add(keys, |row| TopStudent::new(reading, batch, row, number(row)));
         }
-        let last_in_use = unnamed.clone().rfind(|&column| holds_anything(batch, column));
+        let last_in_use = unnamed.clone().rfind(|&column| batch.any_cell(column, |_, cell| !cell.is_blank()));
         let all_unscored = unscored.len();
         unscored.retain(|&row| !matches!(keys.status[row], Status::Filtered));
         Found {
@@ -231,12 +231,6 @@ impl Worker {
             failures: Failures::of(keys, reading.roles.tests.len()),
         }
     }
-}
-
-fn holds_anything(batch: &Batch<'_>, column: usize) -> bool {
-    let mut found = false;
-    batch.each_cell(column, |_, cell| found |= !cell.is_blank());
-    found
 }
 
 /// The part of the pass that needs input order. It touches only the unusual rows.

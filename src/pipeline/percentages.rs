@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::input::Batch;
 use crate::note::{Example, NoteCode, Notes};
 use crate::remedy::Remedy;
-use crate::rows::{Cells, IdWork, Test, Value};
+use crate::rows::{Cells, IdWork, Test};
 use crate::text::quoted;
 
 /// Bonus marks can pass 100%, so only a number this many times full marks is plainly on another scale.
@@ -78,9 +78,7 @@ struct Numbers {
 impl Scale {
     fn add(&mut self, reading: &Reading<'_>, batch: &Batch<'_>, row: usize) {
         let column = self.column;
-        let mark = reading.formats.of(batch.part_index, column);
-        let value = Value::of(batch.cell(row, column, &mut Vec::new()), mark, &reading.roles.vocabulary);
-        let Some(score) = value.score() else { return };
+        let Some(score) = reading.value(batch, row, column).score() else { return };
         let numbers = match score.to_f64().abs() {
             0.0 => return,
             ..=HIGHEST_FRACTION if batch.shows_percentage(row, column) => &mut self.fractions,
@@ -182,11 +180,8 @@ fn with_cutoffs(reading: &Reading<'_>, counts: &GroupCounts, parts: &[(&Scale, f
     let mut cutoffs = plan.rule.cutoffs.clone().unwrap_or_default();
     if let Some(saved) = &plan.saved {
         let groups = reading.groupings.groups.sorted();
-        for cutoff in groups.iter().filter_map(|(values, _)| saved.of(values).ok()).flatten() {
-            if let Cutoff::From(key) | Cutoff::Drawn(key, _) = cutoff {
-                cutoffs.push(roles.score_order.score(key));
-            }
-        }
+        let keys = groups.iter().filter_map(|(values, _)| saved.of(values).ok()).flatten().filter_map(Cutoff::key);
+        cutoffs.extend(keys.map(|key| roles.score_order.score(key)));
     }
     let mut reach: f64 = parts.iter().map(|(scale, weight)| scale.full_marks() * weight).sum();
     counts.each_key(|key, _| reach = reach.max(roles.score_order.score(key).to_f64()));

@@ -12,7 +12,9 @@ use crate::input::{Batch, Cohort};
 use crate::io::changed;
 use crate::note::Example;
 use crate::options::DecimalMark;
-use crate::rows::{BatchMemo, Cells, ColumnRoles, Formats, Groupings, IdWork, Known, Notations, ParsedRows, RowParser};
+use crate::rows::{
+    BatchMemo, Cells, ColumnRoles, Formats, Groupings, IdWork, Known, Notations, ParsedRows, RowParser, Value,
+};
 use crate::summary::wording;
 use crate::text::{quoted, shortened};
 
@@ -82,6 +84,12 @@ impl<'a> Reading<'a> {
 
     fn notation_of(&self, batch: &Batch<'_>, column: usize) -> (DecimalMark, Option<DateFormat>) {
         (self.formats.of(batch.part_index, column), self.formats.dates_of(column))
+    }
+
+    /// A cell, read as the numbers of its column are.
+    pub(crate) fn value(&self, batch: &Batch<'_>, row: usize, column: usize) -> Value {
+        let mark = self.formats.of(batch.part_index, column);
+        Value::of(batch.cell(row, column, &mut Vec::new()), mark, &self.roles.vocabulary)
     }
 
     /// Whether each row fails a filter, for the checks that come before any pass.

@@ -56,12 +56,11 @@ fn for_non_number(reading: &Reading<'_>, error: &Error) -> Option<Vec<Remedy>> {
     if roles.names[failed.column] == value || roles.vocabulary.has_grades() {
         return None;
     }
-    let (mut contents, mut scratch) = (ColumnContents::default(), Vec::new());
+    let mut contents = ColumnContents::default();
     each_row(reading, |batch, row| {
         // One list of absence words serves all score columns.
         for numeric in roles.numeric.iter().filter(|numeric| numeric.role == failed.role) {
-            let mark = reading.formats.of(batch.part_index, numeric.column);
-            match Value::of(batch.cell(row, numeric.column, &mut scratch), mark, &roles.vocabulary) {
+            match reading.value(batch, row, numeric.column) {
                 Value::Number(_) => contents.numbers += u64::from(numeric.column == failed.column),
                 Value::Invalid(_)
                     if !crate::rows::has_summary_label(batch, row, roles)
@@ -73,7 +72,14 @@ fn for_non_number(reading: &Reading<'_>, error: &Error) -> Option<Vec<Remedy>> {
             }
         }
     });
-    contents.remedies(value, if failed.role == Role::Score { "score" } else { "tie_break" })
+    let option = match failed.role {
+        Role::Score => ("score", "COL"),
+        Role::TieBreak(_) => ("tie_break", "COL"),
+        Role::Count => ("count", "COL"),
+        Role::Filter => ("where", "COND"),
+        Role::Requirement => ("require", "COND"),
+    };
+    contents.remedies(value, option)
 }
 
 /// Rows of one ID that differ in more than numbers are no resit: keeping the best would drop a subject, or a student.

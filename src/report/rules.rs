@@ -2,7 +2,7 @@
 
 use super::tables::balanced_columns;
 use super::wording::{Paragraph, Wording};
-use crate::engine::{ChoiceOrder, Fraction, RoundingMode, Score, Shares, Size, Ties};
+use crate::engine::{ChoiceOrder, Fraction, Score, Shares, Size, Ties};
 use crate::options::language::say;
 use crate::summary::{Class, Condition, Operator, Order, Rule, ScorePart, TieBreak};
 use crate::text::joined;
@@ -56,11 +56,7 @@ impl Wording<'_> {
             sentences.push(say!(language, "rule-out-of", maxima = maxima));
         }
         if let Some(rounding) = key.round {
-            let mode = match rounding.mode() {
-                RoundingMode::Nearest => "nearest",
-                RoundingMode::Down => "down",
-                RoundingMode::Even => "even",
-            };
+            let mode = rounding.mode().to_string();
             let step = Score::from_billionths(Score::UNIT / 10_i64.pow(rounding.places()));
             sentences.push(say!(language, "rule-round", mode = mode, step = language.decimal(step)));
         }

@@ -106,6 +106,12 @@ pub(crate) trait Cells {
     /// Visits one column from top to bottom: the same cells as [`cell`](Self::cell), but faster.
     fn each_cell(&self, column: usize, visit: impl FnMut(usize, Cell<'_>));
 
+    fn any_cell(&self, column: usize, is_wanted: impl Fn(usize, Cell<'_>) -> bool) -> bool {
+        let mut found = false;
+        self.each_cell(column, |row, cell| found = found || is_wanted(row, cell));
+        found
+    }
+
     /// Whether every cell of a column is known, without reading it, to have a digit in it.
     fn all_have_digits(&self, column: usize) -> bool;
 

@@ -1,10 +1,11 @@
 //! Reading dates and times from cells, and finding out from a whole column whether the day or the month comes first.
 
-use super::Cell;
+use super::notation::Example;
+use super::{Cell, Evidence};
 use crate::engine::Score;
 use crate::engine::date::{self, DateFormat, Zones};
-use crate::error::{Code, Error, Location, Result};
-use crate::text::{quoted, trim_bytes};
+use crate::error::{Code, Result};
+use crate::text::trim_bytes;
 
 const UNAMBIGUOUS: &[&str] = &[
     "%Y-%m-%d",
@@ -120,78 +121,60 @@ pub(crate) fn is_year_last_number(text: &str) -> bool {
     ["19", "20", "25"].contains(&&year[..2]) && parse(Cell::Text(written.as_bytes()), None).is_some()
 }
 
-/// The first value of one column to give each clue.
-#[derive(Clone, Debug, Default)]
-pub(super) struct DateNotation(Vec<(DateClue, Location, String)>);
-
-impl DateNotation {
-    pub(super) fn observe(&mut self, clue: DateClue, location: Location, text: String) {
-        if self.0.iter().all(|seen| seen.0 != clue) {
-            self.0.push((clue, location, text));
-        }
+/// `seen` has the first value of a column to give each clue. Returns the column's format,
+/// and whether any value was misread with the `assumed` one, which stands where nothing is proven.
+pub(super) fn true_format(seen: &[Example], assumed: Option<DateFormat>) -> Result<(Option<DateFormat>, bool)> {
+    use DateFormat::*;
+    let find = |clue| seen.iter().find(|example| example.evidence == Evidence::Date(clue));
+    let [sure, day, month, clock, minutes] =
+        [Unambiguous, DayFirst, MonthFirst, Time, Minutes].map(|format| find(DateClue::Proves(format)));
+    let time = clock.or(minutes);
+    if let Some(first) = seen.first()
+        && assumed.is_some_and(|saved| matches!(saved, Time | Minutes) != time.is_some())
+    {
+        let statement = format!("is not like the saved lines' {}", if time.is_some() { "dates" } else { "times" });
+        return Err(time
+            .unwrap_or(first)
+            .error(Code::MixedForms, &statement)
+            .with_remedy("write the column as it was written when the lines were drawn"));
     }
-
-    pub(super) fn first(&self) -> Option<(&Location, &str)> {
-        self.0.first().map(|(_, location, text)| (location, text.as_str()))
-    }
-
-    /// The column's format, and whether any value was misread with the `assumed` one, which stands where nothing is proven.
-    pub(super) fn settle(&self, assumed: Option<DateFormat>) -> Result<(Option<DateFormat>, bool)> {
-        use DateFormat::*;
-        let find = |clue| self.0.iter().find(|seen| seen.0 == clue);
-        let [sure, day, month, clock, minutes] =
-            [Unambiguous, DayFirst, MonthFirst, Time, Minutes].map(|format| find(DateClue::Proves(format)));
-        let time = clock.or(minutes);
-        let error = |code, (_, location, text): &(_, Location, String), statement: &str| {
-            Error::of_value(code, location.clone(), text, statement)
-        };
-        let beside = |(_, location, text): &(_, Location, String)| {
-            format!("{} ({})", quoted(text), Location { column: None, ..location.clone() })
-        };
-        if let Some(first) = self.0.first()
-            && assumed.is_some_and(|saved| matches!(saved, Time | Minutes) != time.is_some())
+    if let Some(time) = time {
+        return match seen
+            .iter()
+            .find(|example| !matches!(example.evidence, Evidence::Date(DateClue::Proves(Time | Minutes))))
         {
-            let statement = format!("is not like the saved lines' {}", if time.is_some() { "dates" } else { "times" });
-            return Err(error(Code::MixedForms, time.unwrap_or(first), &statement)
-                .with_remedy("write the column as it was written when the lines were drawn"));
+            Some(date) => Err(time
+                .error(Code::MixedForms, &format!("has no date, unlike {}", date.shown()))
+                .with_remedy("give every time its date")),
+            None => match (minutes, assumed) {
+                (Some(minutes), Some(Time)) => Err(minutes
+                    .error(Code::MixedForms, "is not like the saved lines' times of day")
+                    .with_remedy("write it with hours, minutes and seconds")),
+                (_, Some(Minutes)) => Ok((assumed, false)),
+                (Some(_), _) => Ok((Some(Minutes), clock.is_some())),
+                (None, _) => Ok((Some(Time), false)),
+            },
+        };
+    }
+    if let Some((day, month)) = day.zip(month) {
+        let statement = format!("has the month first, but {} has the day first", day.shown());
+        return Err(month.error(Code::AmbiguousDate, &statement).with_remedy(WRITE_AS_ISO));
+    }
+    // A spreadsheet that expects the other order turns what it can into dates, swapped, and leaves the rest as text.
+    if let (Some(cell), Some(text), None) = (find(DateClue::SwappableCell), day.or(month), sure) {
+        let statement =
+            format!("may have its day and month swapped, since the spreadsheet left {} as text", text.shown());
+        return Err(cell.error(Code::AmbiguousDate, &statement).with_remedy(format!("check them, and {WRITE_AS_ISO}")));
+    }
+    let proven = day.map(|_| DayFirst).or(month.map(|_| MonthFirst));
+    let format = proven.or(assumed.filter(|format| matches!(format, DayFirst | MonthFirst)));
+    match (find(DateClue::EitherWay), format) {
+        (Some(unsure), None) => {
+            let statement = "could have the day or the month first, and nothing else in the column says which";
+            Err(unsure.error(Code::AmbiguousDate, statement).with_remedy(WRITE_AS_ISO))
         }
-        if let Some(time) = time {
-            return match self.0.iter().find(|seen| !matches!(seen.0, DateClue::Proves(Time | Minutes))) {
-                Some(date) => Err(error(Code::MixedForms, time, &format!("has no date, unlike {}", beside(date)))
-                    .with_remedy("give every time its date")),
-                None => match (minutes, assumed) {
-                    (Some(minutes), Some(Time)) => {
-                        Err(error(Code::MixedForms, minutes, "is not like the saved lines' times of day")
-                            .with_remedy("write it with hours, minutes and seconds"))
-                    }
-                    (_, Some(Minutes)) => Ok((assumed, false)),
-                    (Some(_), _) => Ok((Some(Minutes), clock.is_some())),
-                    (None, _) => Ok((Some(Time), false)),
-                },
-            };
-        }
-        if let Some((day, month)) = day.zip(month) {
-            let statement = format!("has the month first, but {} has the day first", beside(day));
-            return Err(error(Code::AmbiguousDate, month, &statement).with_remedy(WRITE_AS_ISO));
-        }
-        // A spreadsheet that expects the other order turns what it can into dates, swapped, and leaves the rest as text.
-        if let (Some(cell), Some(text), None) = (find(DateClue::SwappableCell), day.or(month), sure) {
-            let statement =
-                format!("may have its day and month swapped, since the spreadsheet left {} as text", beside(text));
-            return Err(
-                error(Code::AmbiguousDate, cell, &statement).with_remedy(format!("check them, and {WRITE_AS_ISO}"))
-            );
-        }
-        let proven = day.map(|_| DayFirst).or(month.map(|_| MonthFirst));
-        let format = proven.or(assumed.filter(|format| matches!(format, DayFirst | MonthFirst)));
-        match (find(DateClue::EitherWay), format) {
-            (Some(unsure), None) => {
-                let statement = "could have the day or the month first, and nothing else in the column says which";
-                Err(error(Code::AmbiguousDate, unsure, statement).with_remedy(WRITE_AS_ISO))
-            }
-            (Some(_), _) => Ok((format, (format == Some(MonthFirst)) != (assumed == Some(MonthFirst)))),
-            (None, _) => Ok((format.or(self.0.first().map(|_| Unambiguous)).or(assumed), false)),
-        }
+        (Some(_), _) => Ok((format, (format == Some(MonthFirst)) != (assumed == Some(MonthFirst)))),
+        (None, _) => Ok((format.or(seen.first().map(|_| Unambiguous)).or(assumed), false)),
     }
 }
 

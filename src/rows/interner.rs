@@ -2,7 +2,7 @@
 
 use std::hash::BuildHasher;
 
-use super::text_cache::is_same;
+use super::is_same;
 use crate::error::{Code, Error, Result};
 use crate::native::{prefetch, prefetch_ends, reserve_in_huge_pages, zeros_in_huge_pages};
 

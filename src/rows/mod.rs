@@ -37,4 +37,5 @@ pub(crate) use parsed::{Fault, Flaw, ParsedRows};
 pub(crate) use parser::{IdWork, Known, RowParser};
 pub(crate) use places::{Named, PlaceNames};
 pub(crate) use roles::{ColumnRoles, Holds, NumericColumn, Role};
+pub(crate) use text_cache::is_same;
 pub(crate) use value::{Value, Vocabulary};

@@ -64,7 +64,7 @@ impl ColumnContents {
     }
 
     /// The remedies for `value`, which is no number, in the column that `option` chose. `None` if the row's own are right.
-    pub(crate) fn remedies(&self, value: &str, option: &str) -> Option<Vec<Remedy>> {
+    pub(crate) fn remedies(&self, value: &str, (option, placeholder): (&str, &str)) -> Option<Vec<Remedy>> {
         let letters = self.words.iter().filter(|word| is_grade(word)).count();
         // Grades in another language are a few short words, in a column with hardly a number.
         let are_few_words =
@@ -72,14 +72,14 @@ impl ColumnContents {
         let has_grades =
             letters > 2 || (self.others > self.numbers && letters > 1) || (self.numbers == 0 && are_few_words);
         let kind = NonNumber::of(value);
-        let choose_another = |why: &str| vec![Remedy::new(format!("{why}: choose another")).ask(option, "COL")];
+        let choose_another = |why: &str| vec![Remedy::new(format!("{why}: choose another")).ask(option, placeholder)];
         Some(match kind {
             NonNumber::Formula => return None,
             _ if has_grades => {
                 let list = joined(self.words.iter().map(|grade| format!("{grade}=N")), ",");
                 vec![
                     Remedy::new("if these are grades, say what each is worth").ask("points", &shell_word(&list)),
-                    Remedy::new("or choose another column").ask(option, "COL"),
+                    Remedy::new("or choose another column").ask(option, placeholder),
                 ]
             }
             _ if (self.numbers == 0 && self.others > 1)

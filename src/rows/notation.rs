@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::NumericColumn;
-use super::dates::{DateClue, DateNotation};
+use super::dates::{self, DateClue};
 use super::number::{Clue, Form};
 use crate::engine::Score;
 use crate::engine::date::DateFormat;
@@ -22,15 +22,20 @@ pub(crate) enum Evidence {
 }
 
 #[derive(Clone, Debug)]
-struct Example {
-    evidence: Evidence,
+pub(super) struct Example {
+    pub evidence: Evidence,
     part: usize,
     location: Location,
     text: String,
 }
 
 impl Example {
-    fn error(&self, code: Code, statement: &str) -> Error {
+    /// Its text and its place, for a message about another value of its column.
+    pub(super) fn shown(&self) -> String {
+        format!("{} ({})", quoted(&self.text), Location { column: None, ..self.location.clone() })
+    }
+
+    pub(super) fn error(&self, code: Code, statement: &str) -> Error {
         Error::of_value(code, self.location.clone(), &self.text, statement)
     }
 }
@@ -97,33 +102,36 @@ impl Notations {
         self.0.iter().filter(|(_, notation)| notation.has_grades).map(|(&column, _)| column).collect()
     }
 
-    /// Fails if a column's marks say that they are out of something else than its `maximum`.
-    pub(crate) fn check_maximum(&self, column: usize, maximum: Option<Score>) -> Result<()> {
-        match (self.0.get(&column).and_then(ColumnNotation::stated_maximum), maximum) {
-            (Some((stated, example)), Some(maximum)) if stated != maximum => {
-                let error =
-                    example.error(Code::MixedForms, &format!("is out of {stated}, but --out-of says {maximum}"));
-                Err(error.with_remedy(format!("give this part the maximum {stated}")))
+    /// What a column's marks say that they are out of. Fails if its `maximum` or the `saved` lines say otherwise.
+    pub(crate) fn out_of(&self, column: usize, maximum: Option<Score>, saved: Option<Score>) -> Result<Option<Score>> {
+        let Some((own, example)) = self.0.get(&column).and_then(ColumnNotation::stated_maximum) else {
+            return Ok(saved);
+        };
+        let (other, remedy) = match (maximum, saved) {
+            (Some(maximum), _) if maximum != own => {
+                (format!("--out-of says {maximum}"), format!("give this part the maximum {own}"))
             }
-            _ => Ok(()),
-        }
-    }
-
-    /// See [`ColumnNotation::out_of`].
-    pub(crate) fn out_of(&self, column: usize, saved: Option<Score>) -> Result<Option<Score>> {
-        self.0.get(&column).map_or(Ok(saved), |notation| notation.out_of(saved))
+            (_, Some(saved)) if saved != own => (
+                format!("the saved lines are for marks out of {saved}"),
+                format!("convert these marks to be out of {saved}"),
+            ),
+            _ => return Ok(Some(own)),
+        };
+        Err(example.error(Code::MixedForms, &format!("is out of {own}, but {other}")).with_remedy(remedy))
     }
 
     /// The `usual` marks with the true formats of dates, and whether any date was misread with the `assumed` formats.
     pub(crate) fn true_dates(&self, usual: Formats, assumed: &Formats) -> Result<(Formats, bool)> {
         let (mut formats, mut was_misread) = (Vec::new(), false);
         for (&column, notation) in &self.0 {
-            if let Some((number, (location, text))) = notation.first_form.as_ref().zip(notation.dates.first()) {
+            if let Some((number, Example { location, text, .. })) =
+                notation.first_form.as_ref().zip(notation.dates.first())
+            {
                 let error = number
                     .error(Code::MixedForms, &format!("is a number, but {} ({location}) is a date", quoted(text)));
                 return Err(error.with_remedy("write the whole column one way"));
             }
-            let (format, is_misread) = notation.dates.settle(assumed.dates_of(column))?;
+            let (format, is_misread) = dates::true_format(&notation.dates, assumed.dates_of(column))?;
             formats.extend(format.map(|format| (column, format)));
             was_misread |= is_misread;
         }
@@ -154,7 +162,7 @@ impl Notations {
 struct ColumnNotation {
     first_form: Option<Example>,
     clues: Vec<Example>,
-    dates: DateNotation,
+    dates: Vec<Example>,
     has_grades: bool,
 }
 
@@ -164,14 +172,14 @@ impl ColumnNotation {
         let in_this_part = |evidence| {
             self.clues.iter().rev().take_while(|seen| seen.part == part).find(|seen| seen.evidence == evidence)
         };
-        if in_this_part(evidence).is_some() || self.first_form.as_ref().is_some_and(|first| first.evidence == evidence)
+        if self.first_form.iter().chain(&self.dates).chain(in_this_part(evidence)).any(|seen| seen.evidence == evidence)
         {
             return Ok(());
         }
         let (location, text) = source();
         let example = Example { evidence, part, location, text };
         match (evidence, &self.first_form) {
-            (Evidence::Date(clue), _) => self.dates.observe(clue, example.location, example.text),
+            (Evidence::Date(_), _) => self.dates.push(example),
             (Evidence::Grade, _) => self.has_grades = true,
             (Evidence::Form(_), None) => self.first_form = Some(example),
             (Evidence::Form(_), Some(first)) => {
@@ -201,17 +209,6 @@ impl ColumnNotation {
             Evidence::Form(Form::OutOf(maximum)) => Some((maximum, example)),
             Evidence::Form(Form::Percent) => Some((100.into(), example)),
             _ => None,
-        }
-    }
-
-    /// The stated maximum. Fails if lines were `saved` for marks out of something else.
-    fn out_of(&self, saved: Option<Score>) -> Result<Option<Score>> {
-        let Some((own, example)) = self.stated_maximum() else { return Ok(saved) };
-        match saved {
-            Some(saved) if saved != own => Err(example
-                .error(Code::MixedForms, &format!("is out of {own}, but the saved lines are for marks out of {saved}"))
-                .with_remedy(format!("convert these marks to be out of {saved}"))),
-            _ => Ok(Some(own)),
         }
     }
 
@@ -253,6 +250,5 @@ fn agreed_mark(examples: &[Example]) -> Option<DecimalMark> {
 }
 
 fn conflict(code: Code, example: &Example, relation: &str, earlier: &Example) -> Error {
-    let earlier_location = Location { column: None, ..earlier.location.clone() };
-    example.error(code, &format!("{relation} {} ({earlier_location})", quoted(&earlier.text)))
+    example.error(code, &format!("{relation} {}", earlier.shown()))
 }

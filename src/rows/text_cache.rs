@@ -74,7 +74,7 @@ impl TextCache {
 
 /// `a == b`, without a call for short texts.
 #[inline(always)]
-pub(super) fn is_same(a: &[u8], b: &[u8]) -> bool {
+pub(crate) fn is_same(a: &[u8], b: &[u8]) -> bool {
     a.len() == b.len() && if a.len() > MAX_SHORT { a == b } else { short_key(a) == short_key(b) }
 }
 

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 use super::moves::Move;
 use crate::error::{Code, Error, Result};
 use crate::options::language::Language;
-use crate::options::{Settings, Trait, traits_of};
+use crate::options::{Settings, Trait, names_files, traits_of};
 use crate::text::printable;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -102,8 +102,7 @@ impl Job {
         let mut merged = self.options.clone();
         merged.extend(options);
         merged.retain(|key, value| {
-            let is_path = traits_of(key).iter().any(|kind| matches!(kind, Trait::Path | Trait::PathOrCode));
-            !value.is_null() && !is_path && !["config", "explain"].contains(&key.as_str())
+            !value.is_null() && !names_files(key) && !["config", "explain"].contains(&key.as_str())
         });
         let settings: Settings = serde_json::from_value(merged.into())
             .map_err(|error| Error::new(Code::BadOption, printable(&error.to_string())))?;

@@ -10,7 +10,7 @@ use crate::summary::{Level, Note};
 #[derive(Clone, Serialize)]
 pub(super) struct Problem {
     /// `None` for an error.
-    level: Option<Level>,
+    pub level: Option<Level>,
     pub code: String,
     message: String,
     remedies: Vec<Remedy>,
@@ -41,10 +41,6 @@ impl Problem {
             Some(Self { level: Some(*level), code: code.clone(), message, remedies: remedies.clone(), cells })
         };
         finished.summary.notes.iter().filter_map(problem)
-    }
-
-    pub(super) fn is_at(&self, level: Level) -> bool {
-        self.level == Some(level)
     }
 }
 

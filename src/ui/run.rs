@@ -66,7 +66,7 @@ impl Run {
         let amended = split(&with_table, rule::FILE, options, Some(&recorder))?;
         self.amended = Some(recorder.into_findings());
         // Its lesser notes are about the draft's table, which is no file of the user's.
-        for warning in Problem::of_notes(&amended).filter(|problem| problem.is_at(Level::Warning)) {
+        for warning in Problem::of_notes(&amended).filter(|problem| problem.level == Some(Level::Warning)) {
             self.problems.retain(|earlier| earlier.code != warning.code);
             self.problems.push(warning);
         }

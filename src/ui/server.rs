@@ -82,8 +82,11 @@ impl Server {
             .route("/progress", get(progress))
             .route("/edit", post(|app, Json(edits)| answer(app, move |session| session.edit(edits))))
             .route("/correct", post(|app, Json(row)| answer(app, move |session| session.correct(row))))
-            .route("/language", post(set_language))
-            .route("/undo", post(undo))
+            .route(
+                "/language",
+                post(|app, Json(code): Json<String>| answer(app, move |session| session.set_language(&code))),
+            )
+            .route("/undo", post(|app| answer(app, Session::undo)))
             .route("/file", post(add_file))
             .route("/sample", post(|app| answer(app, |session| session.add_files(assets::SAMPLE))))
             .route("/quit", post(|State(app): App| async move { _ = app.stop.send(()) }));
@@ -161,22 +164,6 @@ async fn download(app: App, Path(name): Path<String>) -> Response {
 async fn progress(State(app): App) -> Response {
     Json(lock(&app.progress).map(|Progress { done, total, .. }| json!({ "done": done, "total": total })))
         .into_response()
-}
-
-async fn set_language(app: App, Json(code): Json<String>) -> Response {
-    answer(app, move |session| {
-        session.set_language(&code);
-        Ok(())
-    })
-    .await
-}
-
-async fn undo(app: App) -> Response {
-    answer(app, |session| {
-        session.undo();
-        Ok(())
-    })
-    .await
 }
 
 async fn add_file(app: App, Query(Of { of }): Query<Of>, bytes: Bytes) -> Response {

@@ -74,18 +74,20 @@ impl Session {
     }
 
     /// The language is no step to undo.
-    pub(super) fn set_language(&mut self, code: &str) {
+    pub(super) fn set_language(&mut self, code: &str) -> Result<()> {
         if language::codes().any(|known| known == code) {
             self.job.language = Some(code.into());
             self.run = None;
         }
+        Ok(())
     }
 
-    pub(super) fn undo(&mut self) {
+    pub(super) fn undo(&mut self) -> Result<()> {
         if let Some(job) = self.earlier.pop() {
             self.job = Job { language: self.job.language.take(), ..job };
             self.run = None;
         }
+        Ok(())
     }
 
     /// Adds the `files`, each a name and its bytes, as one step.

@@ -11,7 +11,7 @@ use super::{archive, moves, rule};
 use crate::control::Control;
 use crate::error::{Code, Error, Result};
 use crate::input::{self, Hints, InputFile, discover};
-use crate::io::{STANDARD_STREAM, file_names};
+use crate::io::{STANDARD_STREAM, extension, file_names};
 use crate::options::Config;
 use crate::options::language::Language;
 use crate::output::Added;
@@ -79,10 +79,6 @@ fn shortened(name: String) -> String {
     let end = &name[name.ceil_char_boundary(name.len() - KEPT_AT_EACH_END)..];
     let hash = String::from_iter(Sha256::digest(&name)[..4].iter().map(|byte| format!("{byte:02x}")));
     format!("{start}~{hash}~{end}")
-}
-
-fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 /// Files that have been written for checking, and are not yet in use.

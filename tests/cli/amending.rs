@@ -134,3 +134,36 @@ fn an_amended_draft_tells_each_student_the_reason_that_the_draft_gave() {
         assert!(old_hand.contains(of_old_hand) && !old_hand.contains("drawn earlier"), "{old_hand}");
     }
 }
+
+#[test]
+fn the_remedy_for_a_renamed_column_of_sections_gives_its_true_name() {
+    for (prefix, class, section) in
+        [("placement_", "Placement_Class", "Placement_section"), ("class_", "class_class", "class_section")]
+    {
+        let scratch = Scratch::with(year());
+        let run = format!("in.csv {RULE} --prefix {prefix}");
+        scratch.split(&format!("{run} -o old.csv"));
+        let table = scratch.text("old.csv").replace(&format!("{prefix}class"), class);
+        scratch.put("old.csv", table.replace(&format!("{prefix}section"), "room"));
+        let error = scratch.refusal(&format!("{run} --keep old.csv")).1;
+        assert_eq!(error["hint"], format!("name that column \"{section}\""));
+        scratch.put("old.csv", table.replace(&format!("{prefix}section"), section));
+        scratch.split(&format!("{run} --keep old.csv"));
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_path_that_is_not_unicode_leaves_the_options_on_record() {
+    let scratch = Scratch::with(year());
+    scratch.ok(r"cutline split in.csv -o old.csv && mv old.csv $(printf '\377').csv");
+    let summary = scratch.split(r"in.csv --keep $(printf '\377').csv --margin 1");
+    assert_eq!([&summary.options["keep"], &summary.options["margin"]], ["\u{fffd}.csv", "1"]);
+}
+
+#[test]
+fn a_lone_section_is_not_named_by_a_number() {
+    let options = cutline::Options::new().named_sections("regular", ["3"]);
+    let error = cutline::Split::new([project("data/cohort.csv")]).options(options).run().unwrap_err();
+    assert_eq!(error.code(), "bad_option");
+}

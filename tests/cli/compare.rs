@@ -189,3 +189,9 @@ fn names_stand_beside_the_ids() {
     assert_eq!(moved(&scratch, "old.csv new.csv --name first"), "1,Al,a,b 4,,,b 3,Cy,a,");
     assert_eq!(refusal(&scratch, "old.csv new.csv --name pupil")["code"], "missing_column");
 }
+
+#[test]
+fn a_named_section_that_changes_its_class_shows_both_classes() {
+    let scratch = tables("id,placement_class,placement_section", "1,a,X 2,a,Y", "1,b,X 2,b,Z");
+    assert_eq!(moved(&scratch, "old.csv new.csv"), "1,a-X,b-X 2,Y,Z");
+}

@@ -149,3 +149,12 @@ fn an_appeal_tells_of_a_rejected_resit() {
     assert!(codes(&summary).contains(&"rejected"));
     assert!(summary.explanation.unwrap().contains("Another record of the student has a fault"));
 }
+
+#[test]
+fn a_condition_on_a_column_of_text_is_mended_by_its_own_option() {
+    let scratch = Scratch::with(format!("id,name,score\n{MARKS}"));
+    for option in ["--where", "--require"] {
+        let error = scratch.refusal(&format!("in.csv {option} 'name>=60'")).1;
+        assert!(error["hint"].as_str().unwrap().ends_with(&format!("{option} COND")), "{error}");
+    }
+}

@@ -137,3 +137,22 @@ fn an_input_that_changes_but_keeps_its_size_and_time_is_noticed() {
     let job = cutline::Split::new([scratch.path("in.csv")]).options(options).output(scratch.path("out.csv"));
     assert_eq!(job.run().unwrap_err().code(), "input_changed");
 }
+
+#[test]
+fn decisions_and_conditions_for_one_class_take_no_further_pass() {
+    let scratch =
+        Scratch::with("id,score,maths,decision\nA1,10,9,top\nA2,20,9,\nA3,30,9,\nA4,40,1,\nA5,,,mid\nA6,35,9,\n");
+    let (sender, stages) = std::sync::mpsc::channel();
+    let options = cutline::Options::new()
+        .classes(["top", "mid", "rest"])
+        .fixed("decision")
+        .require("top:maths>=5".parse().unwrap())
+        .on_progress(move |progress| sender.send(progress.stage).unwrap());
+    let job = cutline::Split::new([scratch.path("in.csv")]).options(options).output(scratch.path("out.csv"));
+    let sizes = Vec::from_iter(job.run().unwrap().groups[0].classes.iter().map(|class| class.size));
+    assert_eq!(scratch.column("out.csv", "placement_class"), ["top", "rest", "rest", "mid", "mid", "top"]);
+    assert_eq!(sizes, [2, 2, 2]);
+    let mut stages = Vec::from_iter(stages.try_iter());
+    stages.dedup();
+    assert_eq!(stages, [cutline::Stage::Counting, cutline::Stage::Writing]);
+}

@@ -13,6 +13,14 @@ const MAX_LISTED: usize = 10_000;
 /// The changes on 131,072 lines of a file are sorted together.
 const LINE_BITS: u32 = 17;
 
+pub(super) struct Move<'a> {
+    pub kind: ChangeKind,
+    /// It gives the ID, and the place by which the change is ordered.
+    pub student: Row<'a>,
+    pub before: Option<Row<'a>>,
+    pub after: Option<Row<'a>>,
+}
+
 pub(super) struct Changes {
     /// A record is the class before, the class after and the ID's cells, with [`SEPARATOR`] between them.
     sorter: Sorter,
@@ -27,18 +35,12 @@ impl Changes {
         Self { sorter, record: Vec::new(), counts: Default::default(), is_ascii: true }
     }
 
-    /// `student` gives the ID, and the place by which the change is ordered.
-    pub(super) fn add(
-        &mut self,
-        kind: ChangeKind,
-        student: Row<'_>,
-        before: Option<Row<'_>>,
-        after: Option<Row<'_>>,
-    ) -> Result<()> {
+    pub(super) fn add(&mut self, Move { kind, student, before, after }: Move<'_>) -> Result<()> {
         self.record.clear();
-        for row in [before, after].map(Option::unwrap_or_default) {
-            // A section's own name says its class, and a number doesn't.
-            if row.section.iter().all(u8::is_ascii_digit) {
+        let rows = [before, after].map(Option::unwrap_or_default);
+        for row in rows {
+            // A section's own name says its class, unless it is all that stayed the same. A number doesn't.
+            if row.section.iter().all(u8::is_ascii_digit) || rows[0].section == rows[1].section {
                 self.record.extend_from_slice(row.class);
                 self.record.extend(row.section.first().map(|_| b'-'));
             }

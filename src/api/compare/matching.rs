@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use super::ChangeKind;
-use super::changes::Changes;
+use super::changes::{Changes, Move};
 use super::reading::AnnotatedTable;
 use crate::engine::UNPLACED;
 use crate::error::Result;
@@ -117,10 +117,13 @@ impl Matcher {
             partition.sort(0, &mut records)?;
             let Pairs { unchanged, moves, notes } = Pairs::find(&records, tables)?;
             let changes = &mut lock(&changes);
-            for Move { kind, student, before, after } in moves {
+            for moved @ Move { student, .. } in moves {
                 // A name is written as one more part of the ID.
                 let with_name = shows_names.then(|| [student.id, student.name].join(&SEPARATOR));
-                changes.add(kind, Row { id: with_name.as_deref().unwrap_or(student.id), ..student }, before, after)?;
+                changes.add(Move {
+                    student: Row { id: with_name.as_deref().unwrap_or(student.id), ..student },
+                    ..moved
+                })?;
             }
             Ok((unchanged, notes))
         })?;
@@ -166,14 +169,6 @@ struct Pairs<'a> {
     unchanged: u64,
     moves: Vec<Move<'a>>,
     notes: Notes,
-}
-
-/// The arguments of [`Changes::add`].
-struct Move<'a> {
-    kind: ChangeKind,
-    student: Row<'a>,
-    before: Option<Row<'a>>,
-    after: Option<Row<'a>>,
 }
 
 impl<'a> Pairs<'a> {

@@ -4,24 +4,12 @@ use std::cmp::Reverse;
 use std::fs;
 
 use proptest::collection::vec;
-use proptest::option;
 use proptest::prelude::*;
 use sha2::{Digest, Sha256};
 
+use super::applicants::{self, CLASS_COLUMN, LAST, Student, student};
 use super::{records, schedule};
 use crate::{Options, Size, Split};
-
-const LAST: usize = 3;
-
-#[derive(Clone, Debug)]
-struct Student {
-    group: u8,
-    score: i32,
-    age: i32,
-    meets_condition: bool,
-    choices: Vec<Option<usize>>,
-    fixed: Option<usize>,
-}
 
 #[derive(Clone, Debug)]
 struct Rule {
@@ -30,19 +18,6 @@ struct Rule {
     choices_first: bool,
     has_lottery: bool,
     has_tie_break: bool,
-}
-
-prop_compose! {
-    fn student()(
-        group in 0..2_u8,
-        score in 0..6,
-        age in 0..2,
-        meets_condition in proptest::bool::weighted(0.7),
-        choices in vec(option::weighted(0.9, 0..=LAST), 3),
-        fixed in option::weighted(0.08, 0..=LAST),
-    ) -> Student {
-        Student { group, score, age, meets_condition, choices, fixed }
-    }
 }
 
 prop_compose! {
@@ -64,7 +39,7 @@ impl Rule {
 
     /// Class 1 has the condition.
     fn is_open(&self, student: &Student, class: usize) -> bool {
-        class == LAST || (student.score >= self.minimums[class] && (class != 1 || student.meets_condition))
+        class == LAST || (student.score >= self.minimums[class] && (class != 1 || student.may_enter_c1))
     }
 
     fn reference(&self, students: &[Student]) -> Vec<usize> {
@@ -101,7 +76,7 @@ impl Rule {
             .choice("second")
             .choice("third");
         options = options.sizes(self.seats.iter().copied().map(Size::Seats)).cutoffs(self.minimums.iter().copied());
-        options = options.require("c1:meets=true".parse().unwrap()).choices_first(self.choices_first);
+        options = options.require("c1:may=true".parse().unwrap()).choices_first(self.choices_first);
         options = if self.has_lottery { options.lottery("seed") } else { options };
         if self.has_tie_break { options.tie_break("age") } else { options }
     }
@@ -114,21 +89,16 @@ proptest! {
     fn the_best_choose_first_and_saved_lines_agree(students in vec(student(), 1..60), rule in rule(), schedule in schedule()) {
         let folder = tempfile::tempdir().unwrap();
         let [input, output, saved] = ["in.csv", "out.csv", "saved.json"].map(|name| folder.path().join(name));
-        let name = |class: &Option<usize>| class.map_or(String::new(), |class| format!("c{class}"));
-        let row = |(id, student): (usize, &Student)| {
-            let Student { group, score, age, meets_condition, choices, fixed } = student;
-            format!("{id},{group},{score},{age},{meets_condition},{},{}\n", crate::text::joined(choices.iter().map(name), ","), name(fixed))
-        };
-        fs::write(&input, format!("id,group,score,age,meets,first,second,third,fixed\n{}", String::from_iter(students.iter().enumerate().map(row)))).unwrap();
+        applicants::write(&input, &students);
         let place = |options: Options| {
             let summary = Split::new([&input]).options(schedule.apply(options.fixed("fixed"))).output(&output).run().unwrap();
-            (Vec::from_iter(records(&output).iter().map(|row| row[9][1..].parse::<usize>().unwrap())), summary)
+            (Vec::from_iter(records(&output).iter().map(|row| row[CLASS_COLUMN][1..].parse::<usize>().unwrap())), summary)
         };
 
         let (classes, summary) = place(rule.options());
         assert_eq!(classes, rule.reference(&students));
         for (row, (student, &class)) in records(&output).iter().zip(students.iter().zip(&classes)) {
-            assert_eq!(row[10].parse().ok(), student.choices.iter().position(|&choice| choice == Some(class)).map(|choice| choice + 1));
+            assert_eq!(row[CLASS_COLUMN + 1].parse().ok(), student.choices.iter().position(|&choice| choice == Some(class)).map(|choice| choice + 1));
         }
         let sizes = summary.groups.iter().flat_map(|group| &group.classes).map(|class| class.size);
         assert_eq!(sizes.sum::<u64>(), students.len() as u64);

@@ -7,26 +7,16 @@ use proptest::collection::vec;
 use proptest::option;
 use proptest::prelude::*;
 
+use super::applicants::{self, CLASS_COLUMN, LAST, Student, student};
 use super::{records, schedule};
 use crate::{Options, Size, Split, Ties};
 
-const LAST: usize = 3;
 /// Each is worded as `[name values]`.
 const MESSAGES: &str = "letter-student id; letter-placed class; letter-rank rank; letter-rank-shared rank tied; \
     why-fixed; why-require; why-class-require class; why-choice class choice; why-minimum class line; \
     why-line class line; why-line-at-choice class line; why-score side score; why-tie-break verdict; why-draw verdict; \
     why-draw-line verdict; why-tie-in; why-tie-out; why-no-seat class; why-seats-taken class; why-nobody-tie class; \
     why-seat-left class; why-rest class; why-no-choice class; why-filled-earlier class";
-
-#[derive(Clone, Debug)]
-struct Student {
-    score: i32,
-    age: i32,
-    is_eligible: bool,
-    may_enter_c1: bool,
-    choices: Vec<Option<usize>>,
-    fixed: Option<usize>,
-}
 
 #[derive(Clone, Debug)]
 struct Rule {
@@ -43,47 +33,20 @@ struct Rule {
     lower_is_better: bool,
 }
 
-fn students() -> impl Strategy<Value = Vec<Student>> {
-    let [often, mostly] = [0.7, 0.9].map(proptest::bool::weighted);
-    let student = (0..7, 0..2, mostly, often, vec(option::weighted(0.9, 0..=LAST), 3), option::weighted(0.1, 0..=LAST));
-    let student = student.prop_map(|(score, age, is_eligible, may_enter_c1, choices, fixed)| Student {
-        score,
-        age,
-        is_eligible,
-        may_enter_c1,
-        choices,
-        fixed,
-    });
-    vec(student, 1..25)
-}
-
-fn rule() -> impl Strategy<Value = Rule> {
-    let ties = option::weighted(0.75, prop::sample::select(&[Ties::Nearest, Ties::Include, Ties::Exclude][..]));
-    let choices = option::weighted(0.3, any::<bool>());
-    (vec(0..4_u64, LAST), option::of(vec(0..7_i32, LAST)), ties, choices, any::<[bool; 4]>()).prop_map(
-        |(
-            sizes,
-            mut minimums,
-            ties,
-            choices_first,
-            [is_by_share, has_tie_break, has_class_condition, lower_is_better],
-        )| {
-            if let Some(minimums) = minimums.as_mut().filter(|_| choices_first.is_none()) {
-                minimums.sort_by_key(|&minimum| if lower_is_better { minimum } else { -minimum });
-            }
-            let is_by_share = is_by_share && choices_first.is_none();
-            Rule {
-                sizes,
-                is_by_share,
-                minimums,
-                ties,
-                has_tie_break,
-                has_class_condition,
-                choices_first,
-                lower_is_better,
-            }
-        },
-    )
+prop_compose! {
+    fn rule()(
+        sizes in vec(0..4_u64, LAST),
+        mut minimums in option::of(vec(0..7_i32, LAST)),
+        ties in option::weighted(0.75, prop::sample::select(&[Ties::Nearest, Ties::Include, Ties::Exclude][..])),
+        choices_first in option::weighted(0.3, any::<bool>()),
+        [is_by_share, has_tie_break, has_class_condition, lower_is_better] in any::<[bool; 4]>(),
+    ) -> Rule {
+        if let Some(minimums) = minimums.as_mut().filter(|_| choices_first.is_none()) {
+            minimums.sort_by_key(|&minimum| if lower_is_better { minimum } else { -minimum });
+        }
+        let is_by_share = is_by_share && choices_first.is_none();
+        Rule { sizes, is_by_share, minimums, ties, has_tie_break, has_class_condition, choices_first, lower_is_better }
+    }
 }
 
 impl Rule {
@@ -267,21 +230,14 @@ proptest! {
     #![proptest_config(crate::seeded(500))]
 
     #[test]
-    fn every_reason_is_true_and_every_better_class_has_one(students in students(), rule in rule(), schedule in schedule()) {
+    fn every_reason_is_true_and_every_better_class_has_one(students in vec(student(), 1..25), rule in rule(), schedule in schedule()) {
         let folder = tempfile::tempdir().unwrap();
         let [input, output, lang, letters] = ["in.csv", "out.csv", "terse.ftl", "l.html"].map(|name| folder.path().join(name));
-        let name = |class: &Option<usize>| class.map_or(String::new(), |class| format!("c{class}"));
-        let row = |(id, student): (usize, &Student)| {
-            let Student { score, age, is_eligible, may_enter_c1, choices, fixed } = student;
-            let choices = crate::text::joined(choices.iter().map(name), ",");
-            format!("{id},{score},{age},{is_eligible},{may_enter_c1},{choices},{}\n", name(fixed))
-        };
-        let rows = String::from_iter(students.iter().enumerate().map(row));
-        fs::write(&input, format!("id,score,age,eligible,may,first,second,third,fixed\n{rows}")).unwrap();
+        applicants::write(&input, &students);
         fs::write(&lang, messages()).unwrap();
         Split::new([&input]).options(schedule.apply(rule.options().lang(&lang))).output(&output).letters(&letters).run().unwrap();
 
-        let classes = records(&output).iter().map(|row| row[9][1..].parse().unwrap()).collect();
+        let classes = records(&output).iter().map(|row| row[CLASS_COLUMN][1..].parse().unwrap()).collect();
         let year = Year { rule: &rule, students: &students, classes };
         let page = fs::read_to_string(&letters).unwrap();
         let told = Vec::from_iter(page.split("<article").skip(1).map(|letter| year.check_letter(letter)));

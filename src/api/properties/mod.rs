@@ -1,6 +1,7 @@
 //! Random cohorts and rules through the whole pipeline, at any block size and thread count, against plain references.
 
 mod amending;
+mod applicants;
 mod choices;
 mod csv;
 mod join;

@@ -51,26 +51,16 @@ pub(super) struct Guess {
     pub header_line: u64,
     /// The line of a row above it that looks like a student's.
     pub student_above: Option<u64>,
-    fit: Fit,
-}
-
-impl Guess {
-    pub(super) fn is_one_column(&self) -> bool {
-        self.fit.width == 1
-    }
-
-    pub(super) fn has_known_names(&self) -> bool {
-        self.fit.known_names > 0
-    }
+    pub fit: Fit,
 }
 
 /// How well a delimiter fits. Greater is better, and earlier fields count first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Fit {
-    known_names: usize,
+pub(super) struct Fit {
+    pub known_names: usize,
     is_table: bool,
     fitting_rows: usize,
-    width: usize,
+    pub width: usize,
     is_default: bool,
 }
 

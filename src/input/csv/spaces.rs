@@ -162,7 +162,7 @@ pub(super) fn seem_to_part_columns(head: &str, guess: &detect::Guess) -> bool {
         let is_decimal = |at: &[u8]| at[1] != b',' || (at[0].is_ascii_digit() && at[2].is_ascii_digit());
         guess.delimiter == b','
             && guess.header_line > 1
-            && !guess.has_known_names()
+            && guess.fit.known_names == 0
             && has_mark(header)
             && (header.trim().contains("  ") || head.as_bytes().windows(3).all(is_decimal))
     };
@@ -171,7 +171,7 @@ pub(super) fn seem_to_part_columns(head: &str, guess: &detect::Guess) -> bool {
     let rows = lines.iter().filter(|line| has_mark(line)).count();
     // `score` above `85 points` is one column.
     let has_spaced_header = lines.iter().any(|line| line.contains(' ') && !line.split(' ').take(1).all(is_number_text));
-    (guess.is_one_column() || has_false_commas())
+    (guess.fit.width == 1 || has_false_commas())
         && rows * 2 >= lines.len().max(3)
         && (has_spaced_header || rows == lines.len())
         && !lines.iter().any(|line| is_number_text(line))

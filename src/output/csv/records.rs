@@ -18,16 +18,7 @@ pub(crate) struct RecordWriter<'a> {
 }
 
 impl<'a> RecordWriter<'a> {
-    pub(crate) fn new(target: &'a Target, encoder: Encoder, formulas: Option<Formulas>) -> Result<Self> {
-        Self::with_delimiter(target, encoder, formulas, b',')
-    }
-
-    pub(crate) fn with_delimiter(
-        target: &'a Target,
-        encoder: Encoder,
-        formulas: Option<Formulas>,
-        delimiter: u8,
-    ) -> Result<Self> {
+    pub(crate) fn new(target: &'a Target, encoder: Encoder, formulas: Option<Formulas>, delimiter: u8) -> Result<Self> {
         let mut output = target.open()?;
         output.write_all(encoder.to_utf_8().bom()).map_err(|error| target.failed(error))?;
         Ok(Self {

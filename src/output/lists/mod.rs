@@ -17,7 +17,7 @@ pub(crate) use self::order::{ListOrder, ListPlace};
 use super::{Added, AddedValue, Field, Layout, PlacedRows, Sink};
 use crate::engine::{Place, Reason};
 use crate::error::{Code, Error, Result};
-use crate::io::Target;
+use crate::io::{Target, extension};
 use crate::options::language::{Language, rounded, say};
 use crate::options::{DecimalMark, Settings};
 use crate::parallel::lock;
@@ -40,7 +40,7 @@ pub(crate) enum ListFormat {
 
 impl ListFormat {
     pub(crate) fn of_path(path: &Path) -> Result<Self> {
-        match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+        match extension(path).as_str() {
             "html" => Ok(Self::Html),
             #[cfg(feature = "workbook")]
             "xlsx" => Ok(Self::Xlsx),

@@ -1,12 +1,11 @@
 //! The column chunks of Parquet input, for the output. Each is copied, unless its type was widened.
 
-use std::io::{BufReader, Read, Write};
+use std::io::{BufReader, Read};
 
 use bytes::Bytes;
 use parquet::errors::Result as ParquetResult;
 use parquet::file::metadata::{KeyValue, ParquetMetaData, ParquetMetaDataReader};
 use parquet::file::reader::{ChunkReader, Length};
-use parquet::file::writer::SerializedRowGroupWriter;
 use parquet::schema::types::ColumnDescPtr;
 
 use super::chunk::ColumnChunk;
@@ -92,19 +91,6 @@ impl<'a> Original<'a> {
         self.file.verify_checksums(&file.reader, row_group, source.leaf)?;
         let file = File { buffer_size: found.compressed_size().clamp(0, 64 << 10) as usize, ..file.clone() };
         Ok(InputChunk::Copied(ColumnChunk::new(file, found, leaf, found.statistics().cloned())?))
-    }
-}
-
-impl InputChunk {
-    pub(super) fn append_to<W: Write + Send>(
-        self,
-        group: &mut SerializedRowGroupWriter<'_, W>,
-        rows: usize,
-    ) -> ParquetResult<()> {
-        match self {
-            Self::Copied(chunk) => chunk.append_to(group, rows),
-            Self::Recoded(chunk) => chunk.append_to(group, rows),
-        }
     }
 }
 

@@ -101,7 +101,10 @@ impl<'a> ParquetTable<'a> {
         writing(self.target, || {
             let mut group = state.writer.next_row_group()?;
             for chunk in copies {
-                chunk.append_to(&mut group, rows)?;
+                match chunk {
+                    InputChunk::Copied(chunk) => chunk.append_to(&mut group, rows)?,
+                    InputChunk::Recoded(chunk) => chunk.append_to(&mut group, rows)?,
+                }
             }
             for ((pages, column), leaf) in state.pages.iter_mut().zip(&self.new_columns).zip(encoded) {
                 std::mem::take(pages).into_chunk(column.kind, leaf, rows)?.append_to(&mut group, rows)?;

@@ -1,7 +1,7 @@
 //! The conditions of a rule, as tests of columns.
 
 use super::Chooser;
-use crate::error::{Code, Error, Result};
+use crate::error::{Error, Result};
 use crate::options::{Bound, Operator};
 use crate::rows::{Holds, NumericColumn, Role, Test, TextTest};
 use crate::summary::{Condition, Key};
@@ -44,11 +44,11 @@ impl Chooser<'_> {
         };
         let name = quoted(&classes[class]);
         if class + 1 == classes.len() {
-            return Err(Error::new(Code::BadRule, format!("{name} takes the rest, so it can have no condition"))
+            return Err(Error::bad_rule(format!("{name} takes the rest, so it can have no condition"))
                 .with_remedy("name a further class after it, for those who fail"));
         }
         if self.plan.saved.is_some() && condition.class.as_ref() != Some(&classes[class]) {
-            return Err(Error::new(Code::BadRule, format!("the saved lines have no such condition for {name}"))
+            return Err(Error::bad_rule(format!("the saved lines have no such condition for {name}"))
                 .with_remedy("leave it out"));
         }
         condition.class = Some(classes[class].clone());

@@ -35,8 +35,7 @@ pub(crate) struct Chosen {
 /// The `key`, with what each score column's marks say that they are out of, and how columns write dates.
 pub(crate) fn key_as_read(mut key: Key, roles: &ColumnRoles, notations: &Notations, formats: &Formats) -> Result<Key> {
     for (part, column) in key.score.iter_mut().zip(roles.score_columns()) {
-        notations.check_maximum(column, part.maximum)?;
-        part.out_of = notations.out_of(column, part.out_of)?;
+        part.out_of = notations.out_of(column, part.maximum, part.out_of)?;
     }
     let tie_breaks = roles.numeric.iter().filter(|numeric| matches!(numeric.role, Role::TieBreak(_)));
     for (tie_break, numeric) in key.tie_break.iter_mut().zip(tie_breaks) {
@@ -114,11 +113,8 @@ impl Chooser<'_> {
         self.check_faults()?;
         for core in cores {
             let Some(part) = scores.iter().position(|&score| score == core) else {
-                return Err(Error::new(
-                    Code::BadRule,
-                    format!("the core part {} is no score column", quoted(&self.name(core))),
-                )
-                .with_remedy(Remedy::new("make it one").add("score", [self.name(core)])));
+                return Err(Error::bad_rule(format!("the core part {} is no score column", quoted(&self.name(core))))
+                    .with_remedy(Remedy::new("make it one").add("score", [self.name(core)])));
             };
             key.score[part].core = true;
         }
@@ -126,10 +122,10 @@ impl Chooser<'_> {
         let asked_as = Vec::from_iter(key.score.iter().map(|part| part.column.clone()));
         let summed = [&scores[..], count.as_slice()].concat();
         if let Some(twice) = (1..summed.len()).find(|&index| summed[..index].contains(&summed[index])) {
-            return Err(Error::new(
-                Code::BadRule,
-                format!("the column {} is named twice among --score and --count", quoted(&self.name(summed[twice]))),
-            )
+            return Err(Error::bad_rule(format!(
+                "the column {} is named twice among --score and --count",
+                quoted(&self.name(summed[twice]))
+            ))
             .with_remedy(Remedy::new("name it once, and make it count double").ask("weights", "2,1")));
         }
         if let Some(flag) = self.plan.in_effect().first_with(Trait::NeedsId).filter(|_| id.is_empty()) {
@@ -308,12 +304,6 @@ impl Chooser<'_> {
             !taken.contains(column) && !filters.contains(column) && !self.cohort.origin_columns.contains(column)
         };
         let free: Vec<_> = (0..self.names.len()).filter(is_free).collect();
-        let found = score_column::guess(self.plan, self.cohort, self.with_values(), &free, has_id)?;
-        notes.add_many(NoteCode::GuessedScore, found.is_guessed.into(), || quoted(&self.names[found.column]));
-        notes.set_remedies(
-            NoteCode::GuessedScore,
-            [Remedy::new("if it is the score, say so").set("score", self.name(found.column))],
-        );
-        Ok(found.column)
+        score_column::guess(self.plan, self.cohort, self.with_values(), &free, has_id, notes)
     }
 }

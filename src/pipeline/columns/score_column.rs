@@ -5,17 +5,13 @@ use std::collections::BTreeSet;
 use crate::control::Stage;
 use crate::error::{Code, Error, Result};
 use crate::input::{Batch, Cohort};
+use crate::note::{NoteCode, Notes};
 use crate::options::DecimalMark;
 use crate::pipeline::Plan;
 use crate::remedy::Remedy;
 use crate::rows::{Cell, Cells, ColumnContents, Value, Vocabulary, number, words};
 use crate::table::{ColumnShape, Columns, Shape, layout, listed};
-
-pub(super) struct ScoreColumn {
-    pub column: usize,
-    /// Whether the column was chosen by its content, and not by its name.
-    pub is_guessed: bool,
-}
+use crate::text::quoted;
 
 /// For a table in which no column has one of the first usual names. `free` are the columns with no other role.
 pub(super) fn guess(
@@ -24,7 +20,8 @@ pub(super) fn guess(
     columns: Columns<'_>,
     free: &[usize],
     has_id: bool,
-) -> Result<ScoreColumn> {
+    notes: &mut Notes,
+) -> Result<usize> {
     let has_number = |column: usize| columns.sample.iter().any(|row| number::is_number_text(row.cell(column)));
     let is_alone = cohort.unnamed.start == 1 && cohort.joined.columns.is_empty();
     let is_row_number =
@@ -43,7 +40,7 @@ pub(super) fn guess(
         named = free.iter().copied().filter(has_last_name).filter(|&column| !is_row_number(column)).collect();
     }
     if let [column] = named[..] {
-        return Ok(ScoreColumn { column, is_guessed: false });
+        return Ok(column);
     }
 
     let may_be_id = |column: usize| {
@@ -59,7 +56,12 @@ pub(super) fn guess(
         numeric = columns_with_numbers(plan, cohort, &candidates)?;
     }
     match Vec::from_iter(numeric)[..] {
-        [column] if allowed == 1 => Ok(ScoreColumn { column, is_guessed: true }),
+        [column] if allowed == 1 => {
+            notes.add(NoteCode::GuessedScore, || quoted(&cohort.names[column]));
+            let remedy = Remedy::new("if it is the score, say so").set("score", columns.name(column));
+            notes.set_remedies(NoteCode::GuessedScore, [remedy]);
+            Ok(column)
+        }
         [] => Err(unsure(Code::MissingColumn, plan, cohort, columns, free)),
         ref several => Err(unsure(Code::AmbiguousColumn, plan, cohort, columns, several)),
     }
@@ -124,8 +126,5 @@ fn columns_with_numbers(plan: &Plan<'_>, cohort: &Cohort, candidates: &[usize]) 
 }
 
 fn holds_number(batch: &Batch<'_>, column: usize) -> bool {
-    let mut found = false;
-    batch
-        .each_cell(column, |row, cell| found = found || (number::is_number(cell) && !batch.has_wrong_field_count(row)));
-    found
+    batch.any_cell(column, |row, cell| number::is_number(cell) && !batch.has_wrong_field_count(row))
 }

@@ -80,7 +80,7 @@ pub(super) fn draw(
             drawn.groups.push(one.group);
         }
     }
-    similar_groups::note(&drawn.groups, &mut drawn.notes)?;
+    similar_groups::note(&drawn.groups, &mut drawn.notes);
     notes::on_exclusions(key, &counts.totals, &mut drawn.notes);
     notes::on_requirements(key, &drawn.groups, &counts.totals, &mut drawn.notes);
     if let Some(sizes) = &divider.sizes {

@@ -1,12 +1,11 @@
 //! Warning of groups that are nearly the same text.
 
 use super::group_name;
-use crate::error::Result;
 use crate::note::{NoteCode, Notes};
 use crate::rows::{JOINER, LooseIndex, fingerprint, is_nearly_same};
 use crate::summary::Group;
 
-pub(super) fn note(groups: &[Group], notes: &mut Notes) -> Result<()> {
+pub(super) fn note(groups: &[Group], notes: &mut Notes) {
     let text_of = |group: &Group| Vec::from_iter(group.values.iter().map(String::as_bytes)).join(&JOINER);
     let mut earlier = LooseIndex::with_capacity(groups.len());
     let mut scratch = Vec::new();
@@ -20,5 +19,4 @@ pub(super) fn note(groups: &[Group], notes: &mut Notes) -> Result<()> {
             None => earlier.insert(fingerprint, number),
         }
     }
-    Ok(())
 }

@@ -8,7 +8,7 @@ use crate::error::{Code, Error, Location, Result};
 use crate::input::{self, Batch, Hints, discover};
 use crate::note::{Example, NoteCode, Notes};
 use crate::options::DecimalMark;
-use crate::pipeline::{Plan, read};
+use crate::pipeline::{Plan, lacks_column, read};
 use crate::rows::number::{self, Clue, Form};
 use crate::rows::{Cell, Cells, ColumnRoles, Fault, words};
 use crate::summary::Key;
@@ -135,16 +135,9 @@ impl GroupSizes {
 
 /// The columns of the groups, and of the `classes`.
 fn find_columns(names: &[String], by: &[String], classes: &[String]) -> Result<(Vec<usize>, Vec<usize>)> {
-    let missing = |name: &str| {
-        Error::new(
-            Code::MissingColumn,
-            format!("there is no column {}; the columns are {}", quoted(name), quoted_list(names)),
-        )
-        .with_remedy(format!(
-            "name its columns as --by and the classes are named: {}",
-            quoted_list(by.iter().chain(classes))
-        ))
-    };
+    let remedy =
+        format!("name its columns as --by and the classes are named: {}", quoted_list(by.iter().chain(classes)));
+    let missing = |name: &str| lacks_column(names, name).with_remedy(remedy.as_str());
     let columns = Columns { names, sample: &[] };
     // A table can't well call a column `@sheet`.
     let find_group = |name: &String| {

@@ -43,7 +43,8 @@ fn watched_files(Reading { cohort, roles, .. }: &Reading<'_>) -> impl Iterator<I
     (0..cohort.joined.files.len()).filter(move |&file| gives_any(cohort, file, columns()))
 }
 
-fn gives_any(cohort: &Cohort, file: usize, mut columns: impl Iterator<Item = usize>) -> bool {
+/// Whether any of the `columns` is from this joined `file`.
+pub(super) fn gives_any(cohort: &Cohort, file: usize, mut columns: impl Iterator<Item = usize>) -> bool {
     columns.any(|column| cohort.joined_column(column).is_some_and(|joined| joined.file == file))
 }
 

@@ -149,7 +149,10 @@ impl Columns {
                 Some(_) => {}
                 None => {
                     if let Some(column) = (0..file.table.names.len()).find(names_section) {
-                        let name = file.table.names[self.class].replace("class", "section");
+                        let class_name = &file.table.names[self.class];
+                        let prefix =
+                            class_name.to_ascii_lowercase().rfind("class").map_or("", |end| &class_name[..end]);
+                        let name = Added::Section.name(prefix);
                         return Err(lost(column).with_remedy(format!("name that column {}", quoted(&name))));
                     }
                 }
@@ -177,12 +180,7 @@ fn give_sections(class: &str, labels: BTreeSet<String>) -> Remedy {
 /// Fails if the table places nobody of the cohort, who would otherwise all be placed afresh.
 pub(super) fn require_a_match(kept: &KeptTable) -> Result<()> {
     let KeptTable { file, places, .. } = kept;
-    if file
-        .row_of_id
-        .iter()
-        .zip(&file.matches.is_matched)
-        .any(|(&row, &is_matched)| is_matched && places[row as usize].is_some())
-    {
+    if matching::students(file).any(|(number, row)| file.matches.is_matched[number] && places[row].is_some()) {
         return Ok(());
     }
     Err(Error::new(Code::NoMatch, "no student of the cohort is placed in this table, so there is nothing to keep")

@@ -134,7 +134,7 @@ impl Log {
 }
 
 /// The number and the row of each ID that is a student's.
-fn students(file: &JoinedFile) -> impl Iterator<Item = (usize, usize)> {
+pub(super) fn students(file: &JoinedFile) -> impl Iterator<Item = (usize, usize)> {
     file.row_of_id.iter().enumerate().filter(|&(_, &row)| row != NONE).map(|(number, &row)| (number, row as usize))
 }
 

@@ -80,9 +80,7 @@ pub(super) fn find_students(plan: &Plan<'_>, cohort: &mut Cohort, roles: &Column
                 column.marks = (0..file.table.parts.len()).map(|part| formats.of(part, column.column)).collect();
             }
         }
-        let gives_score =
-            roles.score_columns().any(|score| cohort.joined_column(score).is_some_and(|joined| joined.file == index));
-        if gives_score && !roles.recipe.allows_gaps() {
+        if coverage::gives_any(cohort, index, roles.score_columns()) && !roles.recipe.allows_gaps() {
             matching::require_a_match(&file)?;
         }
         found.inputs.extend(file.table.describe(&formats));

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::input::Batch;
 use crate::note::{Example, NoteCode, Notes};
 use crate::options::Settings;
-use crate::rows::{Cells, IdWork, ParsedRows, RowParser, Value};
+use crate::rows::{IdWork, ParsedRows, RowParser};
 
 /// The scores of a whole cohort that call for a warning.
 pub(crate) struct Outliers<'a> {
@@ -96,11 +96,8 @@ fn each_cheap_batch(reading: &Reading<'_>, mut visit: impl FnMut(&Batch<'_>, &Pa
 
 /// A row, named by where its score is written. For a total that is where its largest part is.
 fn example(reading: &Reading<'_>, batch: &Batch<'_>, row: usize) -> Example {
-    let size = |&column: &usize| {
-        let mark = reading.formats.of(batch.part_index, column);
-        let value = Value::of(batch.cell(row, column, &mut Vec::new()), mark, &reading.roles.vocabulary);
-        value.score().map(|score| score.billionths().unsigned_abs())
-    };
+    let size =
+        |&column: &usize| reading.value(batch, row, column).score().map(|score| score.billionths().unsigned_abs());
     let largest = reading.roles.score_columns().max_by_key(size);
     reading.example_at(
         batch,

@@ -10,7 +10,9 @@ use crate::pipeline::Reading;
 use crate::pipeline::join::{MAX_BYTES, may_be_same_name, too_large};
 use crate::pipeline::read::Observed;
 use crate::remedy::Remedy;
-use crate::rows::{Cells, Evidence, Fault, IdWork, Interner, ParsedRows, each_id, is_unreliable, loose};
+use crate::rows::{
+    Cells, Evidence, Fault, IdWork, Interner, ParsedRows, each_id, is_same, is_unreliable, loose, shown_id,
+};
 use crate::table::header::check_width;
 use crate::text::{normalize, quoted};
 
@@ -92,20 +94,6 @@ pub(super) fn run(reading: &Reading<'_>, columns: &LongColumns, observed: &mut O
         },
     )?;
     Ok(log.gathered)
-}
-
-/// `==`, without a call for texts of the usual lengths.
-#[inline(always)]
-fn is_same(a: &[u8], b: &[u8]) -> bool {
-    fn has_same_ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
-        a.first_chunk::<N>() == b.first_chunk() && a.last_chunk::<N>() == b.last_chunk()
-    }
-    match a.len() {
-        len if len != b.len() => false,
-        4..8 => has_same_ends::<4>(a, b),
-        8..=16 => has_same_ends::<8>(a, b),
-        _ => a == b,
-    }
 }
 
 impl Prepared {
@@ -247,10 +235,8 @@ impl Log<'_> {
     fn add_student(&mut self, batch: &Batch<'_>, row: usize, id: &[u8]) -> Result<()> {
         let is_plain = id.len() < 15 && id.last().is_some_and(u8::is_ascii_digit) && !id.contains(&b'+');
         if !is_plain && is_unreliable(batch, row, &self.reading.roles) {
-            let cause = format!(
-                "the ID {} is rounded or missing, so it may be several students'",
-                quoted(&String::from_utf8_lossy(id))
-            );
+            let cause =
+                format!("the ID {} is rounded or missing, so it may be several students'", quoted(&shown_id(id)));
             return Err(Error::new(Code::MissingId, cause)
                 .at(batch.location(row))
                 .with_remedy("give the row its true ID, as text"));

@@ -59,7 +59,7 @@ fn pivot(
     student_lines: Vec<LineRange>,
 ) -> Result<(Cohort, Vec<usize>)> {
     if subject == mark || id.contains(&subject) || id.contains(&mark) {
-        return Err(Error::new(Code::BadRule, "the subject, the mark and the ID of --pivot must be different columns")
+        return Err(Error::bad_rule("the subject, the mark and the ID of --pivot must be different columns")
             .with_remedy("name the subject's column first, and then the mark's"));
     }
     // A student's ID and name are often merged down over their subjects.

@@ -86,7 +86,7 @@ impl<'a> Plan<'a> {
         requested::check_draft(settings)?;
         let classes = requested::classes(settings, &rule.classes)?;
         if rule.lottery.is_some() && settings.duplicates == Some(Duplicates::Allow) {
-            return Err(Error::new(Code::BadRule, "a lottery can't part students who share an ID")
+            return Err(Error::bad_rule("a lottery can't part students who share an ID")
                 .with_remedy(Remedy::new("check the IDs").set("duplicates", "error")));
         }
         if settings.count.is_some() {

@@ -30,15 +30,16 @@ pub(super) fn rule(settings: &Settings, score_order: Order) -> Result<Rule> {
     rule.lottery.clone_from(&settings.lottery);
     rule.sizes_from = settings.sizes_from.as_ref().map(|path| path.display().to_string());
     if rule.lottery.is_some() && !settings.ties.is_empty() {
-        return Err(bad_rule("--lottery settles ties, so it can't go with --ties").with_remedy("leave one of them out"));
-    }
-    if rule.lottery.as_deref().is_some_and(|seed| trim(seed).is_empty()) {
         return Err(
-            bad_rule("--lottery has an empty seed").with_remedy("give it a text that nobody could know beforehand")
+            Error::bad_rule("--lottery settles ties, so it can't go with --ties").with_remedy("leave one of them out")
         );
     }
+    if rule.lottery.as_deref().is_some_and(|seed| trim(seed).is_empty()) {
+        return Err(Error::bad_rule("--lottery has an empty seed")
+            .with_remedy("give it a text that nobody could know beforehand"));
+    }
     if rule.sizes_from.is_some() && settings.by.is_empty() {
-        return Err(bad_rule("--sizes-from gives sizes to groups, and there are none")
+        return Err(Error::bad_rule("--sizes-from gives sizes to groups, and there are none")
             .with_remedy(Remedy::new("name their column").ask("by", "COL")));
     }
     if !settings.choice.is_empty() {
@@ -47,13 +48,13 @@ pub(super) fn rule(settings: &Settings, score_order: Order) -> Result<Rule> {
         (rule.ties, rule.ties_by_line) = (Ties::Include, None);
         check_choices(settings)?;
     } else if settings.choices_first {
-        return Err(bad_rule("--choices-first orders choices, and there are none")
+        return Err(Error::bad_rule("--choices-first orders choices, and there are none")
             .with_remedy(Remedy::new("name their columns").ask("choice", "COL")));
     }
     if rule.classes.len() == 1
         && (settings.sections.is_empty() || rule.sizes_from.is_some() || !settings.require.is_empty())
     {
-        return Err(bad_rule(
+        return Err(Error::bad_rule(
             "--classes has one name, and a single class has only sections, with no sizes or conditions",
         )
         .with_remedy(Remedy::new("list the classes best first").ask("classes", "A,B,C"))
@@ -65,19 +66,18 @@ pub(super) fn rule(settings: &Settings, score_order: Order) -> Result<Rule> {
 
 fn check_choices(settings: &Settings) -> Result<()> {
     if settings.choice.len() > MAX_CHOICES {
-        return Err(
-            bad_rule(format!("there are more than {MAX_CHOICES} choices")).with_remedy("give --choice fewer times")
-        );
+        return Err(Error::bad_rule(format!("there are more than {MAX_CHOICES} choices"))
+            .with_remedy("give --choice fewer times"));
     }
     if settings.ties.iter().any(|&ties| ties != Ties::Include) {
-        return Err(bad_rule(
+        return Err(Error::bad_rule(
             "with --choice, equal students at a last seat all get in, so it can't go with other --ties",
         )
         .with_remedy(Remedy::new("admit them all").set("ties", "include"))
         .or_remedy(Remedy::new("or leave it out, and draw lots").ask("lottery", "SEED")));
     }
     if settings.sizes.is_empty() && settings.sizes_from.is_none() && settings.cutoffs.is_empty() {
-        return Err(bad_rule("--choice fills seats, and no class has any")
+        return Err(Error::bad_rule("--choice fills seats, and no class has any")
             .with_remedy(Remedy::new("give each class but the last its seats").ask("sizes", "N,N")));
     }
     Ok(())
@@ -86,7 +86,7 @@ fn check_choices(settings: &Settings) -> Result<()> {
 pub(super) fn check_draft(settings: &Settings) -> Result<()> {
     if settings.draft && (settings.keep.is_none() || settings.cutoffs_from.is_none()) {
         let remedy = Remedy::new("name them").ask("keep", "TABLE").ask("cutoffs_from", "SUMMARY");
-        return Err(bad_rule("--draft needs the draft's table and its summary").with_remedy(remedy));
+        return Err(Error::bad_rule("--draft needs the draft's table and its summary").with_remedy(remedy));
     }
     Ok(())
 }
@@ -94,11 +94,11 @@ pub(super) fn check_draft(settings: &Settings) -> Result<()> {
 pub(super) fn check_margin(settings: &Settings) -> Result<()> {
     match settings.margin {
         Some(_) if settings.keep.is_none() => {
-            Err(bad_rule("--margin is about an earlier placement, and there is none")
+            Err(Error::bad_rule("--margin is about an earlier placement, and there is none")
                 .with_remedy(Remedy::new("name its table").ask("keep", "TABLE")))
         }
         Some(margin) if margin < Score::default() => {
-            Err(bad_rule("--margin is below 0").with_remedy("give it 0 or more"))
+            Err(Error::bad_rule("--margin is below 0").with_remedy("give it 0 or more"))
         }
         _ => Ok(()),
     }
@@ -111,11 +111,11 @@ pub(super) fn classes(settings: &Settings, classes: &[String]) -> Result<Classes
         wanted.check()?;
         let class = quoted(&wanted.class);
         let Some(index) = classes.iter().position(|name| fold(name) == fold(&wanted.class)) else {
-            return Err(bad_rule(format!("--sections names {class}, which is no class"))
+            return Err(Error::bad_rule(format!("--sections names {class}, which is no class"))
                 .with_remedy(format!("give one of {}", quoted_list(classes))));
         };
         if !sections[index].labels.is_empty() {
-            return Err(bad_rule(format!("--sections names {class} twice")).with_remedy("name it once"));
+            return Err(Error::bad_rule(format!("--sections names {class} twice")).with_remedy("name it once"));
         }
         let label = |section: usize| {
             wanted.names.get(section).map_or_else(|| (section + 1).to_string(), |name| trim(name).into())
@@ -124,7 +124,7 @@ pub(super) fn classes(settings: &Settings, classes: &[String]) -> Result<Classes
             SectionNames { labels: (0..wanted.count).map(label).collect(), are_named: !wanted.names.is_empty() };
     }
     if !settings.balance.is_empty() && settings.sections.is_empty() {
-        return Err(bad_rule("--balance spreads students over sections, and there are none")
+        return Err(Error::bad_rule("--balance spreads students over sections, and there are none")
             .with_remedy(Remedy::new("make some").ask("sections", "CLASS=N")));
     }
     let classes = Classes::new(classes.to_vec(), sections);
@@ -137,13 +137,13 @@ pub(super) fn classes(settings: &Settings, classes: &[String]) -> Result<Classes
 /// A name must tell one room, on the wall and in a cell of `--fixed`.
 fn check_section_names(classes: &Classes) -> Result<()> {
     if classes.section_labels().count() > MAX_WITH_NAMES {
-        return Err(bad_rule(format!("where sections have names, there are at most {MAX_WITH_NAMES} in all"))
+        return Err(Error::bad_rule(format!("where sections have names, there are at most {MAX_WITH_NAMES} in all"))
             .with_remedy("number them instead"));
     }
     let mut names: HashSet<_> = classes.iter().map(String::as_str).chain([UNPLACED]).map(fold_spacing).collect();
     let sections = classes.rooms().filter(|place| place.section > 0).map(|place| classes.name_of(place));
     match { sections }.find(|name| !names.insert(fold_spacing(name))) {
-        Some(name) => Err(bad_rule(format!("the section name {} repeats another, or a class's", quoted(&name)))
+        Some(name) => Err(Error::bad_rule(format!("the section name {} repeats another, or a class's", quoted(&name)))
             .with_remedy("give each section a name of its own")),
         None => Ok(()),
     }
@@ -151,14 +151,10 @@ fn check_section_names(classes: &Classes) -> Result<()> {
 
 pub(super) fn check_conditions(key: &Key) -> Result<()> {
     if key.conditions().count() > MAX_CONDITIONS {
-        return Err(bad_rule(format!("there are more than {MAX_CONDITIONS} conditions"))
+        return Err(Error::bad_rule(format!("there are more than {MAX_CONDITIONS} conditions"))
             .with_remedy("give --where and --require fewer times"));
     }
     key.conditions().try_for_each(|condition| condition.bound(&key.points).map(drop))
-}
-
-fn bad_rule(cause: impl Into<String>) -> Error {
-    Error::new(Code::BadRule, cause)
 }
 
 pub(super) fn check_ranges(settings: &Settings) -> Result<()> {
@@ -169,7 +165,7 @@ pub(super) fn check_ranges(settings: &Settings) -> Result<()> {
 
 pub(super) fn key(settings: &Settings) -> Result<Key> {
     if settings.tie_break.len() > MAX_TIE_BREAKS {
-        return Err(Error::new(Code::BadRule, format!("there are more than {MAX_TIE_BREAKS} tie-breaks"))
+        return Err(Error::bad_rule(format!("there are more than {MAX_TIE_BREAKS} tie-breaks"))
             .with_remedy("give --tie-break fewer times"));
     }
     let has_separators = |marker: &&String| {

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::requested::parse_tie_break;
 use super::scoring;
 use crate::engine::{Cutoff, Reason, Rule, Ticket};
-use crate::error::{Code, Error, Result};
+use crate::error::{Error, Result};
 use crate::options::{Settings, Trait};
 use crate::summary::{Admits, Class, Condition, Group, GroupStatus, Key, Summary};
 use crate::text::counted;
@@ -148,14 +148,11 @@ fn rename<'a>(
     given: impl ExactSizeIterator<Item = &'a String>,
 ) -> Result<()> {
     if ![0, saved.len()].contains(&given.len()) {
-        return Err(Error::new(
-            Code::BadRule,
-            format!(
-                "{option} names {}, but the saved lines were drawn with {}",
-                counted(given.len() as u64, "column"),
-                saved.len()
-            ),
-        )
+        return Err(Error::bad_rule(format!(
+            "{option} names {}, but the saved lines were drawn with {}",
+            counted(given.len() as u64, "column"),
+            saved.len()
+        ))
         .with_remedy(format!("name as many, or leave {option} out")));
     }
     saved.zip(given).for_each(|(saved, given)| saved.clone_from(given));
@@ -163,6 +160,6 @@ fn rename<'a>(
 }
 
 fn conflict(option: &str) -> Error {
-    Error::new(Code::BadRule, format!("--cutoffs-from takes the rule from the summary, so it can't go with {option}"))
+    Error::bad_rule(format!("--cutoffs-from takes the rule from the summary, so it can't go with {option}"))
         .with_remedy("leave one of them out")
 }

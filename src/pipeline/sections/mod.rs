@@ -4,11 +4,9 @@ mod held;
 mod streamed;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Mutex;
 
 use self::streamed::Streamed;
 use super::Reading;
-use crate::engine::sections::Deal;
 use crate::engine::{Assigned, Classes, Outcome, Place, Placement, Score};
 use crate::error::Result;
 use crate::input::Batch;
@@ -25,7 +23,7 @@ pub(crate) struct Sections {
 }
 
 enum Method {
-    Streamed(Streamed, Mutex<Deal>),
+    Streamed(Streamed),
     /// The section of each row of each batch.
     Held(Vec<Vec<u8>>),
 }
@@ -36,9 +34,7 @@ pub(super) fn plan(reading: &Reading<'_>, placement: &Placement, groups: &mut [G
     let method = if reading.plan.holds_sections() {
         Method::Held(held::deal(reading, placement, groups, &mut notes)?)
     } else {
-        let streamed = streamed::plan(reading, placement, groups)?;
-        let deal = Mutex::new(streamed.start());
-        Method::Streamed(streamed, deal)
+        Method::Streamed(streamed::plan(reading, placement, groups)?)
     };
     note_variants(groups, &mut notes);
     let before = |class| (0..class).map(|earlier| classes.section_count(earlier)).sum::<u8>();
@@ -77,7 +73,7 @@ impl Sections {
         lane: usize,
     ) -> Result<()> {
         match &self.method {
-            Method::Streamed(streamed, deal) => streamed.assign(batch, parsed, assigned, (deal, lane))?,
+            Method::Streamed(streamed) => streamed.assign(batch, parsed, assigned, lane)?,
             Method::Held(batches) => assigned.sections.clone_from(&batches[batch.index]),
         }
         if !self.sections_before.is_empty() {

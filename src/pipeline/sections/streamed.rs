@@ -14,12 +14,14 @@ use crate::pipeline::census::count_placed;
 use crate::rows::ParsedRows;
 use crate::summary::Group;
 
+#[derive(Default)]
 pub(super) struct Streamed {
     /// For each class, its position among those that have sections, if it has any.
     positions: Vec<Option<usize>>,
     /// How many classes have sections. Each of them has a stratum for each group and balanced value.
     dealt_classes: usize,
     dealer: Dealer,
+    deal: Mutex<Deal>,
 }
 
 /// Describes the sections of the `groups` too. Balanced sections take a pass.
@@ -27,7 +29,7 @@ pub(super) fn plan(reading: &Reading<'_>, placement: &Placement, groups: &mut [G
     let (classes, width) = (&reading.plan.classes, reading.roles.key_width());
     let dealt: Vec<_> = (0..classes.len()).filter(|&class| classes.section_count(class) > 0).collect();
     let positions = (0..classes.len()).map(|class| dealt.iter().position(|&other| other == class)).collect();
-    let mut streamed = Streamed { positions, dealt_classes: dealt.len(), dealer: Dealer::default() };
+    let mut streamed = Streamed { positions, dealt_classes: dealt.len(), ..Streamed::default() };
 
     let column = reading.roles.balance.first().map(|&column| &reading.roles.names[column]);
     let stratum_of = |parsed: &ParsedRows, row, class| streamed.stratum_of(parsed, row, class);
@@ -66,7 +68,7 @@ pub(super) fn plan(reading: &Reading<'_>, placement: &Placement, groups: &mut [G
             numbers.zip(strata).for_each(|(number, stratum)| streamed.dealer.add(number, stratum));
         }
     }
-    Ok(streamed)
+    Ok(Streamed { deal: Mutex::new(streamed.dealer.start()), ..streamed })
 }
 
 fn whole_class(placement: &Placement, group: usize, class: usize, width: usize) -> KeyCounts<'_> {
@@ -82,17 +84,13 @@ impl Streamed {
         Some(value * self.dealt_classes + self.positions[usize::from(class)]?)
     }
 
-    pub(super) fn start(&self) -> Deal {
-        self.dealer.start()
-    }
-
-    /// Gives a batch its sections. Batches take the `deal` in input order, in one `lane`.
+    /// Gives a batch its sections. Batches are dealt in input order, in one `lane`.
     pub(super) fn assign(
         &self,
         batch: &Batch<'_>,
         parsed: &ParsedRows,
         assigned: &mut Assigned,
-        (deal, lane): (&Mutex<Deal>, usize),
+        lane: usize,
     ) -> Result<()> {
         // The rows to deal are listed without a branch, since the processor could not predict one on the class.
         let (mut rows, mut dealt) = (vec![0; parsed.keys.len()], 0);
@@ -111,7 +109,7 @@ impl Streamed {
         assigned.sections.clear();
         assigned.sections.resize(parsed.keys.len(), 0);
         batch.in_turn(lane, || {
-            let deal = &mut *lock(deal);
+            let deal = &mut *lock(&self.deal);
             turns.iter().for_each(|&(row, turn)| assigned.sections[row] = deal.section(turn));
             Ok(())
         })

@@ -4,7 +4,7 @@ use crate::engine::key::ABSENT;
 use crate::engine::{NO_CHOICE, Outcome, Reason, Score, Ticket};
 use crate::output::PlacedRows;
 use crate::pipeline::{Reading, ticket};
-use crate::rows::{Cells, Test, Value};
+use crate::rows::{Cells, Test};
 use crate::text::normalize;
 
 /// What is known of one row.
@@ -73,15 +73,7 @@ pub(super) fn read(reading: &Reading<'_>, rows: &PlacedRows<'_>, row: usize) -> 
             is_personal: roles.id.contains(&column) || roles.student_name.contains(&column),
         }
     };
-    let value = |column| {
-        Value::of(
-            batch.cell(row, column, &mut Vec::new()),
-            reading.formats.of(batch.part_index, column),
-            &roles.vocabulary,
-        )
-        .score()
-    };
-    let values = Vec::from_iter(roles.score_columns().map(value));
+    let values = Vec::from_iter(roles.score_columns().map(|column| reading.value(batch, row, column).score()));
     let mut counted = Vec::from_iter(values.iter().map(|value| value.map_or(ABSENT, Score::billionths)));
     roles.recipe.drop_worst(&mut counted, &mut Vec::new());
     Found {

@@ -14,7 +14,7 @@ use crate::error::{Code, Error, Result};
 use crate::input::Hints;
 use crate::io::encoding::TextEncoding;
 use crate::io::{Spool, Store};
-use style::StyleSheet;
+use style::{Look, StyleSheet};
 use table::Table;
 
 /// The whole page is held in memory.
@@ -72,7 +72,7 @@ pub(super) fn copy(page: &Page, copier: &mut Copier<'_, '_>) -> Decoded<Option<(
             Token::StartTag(tag) => {
                 is_complete = false;
                 if tag.name == b"table" {
-                    tables.start(copier)?;
+                    tables.start(styles.look_of(&tag), copier)?;
                 } else if let Some(table) = tables.open.last_mut() {
                     table.start_tag(&tag, styles.look_of(&tag), copier)?;
                 }
@@ -118,7 +118,7 @@ struct Tables {
 }
 
 impl Tables {
-    fn start(&mut self, copier: &mut Copier<'_, '_>) -> Result<()> {
+    fn start(&mut self, look: Look, copier: &mut Copier<'_, '_>) -> Result<()> {
         // Only a cell can hold a table. Anywhere else, the one before has lost its end tag.
         if self.open.last_mut().is_some_and(|table| table.open_cell().is_none()) {
             self.end(copier)?;
@@ -130,7 +130,8 @@ impl Tables {
             return Err(past_limit("it has more than 100,000 tables"));
         }
         self.started += 1;
-        let is_hidden = self.open.last_mut().and_then(Table::open_cell).is_some_and(|cell| cell.is_hiding());
+        let outer = self.open.last_mut().and_then(Table::open_cell);
+        let is_hidden = look.is_hidden() || outer.is_some_and(|cell| cell.is_hiding());
         let grid = Grid::new(format!("Table {}", self.started), is_hidden);
         self.open.push(Table::new(copier.wants(&grid), grid));
         Ok(())
@@ -143,7 +144,9 @@ impl Tables {
         match (self.open.last_mut().and_then(Table::open_cell), table.only_text()) {
             // A table around one value only lays it out.
             (Some(outer), Some(text)) => {
-                outer.push_block(text);
+                if !table.grid.is_hidden {
+                    outer.push_block(text);
+                }
                 Ok(())
             }
             _ => copier.finish(table.grid),
