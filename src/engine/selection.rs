@@ -86,8 +86,10 @@ impl KeyCounts<'_> {
                 }
                 let is_found = range.lowest == range.highest && ranked.key.len() + 1 == self.width();
                 if !is_found && range.students < left.entries() as u64 / 8 {
-                    let (prefix, wanted) = (&ranked.key, range.lowest..=range.highest);
-                    let is_left = |key: &[i64]| wanted.contains(&key[prefix.len()]) && key.starts_with(prefix);
+                    let (prefix, span) = (&ranked.key, range.highest.abs_diff(range.lowest));
+                    // Comparing with each end in turn would take a branch that can't be predicted.
+                    let is_in_range = |value: i64| range.highest.wrapping_sub(value) as u64 <= span;
+                    let is_left = |key: &[i64]| is_in_range(key[prefix.len()]) && key.starts_with(prefix);
                     left = Cow::Owned(left.filtered(self.width(), is_left));
                 }
             }
