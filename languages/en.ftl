@@ -160,6 +160,7 @@ rule-class-require = { $count ->
 rule-fixed = The school itself placed the students who have a class in { $column }, and they take seats.
 rule-keep = Everyone placed in { $file } stays, and the rule is for the others.
 rule-margin = A student placed in { $file } stays if their score, give or take { $margin }, is in their old class.
+rule-margin-of-earlier = A student who had a class before stays there if their score, give or take { $margin }, is in that class.
 rule-given = Students whom the school placed, or who kept an earlier place, count toward a class's size.
 rule-some-kept = Some students kept an earlier place.
 rule-amended = Afterwards the school moved some students itself. That changed no line, and nobody else's place.
@@ -212,6 +213,7 @@ why-line-at-choice = { $best ->
     [lowest] { $class } filled at this choice. Its line was { $line }: the highest score that won a seat at this choice, and not a mark set beforehand.
    *[highest] { $class } filled at this choice. Its line was { $line }: the lowest score that won a seat at this choice, and not a mark set beforehand.
 }
+why-line-before-margin = The line for { $class } was { $line }. It was drawn from all the results, before any student kept an earlier place.
 why-score = { $side ->
     [below] The score of { $score } is below it.
     [above] The score of { $score } is above it.

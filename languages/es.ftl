@@ -160,6 +160,7 @@ rule-class-require = { $count ->
 rule-fixed = El centro asignó directamente a quienes tienen una clase en { $column }, y ocupan plaza.
 rule-keep = Quienes tienen clase en { $file } la conservan, y los criterios se aplican a los demás.
 rule-margin = Quien tiene clase en { $file } la conserva si su puntuación, con un margen de { $margin }, corresponde a esa clase.
+rule-margin-of-earlier = Quien ya tenía clase la conserva si su puntuación, con un margen de { $margin }, corresponde a esa clase.
 rule-given = Quienes fueron asignados por el centro o conservaron su plaza cuentan para el cupo de la clase.
 rule-some-kept = Algunos estudiantes conservaron su plaza anterior.
 rule-amended = Después, el centro cambió de clase a algunos estudiantes. Eso no modificó ningún corte ni la plaza de nadie más.
@@ -211,6 +212,7 @@ why-line-at-choice = { $best ->
     [lowest] { $class } se llenó en esta opción. Su corte fue { $line }: la puntuación más alta que obtuvo plaza en esta opción, y no una nota fijada de antemano.
    *[highest] { $class } se llenó en esta opción. Su corte fue { $line }: la puntuación más baja que obtuvo plaza en esta opción, y no una nota fijada de antemano.
 }
+why-line-before-margin = El corte de { $class } fue { $line }. Se trazó con todos los resultados, antes de que nadie conservara su plaza anterior.
 why-score = { $side ->
     [below] La puntuación obtenida, { $score }, está por debajo.
     [above] La puntuación obtenida, { $score }, está por encima.

@@ -148,6 +148,7 @@ rule-class-require = { $class }有此条件：{ $condition }。有{ $count }名�
 rule-fixed = 在{ $column }中注明班级的学生由学校直接安排，并占用名额。
 rule-keep = { $file }中已分班的学生保留原班，本规则适用于其他学生。
 rule-margin = { $file }中已分班的学生，若成绩上下浮动{ $margin }以内仍属原班，则保留原班。
+rule-margin-of-earlier = 此前已分班的学生，若成绩上下浮动{ $margin }以内仍属原班，则保留原班。
 rule-given = 由学校直接安排或保留原班的学生也占用班级名额。
 rule-some-kept = 部分学生保留了此前的班级。
 rule-amended = 此后学校自行调整了部分学生的班级，分数线和其他学生的班级均未因此改变。
@@ -196,6 +197,7 @@ why-line-at-choice = { $best ->
     [lowest] { $class }在这一志愿录满，分数线为{ $line }，即这一志愿被录取者的最高分，并非事先设定的分数。
    *[highest] { $class }在这一志愿录满，分数线为{ $line }，即这一志愿被录取者的最低分，并非事先设定的分数。
 }
+why-line-before-margin = { $class }的分数线为{ $line }，是在任何学生保留原班之前按全部成绩划定的。
 why-score = { $side ->
     [below] 该生成绩为{ $score }，低于此分数。
     [above] 该生成绩为{ $score }，高于此分数。

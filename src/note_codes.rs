@@ -141,6 +141,11 @@ note_codes! {
     GuessedParts = "guessed_parts", "", "every subject is a part of the score, in the order in which they first appear",
         Remedy::new("name the parts").ask("score", "COL");
     DroppedColumn = "dropped_column", "column", "left out of the pivoted table, since it varies within a student";
+    UnusedJoin = "unused_join", "joined column", "not used, since the rule takes the cohort's own of that name",
+        "to use it, name it in full; otherwise rename it in its file";
+    LaterClass = "later_class", "column", "of classes after the one that was compared",
+        Remedy::new("if it is the newer placement, say so").ask("prefix", "TEXT");
+    KeptUnderSeats = "kept_under_seats", "class", "with seats left empty, while the margin kept students in a lower one";
 }
 
 impl NoteCode {

@@ -12,7 +12,7 @@ pub(crate) struct Placement {
     pub assigner: Assigner,
     /// Those who compete for seats, if their classes depend on conditions for one class.
     pub applicants: Option<Applicants>,
-    /// The keys of each class of each group, if choices or a margin hide them from the counts.
+    /// The keys of each class of each group, if they were counted in a pass of their own.
     pub census: Option<GroupCounts>,
     pub score_order: Order,
     /// The lots of each group that drew any, by the group's index.

@@ -89,7 +89,7 @@ impl KeyCounts<'_> {
                     let (prefix, span) = (&ranked.key, range.highest.abs_diff(range.lowest));
                     // Comparing with each end in turn would take a branch that can't be predicted.
                     let is_in_range = |value: i64| range.highest.wrapping_sub(value) as u64 <= span;
-                    let is_left = |key: &[i64]| is_in_range(key[prefix.len()]) && key.starts_with(prefix);
+                    let is_left = |key: &[i64]| is_in_range(key[prefix.len()]) && key[..prefix.len()].iter().eq(prefix);
                     left = Cow::Owned(left.filtered(self.width(), is_left));
                 }
             }

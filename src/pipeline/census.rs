@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{Reading, ticket};
+use super::count::Totals;
+use super::{Plan, Reading, ticket};
 use crate::control::Stage;
 use crate::engine::{Assigned, GroupCounts, Placement, Reason, RowKeys, Status};
 use crate::error::Result;
@@ -14,7 +15,7 @@ use crate::summary::{Class, Group, Listing, Student};
 /// How many fixed students the summary lists in all, and how many kept ones.
 const MAX_LISTED: usize = 10_000;
 
-/// The first pass takes one of the fixed and the kept. Choices and a margin need another, once the cutoffs are known.
+/// The students of each class who are fixed, kept or chose it. The first pass fills it with the fixed and the kept.
 #[derive(Default)]
 pub(crate) struct Census {
     /// By the number of the group, and the class.
@@ -36,9 +37,38 @@ struct Members {
     by_choice: Vec<u64>,
 }
 
+/// Whether the counts of the first pass leave open who is in each class. They don't tell of choices, and saved lines
+/// aren't worth a ticket for every student.
+pub(super) fn needs_pass(reading: &Reading<'_>) -> bool {
+    let Plan { rule, saved, .. } = reading.plan;
+    rule.choices.is_some() || (saved.is_some() && rule.lottery.is_some() && reading.access().is_some())
+}
+
+/// Fills in the sizes and members of the `groups`' classes, where the cutoffs alone don't tell them.
+pub(super) fn describe_classes(
+    reading: &Reading<'_>,
+    totals: &mut Totals,
+    placement: &mut Placement,
+    groups: &mut [Group],
+    labels: &mut Labels,
+) -> Result<()> {
+    if !reading.plan.gives_places() && reading.access().is_none() {
+        return Ok(());
+    }
+    let mut census = std::mem::take(&mut totals.census);
+    if needs_pass(reading) || !totals.within_margin.is_empty() {
+        placement.applicants = None;
+        let (whole, keys) = Census::take(reading, placement)?;
+        census = whole;
+        placement.census = Some(keys);
+    }
+    census.describe(placement, reading.roles.choices.len(), groups, labels);
+    Ok(())
+}
+
 impl Census {
-    /// Takes one in a pass of its own, which also counts the keys of each class.
-    pub(super) fn take(reading: &Reading<'_>, placement: &Placement) -> Result<(Self, GroupCounts)> {
+    /// A pass that takes the whole census once the cutoffs are known, and counts the keys of each class.
+    fn take(reading: &Reading<'_>, placement: &Placement) -> Result<(Self, GroupCounts)> {
         let (mut census, classes) = (Self::default(), reading.plan.classes.len());
         let keys = count_placed(
             reading,
@@ -104,8 +134,8 @@ impl Census {
         self.members.values().map(|members| members.given() - members.without_score).sum()
     }
 
-    /// Fills in the sizes and members of the `groups`' classes. Students make so many `choices`.
-    pub(super) fn describe(mut self, placement: &Placement, choices: usize, groups: &mut [Group], labels: &mut Labels) {
+    /// Students make so many `choices`.
+    fn describe(mut self, placement: &Placement, choices: usize, groups: &mut [Group], labels: &mut Labels) {
         labels.extend(self.labels);
         for (group, &number) in groups.iter_mut().zip(&placement.groups) {
             for (index, class) in (0..).zip(&mut group.classes) {

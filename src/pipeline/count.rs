@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::census::Census;
+use super::census::{self, Census};
 use super::fingerprints::{FingerprintWriter, Fingerprints};
 use super::join::coverage::{self, Coverage};
 use super::read::Observed;
@@ -131,7 +131,7 @@ pub(super) fn run(reading: &Reading<'_>, observed: &mut Observed, sets_aside: bo
             *found = worker.add(reading, batch, parsed);
             if let Some(record) = &record {
                 let records = || record.of_rows(&parsed.keys, |row| ticket(reading, batch, row));
-                if reading.roles.choices.is_empty() {
+                if !census::needs_pass(reading) {
                     worker.records.add(&records());
                 } else if reading.plan.saved.is_none() {
                     found.choosers = records();
@@ -233,7 +233,7 @@ impl Worker {
     }
 }
 
-/// The part of the pass that needs input order. It touches only the unusual rows.
+/// The part of the pass that needs input order. It does little for a usual row.
 #[derive(Default)]
 struct Log {
     totals: Totals,

@@ -29,14 +29,11 @@ pub(crate) use assign::assign;
 pub(crate) use cutoffs::{GroupSizes, describe_classes, divide, lottery::ticket};
 pub(crate) use observer::Observer;
 pub(crate) use open::open;
-#[cfg(feature = "cli")]
-pub(crate) use plan::DEFAULT_PREFIX;
-pub(crate) use plan::{Plan, no_students};
+pub(crate) use plan::{DEFAULT_PREFIX, NEW_PREFIX, Plan, no_students};
 pub(crate) use read::read;
 pub(crate) use reading::Reading;
 pub(crate) use students::Students;
 
-use self::census::Census;
 use self::count::Counts;
 use self::outliers::Outliers;
 use self::sections::Sections;
@@ -169,7 +166,7 @@ pub(crate) fn finish(
     let (mut groups, mut labels) =
         top_students::name(&key, drawn.groups, &drawn.numbers, top_students, &students_before, reading)?;
     let mut placement = Placement {
-        applicants: applicants.filter(|_| plan.rule.choices.is_none()),
+        applicants,
         census: None,
         groups: drawn.numbers,
         counts: keys,
@@ -178,13 +175,8 @@ pub(crate) fn finish(
         draws: drawn.draws,
     };
 
-    if let Some(reading) = reading.filter(|reading| plan.gives_places() || reading.access().is_some()) {
-        let mut census = std::mem::take(&mut totals.census);
-        if plan.rule.choices.is_some() || !totals.within_margin.is_empty() {
-            (census, placement.census) =
-                Census::take(reading, &placement).map(|(census, keys)| (census, Some(keys)))?;
-        }
-        census.describe(&placement, reading.roles.choices.len(), &mut groups, &mut labels);
+    if let Some(reading) = reading {
+        census::describe_classes(reading, &mut totals, &mut placement, &mut groups, &mut labels)?;
     }
     let notes = Notes::merged([&notes, &cutoffs::notes::on_classes(plan, &groups, &drawn.held_back)]);
 

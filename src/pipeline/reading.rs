@@ -117,10 +117,8 @@ impl<'a> Reading<'a> {
             || (RowParser::new(&self.roles, &self.groupings, id_work), new_state()),
             |(parser, state), batch, (parsed, product): &mut (ParsedRows, T)| {
                 self.parse(parser, batch, parsed)?;
-                // A file can change and keep its size and time. Later steps rely on the counts, and index by group.
-                let differs =
-                    |memo: &BatchMemo| memo.digest != parsed.keys.digest() || known_groups != self.groupings.sizes();
-                if self.memos.get(batch.index).is_some_and(differs) {
+                // Later steps index by group.
+                if self.memos.len() > batch.index && known_groups != self.groupings.sizes() {
                     return Err(changed(&batch.part.name));
                 }
                 work(state, batch, parsed, product)
@@ -166,7 +164,12 @@ impl<'a> Reading<'a> {
             earlier: &self.cohort.joined.earlier_places(batch),
             memo,
         };
-        parser.parse(batch, |column| self.notation_of(batch, column), known, parsed)
+        parser.parse(batch, |column| self.notation_of(batch, column), known, parsed)?;
+        // A file can change and keep its size and time, and later steps rely on the counts.
+        if memo.is_some_and(|memo| memo.digest != parsed.keys.digest()) {
+            return Err(changed(&batch.part.name));
+        }
+        Ok(())
     }
 
     /// A row's location, with its ID or else its first words.

@@ -6,8 +6,7 @@ use super::Reading;
 use crate::engine::{MAX_NAMED, TopTwo};
 use crate::error::Result;
 use crate::input::Batch;
-use crate::io::changed;
-use crate::rows::Cells;
+use crate::rows::{Cells, IdWork, ParsedRows, RowParser};
 use crate::summary::wording::Labels;
 use crate::summary::{Group, Key, Student};
 
@@ -91,22 +90,22 @@ pub(super) fn name(
         });
     }
 
-    if let (Some(reading), [Group { top, runner_up, .. }]) = (reading, &mut groups[..]) {
-        let mut by_batch = BTreeMap::<_, Vec<_>>::new();
-        for student in [top, runner_up].into_iter().flatten().flat_map(|standing| &mut standing.students) {
-            if let Some(&(batch, row)) = unnamed.get(&student.number) {
-                by_batch.entry(batch).or_default().push((row, student));
-            }
+    let Some(reading) = reading.filter(|_| !unnamed.is_empty()) else { return Ok((groups, labels)) };
+    let mut by_batch = BTreeMap::<_, Vec<_>>::new();
+    let standings = groups.iter_mut().flat_map(|group| [&mut group.top, &mut group.runner_up]).flatten();
+    for student in standings.flat_map(|standing| &mut standing.students) {
+        if let Some(&(batch, row)) = unnamed.get(&student.number) {
+            by_batch.entry(batch).or_default().push((row, student));
         }
-        reading.cohort.visit_batches(&Vec::from_iter(by_batch.keys().copied()), &reading.plan.control, |batch| {
-            for (row, student) in by_batch.remove(&batch.index).unwrap_or_default() {
-                if row >= batch.len() {
-                    return Err(changed(&batch.part.name));
-                }
-                Names::of(reading, batch, row).give_to(student, key, &mut labels);
-            }
-            batch.check()
-        })?;
     }
+    let mut parser = RowParser::new(&reading.roles, &reading.groupings, IdWork::Skip);
+    reading.cohort.visit_batches(&Vec::from_iter(by_batch.keys().copied()), &reading.plan.control, |batch| {
+        // It fails if the rows are no longer those that were counted.
+        reading.parse(&mut parser, batch, &mut ParsedRows::default())?;
+        for (row, student) in by_batch.remove(&batch.index).unwrap_or_default() {
+            Names::of(reading, batch, row).give_to(student, key, &mut labels);
+        }
+        batch.check()
+    })?;
     Ok((groups, labels))
 }

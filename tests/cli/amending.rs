@@ -167,3 +167,58 @@ fn a_lone_section_is_not_named_by_a_number() {
     let error = cutline::Split::new([project("data/cohort.csv")]).options(options).run().unwrap_err();
     assert_eq!(error.code(), "bad_option");
 }
+
+/// Four students in `in.csv`, placed in `pub.csv` and `pub.json` with two seats.
+fn four_published() -> Scratch {
+    let scratch = Scratch::with("id,score,decision\na,90,\nb,80,\nc,70,\nd,60,\n");
+    scratch.split("in.csv --sizes 2 -o pub.csv --summary pub.json");
+    scratch
+}
+
+#[test]
+fn a_joined_decision_or_mark_that_the_cohorts_column_hides_gets_a_warning() {
+    let scratch = four_published();
+    scratch.put("dec.csv", "id,decision\nd,special\n");
+    scratch.put("again.csv", "id,score,art\na,1,1\nb,2,2\nc,85,3\nd,4,4\n");
+    for (options, is_warned) in [
+        ("--join dec.csv --fixed decision", true),
+        ("--join dec.csv --fixed decision --fixed dec/decision", false),
+        ("--join again.csv", true),
+        ("--join again.csv --score again/score", false),
+        ("--join again.csv --score score --score art", false),
+    ] {
+        let summary = scratch.split(&format!("in.csv {options}"));
+        assert_eq!(codes(&summary).contains(&"unused_join"), is_warned, "{options}");
+    }
+}
+
+#[test]
+fn a_margin_that_keeps_the_last_seat_empty_is_noted_and_told_in_the_letter() {
+    let scratch = four_published();
+    scratch.put("in.csv", "id,score\na,90\nb,80\nc,84\nd,60\n");
+    let summary = scratch.split("in.csv --sizes 2 --keep pub.csv --margin 3 --explain b");
+    assert!(codes(&summary).contains(&"kept_under_seats"));
+    let letter = summary.explanation.unwrap();
+    assert!(
+        letter.contains("was 84. It was drawn from all the results") && letter.contains("give or take 3"),
+        "{letter}"
+    );
+    assert!(!letter.contains("won a seat"), "{letter}");
+}
+
+#[test]
+fn lines_for_the_seats_left_keep_their_warning_when_they_are_saved_again() {
+    let scratch = four_published();
+    scratch.put("in.csv", "id,score\na,90\nb,80\nc,70\nd,60\ne,99\n");
+    scratch.split("in.csv --sizes 2 --keep pub.csv --summary left.json");
+    scratch.split("in.csv --cutoffs-from left.json --summary again.json");
+    assert!(codes(&scratch.split("in.csv --cutoffs-from again.json")).contains(&"kept_lines"));
+}
+
+#[test]
+fn a_condition_that_saved_lines_drop_is_not_asked_for_as_a_flag() {
+    let scratch = four_published();
+    scratch.put("rule.toml", "require = 'score>=85'");
+    let summary = scratch.split("in.csv --config rule.toml --cutoffs-from pub.json");
+    assert!(summary.notes[0].hint.as_ref().unwrap().contains("take it out of the rule file"));
+}

@@ -195,3 +195,16 @@ fn a_named_section_that_changes_its_class_shows_both_classes() {
     let scratch = tables("id,placement_class,placement_section", "1,a,X 2,a,Y", "1,b,X 2,b,Z");
     assert_eq!(moved(&scratch, "old.csv new.csv"), "1,a-X,b-X 2,Y,Z");
 }
+
+#[test]
+fn a_table_that_was_split_again_is_compared_by_its_new_classes() {
+    let scratch = tables("id,placement_class", "1,a 2,b", "");
+    scratch.put("new.csv", "id,placement_class,placement_section,new_placement_class\n1,a,1,b\n2,b,1,b\n");
+    assert_eq!(moved(&scratch, "old.csv new.csv"), "1,a,b");
+    assert_eq!(moved(&scratch, "old.csv new.csv --prefix placement_"), "1,a,a-1 2,b,b-1");
+
+    scratch.put("new.csv", "id,placement_class,spring_class\n1,a,b\n2,b,b\n");
+    let note = &compare(&scratch, "old.csv new.csv").notes[0];
+    assert_eq!((note.code.as_str(), &note.remedies[0].options["prefix"]), ("later_class", &"spring_".into()));
+    assert_eq!(moved(&scratch, "old.csv new.csv --prefix spring_"), "1,a,b");
+}

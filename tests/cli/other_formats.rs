@@ -212,7 +212,7 @@ fn csv_that_starts_like_another_format_is_still_read() {
 fn a_hidden_table_of_a_web_page_gives_no_mark_and_no_student() {
     let scratch = Scratch::with(
         "<table><tr><td>id<td>score<tr><td>a<td>85<tr><td>b<td>70<tr><td>c<td><table hidden><tr><td>99</table></table>\
-         <table style='display:none'><tr><td>id<td>score<tr><td>d<td>60<tr><td>e<td>50</table>",
+         <table style='display:none'><tr><td><table><tr><td>id<td>score<tr><td>d<td>60<tr><td>e<td>50</table></table>",
     );
     let summary = scratch.split("in.csv --all-sheets -o out.csv");
     assert_eq!(scratch.column("out.csv", "score"), ["85", "70", ""]);

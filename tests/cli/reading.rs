@@ -126,16 +126,20 @@ fn an_appeal_writes_no_rejects_and_shows_no_other_child() {
 
 #[test]
 fn an_input_that_changes_but_keeps_its_size_and_time_is_noticed() {
-    let scratch = Scratch::with("id,score\nA1,10\nA2,20\nA3,30\nA4,40\n");
-    let (input, time) = (scratch.path("in.csv"), scratch.path("in.csv").metadata().unwrap().modified().unwrap());
-    let options = cutline::Options::new().on_progress(move |progress| {
-        if progress.stage == cutline::Stage::Writing && progress.done == 0 {
-            std::fs::write(&input, "id,score\nA1,99\nA2,98\nA3,30\nA4,40\n").unwrap();
-            std::fs::File::options().write(true).open(&input).unwrap().set_modified(time).unwrap();
-        }
-    });
-    let job = cutline::Split::new([scratch.path("in.csv")]).options(options).output(scratch.path("out.csv"));
-    assert_eq!(job.run().unwrap_err().code(), "input_changed");
+    // The top students are named between the passes.
+    for (stage, is_at_end) in [(cutline::Stage::Writing, false), (cutline::Stage::Counting, true)] {
+        let scratch = Scratch::with("id,score\nA1,10\nA2,20\nA3,30\nA4,40\n");
+        let (input, time) = (scratch.path("in.csv"), scratch.path("in.csv").metadata().unwrap().modified().unwrap());
+        let options = cutline::Options::new().on_progress(move |progress| {
+            if progress.stage == stage && (progress.done > 0) == is_at_end {
+                std::fs::write(&input, "id,score\nA1,99\nA2,98\nA3,30\nA4,40\n").unwrap();
+                std::fs::File::options().write(true).open(&input).unwrap().set_modified(time).unwrap();
+            }
+        });
+        let job = cutline::Split::new([scratch.path("in.csv")]).options(options);
+        let job = if is_at_end { job } else { job.output(scratch.path("out.csv")) };
+        assert_eq!(job.run().unwrap_err().code(), "input_changed");
+    }
 }
 
 #[test]

@@ -7,7 +7,7 @@ use crate::engine::{Reason, Size};
 use crate::note::{NoteCode, Notes};
 use crate::pipeline::Plan;
 use crate::pipeline::count::Totals;
-use crate::summary::{Group, Key, Listing};
+use crate::summary::{Class, Group, Key, Listing};
 use crate::text::{counted, printable, quoted, shortened, thousands};
 
 /// `unsplit` is why the group has no cutoffs, if it has none.
@@ -30,6 +30,7 @@ pub(in crate::pipeline) fn on_classes(
     held_back: &BTreeSet<(usize, usize)>,
 ) -> Notes {
     let mut notes = Notes::default();
+    let has_kept = |classes: &[Class]| classes.iter().any(|class| class.kept().is_some());
     for (position, group) in groups.iter().enumerate() {
         for (index, class) in group.classes.iter().enumerate() {
             let name = || {
@@ -50,6 +51,8 @@ pub(in crate::pipeline) fn on_classes(
                 notes.add(NoteCode::OverSeats, || example(class.size));
             } else if held_back.contains(&(position, index)) {
                 notes.add(NoteCode::UnfilledSeats, || example(class.size));
+            } else if class.size < seats && plan.settings.margin.is_some() && has_kept(&group.classes[index + 1..]) {
+                notes.add(NoteCode::KeptUnderSeats, || example(class.size));
             }
         }
     }

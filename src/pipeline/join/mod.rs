@@ -23,6 +23,7 @@ use crate::options::{Trait, traits_of};
 use crate::rows::ColumnRoles;
 use crate::summary::Input;
 use crate::table::find_id_columns;
+use crate::text::quoted;
 
 /// What there is to tell of the joined files.
 #[derive(Default)]
@@ -70,7 +71,11 @@ pub(super) fn find_students(plan: &Plan<'_>, cohort: &mut Cohort, roles: &Column
     for (index, file) in std::mem::take(&mut cohort.joined.files).into_iter().enumerate() {
         let used = roles.numeric_columns().chain(roles.category_columns()).chain(roles.student_name.iter().copied());
         let used = used.filter_map(|column| cohort.joined_column(column)).filter(|column| column.file == index);
-        file.table.require(used.map(|joined| joined.column)).map_err(with_usable_remedies)?;
+        let used = Vec::from_iter(used.map(|joined| joined.column));
+        file.table.require(used.iter().copied()).map_err(with_usable_remedies)?;
+        for name in names::passed_over(cohort, roles, (index, &file), &used) {
+            found.notes.add(NoteCode::UnusedJoin, || quoted(name));
+        }
         let file_roles = students::roles_in(plan, cohort, (index, &file), roles)?;
         let numeric = Vec::from_iter(file_roles.numeric_columns());
         let (file, formats, notes) = students::find(plan, file, file_roles)?;

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use crate::error::{Code, Error, Result};
-use crate::input::{InputFile, JoinedFile};
+use crate::input::{Cohort, InputFile, JoinedFile};
+use crate::rows::ColumnRoles;
 use crate::table::header::check_width;
 use crate::text::{fold_name, quoted};
 
@@ -37,6 +38,26 @@ pub(super) fn of_columns(cohort_names: &[String], files: &[JoinedFile]) -> Resul
             .with_remedy("join each file once, and give the files different names"));
     }
     Ok(columns)
+}
+
+/// The columns of the joined file at `index` that the rule may have meant, where it takes the cohort's own of their name.
+///
+/// `used` are the file's columns that have a role. If it has any, numbers that it shares with the cohort are no surprise.
+pub(super) fn passed_over<'a>(
+    cohort: &'a Cohort,
+    roles: &ColumnRoles,
+    (index, file): (usize, &JoinedFile),
+    used: &[usize],
+) -> Vec<&'a String> {
+    let numeric = roles.numeric_columns().filter(|_| used.is_empty());
+    let deciding = roles.fixed.iter().chain(&roles.choices).copied().chain(numeric);
+    let taken = Vec::from_iter(deciding.map(|column| fold_name(&cohort.names[column])));
+    let is_passed_over = |&column: &usize| {
+        let joined =
+            cohort.joined_column(column).filter(|joined| joined.file == index && !used.contains(&joined.column));
+        joined.is_some_and(|joined| taken.contains(&fold_name(&file.table.names[joined.column])))
+    };
+    (0..cohort.names.len()).filter(is_passed_over).map(|column| &cohort.names[column]).collect()
 }
 
 /// For each of the `columns`, whether the cohort or another file has its name too.

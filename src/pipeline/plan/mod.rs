@@ -25,6 +25,8 @@ use crate::summary::Key;
 use crate::text::{fold, fold_name, quoted};
 
 pub(crate) const DEFAULT_PREFIX: &str = "placement_";
+/// What a remedy puts before a prefix that the input has already.
+pub(crate) const NEW_PREFIX: &str = "new_";
 /// More threads than this only wait for each other, and each holds a batch in memory.
 const MAX_THREADS: usize = 64;
 
@@ -146,7 +148,13 @@ impl<'a> Plan<'a> {
             hints,
         };
         for flag in plan.config.dropped_from(&plan.in_effect().used()) {
+            let is_saved_condition = plan.saved.is_some() && flag.starts_with("--require");
             plan.notes.add(NoteCode::Overridden, || flag);
+            if is_saved_condition {
+                let remedy =
+                    "saved lines have their own conditions: take it out of the rule file, or draw the lines afresh";
+                plan.notes.set_remedies(NoteCode::Overridden, [remedy.into()]);
+            }
         }
         if plan.saved.as_ref().is_some_and(|saved| saved.are_for_seats_left) && !plan.settings.draft {
             plan.notes.add(NoteCode::KeptLines, String::new);
@@ -235,7 +243,8 @@ impl<'a> Plan<'a> {
             Some(taken) => {
                 Err(Error::new(Code::ColumnClash, format!("the input already has a column {}", quoted(taken)))
                     .with_remedy(
-                        Remedy::new("name the new columns differently").set("prefix", format!("new_{}", self.prefix())),
+                        Remedy::new("name the new columns differently")
+                            .set("prefix", format!("{NEW_PREFIX}{}", self.prefix())),
                     ))
             }
             None => Ok(()),

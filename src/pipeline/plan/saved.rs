@@ -7,6 +7,7 @@ use super::requested::parse_tie_break;
 use super::scoring;
 use crate::engine::{Cutoff, Reason, Rule, Ticket};
 use crate::error::{Error, Result};
+use crate::note::NoteCode;
 use crate::options::{Settings, Trait};
 use crate::summary::{Admits, Class, Condition, Group, GroupStatus, Key, Summary};
 use crate::text::counted;
@@ -47,10 +48,13 @@ impl SavedCutoffs {
             .collect::<Option<_>>()
             .ok_or_else(|| Summary::malformed(path, "a group's lines don't fit the classes and the key"))?;
         let rule = &summary.rule;
-        let are_for_seats_left = summary.has_earlier_placement()
+        let were_drawn_for_seats_left = summary.has_earlier_placement()
             && !summary.options.contains_key("margin")
             && summary.cutoffs_from.is_none()
             && (!rule.sizes().is_empty() || rule.sizes_from.is_some() || rule.cutoffs.is_none());
+        // A run that takes such lines saves them again.
+        let were_taken = summary.notes.iter().any(|note| note.code == NoteCode::KeptLines.to_string());
+        let are_for_seats_left = were_drawn_for_seats_left || were_taken;
         let source = if settings.draft { summary.cutoffs_from } else { Some(path.display().to_string()) };
         let saved = Key { filter: Vec::new(), ..summary.key };
         let columns = saved.columns().cloned().collect();

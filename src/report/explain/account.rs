@@ -173,6 +173,9 @@ impl<'a> Account<'a> {
             seats.extend((has_given && is_sized(rule) && !summary.amends_draft()).then(|| words.text("rule-given")));
         }
         seats.extend(words.ties(rule, is_told));
+        if let Some(margin) = summary.options.get("margin").and_then(|margin| margin.as_str()) {
+            seats.push(say!(words.language, "rule-margin-of-earlier", margin = words.language.decimal(margin)));
+        }
         if summary.amends_draft() {
             seats.extend(words.amendment());
         }

@@ -91,9 +91,17 @@ impl Reasons<'_> {
             Admission::Nobody => self.about(self.why_nobody(class), class),
             Admission::Set(minimum) => self.against("why-minimum", class, minimum),
             Admission::Drawn(cutoff) => {
-                let is_at_choice = self.standings.group.classes[class].closing_choice().is_some();
-                let mut paragraph =
-                    self.against(if is_at_choice { "why-line-at-choice" } else { "why-line" }, class, cutoff);
+                let classes = &self.standings.group.classes;
+                // The student whose score drew the line may be one whom the margin kept elsewhere.
+                let id = if self.has_margin() && !self.is_saved() && classes.iter().any(|class| class.kept().is_some())
+                {
+                    "why-line-before-margin"
+                } else if classes[class].closing_choice().is_some() {
+                    "why-line-at-choice"
+                } else {
+                    "why-line"
+                };
+                let mut paragraph = self.against(id, class, cutoff);
                 paragraph.extend(self.on_the_cutoff(class));
                 paragraph
             }

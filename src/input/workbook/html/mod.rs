@@ -130,8 +130,8 @@ impl Tables {
             return Err(past_limit("it has more than 100,000 tables"));
         }
         self.started += 1;
-        let outer = self.open.last_mut().and_then(Table::open_cell);
-        let is_hidden = look.is_hidden() || outer.is_some_and(|cell| cell.is_hiding());
+        let hides = |outer: &mut Table| outer.grid.is_hidden || outer.open_cell().is_some_and(|cell| cell.is_hiding());
+        let is_hidden = look.is_hidden() || self.open.last_mut().is_some_and(hides);
         let grid = Grid::new(format!("Table {}", self.started), is_hidden);
         self.open.push(Table::new(copier.wants(&grid), grid));
         Ok(())
@@ -141,10 +141,11 @@ impl Tables {
         let Some(mut table) = self.open.pop() else { return Ok(()) };
         table.end_section(copier)?;
         self.has_text |= table.filled_cells > 0;
+        let shows_in_outer = !table.grid.is_hidden || self.open.last().is_some_and(|outer| outer.grid.is_hidden);
         match (self.open.last_mut().and_then(Table::open_cell), table.only_text()) {
             // A table around one value only lays it out.
             (Some(outer), Some(text)) => {
-                if !table.grid.is_hidden {
+                if shows_in_outer {
                     outer.push_block(text);
                 }
                 Ok(())
