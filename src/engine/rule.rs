@@ -223,28 +223,21 @@ impl Rule {
         let sizes = self.sizes();
         self.check_length(source, Some(&sizes[..]).filter(|_| self.seats.is_some() || !sizes.is_empty()))?;
         let Some((parts, whole)) = self.parts() else {
-            return Err(Error::bad_rule(format!(
-                "the fractions in {source} have too many digits between them to be summed exactly"
-            ))
-            .with_remedy("write them with smaller denominators"));
+            let cause = format!("the fractions in {source} have too many digits between them to be summed exactly");
+            return Err(Error::bad_rule(cause).with_remedy("write them with smaller denominators"));
         };
         if parts.iter().any(|part| !(0..=whole).contains(part)) || parts.iter().sum::<i128>() > whole {
             let most = if self.fractions.is_some() { 1 } else { 100 };
-            return Err(Error::bad_rule(format!(
-                "the {shares} in {source} must be from 0 and add up to at most {most}"
-            ))
-            .with_remedy("give each class's own share, not the running total"));
+            let cause = format!("the {shares} in {source} must be from 0 and add up to at most {most}");
+            return Err(Error::bad_rule(cause).with_remedy("give each class's own share, not the running total"));
         }
         Ok(())
     }
 
     fn check_classes(&self) -> Result<()> {
         if !(1..=MAX_CLASSES).contains(&self.classes.len()) {
-            return Err(Error::bad_rule(format!(
-                "--classes needs from 1 to {MAX_CLASSES} names, not {}",
-                self.classes.len()
-            ))
-            .with_remedy(Remedy::new("list them best first").ask("classes", "A,B,C")));
+            let cause = format!("--classes needs from 1 to {MAX_CLASSES} names, not {}", self.classes.len());
+            return Err(Error::bad_rule(cause).with_remedy(Remedy::new("list them best first").ask("classes", "A,B,C")));
         }
         let folded: Vec<_> = self.classes.iter().map(|name| fold(name)).collect();
         for (index, name) in folded.iter().enumerate() {

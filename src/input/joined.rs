@@ -46,6 +46,8 @@ pub(crate) struct JoinedFile {
     pub id_of_row: Vec<u32>,
     /// Each ID's row, by its number in `ids`.
     pub row_of_id: Vec<u32>,
+    /// So many of the first IDs are known to be in the row of their own number, which saves reading `row_of_id` at random.
+    pub ids_in_order: u32,
     pub matches: Matches,
 }
 
@@ -107,7 +109,10 @@ impl JoinedFile {
                 row += 1;
             });
         }
-        numbers.into_iter().map(|number| self.row_of_id.get(number as usize).copied().unwrap_or(NONE)).collect()
+        for number in numbers.iter_mut().filter(|number| **number >= self.ids_in_order) {
+            *number = self.row_of_id.get(*number as usize).copied().unwrap_or(NONE);
+        }
+        numbers
     }
 
     /// For each row of a `batch` of the cohort, the number of the ID that is just the same as the one in its `id` columns.

@@ -219,6 +219,12 @@ impl<'a> StoredColumn<'a> {
         self.table.cell(row, self.column)
     }
 
+    /// Whether a cell may have a byte that is `wanted`. It looks only if the table is no longer than the batch.
+    #[inline(always)]
+    pub(crate) fn may_have(&self, batch_len: usize, wanted: impl Fn(u8) -> bool) -> bool {
+        self.table.len > batch_len || self.table.bytes.iter().fold(false, |found, &byte| found | wanted(byte))
+    }
+
     /// For a cell of text, all bytes from its start on, and its length. That lets a writer copy a fixed number of bytes.
     #[inline(always)]
     pub(crate) fn padded(&self, row: usize) -> Option<(&'a [u8], usize)> {

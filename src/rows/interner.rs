@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use super::is_same;
 use crate::error::{Code, Error, Result};
-use crate::native::{prefetch, prefetch_ends, reserve_in_huge_pages, zeros_in_huge_pages};
+use crate::native::{prefetch, reserve_in_huge_pages, zeros_in_huge_pages};
 
 /// How many lookups wait for memory together. What they fetch stays in a core's first cache.
 const FETCHED_TOGETHER: usize = 128;
@@ -101,9 +101,9 @@ impl Interner {
             prefetch(&self.ends[number]);
             likely.push(number);
         }
-        for number in likely {
-            prefetch_ends(self.text(number));
-        }
+        // These are true reads, since a processor may drop prefetches that come so many at once.
+        let read_ends = |text: &[u8]| text.first().zip(text.last()).map_or(0, |(first, last)| first ^ last);
+        std::hint::black_box(likely.into_iter().fold(0, |all, number| all ^ read_ends(self.text(number))));
     }
 
     fn fetch_slots(&self, hashes: &[u64]) {

@@ -222,3 +222,10 @@ fn a_condition_that_saved_lines_drop_is_not_asked_for_as_a_flag() {
     let summary = scratch.split("in.csv --config rule.toml --cutoffs-from pub.json");
     assert!(summary.notes[0].hint.as_ref().unwrap().contains("take it out of the rule file"));
 }
+
+#[test]
+fn a_pivot_shows_an_id_of_two_columns_as_people_write_it() {
+    let scratch = Scratch::with("school,id,subject,mark\nN,1.2E+11,art,5\nN,2,art,6\n");
+    let error = scratch.refusal("in.csv --id school --id id --pivot subject=mark").1;
+    assert!(error["message"].as_str().unwrap().contains("\"N/1.2E+11\""), "{error}");
+}

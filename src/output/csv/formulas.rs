@@ -1,7 +1,8 @@
 //! Text that a spreadsheet would run as a formula when it opens a CSV file.
 
 use crate::error::Location;
-use crate::input::Batch;
+use crate::input::{Batch, ColumnView};
+use crate::native::vectorized;
 use crate::rows::{Cell, Cells, number};
 
 const TRIGGERS: [u8; 6] = *b"=+-@\t\r";
@@ -36,13 +37,18 @@ pub(crate) fn find_formulas(batch: &Batch<'_>, columns: &[usize]) -> Vec<usize> 
         rows.retain(|&row| columns.iter().any(|&column| is_risky(batch.cell(row, column, &mut scratch))));
     }
     for &column in columns.iter().filter(|&&column| csv.is_none() || batch.part.field(column).is_none()) {
-        #[cfg(feature = "parquet")]
-        if let Some(crate::input::ColumnView::Texts(texts)) = batch.view(column)
-            && !crate::native::vectorized(
-                #[inline(always)]
-                || texts.first_bytes().fold(false, |found, first| found | is_trigger(first)),
-            )
-        {
+        let may_have_trigger = vectorized(
+            #[inline(always)]
+            || match batch.view(column) {
+                #[cfg(feature = "parquet")]
+                Some(ColumnView::Texts(texts)) => {
+                    texts.first_bytes().fold(false, |found, first| found | is_trigger(first))
+                }
+                Some(ColumnView::Stored(stored)) => stored.may_have(batch.len(), is_trigger),
+                _ => true,
+            },
+        );
+        if !may_have_trigger {
             continue;
         }
         batch.each_cell(

@@ -58,18 +58,27 @@ impl Slot {
     /// Holds the first `len` bytes of `from_start`. It is faster if more follow, since it then takes no branch on `len`.
     #[inline(always)]
     pub(super) fn set_text(&mut self, from_start: &[u8], len: usize, delimiter: u8) {
-        const ONES_THEN_ZEROS: [[u8; SIZE]; 2] = [[1; SIZE], [0; SIZE]];
-        if len >= SIZE {
-            return *self = Self::UNFIT;
+        match from_start.first_chunk() {
+            _ if len >= SIZE => *self = Self::UNFIT,
+            Some(&chunk) => self.set_chunk(chunk, &from_start[..len], delimiter),
+            None => {
+                self.0[..len].copy_from_slice(&from_start[..len]);
+                self.set_chunk(self.0, &from_start[..len], delimiter);
+            }
         }
-        let chunk = from_start.first_chunk().copied().unwrap_or_else(|| padded(from_start));
-        let bytes = chunk.iter().zip(&ONES_THEN_ZEROS.as_flattened()[SIZE - len..][..SIZE]);
+    }
+
+    /// The `chunk` starts with the `text`.
+    #[inline(always)]
+    fn set_chunk(&mut self, chunk: [u8; SIZE], text: &[u8], delimiter: u8) {
+        const ONES_THEN_ZEROS: [[u8; SIZE]; 2] = [[1; SIZE], [0; SIZE]];
+        let bytes = chunk.iter().zip(&ONES_THEN_ZEROS.as_flattened()[SIZE - text.len()..][..SIZE]);
         let needs_quotes =
             bytes.fold(false, |found, (&byte, &is_text)| found | (must_be_quoted(byte, delimiter) & (is_text != 0)));
         self.0 = chunk;
-        self.0[SIZE - 1] = len as u8;
+        self.0[SIZE - 1] = text.len() as u8;
         if needs_quotes {
-            self.quote(&from_start[..len]);
+            self.quote(text);
         }
     }
 
@@ -83,14 +92,6 @@ impl Slot {
             (!text.contains(&b'"')).then_some(text.len() + 2)
         });
     }
-}
-
-/// `text` is shorter than a slot.
-#[inline(never)]
-fn padded(text: &[u8]) -> [u8; SIZE] {
-    let mut bytes = [0; SIZE];
-    bytes[..text.len()].copy_from_slice(text);
-    bytes
 }
 
 /// The digits of each number below 1000, the first lowest, and in the top byte how many they are. Nearly every mark is

@@ -69,7 +69,18 @@ impl Opened<'_> {
         let Loaded { rows, ids, id_of_row, row_of_id, index_size } = loaded;
         *room -= rows.size() + index_size;
         let (name, table) = (path.display().to_string(), reading.cohort);
-        Ok(JoinedFile { name, table, id, notes, rows, ids, id_of_row, row_of_id, matches: Matches::default() })
+        Ok(JoinedFile {
+            name,
+            table,
+            id,
+            notes,
+            rows,
+            ids,
+            id_of_row,
+            row_of_id,
+            ids_in_order: 0,
+            matches: Matches::default(),
+        })
     }
 
     /// The roles are not known yet, so a cell that is merged down reaches each student beside it, in any column.

@@ -58,7 +58,8 @@ pub(super) fn find(plan: &Plan<'_>, file: JoinedFile, roles: ColumnRoles) -> Res
     for code in [NoteCode::HeaderLikeStudent, NoteCode::PassedOver] {
         notes.set_remedies(code, []);
     }
-    Ok((JoinedFile { table: reading.cohort, row_of_id, ..file }, reading.formats, notes))
+    let ids_in_order = (0..).zip(&row_of_id).take_while(|(number, row)| number == *row).count() as u32;
+    Ok((JoinedFile { table: reading.cohort, row_of_id, ids_in_order, ..file }, reading.formats, notes))
 }
 
 /// The roles in the joined file at `index`. Every column from which the cohort's `roles` read numbers counts as a
