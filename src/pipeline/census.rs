@@ -45,7 +45,7 @@ pub(super) fn needs_pass(reading: &Reading<'_>) -> bool {
 }
 
 /// Fills in the sizes and members of the `groups`' classes, where the cutoffs alone don't tell them.
-pub(super) fn describe_classes(
+pub(super) fn fill_in_classes(
     reading: &Reading<'_>,
     totals: &mut Totals,
     placement: &mut Placement,

@@ -117,6 +117,7 @@ pub(super) fn run(reading: &Reading<'_>, observed: &mut Observed, sets_aside: bo
     let has_lottery = reading.plan.rule.lottery.is_some();
     let record = reading.access().map(|access| Record::new(access, width, reading.roles.choices.len(), has_lottery));
     let mut applicants = record.clone().map(Applicants::new);
+    let counts_records = !census::needs_pass(reading);
     let classes_given = if reading.plan.gives_places() { reading.plan.classes.len() } else { 0 };
     let (mut log, mut coverage) = (Log::default(), Coverage::new(reading));
     let workers = reading.scan(
@@ -131,7 +132,7 @@ pub(super) fn run(reading: &Reading<'_>, observed: &mut Observed, sets_aside: bo
             *found = worker.add(reading, batch, parsed);
             if let Some(record) = &record {
                 let records = || record.of_rows(&parsed.keys, |row| ticket(reading, batch, row));
-                if !census::needs_pass(reading) {
+                if counts_records {
                     worker.records.add(&records());
                 } else if reading.plan.saved.is_none() {
                     found.choosers = records();

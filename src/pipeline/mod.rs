@@ -176,7 +176,7 @@ pub(crate) fn finish(
     };
 
     if let Some(reading) = reading {
-        census::describe_classes(reading, &mut totals, &mut placement, &mut groups, &mut labels)?;
+        census::fill_in_classes(reading, &mut totals, &mut placement, &mut groups, &mut labels)?;
     }
     let notes = Notes::merged([&notes, &cutoffs::notes::on_classes(plan, &groups, &drawn.held_back)]);
 

@@ -1,5 +1,7 @@
 //! Text that a spreadsheet would run as a formula when it opens a CSV file.
 
+use std::collections::BTreeMap;
+
 use crate::error::Location;
 use crate::input::{Batch, ColumnView};
 use crate::native::vectorized;
@@ -36,6 +38,8 @@ pub(crate) fn find_formulas(batch: &Batch<'_>, columns: &[usize]) -> Vec<usize> 
         rows = csv.block.rows_with_field_starting(csv.file, TRIGGERS);
         rows.retain(|&row| columns.iter().any(|&column| is_risky(batch.cell(row, column, &mut scratch))));
     }
+    // The columns of a stored table share its bytes, so each table is searched once.
+    let mut searched = BTreeMap::new();
     for &column in columns.iter().filter(|&&column| csv.is_none() || batch.part.field(column).is_none()) {
         let may_have_trigger = vectorized(
             #[inline(always)]
@@ -44,7 +48,9 @@ pub(crate) fn find_formulas(batch: &Batch<'_>, columns: &[usize]) -> Vec<usize> 
                 Some(ColumnView::Texts(texts)) => {
                     texts.first_bytes().fold(false, |found, first| found | is_trigger(first))
                 }
-                Some(ColumnView::Stored(stored)) => stored.may_have(batch.len(), is_trigger),
+                Some(ColumnView::Stored(stored)) => *searched
+                    .entry(std::ptr::from_ref(stored.table))
+                    .or_insert_with(|| stored.may_have(batch.len(), is_trigger)),
                 _ => true,
             },
         );

@@ -157,14 +157,10 @@ impl Divider<'_> {
         number: usize,
         eligible: &KeyCounts<'_>,
         ineligible: u64,
+        given: &[u64],
     ) -> Result<Division, Reason> {
-        let entrants = Entrants {
-            eligible,
-            ineligible,
-            given: &self.counts.totals.census.given_by_class(number, self.plan.classes.len()),
-            score_order: self.orders.score,
-            draws: self.draws.get(&number),
-        };
+        let entrants =
+            Entrants { eligible, ineligible, given, score_order: self.orders.score, draws: self.draws.get(&number) };
         let applicants = self.counts.applicants.as_ref().map(|applicants| (applicants, number));
         divide(self.plan, self.sizes.as_ref(), values, entrants, applicants)
     }
@@ -173,7 +169,9 @@ impl Divider<'_> {
     fn ties_on_lines(&self, groups: &[(Vec<String>, usize)]) -> foldhash::HashMap<usize, Draws> {
         let ties = groups.iter().filter_map(|&(ref values, number)| {
             let keys = &self.counts.keys;
-            let division = self.divide(values, number, &keys.eligible(number), keys.ineligible(number).students());
+            let given = self.counts.totals.census.given_by_class(number, self.plan.classes.len());
+            let division =
+                self.divide(values, number, &keys.eligible(number), keys.ineligible(number).students(), &given);
             empty_draws(number, &division.ok()?)
         });
         ties.collect()
@@ -182,10 +180,10 @@ impl Divider<'_> {
     fn draw(&self, values: Vec<String>, number: usize) -> DividedGroup {
         let Counts { keys: counts, totals, .. } = self.counts;
         let (keys, ineligible) = (counts.of(number), counts.ineligible(number));
-        let has_given = !totals.census.given_by_class(number, self.plan.classes.len()).is_empty();
-        let eligible = (has_given || ineligible.students() > 0).then(|| counts.eligible(number));
+        let given = totals.census.given_by_class(number, self.plan.classes.len());
+        let eligible = (!given.is_empty() || ineligible.students() > 0).then(|| counts.eligible(number));
         let eligible = eligible.as_ref().unwrap_or(&keys);
-        let division = self.divide(&values, number, eligible, ineligible.students());
+        let division = self.divide(&values, number, eligible, ineligible.students(), &given);
         let describe = |division: &Division| describe_classes(division, &ineligible, &self.plan.rule, &self.orders);
         let [top, runner_up] = keys.top_two().map(|ranked| Some(self.standing(ranked?)));
         // A student who would have to move, and has no class to move to, stays.
@@ -198,7 +196,7 @@ impl Divider<'_> {
             unplaced: self.unplaced(number, unsplit),
             classes: match &division {
                 Ok(division) => describe(division),
-                Err(_) if !has_given && staying == 0 => Vec::new(),
+                Err(_) if given.is_empty() && staying == 0 => Vec::new(),
                 Err(_) => describe(&Division::of_cutoffs(&vec![Cutoff::Nobody; self.plan.classes.len()])),
             },
             top,
