@@ -18,7 +18,7 @@ pub(crate) trait Window: Copy {
     fn list(self, bits: u64, base: u32, out: &mut [u32; 64]) {
         let mut count = 0;
         for (byte, offset) in bits.to_le_bytes().into_iter().zip([0, 8, 16, 24, 32, 40, 48, 56]) {
-            let positions = SET_BITS[usize::from(byte)].map(|position| base + offset + position);
+            let positions = SET_BITS[usize::from(byte)].map(|position| base + offset + u32::from(position));
             out[count..count + 8].copy_from_slice(&positions);
             count += byte.count_ones() as usize;
         }
@@ -26,12 +26,12 @@ pub(crate) trait Window: Copy {
 }
 
 /// The positions of the set bits of each byte, and then any.
-static SET_BITS: [[u32; 8]; 256] = {
+static SET_BITS: [[u8; 8]; 256] = {
     let mut table = [[0; 8]; 256];
     let mut at = 0;
     while at < 256 * 8 {
         let (byte, bit) = (at / 8, at % 8);
-        table[byte][(byte & ((1 << bit) - 1)).count_ones() as usize] = bit as u32;
+        table[byte][(byte & ((1 << bit) - 1)).count_ones() as usize] = bit as u8;
         at += 1;
     }
     table
@@ -106,7 +106,7 @@ mod x86 {
     #[derive(Clone, Copy)]
     struct Avx2([__m256i; 2]);
 
-    #[target_feature(enable = "avx2,bmi1,popcnt")]
+    #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
     pub(super) fn with_avx2<V: Visitor>(bytes: &[u8], visitor: V) -> V {
         // SAFETY: each load takes 32 of the window's 64 bytes, and needs no alignment.
         walk(bytes, visitor, |window| unsafe {
@@ -131,14 +131,15 @@ mod x86 {
         /// The same steps as the portable ones, but with the base held in a vector.
         #[inline(always)]
         fn list(self, bits: u64, base: u32, out: &mut [u32; 64]) {
-            // SAFETY: `self` proves AVX2. Each load and store takes just one slice of 8 integers, and needs no alignment.
+            // SAFETY: `self` proves AVX2. Each load takes one array of 8 bytes. Each store takes 8 integers, after at most
+            // 8 for each of the earlier bytes, and so stays within the 64. Neither needs alignment.
             unsafe {
-                let (mut base, mut count) = (_mm256_set1_epi32(base as i32), 0);
+                let (mut base, mut next) = (_mm256_set1_epi32(base as i32), out.as_mut_ptr());
                 for byte in bits.to_le_bytes() {
-                    let positions = _mm256_loadu_si256(SET_BITS[usize::from(byte)].as_ptr().cast());
-                    _mm256_storeu_si256(out[count..count + 8].as_mut_ptr().cast(), _mm256_add_epi32(base, positions));
+                    let positions = _mm256_cvtepu8_epi32(_mm_loadl_epi64(SET_BITS[usize::from(byte)].as_ptr().cast()));
+                    _mm256_storeu_si256(next.cast(), _mm256_add_epi32(base, positions));
                     base = _mm256_add_epi32(base, _mm256_set1_epi32(8));
-                    count += byte.count_ones() as usize;
+                    next = next.add(byte.count_ones() as usize);
                 }
             }
         }

@@ -18,37 +18,46 @@ pub(super) fn identify(cells: &impl Cells, roles: &ColumnRoles, id_work: IdWork,
     } else if roles.excluded.is_empty() && roles.id.iter().all(|&column| cells.all_have_digits(column)) {
         return;
     }
-    let mut joined = Vec::new();
-    let mut slow_scratch = Vec::new();
-    let mut slow_path = |row: usize, parsed: &mut ParsedRows| {
+    let unusual_rows = match others.is_empty() && roles.excluded.is_empty() {
+        true => hash_usual_ids(cells, first, &mut parsed.id_hashes),
+        false => Vec::from_iter(0..cells.len()),
+    };
+    let (mut joined, mut scratch) = (Vec::new(), Vec::new());
+    for row in unusual_rows {
         joined.clear();
         write_id(cells, row, &roles.id, &mut joined);
         let is_ordinary = roles.excluded.is_empty() && joined.split(|&byte| byte == JOINER).all(has_digit);
         if (is_ordinary || check_unusual(cells, row, &joined, roles, parsed)) && hash_ids {
-            parsed.id_hashes[row] = hash_id(&joined, &mut slow_scratch);
+            parsed.id_hashes[row] = hash_id(&joined, &mut scratch);
         }
-    };
-    // `black_box` keeps this slow path from being inlined into the loop below.
-    let slow_path: &mut dyn FnMut(usize, &mut ParsedRows) = std::hint::black_box(&mut slow_path);
-    let is_simple = others.is_empty() && roles.excluded.is_empty();
-    let mut scratch = Vec::new();
+    }
+}
+
+/// Returns the rows whose IDs need a closer look. The others get their hash, unless `hashes` is empty.
+#[inline(never)]
+fn hash_usual_ids(cells: &impl Cells, column: usize, hashes: &mut [u64]) -> Vec<usize> {
+    let (mut unusual_rows, mut scratch) = (Vec::new(), Vec::new());
     cells.each_cell(
-        first,
+        column,
         #[inline(always)]
         |row, cell| match cell {
-            Cell::Text(id @ [first, .., last]) if is_simple && last.is_ascii_digit() && first.is_ascii_graphic() => {
-                if hash_ids {
-                    parsed.id_hashes[row] = hash_id(id, &mut scratch);
+            Cell::Text(id @ [first, .., last]) if last.is_ascii_digit() && first.is_ascii_graphic() => {
+                if let Some(hash) = hashes.get_mut(row) {
+                    *hash = hash_id(id, &mut scratch);
                 }
             }
-            Cell::Integer(id) if is_simple => {
-                if hash_ids {
-                    parsed.id_hashes[row] = hash_id(itoa::Buffer::new().format(id).as_bytes(), &mut scratch);
+            Cell::Integer(id) => {
+                if let Some(hash) = hashes.get_mut(row) {
+                    *hash = hash_id(itoa::Buffer::new().format(id).as_bytes(), &mut scratch);
                 }
             }
-            _ => slow_path(row, parsed),
+            _ => {
+                std::hint::cold_path();
+                unusual_rows.push(row);
+            }
         },
     );
+    unusual_rows
 }
 
 /// No label or usual marker has a digit, so an ID that has one needs no further look.

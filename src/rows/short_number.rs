@@ -20,15 +20,24 @@ pub(super) fn parse_short(text: &[u8]) -> Option<(Score, Clue)> {
     if quick.is_some() { quick } else { parse_by_digit(text) }
 }
 
+/// The value of each byte as a digit. That of any other byte is more than three digits can make.
+static DIGITS: [u32; 256] = {
+    let (mut table, mut digit) = ([1000; 256], 0);
+    while digit < 10 {
+        table[(b'0' + digit) as usize] = digit as u32;
+        digit += 1;
+    }
+    table
+};
+
 /// A whole number of one to three digits, from its first, middle and last.
 #[inline(always)]
 fn three_digits(text: &[u8]) -> Option<Score> {
     const WEIGHTS: [[u32; 2]; 4] = [[0, 0], [0, 0], [10, 0], [100, 10]];
-    let digit = |index: usize| u32::from(text[index].wrapping_sub(b'0'));
-    let (first, middle, last) = (digit(0), digit(text.len() / 2), digit(text.len() - 1));
+    let digit = |index: usize| DIGITS[usize::from(text[index])];
     let [of_first, of_middle] = WEIGHTS[text.len()];
-    let whole = first * of_first + middle * of_middle + last;
-    (first.max(middle).max(last) < 10).then(|| Score::from_billionths(i64::from(whole) * Score::UNIT))
+    let whole = digit(0) * of_first + digit(text.len() / 2) * of_middle + digit(text.len() - 1);
+    (whole < 1000).then(|| Score::from_billionths(i64::from(whole) * Score::UNIT))
 }
 
 /// Four to eight bytes of digits, with at most one mark that is not followed by just three of them (SWAR).

@@ -2,25 +2,13 @@
 
 use super::CsvFile;
 use super::chunker::text_after_quote;
+use super::raw::{PADDING, RawColumn, RawRows, Row, unquoted};
 use super::scan::{self, Index, Rest, Scan, count_lines, is_line_end, line_end_length};
 use crate::error::{Error, Result};
 use crate::io::{StoreReader, changed};
 use crate::rows::FieldCount;
 use crate::table::Header;
 use crate::text::trim_bytes;
-
-/// At least so many bytes follow each row, so that a short one can be copied in a fixed size.
-pub(crate) const PADDING: usize = 96;
-
-#[derive(Clone, Copy, Default)]
-struct Row {
-    start: u32,
-    /// Where its line end starts.
-    end: u32,
-    /// Its first entry in the index's `ends`.
-    first_field: u32,
-    fields: u32,
-}
 
 #[derive(Default)]
 pub(crate) struct Block {
@@ -226,7 +214,13 @@ impl Block {
         let width = self.uniform_width.filter(|&width| field < width && self.rows.len() == self.index.records)?;
         let is_literal =
             || self.is_literal || self.rows.iter().all(|row| is_plain_ascii(unquoted(self.field(row, field))));
-        is_literal().then_some(RawColumn { block: self, field, width })
+        is_literal().then_some(RawColumn {
+            bytes: &self.buffer,
+            rows: &self.rows,
+            ends: &self.index.ends,
+            field,
+            width,
+        })
     }
 
     #[inline(always)]
@@ -277,115 +271,10 @@ fn list_rows<'a>(bytes: &[u8], delimiter: u8, records: impl Iterator<Item = &'a 
     listed
 }
 
-#[derive(Clone, Copy)]
-pub(crate) struct RawRows<'a> {
-    /// The block and its padding.
-    bytes: &'a [u8],
-    rows: &'a [Row],
-    ends: &'a [u32],
-    width: usize,
-}
-
-/// The leading fields of one row.
-pub(crate) struct RawRow<'a> {
-    /// The first `len` bytes are the fields, and the rest of the block follows.
-    pub from_start: &'a [u8],
-    pub len: usize,
-    /// How many of the fields asked for the row lacks.
-    pub missing: usize,
-    pub line_end: LineEnd,
-}
-
-/// A CRLF, or else a CR or an LF and then any byte.
-#[derive(Clone, Copy)]
-pub(crate) struct LineEnd(pub [u8; 2]);
-
-impl LineEnd {
-    pub(crate) fn new(bytes: &[u8]) -> Self {
-        Self([bytes[0], bytes[bytes.len() - 1]])
-    }
-
-    #[inline(always)]
-    pub(crate) fn len(self) -> usize {
-        1 + usize::from(self.0 == *b"\r\n")
-    }
-}
-
-impl<'a> RawRows<'a> {
-    /// An upper bound on the bytes of all the rows, with the padding.
-    pub(crate) fn size(self) -> usize {
-        self.bytes.len()
-    }
-
-    #[inline(always)]
-    pub(crate) fn get(self, row: usize) -> RawRow<'a> {
-        let Row { start, end, first_field, fields } = self.rows[row];
-        let (mut last_end, mut missing) = (end, 0);
-        if fields as usize != self.width {
-            std::hint::cold_path();
-            last_end = self.ends[first_field as usize + self.width.min(fields as usize) - 1];
-            missing = self.width.saturating_sub(fields as usize);
-        }
-        let line_end = &self.bytes[end as usize..end as usize + 2];
-        RawRow {
-            from_start: &self.bytes[start as usize..],
-            len: (last_end - start) as usize,
-            missing,
-            line_end: LineEnd(*line_end.as_array().unwrap_or(b"\n\n")),
-        }
-    }
-}
-
-/// A column whose cells' text is just what lies between their delimiters or quotes.
-#[derive(Clone, Copy)]
-pub(crate) struct RawColumn<'a> {
-    block: &'a Block,
-    field: usize,
-    /// The fields in each row.
-    width: usize,
-}
-
-impl<'a> RawColumn<'a> {
-    /// All the bytes from the start of a cell's text on, and its length.
-    #[inline(always)]
-    pub(crate) fn padded(self, row: usize) -> (&'a [u8], usize) {
-        let Block { buffer, index, rows, .. } = self.block;
-        let at = row * self.width + self.field;
-        let start = if self.field == 0 { rows[row].start } else { index.ends[at - 1] + 1 } as usize;
-        let field = &buffer[start..index.ends[at] as usize];
-        let len = unquoted(field).len();
-        (&buffer[start + usize::from(len < field.len())..], len)
-    }
-
-    #[inline(always)]
-    pub(crate) fn each(self, mut visit: impl FnMut(usize, &[u8])) {
-        let (bytes, rows) = (self.block.bytes(), &self.block.rows);
-        let records = self.block.index.ends[..rows.len() * self.width].chunks_exact(self.width).enumerate();
-        if self.field == 0 {
-            for ((index, ends), row) in records.zip(rows) {
-                visit(index, unquoted(&bytes[row.start as usize..ends[0] as usize]));
-            }
-        } else {
-            assert!(self.field < self.width);
-            for (index, ends) in records {
-                visit(index, unquoted(&bytes[ends[self.field - 1] as usize + 1..ends[self.field] as usize]));
-            }
-        }
-    }
-}
-
 /// Whether text is the same in every encoding, and has no doubled quote.
 #[inline(always)]
 fn is_plain_ascii(text: &[u8]) -> bool {
     text.iter().fold(true, |plain, &byte| plain & byte.is_ascii() & (byte != b'"'))
-}
-
-#[inline(always)]
-fn unquoted(field: &[u8]) -> &[u8] {
-    match field {
-        [b'"', inner @ .., _] => inner,
-        _ => field,
-    }
 }
 
 /// A quick sign that a record isn't blank.

@@ -5,6 +5,7 @@ mod chunker;
 mod detect;
 mod file;
 mod other_formats;
+mod raw;
 mod reader;
 mod scalar;
 mod scan;
@@ -14,8 +15,8 @@ mod spaces;
 pub(crate) mod tests;
 
 use block::Block;
-pub(crate) use block::{LineEnd, PADDING, RawColumn, RawRow, RawRows};
 pub(crate) use detect::Delimiter;
 pub(crate) use file::CsvFile;
 pub(crate) use other_formats::is_html;
+pub(crate) use raw::{LineEnd, PADDING, RawColumn, RawRow, RawRows};
 pub(crate) use reader::CsvReader;
