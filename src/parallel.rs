@@ -22,24 +22,27 @@ pub(crate) fn into_inner<T>(mutex: Mutex<T>) -> T {
 ///
 /// 1. `fetch` fills a task, on one thread at a time, and returns `false` when none is left.
 /// 2. `work` runs on all threads at once. Each thread has its own state, from `new_state`.
-/// 3. `commit` takes the tasks on one thread at a time, in the order in which they were fetched.
+/// 3. `commit` takes each task once for each of the `lanes`, from 0 up. A lane has one task at a time, in the order in
+///    which they were fetched, and the lanes run side by side.
 ///
 /// The error returned is that of the earliest task, so neither results nor errors depend on timing.
-/// Tasks are reused, and each thread has two.
+/// Tasks are reused. Each thread has two, and its share of the `spare_tasks`, with which it goes on while another is held up.
 pub(crate) fn in_order<T: Default + Send, S: Send>(
-    threads: usize,
+    (threads, spare_tasks): (usize, usize),
     fetch: impl FnMut(&mut T) -> Result<bool> + Send,
     new_state: impl Fn() -> S + Sync,
     work: impl Fn(&mut S, &mut T) -> Result<()> + Sync,
-    commit: impl FnMut(&mut T) -> Result<()> + Send,
+    lanes: usize,
+    commit: impl Fn(usize, &mut T) -> Result<()> + Sync,
 ) -> Result<Vec<S>> {
+    let new_tasks = || std::iter::repeat_with(T::default).take(2 + spare_tasks / threads.max(1)).collect();
     let scheduler = Scheduler {
         fetcher: Mutex::new(Fetcher { fetch, fetched: 0, is_exhausted: false }),
-        commit: Mutex::new(commit),
+        commit,
         queue: Mutex::new(Queue {
-            idle: (0..threads.max(1)).map(|_| vec![T::default(), T::default()]).collect(),
-            finished: Vec::new(),
-            next: 0,
+            idle: (0..threads.max(1)).map(|_| new_tasks()).collect(),
+            waiting: Vec::new(),
+            next: vec![0; lanes],
             outcome: Ok(()),
             is_stopped: false,
         }),
@@ -107,22 +110,34 @@ fn poll<T>(mut attempt: impl FnMut() -> Option<T>) -> Option<T> {
     }
 }
 
-/// Lets the tasks of [`in_order`] do steps of their `work` in order. Each step has a numbered lane, and the lanes
-/// run side by side.
+/// Waits until `attempt` finds something in the `state`. Whoever changes that must tell `changed`.
+fn wait_for<S, T>(state: &Mutex<S>, changed: &Condvar, attempt: impl Fn(&mut S) -> Option<T>) -> T {
+    poll(|| attempt(&mut *state.try_lock().ok()?)).unwrap_or_else(|| {
+        let mut state = lock(state);
+        loop {
+            if let Some(found) = attempt(&mut state) {
+                return found;
+            }
+            state = changed.wait(state).unwrap_or_else(PoisonError::into_inner);
+        }
+    })
+}
+
+/// Lets the tasks of [`in_order`] do one step of their `work` in order.
 #[derive(Default)]
 pub(crate) struct Turns {
-    lanes: Mutex<Lanes>,
+    state: Mutex<TurnState>,
     changed: Condvar,
 }
 
 #[derive(Default)]
-struct Lanes {
-    /// For each lane, the task whose turn it is.
-    next: Vec<usize>,
+struct TurnState {
+    /// The task whose turn it is.
+    next: usize,
     first_failure: Option<usize>,
 }
 
-/// One task's turns. Dropped before [`succeed`](Self::succeed), it counts as failed, so that no later task waits for it.
+/// One task's turn. Dropped before [`succeed`](Self::succeed), it counts as failed, so that no later task waits for it.
 pub(crate) struct Turn<'a> {
     turns: &'a Turns,
     task: usize,
@@ -135,23 +150,17 @@ impl Turns {
 }
 
 impl Turn<'_> {
-    /// Runs `work` once every earlier task has had its turn in `lane`, or not at all if one of those has failed.
-    /// A lane is for every task, once, or for none.
-    pub(crate) fn take(&self, lane: usize, work: impl FnOnce() -> Result<()>) -> Result<()> {
-        let Turns { lanes, changed } = self.turns;
-        let is_too_late = |lanes: &Lanes| lanes.first_failure.is_some_and(|failed| failed < self.task);
-        let must_wait = |lanes: &mut Lanes| lanes.next.get(lane).unwrap_or(&0) != &self.task && !is_too_late(lanes);
-        if poll(|| (!must_wait(&mut lock(lanes))).then_some(())).is_none() {
-            drop(changed.wait_while(lock(lanes), must_wait));
-        }
-        if is_too_late(&lock(lanes)) {
+    /// Runs `work` once every earlier task has had its turn, or not at all if one of those has failed.
+    /// Either every task takes its turn, once, or none does.
+    pub(crate) fn take(&self, work: impl FnOnce()) -> Result<()> {
+        let Turns { state, changed } = self.turns;
+        wait_for(state, changed, |state| match state.first_failure {
             // The earlier task's error is the one that is reported.
-            return Err(Error::new(Code::Cancelled, "an earlier batch failed"));
-        }
-        work()?;
-        let next = &mut lock(lanes).next;
-        next.resize(next.len().max(lane + 1), 0);
-        next[lane] += 1;
+            Some(failed) if failed < self.task => Some(Err(Error::new(Code::Cancelled, "an earlier batch failed"))),
+            _ => (state.next == self.task).then_some(Ok(())),
+        })?;
+        work();
+        lock(state).next += 1;
         changed.notify_all();
         Ok(())
     }
@@ -163,7 +172,7 @@ impl Turn<'_> {
 
 impl Drop for Turn<'_> {
     fn drop(&mut self) {
-        let first_failure = &mut lock(&self.turns.lanes).first_failure;
+        let first_failure = &mut lock(&self.turns.state).first_failure;
         *first_failure = Some(first_failure.map_or(self.task, |first| first.min(self.task)));
         self.turns.changed.notify_all();
     }
@@ -171,7 +180,7 @@ impl Drop for Turn<'_> {
 
 struct Scheduler<T, F, C> {
     fetcher: Mutex<Fetcher<F>>,
-    commit: Mutex<C>,
+    commit: C,
     queue: Mutex<Queue<T>>,
     changed: Condvar,
 }
@@ -183,33 +192,72 @@ struct Fetcher<F> {
 }
 
 struct Queue<T> {
-    /// The unused tasks of each thread. A task stays with one thread, so its buffers stay in that core's cache.
+    /// The unused tasks of each thread. A task returns to its thread, so its buffers stay in that core's cache.
     idle: Vec<Vec<T>>,
-    /// The tasks that wait to be committed, each after its index and with its thread.
-    finished: Vec<(usize, Result<(usize, T)>)>,
-    /// The task to commit next. It leaves `finished` before this moves on, so only one thread commits at a time.
-    next: usize,
+    waiting: Vec<Waiting<T>>,
+    /// For each lane, the task to commit next. It leaves `waiting` before this moves on, so a lane has one at a time.
+    next: Vec<usize>,
     outcome: Result<()>,
     is_stopped: bool,
 }
 
-impl<T, F: FnMut(&mut T) -> Result<bool>, C: FnMut(&mut T) -> Result<()>> Scheduler<T, F, C> {
-    fn run(&self, thread: usize, mut worker: impl FnMut(&mut T) -> Result<()>) {
-        let _stop = StopOnPanic(&self.queue, &self.changed);
-        while let Some(mut task) = self.take_idle(thread) {
-            let Some((index, fetched)) = self.fetch(&mut task) else { return };
-            let done = fetched.and_then(|()| worker(&mut task));
-            self.submit(index, done.map(|()| (thread, task)));
+/// A task that waits for a lane. No thread waits with it: whichever is free when its time comes commits it.
+struct Waiting<T> {
+    index: usize,
+    lane: usize,
+    thread: usize,
+    task: Result<T>,
+}
+
+/// What a thread does next.
+enum Step<T> {
+    Work(T),
+    Commit(Waiting<T>),
+    Stop,
+}
+
+impl<T> Queue<T> {
+    /// `None` if the thread must wait. A commit comes before new work, so a thread that finds no more work leaves none undone.
+    fn next_step(&mut self, thread: usize) -> Option<Step<T>> {
+        if self.is_stopped {
+            return Some(Step::Stop);
+        }
+        match self.waiting.iter().position(|waiting| waiting.index == self.next[waiting.lane]) {
+            Some(due) => Some(Step::Commit(self.waiting.remove(due))),
+            None => self.idle[thread].pop().map(Step::Work),
         }
     }
 
-    fn take_idle(&self, thread: usize) -> Option<T> {
-        let must_wait = |queue: &mut Queue<T>| queue.idle[thread].is_empty() && !queue.is_stopped;
-        let ready = poll(|| self.queue.try_lock().ok().and_then(|mut queue| (!must_wait(&mut queue)).then_some(queue)));
-        let mut queue = ready.unwrap_or_else(|| {
-            self.changed.wait_while(lock(&self.queue), must_wait).unwrap_or_else(PoisonError::into_inner)
-        });
-        if queue.is_stopped { None } else { queue.idle[thread].pop() }
+    /// Sends a task on from its lane. One that has failed keeps later tasks out of that lane, and stops the run once
+    /// the earlier tasks have left the last.
+    fn send_on(&mut self, Waiting { index, lane, thread, task }: Waiting<T>) {
+        self.next[lane] += usize::from(task.is_ok());
+        match task {
+            task if lane + 1 < self.next.len() => self.waiting.push(Waiting { index, lane: lane + 1, thread, task }),
+            Ok(task) => self.idle[thread].push(task),
+            Err(error) => (self.outcome, self.is_stopped) = (Err(error), true),
+        }
+    }
+}
+
+impl<T, F: FnMut(&mut T) -> Result<bool>, C: Fn(usize, &mut T) -> Result<()>> Scheduler<T, F, C> {
+    fn run(&self, thread: usize, mut work: impl FnMut(&mut T) -> Result<()>) {
+        let _stop = StopOnPanic(&self.queue, &self.changed);
+        loop {
+            match wait_for(&self.queue, &self.changed, |queue| queue.next_step(thread)) {
+                Step::Work(mut task) => {
+                    let Some((index, fetched)) = self.fetch(&mut task) else { return };
+                    let task = fetched.and_then(|()| work(&mut task)).map(|()| task);
+                    lock(&self.queue).waiting.push(Waiting { index, lane: 0, thread, task });
+                }
+                Step::Commit(waiting) => {
+                    let task = waiting.task.and_then(|mut task| (self.commit)(waiting.lane, &mut task).map(|()| task));
+                    lock(&self.queue).send_on(Waiting { task, ..waiting });
+                    self.changed.notify_all();
+                }
+                Step::Stop => return,
+            }
+        }
     }
 
     fn fetch(&self, task: &mut T) -> Option<(usize, Result<()>)> {
@@ -218,27 +266,6 @@ impl<T, F: FnMut(&mut T) -> Result<bool>, C: FnMut(&mut T) -> Result<()>> Schedu
         fetcher.is_exhausted = !matches!(fetched, Ok(true));
         fetcher.fetched += 1;
         (!matches!(fetched, Ok(false))).then(|| (fetcher.fetched - 1, fetched.map(drop)))
-    }
-
-    /// Leaves the task in the queue, and commits whatever is due unless another thread is doing so.
-    fn submit(&self, index: usize, task: Result<(usize, T)>) {
-        let mut queue = lock(&self.queue);
-        queue.finished.push((index, task));
-        loop {
-            let Some(due) = queue.finished.iter().position(|&(index, _)| index == queue.next) else { return };
-            let (_, task) = queue.finished.swap_remove(due);
-            drop(queue);
-            let committed = task.and_then(|mut task| lock(&self.commit)(&mut task.1).map(|()| task));
-            queue = lock(&self.queue);
-            match committed {
-                Ok((thread, task)) => {
-                    queue.idle[thread].push(task);
-                    queue.next += 1;
-                }
-                Err(error) => (queue.outcome, queue.is_stopped) = (Err(error), true),
-            }
-            self.changed.notify_all();
-        }
     }
 }
 
@@ -258,64 +285,71 @@ impl<T> Drop for StopOnPanic<'_, T> {
 mod tests {
     use super::*;
 
-    fn run(threads: usize, is_bad: impl Fn(u32) -> bool + Sync) -> (Vec<u32>, Result<()>) {
-        let (mut numbers, mut committed) = (0..500, Vec::new());
-        let work = |(): &mut (), number: &mut u32| {
-            (0..*number % 7).for_each(|_| std::thread::yield_now());
-            if is_bad(*number) { Err(Error::new(Code::NotANumber, number.to_string())) } else { Ok(()) }
+    const LANES: usize = 3;
+
+    fn fetch_numbers() -> impl FnMut(&mut usize) -> Result<bool> {
+        let mut numbers = 0..500;
+        move |task| Ok(numbers.next().map(|number| *task = number).is_some())
+    }
+
+    /// Takes a time that differs from task to task, and fails if it `is_bad`.
+    fn step(number: usize, is_bad: bool) -> Result<()> {
+        (0..number % 7).for_each(|_| std::thread::yield_now());
+        if is_bad { Err(Error::new(Code::NotANumber, number.to_string())) } else { Ok(()) }
+    }
+
+    /// What each lane took. `is_bad` is asked with a number and its lane, which is `None` for the work.
+    fn run(threads: usize, is_bad: impl Fn(usize, Option<usize>) -> bool + Sync) -> ([Vec<usize>; LANES], Result<()>) {
+        let lanes: [Mutex<Vec<usize>>; LANES] = Default::default();
+        let work = |(): &mut (), &mut number: &mut usize| step(number, is_bad(number, None));
+        let commit = |lane: usize, &mut number: &mut usize| {
+            let mut taken = lanes[lane].try_lock().expect("a lane has one task at a time");
+            step(number, is_bad(number, Some(lane))).map(|()| taken.push(number))
         };
-        let fetch = |task: &mut u32| Ok(numbers.next().map(|number| *task = number).is_some());
-        let outcome = in_order(
-            threads,
-            fetch,
-            || (),
-            work,
-            |&mut number| {
-                committed.push(number);
-                Ok(())
-            },
-        );
-        (committed, outcome.map(drop))
+        let outcome = in_order((threads, 4), fetch_numbers(), || (), work, LANES, commit);
+        (lanes.map(into_inner), outcome.map(drop))
     }
 
     #[test]
-    fn commits_in_order_and_reports_the_first_error() {
+    fn each_lane_commits_in_order_up_to_the_first_error() {
         for threads in [1, 2, 9] {
-            assert_eq!(run(threads, |_| false).0, Vec::from_iter(0..500));
-            let (committed, outcome) = run(threads, |number| number >= 300);
-            assert_eq!((committed.len(), outcome.unwrap_err().to_string()), (300, "300".into()));
+            assert_eq!(run(threads, |_, _| false).0, [500; LANES].map(|end| Vec::from_iter(0..end)));
+            let (lanes, outcome) = run(threads, |number, lane| lane.is_none() && number >= 300);
+            assert_eq!(lanes, [300; LANES].map(|end| Vec::from_iter(0..end)));
+            assert_eq!(outcome.unwrap_err().to_string(), "300");
         }
     }
 
     #[test]
-    fn each_lane_keeps_order_and_ends_at_a_failure() {
+    fn the_earliest_task_gives_the_error_even_from_a_later_lane() {
         for threads in [1, 2, 9] {
-            let (turns, lanes) = (Turns::default(), [(); 2].map(|()| Mutex::new(Vec::new())));
-            let mut numbers = 0..500;
-            let fetch = |task: &mut usize| Ok(numbers.next().map(|number| *task = number).is_some());
+            let (lanes, outcome) =
+                run(threads, |number, lane| matches!((number, lane), (300, Some(1)) | (301, Some(0))));
+            assert_eq!(lanes, [301, 300, 300].map(|end| Vec::from_iter(0..end)));
+            assert_eq!(outcome.unwrap_err().to_string(), "300");
+        }
+    }
+
+    #[test]
+    fn turns_keep_order_and_end_at_a_failure() {
+        for threads in [1, 2, 9] {
+            let (turns, taken) = (Turns::default(), Mutex::new(Vec::new()));
             let work = |(): &mut (), &mut number: &mut usize| {
                 let turn = turns.of(number);
-                for (lane, taken) in lanes.iter().enumerate() {
-                    (0..number % 5).for_each(|_| std::thread::yield_now());
-                    turn.take(lane, || match number {
-                        300 => Err(Error::new(Code::NotANumber, "300")),
-                        _ => {
-                            lock(taken).push(number);
-                            Ok(())
-                        }
-                    })?;
-                }
+                step(number, number == 300)?;
+                turn.take(|| lock(&taken).push(number))?;
                 turn.succeed();
                 Ok(())
             };
-            assert_eq!(in_order(threads, fetch, || (), work, |_| Ok(())).unwrap_err().to_string(), "300");
-            assert_eq!(lanes.map(into_inner), [Vec::from_iter(0..300), Vec::from_iter(0..300)]);
+            let outcome = in_order((threads, 0), fetch_numbers(), || (), work, 1, |_, _| Ok(()));
+            assert_eq!(outcome.unwrap_err().to_string(), "300");
+            assert_eq!(into_inner(taken), Vec::from_iter(0..300));
         }
     }
 
     #[test]
     #[should_panic]
     fn a_panic_does_not_hang() {
-        let _ = run(3, |number| if number == 9 { panic!("in a worker") } else { false });
+        let _ = run(3, |number, _| if number == 9 { panic!("in a worker") } else { false });
     }
 }

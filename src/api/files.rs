@@ -280,7 +280,8 @@ impl<'a> Files<'a> {
         }
         if let Some(table) = &self.table {
             let (rows, rejected) = reading.rows();
-            sinks.push(table.sink(&layout, dialect, settings.formulas, rows - rejected)?);
+            // It comes first, so that the rosters can copy its rows.
+            sinks.insert(0, table.sink(&layout, dialect, settings.formulas, rows - rejected)?);
             if table.format.is_text() {
                 columns_in_csv.clone_from(&layout.columns);
             }

@@ -45,14 +45,15 @@ impl<'a> Batch<'a> {
         }
     }
 
-    /// Runs `work` after that of all earlier batches in the same `lane`, unless a cell could not be decoded.
-    pub(crate) fn in_turn(&self, lane: usize, work: impl FnOnce() -> Result<()>) -> Result<()> {
+    /// Runs `work` after that of all earlier batches, unless a cell could not be decoded.
+    pub(crate) fn in_turn(&self, work: impl FnOnce()) -> Result<()> {
         self.check()?;
         debug_assert!(self.turn.is_some(), "only the work of a pass has turns");
         match self.turn {
-            Some(turn) => turn.take(lane, work),
+            Some(turn) => turn.take(work)?,
             None => work(),
         }
+        Ok(())
     }
 
     /// See [`Reader::summarizes_rows`].

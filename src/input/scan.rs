@@ -1,9 +1,15 @@
 //! A pass over a cohort: batches are cut in turn, worked on by all threads, and committed in input order.
 
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use super::{Batch, Chunk, Cohort, Reader};
 use crate::control::{Control, Stage};
 use crate::error::Result;
-use crate::parallel::{self, Turn, Turns};
+use crate::parallel::{self, Turn, Turns, lock};
+
+/// A block of text is done in less time than a thread may wait for a page of memory. Other batches are far larger.
+const SPARE_TASKS: usize = 4;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Pass<'a> {
@@ -53,15 +59,29 @@ impl Cohort {
         pass: Pass<'_>,
         new_state: impl Fn() -> S + Sync,
         work: impl Fn(&mut S, &Batch<'_>, &mut T) -> Result<()> + Sync,
-        mut commit: impl FnMut(&Batch<'_>, &mut T) -> Result<()> + Send,
+        commit: impl FnMut(&Batch<'_>, &mut T) -> Result<()> + Send,
+    ) -> Result<Vec<S>> {
+        let commit = Mutex::new(commit);
+        self.scan_in_lanes(pass, new_state, work, 1, |_, batch, product| lock(&commit)(batch, product))
+    }
+
+    /// [`scan`](Self::scan), with the `lanes` of [`parallel::in_order`].
+    pub(crate) fn scan_in_lanes<T: Default + Send, S: Send>(
+        &self,
+        pass: Pass<'_>,
+        new_state: impl Fn() -> S + Sync,
+        work: impl Fn(&mut S, &Batch<'_>, &mut T) -> Result<()> + Sync,
+        lanes: usize,
+        commit: impl Fn(usize, &Batch<'_>, &mut T) -> Result<()> + Sync,
     ) -> Result<Vec<S>> {
         let block_size = pass.block_size;
         let total = self.parts.iter().map(|part| part.source.size()).sum();
         let mut chunks = Chunks { cohort: self, block_size, found: Vec::new(), part: 0, fetched: 0 };
-        let (mut done, turns) = (0, Turns::default());
+        let (bytes_done, turns) = (AtomicU64::new(0), Turns::default());
+        let is_text = self.parts.iter().all(|part| part.csv().is_some());
         pass.control.report(pass.stage, 0, total)?;
         let states = parallel::in_order(
-            pass.threads.min(1 + total as usize / block_size),
+            (pass.threads.min(1 + total as usize / block_size), if is_text { SPARE_TASKS } else { 0 }),
             |task| chunks.fetch(task),
             new_state,
             |state, task: &mut Task<'_, T>| {
@@ -75,12 +95,16 @@ impl Cohort {
                 }
                 Ok(())
             },
-            |task| {
-                task.visit(self, None, &mut commit)?;
+            lanes,
+            |lane, task| {
+                task.visit(self, None, |batch, product| commit(lane, batch, product))?;
+                if lane + 1 < lanes {
+                    return Ok(());
+                }
                 let reader = task.reader_of(self, task.part);
                 reader.release();
                 reader.check_complete()?;
-                done += task.chunk.bytes;
+                let done = bytes_done.fetch_add(task.chunk.bytes, Ordering::Relaxed) + task.chunk.bytes;
                 pass.control.report(pass.stage, done.clamp(1, total.max(1)), total)
             },
         );

@@ -163,7 +163,7 @@ fn working(encoding: &'static Encoding) -> &'static Encoding {
 }
 
 /// The encoding of an output. Text is put together in a working encoding, which [`finish`](Self::finish) turns into the real one.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Encoder {
     encoding: &'static Encoding,
     has_bom: bool,

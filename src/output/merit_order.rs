@@ -5,12 +5,12 @@
 //! they are, so with few different scores hardly anything is compared.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use crate::engine::{GroupCounts, RankTable};
 use crate::error::Result;
 use crate::io::{SortBucket, SortedRecords, TempFile};
-use crate::parallel;
+use crate::parallel::{self, lock};
 
 const ROWS_PER_RANGE: u64 = 8192;
 const MAX_RANGES: u64 = 1024;
@@ -94,16 +94,19 @@ impl MeritSorter {
     }
 
     /// Gives each file its rows, best first and several at a time. Equal keys stay in the order in which they came.
-    pub(super) fn finish(self, mut emit: impl FnMut(usize, &[u8]) -> Result<()> + Send) -> Result<()> {
+    pub(super) fn finish(self, emit: impl FnMut(usize, &[u8]) -> Result<()> + Send) -> Result<()> {
         let threads = self.threads();
         let mut tasks = self.buckets.into_iter().enumerate().flat_map(|(index, bucket)| {
             let (pieces, width) = if is_range(index) { (vec![bucket], self.width) } else { (bucket.into_pieces(), 0) };
             pieces.into_iter().map(move |piece| (piece, width))
         });
         let fetch = |task: &mut Task| Ok(tasks.next().map(|next| (task.bucket, task.key_width) = next).is_some());
-        let commit =
-            |task: &mut Task| task.files.iter().try_for_each(|(file, rows)| emit(*file, &task.gathered[rows.clone()]));
-        parallel::in_order(threads, fetch, || (), |(), task| task.gather(), commit).map(drop)
+        let emit = Mutex::new(emit);
+        let commit = |_, task: &mut Task| {
+            let mut emit = lock(&emit);
+            task.files.iter().try_for_each(|(file, rows)| emit(*file, &task.gathered[rows.clone()]))
+        };
+        parallel::in_order((threads, 0), fetch, || (), |(), task| task.gather(), 1, commit).map(drop)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The sinks, which write placed rows: the annotated table in each format, rosters and lists.
 
 pub(crate) mod csv;
+mod file_buffers;
 #[cfg(feature = "parquet")]
 pub(crate) mod frame;
 mod frequencies;

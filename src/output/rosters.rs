@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use super::csv::{Dialect, Lines, RowFormat};
+use super::file_buffers::FileBuffers;
 use super::lists::{ListOrder, SortKey, listed};
 use super::merit_order::{MeritOrder, MeritSorter};
 use super::{Added, Field, Layout, PlacedRows, Sink};
@@ -17,9 +18,6 @@ use crate::summary::Group;
 use crate::text::thousands;
 
 const MAX_FILES: usize = 100_000;
-/// Rows wait in memory until there are this many bytes for each file, within the bounds below. Only then is a file opened, so one is open at a time.
-const BUFFER_PER_FILE: usize = 16 << 10;
-const BUFFER_BOUNDS: (usize, usize) = (256 << 10, 12 << 20);
 /// The files are dealt into so many shares. A system writes to a file on one thread at a time, so rosters in order of
 /// merit are written a share beside the other.
 const SHARES: usize = 2;
@@ -110,7 +108,7 @@ pub(crate) struct Rosters<'a> {
 }
 
 struct Share {
-    buffers: Buffers,
+    buffers: FileBuffers,
     sorter: Option<MeritSorter>,
     /// The rows that are sorted in memory, each with its file.
     held: Vec<(SortKey, usize, Box<[u8]>)>,
@@ -140,7 +138,7 @@ impl<'a> Rosters<'a> {
         let share = |first: usize| {
             let targets = files.targets.iter().enumerate().skip(first).step_by(SHARES);
             let header = |file: usize| headers[usize::from(file % (unplaced + 1) == unplaced)].clone();
-            let buffers = Buffers::new(targets.map(|(file, target)| (target.clone(), header(file))));
+            let buffers = FileBuffers::new(targets.map(|(file, target)| (target.clone(), header(file))));
             let sorter = if let RosterSort::ByMerit(order) = &sort { Some(MeritSorter::new(order)) } else { None };
             Share { buffers, sorter, held: Vec::new() }
         };
@@ -265,43 +263,5 @@ impl Sink for Rosters<'_> {
             buffers.flush()
         };
         parallel::map(threads.unwrap_or(1), shares.iter_mut().collect(), finish).map(drop)
-    }
-}
-
-struct Buffers {
-    targets: Vec<Target>,
-    waiting: Vec<Vec<u8>>,
-    size: usize,
-    limit: usize,
-}
-
-impl Buffers {
-    /// From each file and its header.
-    fn new(files: impl Iterator<Item = (Target, Vec<u8>)>) -> Self {
-        let (targets, waiting): (Vec<_>, _) = files.unzip();
-        let limit = (targets.len() * BUFFER_PER_FILE).clamp(BUFFER_BOUNDS.0, BUFFER_BOUNDS.1);
-        Self { targets, waiting, size: 0, limit }
-    }
-
-    #[inline]
-    fn add(&mut self, file: usize, bytes: &[u8]) -> Result<()> {
-        if bytes.len() >= 4 * BUFFER_PER_FILE && self.waiting[file].is_empty() {
-            return self.targets[file].append(bytes);
-        }
-        self.waiting[file].extend_from_slice(bytes);
-        self.size += bytes.len();
-        if self.size >= self.limit { self.flush() } else { Ok(()) }
-    }
-
-    fn flush(&mut self) -> Result<()> {
-        self.size = 0;
-        let fair_share = 4 * self.limit / self.targets.len().max(1);
-        for (target, waiting) in self.targets.iter().zip(&mut self.waiting).filter(|(_, waiting)| !waiting.is_empty()) {
-            target.append(waiting)?;
-            waiting.clear();
-            // Input that is sorted by group fills each buffer in turn.
-            waiting.shrink_to(fair_share);
-        }
-        Ok(())
     }
 }

@@ -2,6 +2,7 @@
 
 use std::any::Any;
 
+use super::csv::TableLines;
 use crate::engine::{Assigned, Outcome};
 use crate::error::Result;
 use crate::input::Batch;
@@ -15,6 +16,8 @@ pub(crate) struct PlacedRows<'a> {
     pub assigned: &'a Assigned,
     /// The rows with text that looks like a formula, in order.
     pub formula_rows: &'a [usize],
+    /// Their CSV, if an earlier sink has prepared it. Copying a row is faster than formatting it again.
+    pub table: Option<TableLines<'a>>,
 }
 
 impl PlacedRows<'_> {
@@ -35,6 +38,11 @@ pub(crate) trait Sink: Sync {
         Ok(())
     }
 
+    /// What later sinks may use of that work.
+    fn table_lines<'a>(&'a self, _: &PlacedRows<'_>, _: &'a Self::Prepared) -> Option<TableLines<'a>> {
+        None
+    }
+
     /// Takes the batches one at a time, in input order.
     fn commit(&self, rows: &PlacedRows<'_>, prepared: &mut Self::Prepared) -> Result<()>;
 
@@ -45,7 +53,8 @@ pub(crate) trait Sink: Sync {
 
 /// A [`Sink`] with its `Prepared` type erased, so that different ones can share a list.
 pub(crate) trait AnySink: Sync {
-    fn prepare_any(&self, rows: &PlacedRows<'_>, prepared: &mut AnyPrepared) -> Result<()>;
+    /// Gives the `rows` this sink's [`table_lines`](Sink::table_lines), if it has any.
+    fn prepare_any<'a>(&'a self, rows: &mut PlacedRows<'a>, prepared: &'a mut AnyPrepared) -> Result<()>;
     fn commit_any(&self, rows: &PlacedRows<'_>, prepared: &mut AnyPrepared) -> Result<()>;
     fn finish_any(&self) -> Result<()>;
 }
@@ -63,8 +72,11 @@ impl AnyPrepared {
 }
 
 impl<S: Sink> AnySink for S {
-    fn prepare_any(&self, rows: &PlacedRows<'_>, prepared: &mut AnyPrepared) -> Result<()> {
-        prepared.with(|prepared| self.prepare(rows, prepared))
+    fn prepare_any<'a>(&'a self, rows: &mut PlacedRows<'a>, prepared: &'a mut AnyPrepared) -> Result<()> {
+        prepared.with(|prepared| self.prepare(rows, prepared))?;
+        let lines = prepared.0.as_ref().and_then(|held| self.table_lines(rows, held.downcast_ref()?));
+        rows.table = lines.or(rows.table);
+        Ok(())
     }
 
     fn commit_any(&self, rows: &PlacedRows<'_>, prepared: &mut AnyPrepared) -> Result<()> {

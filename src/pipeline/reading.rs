@@ -1,6 +1,7 @@
 //! A table with all that is known of how to read it, and passes over its parsed rows.
 
 use std::mem::take;
+use std::sync::Mutex;
 
 use super::duplicates::Repeats;
 use super::{Plan, Students};
@@ -12,6 +13,7 @@ use crate::input::{Batch, Cohort};
 use crate::io::changed;
 use crate::note::Example;
 use crate::options::DecimalMark;
+use crate::parallel::lock;
 use crate::rows::{
     BatchMemo, Cells, ColumnRoles, Formats, Groupings, IdWork, Known, Notations, ParsedRows, RowParser, Value,
 };
@@ -106,13 +108,26 @@ impl<'a> Reading<'a> {
     /// [`Cohort::scan`], with each batch parsed.
     pub(crate) fn scan<T: Default + Send, S: Send>(
         &self,
+        pass: (Stage, IdWork),
+        new_state: impl Fn() -> S + Sync,
+        work: impl Fn(&mut S, &Batch<'_>, &ParsedRows, &mut T) -> Result<()> + Sync,
+        commit: impl FnMut(&Batch<'_>, &ParsedRows, &mut T) -> Result<()> + Send,
+    ) -> Result<Vec<S>> {
+        let commit = Mutex::new(commit);
+        self.scan_in_lanes(pass, new_state, work, 1, |_, batch, parsed, product| lock(&commit)(batch, parsed, product))
+    }
+
+    /// [`Cohort::scan_in_lanes`], with each batch parsed.
+    pub(super) fn scan_in_lanes<T: Default + Send, S: Send>(
+        &self,
         (stage, id_work): (Stage, IdWork),
         new_state: impl Fn() -> S + Sync,
         work: impl Fn(&mut S, &Batch<'_>, &ParsedRows, &mut T) -> Result<()> + Sync,
-        mut commit: impl FnMut(&Batch<'_>, &ParsedRows, &mut T) -> Result<()> + Send,
+        lanes: usize,
+        commit: impl Fn(usize, &Batch<'_>, &ParsedRows, &mut T) -> Result<()> + Sync,
     ) -> Result<Vec<S>> {
         let known_groups = self.groupings.sizes();
-        let states = self.cohort.scan(
+        let states = self.cohort.scan_in_lanes(
             self.plan.pass(stage),
             || (RowParser::new(&self.roles, &self.groupings, id_work), new_state()),
             |(parser, state), batch, (parsed, product): &mut (ParsedRows, T)| {
@@ -123,7 +138,8 @@ impl<'a> Reading<'a> {
                 }
                 work(state, batch, parsed, product)
             },
-            |batch, (parsed, product)| commit(batch, parsed, product),
+            lanes,
+            |lane, batch, (parsed, product)| commit(lane, batch, parsed, product),
         )?;
         Ok(states.into_iter().map(|(_, state)| state).collect())
     }

@@ -60,6 +60,33 @@ proptest! {
     }
 
     #[test]
+    fn rosters_are_the_same_with_a_table_to_copy_from_as_without(
+        rows in vec((select([TEXTS, &["=1+1"]].concat()), select(vec!["3", "7", "8.5", "", "8O"]), select(TEXTS)), 1..30),
+        classes in select(vec![["top", "rest"], ["=top", "rest"]]),
+        order in select(vec![RosterOrder::Input, RosterOrder::Rank]),
+        format in select(vec![OutputFormat::Csv, OutputFormat::Tsv]),
+        schedule in schedule(),
+    ) {
+        let folder = tempfile::tempdir().unwrap();
+        let [input, output, alone, beside] = ["in.csv", "out", "alone", "beside"].map(|name| folder.path().join(name));
+        let mut writer = csv::Writer::from_path(&input).unwrap();
+        writer.write_record(["name", "id", "score", "note"]).unwrap();
+        for (id, (name, score, note)) in [("Ann", "9", ""), ("Bo", "1", "")].into_iter().chain(rows).enumerate() {
+            writer.write_record([name, &id.to_string(), score, note]).unwrap();
+        }
+        drop(writer);
+        let options = schedule.apply(Options::new().classes(classes).cutoffs([5]).rank(true).roster_order(order));
+        let job = Split::new([&input]).options(options).rejects(folder.path().join("rejects.csv"));
+        job.clone().rosters(&alone).run().unwrap();
+        job.rosters(&beside).output(&output).output_format(format).run().unwrap();
+        let files = Vec::from_iter(fs::read_dir(&alone).unwrap().map(|entry| entry.unwrap().file_name()));
+        assert_eq!(files.len(), 3);
+        for file in files {
+            assert_eq!(fs::read_to_string(beside.join(&file)).unwrap(), fs::read_to_string(alone.join(&file)).unwrap());
+        }
+    }
+
+    #[test]
     fn the_first_bad_row_is_the_one_reported(
         good in vec(select(vec!["1,x,5\n", "2,\"two\r\nlines\",6\r\n", "\n", ",,\r", "3,5'9\" tall,7\n"]), 0..20),
         bad in vec(select(vec!["4,x,8O\n", "5,x\n", ",x,9\n", "6,\"x\"y,1\n"]), 5),

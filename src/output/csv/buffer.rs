@@ -2,6 +2,8 @@
 
 use std::ops::Deref;
 
+use crate::input::csv::PADDING;
+
 #[derive(Default)]
 pub(crate) struct Buffer {
     /// The first `len` bytes are the content. The rest stays, so that it needn't be zeroed again.
@@ -37,6 +39,11 @@ impl Buffer {
         &mut self.bytes[self.len..][..size]
     }
 
+    /// Memory that is never filled costs nothing.
+    pub(super) fn reserve(&mut self, size: usize) {
+        self.bytes.reserve((self.len + size).saturating_sub(self.bytes.len()));
+    }
+
     #[cold]
     fn grow(&mut self, more: usize) {
         self.bytes.resize(self.len + more + (self.len / 8).max(4096), 0);
@@ -51,5 +58,18 @@ impl Buffer {
     pub(crate) fn push(&mut self, bytes: &[u8]) {
         self.room(bytes.len()).copy_from_slice(bytes);
         self.len += bytes.len();
+    }
+
+    /// Appends the first `len` of the `bytes`. A few are copied in a fixed size, which takes no call.
+    #[inline(always)]
+    pub(super) fn push_start_of(&mut self, bytes: &[u8], len: usize) {
+        match bytes.first_chunk::<PADDING>() {
+            Some(chunk) if len <= PADDING => self.room(PADDING).copy_from_slice(chunk),
+            _ => {
+                std::hint::cold_path();
+                return self.push(&bytes[..len]);
+            }
+        }
+        self.len += len;
     }
 }

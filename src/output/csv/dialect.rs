@@ -8,7 +8,7 @@ use crate::io::encoding::Encoder;
 use crate::options::{DecimalMark, OutputEncoding};
 use crate::rows::Formats;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Dialect {
     pub delimiter: u8,
     pub line_end: &'static [u8],

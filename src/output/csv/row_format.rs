@@ -23,6 +23,7 @@ pub(crate) struct RowFormat<'a> {
 }
 
 /// A field that is quoted and encoded already.
+#[derive(PartialEq)]
 pub(super) struct Label {
     pub field: Vec<u8>,
     pub slot: Slot,
@@ -79,6 +80,11 @@ impl<'a> RowFormat<'a> {
         }
         dialect.finish(&mut out, 0)?;
         Ok(out.to_vec())
+    }
+
+    /// Whether both give the same bytes for a row that has no formula to escape.
+    pub(super) fn is_like(&self, other: &RowFormat<'_>) -> bool {
+        self.dialect == other.dialect && self.fields == other.fields && self.labels == other.labels
     }
 
     /// The writer for one batch.

@@ -6,10 +6,10 @@
 use super::joiner::Joiner;
 use super::row_format::{RowFormat, Step};
 use super::slot::Slot;
-use super::{Buffer, Dialect};
+use super::{Buffer, Dialect, Lines, TableLines};
 use crate::error::{Location, Result};
 use crate::input::ColumnView;
-use crate::input::csv::{CsvReader, LineEnd};
+use crate::input::csv::{CsvReader, LineEnd, PADDING};
 use crate::native::vectorized;
 use crate::options::DecimalMark;
 use crate::output::{Added, AddedValue, PlacedRows};
@@ -18,28 +18,13 @@ use crate::rows::{Cell, Cells, number};
 /// This many slots fit a core's first cache.
 const SLOTS_AT_ONCE: usize = 512;
 
-/// Some rows of a batch, and their CSV. It is reused from batch to batch.
-#[derive(Default)]
-pub(crate) struct Lines {
-    pub rows: Vec<usize>,
-    pub buffer: Buffer,
-    /// Where each of the `rows` ends in the `buffer`.
-    pub ends: Vec<usize>,
-}
-
-impl Lines {
-    pub(crate) fn clear(&mut self) {
-        self.rows.clear();
-        self.buffer.set_len(0);
-        self.ends.clear();
-    }
-}
-
 pub(crate) struct RowWriter<'a> {
     format: &'a RowFormat<'a>,
     rows: PlacedRows<'a>,
     /// The input, if the leading fields of a row can be copied from it.
     raw: Option<&'a CsvReader<'a>>,
+    /// Every row of the batch, if it is formatted already just as it would be here.
+    same_lines: Option<&'a Lines>,
     /// How to write each field.
     steps: Vec<Step<'a>>,
     /// The fields that aren't copied, row after row, for the few rows now being written.
@@ -55,7 +40,9 @@ impl<'a> RowWriter<'a> {
         raw: Option<&'a CsvReader<'a>>,
         steps: Vec<Step<'a>>,
     ) -> Self {
-        Self { format, rows, raw, steps, slots: Vec::new(), decoded: Vec::new(), formatted: Vec::new() }
+        let is_same = |table: &TableLines<'_>| rows.formula_rows.is_empty() && table.format.is_like(format);
+        let same_lines = rows.table.filter(is_same).map(|table| table.lines);
+        Self { format, rows, raw, same_lines, steps, slots: Vec::new(), decoded: Vec::new(), formatted: Vec::new() }
     }
 
     /// How many fields are copied from the input.
@@ -65,6 +52,12 @@ impl<'a> RowWriter<'a> {
 
     /// Appends some `rows`, none of them twice, in the output's encoding, and to `ends` where each ends.
     pub(crate) fn write(&mut self, rows: &[usize], out: &mut Buffer, ends: &mut Vec<usize>) -> Result<()> {
+        // Growing by small steps would leave the smaller copies as holes in the heap.
+        out.reserve(rows.len() * PADDING);
+        if let Some(lines) = self.same_lines {
+            lines.copy(rows, out, ends);
+            return Ok(());
+        }
         let (width, encoder) = (self.steps.len() - self.copied(), self.format.dialect.encoder);
         let to_escape = if self.format.escapes { self.rows.formula_rows } else { &[] };
         let must_escape = |row: &usize| to_escape.binary_search(row).is_ok();

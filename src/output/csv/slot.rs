@@ -9,7 +9,7 @@ const SIZE: usize = 32;
 const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
 
 /// The last byte is the field's length.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Slot([u8; SIZE]);
 
 impl Slot {
@@ -76,9 +76,10 @@ impl Slot {
         let needs_quotes =
             bytes.fold(false, |found, (&byte, &is_text)| found | (must_be_quoted(byte, delimiter) & (is_text != 0)));
         self.0 = chunk;
-        self.0[SIZE - 1] = text.len() as u8;
         if needs_quotes {
             self.quote(text);
+        } else {
+            self.0[SIZE - 1] = text.len() as u8;
         }
     }
 

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::sync::Mutex;
 
-use super::{Lines, RowFormat};
+use super::{Lines, RowFormat, TableLines};
 use crate::error::Result;
 use crate::io::{Output, Target};
 use crate::output::{PlacedRows, Sink};
@@ -40,6 +40,10 @@ impl Sink for CsvTable<'_> {
             false => lines.rows.extend(rows.kept()),
         }
         self.format.writer(rows).write(&lines.rows, &mut lines.buffer, &mut lines.ends)
+    }
+
+    fn table_lines<'b>(&'b self, rows: &PlacedRows<'_>, lines: &'b Lines) -> Option<TableLines<'b>> {
+        (lines.rows.len() == rows.parsed.keys.len()).then_some(TableLines { format: &self.format, lines })
     }
 
     fn commit(&self, _: &PlacedRows<'_>, Lines { buffer, .. }: &mut Lines) -> Result<()> {

@@ -64,16 +64,10 @@ fn describe(classes: &Classes, place: Place, size: u64, mean: Option<Score>) -> 
 }
 
 impl Sections {
-    /// Gives a batch its sections. Batches take their turn in one `lane`, and there can be only one such pass.
-    pub(super) fn assign(
-        &self,
-        batch: &Batch<'_>,
-        parsed: &ParsedRows,
-        assigned: &mut Assigned,
-        lane: usize,
-    ) -> Result<()> {
+    /// Gives a batch its sections. Batches take their turn, and there can be only one such pass.
+    pub(super) fn assign(&self, batch: &Batch<'_>, parsed: &ParsedRows, assigned: &mut Assigned) -> Result<()> {
         match &self.method {
-            Method::Streamed(streamed) => streamed.assign(batch, parsed, assigned, lane)?,
+            Method::Streamed(streamed) => streamed.assign(batch, parsed, assigned)?,
             Method::Held(batches) => assigned.sections.clone_from(&batches[batch.index]),
         }
         if !self.sections_before.is_empty() {

@@ -84,14 +84,8 @@ impl Streamed {
         Some(value * self.dealt_classes + self.positions[usize::from(class)]?)
     }
 
-    /// Gives a batch its sections. Batches are dealt in input order, in one `lane`.
-    pub(super) fn assign(
-        &self,
-        batch: &Batch<'_>,
-        parsed: &ParsedRows,
-        assigned: &mut Assigned,
-        lane: usize,
-    ) -> Result<()> {
+    /// Gives a batch its sections. Batches are dealt in input order.
+    pub(super) fn assign(&self, batch: &Batch<'_>, parsed: &ParsedRows, assigned: &mut Assigned) -> Result<()> {
         // The rows to deal are listed without a branch, since the processor could not predict one on the class.
         let (mut rows, mut dealt) = (vec![0; parsed.keys.len()], 0);
         for (row, outcome) in assigned.outcomes.iter().enumerate() {
@@ -108,10 +102,9 @@ impl Streamed {
         }
         assigned.sections.clear();
         assigned.sections.resize(parsed.keys.len(), 0);
-        batch.in_turn(lane, || {
+        batch.in_turn(|| {
             let deal = &mut *lock(&self.deal);
             turns.iter().for_each(|&(row, turn)| assigned.sections[row] = deal.section(turn));
-            Ok(())
         })
     }
 }
