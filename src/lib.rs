@@ -87,6 +87,8 @@ pub mod fuzzing;
 #[cfg(feature = "parquet")]
 #[doc(hidden)]
 pub use api::{frame, spark};
+#[doc(hidden)]
+pub use options::options_in_rule_file;
 
 /// The settings of a property test: the same `cases` on every run, unless `CUTLINE_TEST_SEED` is another number.
 #[cfg(test)]

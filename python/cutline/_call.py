@@ -1,5 +1,6 @@
 """What every entry point does around the engine: it hands over the options, and reports errors and warnings."""
 
+import json
 import os
 import tempfile
 import warnings
@@ -8,7 +9,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from types import TracebackType
 
-from . import _json, _streams, _wording
+from . import _json, _native, _streams, _wording
 from ._errors import Error, ResultWarning, UsageError
 from ._json import Summary
 from ._options import TYPES, AssignKeywords, FileOutputs, Readable, SavedSummary
@@ -94,15 +95,18 @@ class Call:
             return [f"{key}={_with_commas(name, item)}" for key, item in value.items()]
         # Going through these would give their keys alone, or no order.
         has_keys = isinstance(value, Mapping) or hasattr(value, "columns")
-        is_ordered = name in _ORDERED or (name == "score" and self._has_values_for_each_score())
-        if has_keys or (is_ordered and isinstance(value, set | frozenset) and len(value) > 1):
+        is_set = isinstance(value, set | frozenset) and len(value) > 1
+        if has_keys or (is_set and (name in _ORDERED or (name == "score" and self._has_values_for_each_score()))):
             hint = 'give a list, as in score=["maths", "language"], weights=[2, 1]'
             raise UsageError(f"`{name}` can't be a {type(value).__name__}", "bad_option", hint=hint)
         return _for_engine(value)
 
     def _has_values_for_each_score(self) -> bool:
-        ranges = _for_engine(self._given.get("range"))
-        return "weights" in self._given or "out_of" in self._given or (isinstance(ranges, list) and len(ranges) > 1)
+        config = self._given.get("config")
+        in_file = json.loads(_native.options_in_rule_file(config)) if isinstance(config, str | os.PathLike) else {}
+        options = {name: value for name, value in (in_file | self._given).items() if value is not False}
+        ranges = _for_engine(options.get("range"))
+        return "weights" in options or "out_of" in options or (isinstance(ranges, list) and len(ranges) > 1)
 
     def _saved(self, name: str, summary: Readable) -> str:
         """The engine reads an earlier summary from a file."""

@@ -95,6 +95,11 @@ mod _native {
         Ok((to_natives(added), to_json(&summary)?))
     }
 
+    #[pyfunction]
+    fn options_in_rule_file(path: PathBuf) -> PyResult<String> {
+        to_json(&cutline::options_in_rule_file(&path).map_err(raise)?)
+    }
+
     /// The options for Spark, with those of their rule file.
     #[pyfunction]
     fn resolve(options: &str) -> PyResult<String> {

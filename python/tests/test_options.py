@@ -70,6 +70,16 @@ def test_what_would_lose_its_values_or_its_order_is_refused(options):
         cutline.assign(TABLE, **options)
 
 
+def test_a_set_of_scores_is_refused_only_if_the_rule_file_pairs_them_with_values(tmp_path):
+    rule = tmp_path / "rule.toml"
+    rule.write_text('score = ["maths", "art"]\nweights = [2, 1]\n')
+    with pytest.raises(cutline.UsageError, match="can't be a set"):
+        cutline.assign(TABLE, score={"maths", "art"}, config=rule)
+    rule.write_text("sizes = 1\n")
+    _, summary = cutline.assign(TABLE, score={"maths", "art"}, config=rule)
+    assert summary["groups"][0]["classes"][0]["size"] == 1
+
+
 def test_names_of_sections_stay_whole():
     _, summary = cutline.assign(TABLE, sections={"regular": ["Smith, J", "Lee"]})
     assert [section["name"] for section in summary["groups"][0]["classes"][1]["sections"]] == ["Smith, J", "Lee"]

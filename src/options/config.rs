@@ -10,7 +10,6 @@ use toml::de::{DeTable, DeValue};
 use super::text_file::TextFile;
 use super::{Settings, Trait, language, traits_of};
 use crate::error::{Code, Error, Result};
-use crate::remedy::flags;
 use crate::text::{printable, quoted};
 
 const INPUT: &str = "input";
@@ -92,8 +91,8 @@ impl Config {
         serde_json::from_value(merged.into()).map_err(failed)
     }
 
-    /// As flags, the file's values that can change a class and are not among the options that are `used`.
-    pub(crate) fn dropped_from(&self, used: &Map<String, Value>) -> Vec<String> {
+    /// The file's values that can change a class and are not among the options that are `used`, each after its option.
+    pub(crate) fn dropped_from(&self, used: &Map<String, Value>) -> Vec<(&str, &Value)> {
         let mut dropped = Vec::new();
         // Saved lines replace the whole rule, as they are meant to.
         let is_wanted = |key: &String| !(used.contains_key("cutoffs_from") && traits_of(key).contains(&Trait::Rule));
@@ -101,7 +100,7 @@ impl Config {
             let (values, kept) = (items(values), used.get(key).map_or(&[][..], items));
             let has_fewer = traits_of(key).contains(&Trait::NumberCounts) && (1..values.len()).contains(&kept.len());
             if has_fewer || traits_of(key).contains(&Trait::EachCounts) {
-                dropped.extend(values.iter().filter(|value| !kept.contains(value)).flat_map(|value| flags(key, value)));
+                dropped.extend(values.iter().filter(|value| !kept.contains(value)).map(|value| (key.as_str(), value)));
             }
         }
         dropped
@@ -117,6 +116,11 @@ impl Config {
     pub(crate) fn output(&self, key: &str) -> Option<&str> {
         self.outputs.get(key).map(String::as_str)
     }
+}
+
+/// The options that a rule file sets, for a front end that checks its own beside them.
+pub fn options_in_rule_file(path: &Path) -> Result<Map<String, Value>> {
+    Ok(Config::read(path)?.options)
 }
 
 fn bad_option(cause: &str) -> Error {

@@ -26,6 +26,7 @@ pub use choices::{DecimalMark, Duplicates, Formulas, OutputEncoding, OutputForma
 pub(crate) use condition::Bound;
 pub use condition::{Condition, Operator};
 pub(crate) use config::Config;
+pub use config::options_in_rule_file;
 pub use grade::Grade;
 pub(crate) use header_row::HeaderRow;
 pub(crate) use pivot::Pivot;

@@ -19,14 +19,14 @@ use crate::limits::Limits;
 use crate::note::{NoteCode, Notes};
 use crate::options::{Config, Duplicates, Options, Settings, Trait};
 use crate::output::Added;
-use crate::remedy::Remedy;
+use crate::remedy::{Remedy, flags};
 use crate::rows::words;
 use crate::summary::Key;
 use crate::text::{fold, fold_name, quoted};
 
 pub(crate) const DEFAULT_PREFIX: &str = "placement_";
 /// What a remedy puts before a prefix that the input has already.
-pub(crate) const NEW_PREFIX: &str = "new_";
+pub(super) const NEW_PREFIX: &str = "new_";
 /// More threads than this only wait for each other, and each holds a batch in memory.
 const MAX_THREADS: usize = 64;
 
@@ -147,10 +147,9 @@ impl<'a> Plan<'a> {
             observer: None,
             hints,
         };
-        for flag in plan.config.dropped_from(&plan.in_effect().used()) {
-            let is_saved_condition = plan.saved.is_some() && flag.starts_with("--require");
-            plan.notes.add(NoteCode::Overridden, || flag);
-            if is_saved_condition {
+        for (option, value) in plan.config.dropped_from(&plan.in_effect().used()) {
+            flags(option, value).into_iter().for_each(|flag| plan.notes.add(NoteCode::Overridden, || flag));
+            if plan.saved.is_some() && option == "require" {
                 let remedy =
                     "saved lines have their own conditions: take it out of the rule file, or draw the lines afresh";
                 plan.notes.set_remedies(NoteCode::Overridden, [remedy.into()]);
