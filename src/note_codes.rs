@@ -143,7 +143,7 @@ note_codes! {
     DroppedColumn = "dropped_column", "column", "left out of the pivoted table, since it varies within a student";
     UnusedJoin = "unused_join", "joined column", "not used, since the rule takes the cohort's own of that name",
         "to use it, name it in full; otherwise rename it in its file";
-    LaterClass = "later_class", "column", "of classes after the one that was compared",
+    LaterClass = "later_class", "column", "of classes after the one that was used",
         Remedy::new("if it is the newer placement, say so").ask("prefix", "TEXT");
     KeptUnderSeats = "kept_under_seats", "class", "with seats left empty, while the margin kept students in a lower one";
 }

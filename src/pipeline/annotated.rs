@@ -1,13 +1,75 @@
-//! The errors about an earlier annotated table, which `--keep` and `compare` share.
+//! What `--keep` and `compare` share of reading an earlier annotated table: its added columns, and its errors.
 
-use crate::error::{Code, Error, Location};
+use super::plan::{DEFAULT_PREFIX, NEW_PREFIX, Plan};
+use crate::error::{Code, Error, Location, Result};
+use crate::note::{NoteCode, Notes};
+use crate::output::Added;
+use crate::remedy::Remedy;
 use crate::rows::shown_id;
-use crate::text::{quoted, quoted_list};
+use crate::text::{fold, fold_name, printable, quoted, quoted_list};
+
+/// Where a table has its classes, sections and reasons.
+#[derive(Clone, Copy)]
+pub(crate) struct AddedColumns {
+    pub class: usize,
+    pub section: Option<usize>,
+    pub reason: Option<usize>,
+}
+
+impl AddedColumns {
+    /// Takes those with the prefix that was given, or else with the usual one. A table that was made from an annotated
+    /// one has several sets of those, of which the last is the newest.
+    pub(crate) fn find(plan: &Plan<'_>, names: &[String]) -> Result<Self> {
+        let [wanted, usual] = [plan.prefix(), DEFAULT_PREFIX].map(|prefix| Added::Class.name(prefix));
+        let is_named = |name: &String| plan.settings.prefix.is_some() && fold_name(name) == fold_name(&wanted);
+        let is_usual = |name: &String| fold_name(name).trim_start_matches(&fold_name(NEW_PREFIX)) == fold_name(&usual);
+        let class = names.iter().rposition(is_named).or(names.iter().rposition(is_usual));
+        let class = class.ok_or_else(|| not_annotated(names, &wanted))?;
+        let find = |added: Added| {
+            let wanted = added.name(class_prefix(&names[class]).unwrap_or_default());
+            // A column before the classes is likelier the school's own, so it must have the very name.
+            let spelling = |column: usize| if column > class { fold_name } else { fold };
+            (0..names.len()).rfind(|&column| spelling(column)(&names[column]) == spelling(column)(&wanted))
+        };
+        Ok(Self { class, section: find(Added::Section), reason: find(Added::Reason) })
+    }
+
+    /// Warns of a later column that may hold a newer placement.
+    pub(crate) fn notes(self, names: &[String], file: &str) -> Notes {
+        let mut notes = Notes::default();
+        if let Some((name, prefix)) = last_with_prefix(&names[self.class + 1..]) {
+            notes.add(NoteCode::LaterClass, || format!("{} in {}", quoted(name), printable(file)));
+            let remedy = Remedy::new("if it is the newer placement, say so").set("prefix", prefix);
+            notes.set_remedies(NoteCode::LaterClass, [remedy, "otherwise rename it".into()]);
+        }
+        notes
+    }
+}
+
+/// What comes before `class`, in a name that ends with that.
+pub(super) fn class_prefix(name: &str) -> Option<&str> {
+    let suffix = Added::Class.name("");
+    let (prefix, end) = name.split_at_checked(name.len().checked_sub(suffix.len())?)?;
+    end.eq_ignore_ascii_case(&suffix).then_some(prefix)
+}
+
+/// The last of these columns that may have a placement's classes, and its prefix.
+fn last_with_prefix(names: &[String]) -> Option<(&str, &str)> {
+    // The input's `class` is more likely the form that the student came from.
+    names.iter().rev().find_map(|name| Some((name.as_str(), class_prefix(name).filter(|prefix| !prefix.is_empty())?)))
+}
 
 /// The error for a table that has these `names`, and not the one that is `wanted`.
 pub(crate) fn lacks_column(names: &[String], wanted: &str) -> Error {
     let cause = format!("there is no column {}; the columns are {}", quoted(wanted), quoted_list(names));
     Error::new(Code::MissingColumn, cause)
+}
+
+fn not_annotated(names: &[String], wanted: &str) -> Error {
+    lacks_column(names, wanted).with_remedy(match last_with_prefix(names) {
+        Some((_, prefix)) => Remedy::new("if that is its prefix, say so").set("prefix", prefix),
+        None => "give a table that `cutline split -o` wrote".into(),
+    })
 }
 
 /// The error for an annotated table that places one `id` in two rows.

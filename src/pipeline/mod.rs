@@ -24,12 +24,12 @@ mod students;
 mod summarize;
 mod top_students;
 
-pub(crate) use annotated::{lacks_column, placed_twice};
+pub(crate) use annotated::{AddedColumns, lacks_column, placed_twice};
 pub(crate) use assign::assign;
 pub(crate) use cutoffs::{GroupSizes, describe_classes, divide, lottery::ticket};
 pub(crate) use observer::Observer;
 pub(crate) use open::open;
-pub(crate) use plan::{DEFAULT_PREFIX, NEW_PREFIX, Plan, no_students};
+pub(crate) use plan::{DEFAULT_PREFIX, Plan, no_students};
 pub(crate) use read::read;
 pub(crate) use reading::Reading;
 pub(crate) use students::Students;

@@ -43,11 +43,9 @@ fn each_row(reading: &Reading<'_>, mut visit: impl FnMut(&Batch<'_>, usize)) {
 fn for_unknown_class(reading: &Reading<'_>, error: &Error) -> Option<Vec<Remedy>> {
     let (roles, value) = (&reading.roles, error.value()?);
     let is_fixed = roles.fixed.iter().any(|&column| error.column() == Some(&roles.names[column]));
-    let nearest = if is_fixed { &roles.place_names } else { &roles.class_names }.nearest(value)?;
-    Some(vec![
-        format!("correct it, perhaps to {}", quoted(nearest)).into(),
-        Remedy::new("if it stands for no class, say so").add("absent", [value]),
-    ])
+    let names = if is_fixed { &roles.place_names } else { &roles.class_names };
+    let absent = Remedy::new("if it stands for no class, say so").add("absent", [value]);
+    Some(vec![names.correction(value).into(), absent])
 }
 
 fn for_non_number(reading: &Reading<'_>, error: &Error) -> Option<Vec<Remedy>> {

@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::text_cache::TextCache;
 use super::{Cells, Vocabulary};
 use crate::engine::{Classes, Place};
-use crate::text::{fold_spacing, normalize};
+use crate::text::{fold_spacing, normalize, quoted, shortened};
 
 /// How a [`TextCache`] remembers the texts that name no place.
 const BLANK: u32 = 1 << 16;
@@ -91,13 +91,18 @@ impl PlaceNames {
         })
     }
 
-    /// The name that is fewest edits away from `text`.
-    pub(crate) fn nearest(&self, text: &str) -> Option<&str> {
-        let text = fold_spacing(&crate::text::shortened(text, 100));
-        self.names
-            .iter()
-            .map(|(name, _)| name.as_str())
-            .min_by_key(|name| strsim::osa_distance(&text, &fold_spacing(name)))
+    /// `correct it`, with the name that is fewest edits away from `text`, unless most of it would have to change.
+    pub(crate) fn correction(&self, text: &str) -> String {
+        let text = fold_spacing(&shortened(text, 100));
+        let names = self.names.iter().map(|(name, _)| (name, fold_spacing(name)));
+        let edits = names.filter_map(|(name, folded)| {
+            let edits = strsim::osa_distance(&text, &folded);
+            (3 * edits <= 2 * text.chars().count().max(folded.chars().count())).then_some((name, edits))
+        });
+        match edits.min_by_key(|&(_, edits)| edits) {
+            Some((name, _)) => format!("correct it, perhaps to {}", quoted(name)),
+            None => "correct it".into(),
+        }
     }
 }
 
@@ -124,6 +129,7 @@ mod tests {
         };
         let texts = ["TOPSET ", "top set 2", "７ c", "7.0", "a b", "A B", "top set-3", "n/a"];
         assert_eq!(texts.map(find), ["Top set", "Top set-2", "7C", "7", "a b", "Unknown", "Unknown", "Nothing"]);
-        assert_eq!(names.nearest("top ste"), Some("Top set"));
+        assert_eq!(names.correction("top ste"), "correct it, perhaps to \"Top set\"");
+        assert_eq!(names.correction("Music"), "correct it");
     }
 }

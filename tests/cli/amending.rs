@@ -136,6 +136,21 @@ fn an_amended_draft_tells_each_student_the_reason_that_the_draft_gave() {
 }
 
 #[test]
+fn a_later_column_of_classes_in_a_kept_table_is_not_passed_over_in_silence() {
+    let scratch = Scratch::with("id,score\na,9\nb,1\n");
+    let rows = "a,special,regular\nb,regular,special\n";
+    let kept = |heading: &str, more: &str| {
+        scratch.put("old.csv", format!("id,placement_class,{heading}\n{rows}"));
+        let summary = scratch.split(&format!("in.csv --keep old.csv -o new.csv{more}"));
+        (codes(&summary).contains(&"later_class"), scratch.text("new.csv").contains("a,9,special"))
+    };
+    assert_eq!(kept("spring_class", ""), (true, true));
+    assert_eq!(kept("Final Class", ""), (true, true));
+    assert_eq!(kept("spring_class", " --prefix spring_"), (false, false));
+    assert_eq!(kept("new_placement_class", ""), (false, false));
+}
+
+#[test]
 fn the_remedy_for_a_renamed_column_of_sections_gives_its_true_name() {
     for (prefix, class, section) in
         [("placement_", "Placement_Class", "Placement_section"), ("class_", "class_class", "class_section")]

@@ -197,6 +197,12 @@ fn a_named_section_that_changes_its_class_shows_both_classes() {
 }
 
 #[test]
+fn a_column_of_the_schools_own_is_not_taken_for_the_sections() {
+    let scratch = tables("id,PlacementSection,placement_class", "1,x,a", "1,y,a");
+    assert_eq!(moved(&scratch, "old.csv new.csv"), "");
+}
+
+#[test]
 fn a_table_that_was_split_again_is_compared_by_its_new_classes() {
     let scratch = tables("id,placement_class", "1,a 2,b", "");
     scratch.put("new.csv", "id,placement_class,placement_section,new_placement_class\n1,a,1,b\n2,b,1,b\n");

@@ -7,15 +7,13 @@ use crate::control::Stage;
 use crate::engine::UNPLACED;
 use crate::error::{Code, Error, Location, Result};
 use crate::input::{self, Batch, Cohort, InputFile};
-use crate::note::{NoteCode, Notes};
-use crate::pipeline::{DEFAULT_PREFIX, NEW_PREFIX, Plan, lacks_column, read};
+use crate::note::Notes;
+use crate::output::Added;
+use crate::pipeline::{AddedColumns, Plan, read};
 use crate::remedy::Remedy;
 use crate::rows::{Cells, ColumnRoles, Fault, fingerprint};
 use crate::table::{Columns, find_column, find_id_columns};
-use crate::text::{fold, printable, quoted, trim_bytes};
-
-const CLASS: &str = "class";
-const SECTION: &str = "section";
+use crate::text::trim_bytes;
 
 /// A table that has been read.
 pub(super) struct AnnotatedTable {
@@ -29,8 +27,7 @@ pub(super) struct PlacementColumns {
     id: Vec<usize>,
     /// The parts of a student's name, or why the table has none of that name.
     name: Result<Vec<usize>>,
-    class: usize,
-    section: Option<usize>,
+    added: AddedColumns,
 }
 
 /// The students of one batch.
@@ -44,23 +41,16 @@ struct Students {
 }
 
 pub(super) fn open(plan: &Plan<'_>, path: &Path, files: &[InputFile]) -> Result<(Cohort, PlacementColumns)> {
-    let wanted = format!("{}{CLASS}", plan.prefix());
     let mut hints = plan.hints.clone();
-    hints.column_names.push(wanted.clone());
+    hints.column_names.push(Added::Class.name(plan.prefix()));
     let cohort = input::open(files, &hints, &plan.control)?;
     let names = &cohort.names;
-    let position = |name: &str| names.iter().position(|other| fold(other) == fold(name));
-    // A table that was made from an annotated one has several sets of columns, of which the last is the newest.
-    let is_usual = |name: &String| fold(name).trim_start_matches(NEW_PREFIX) == format!("{DEFAULT_PREFIX}{CLASS}");
-    let named = position(&wanted).filter(|_| plan.settings.prefix.is_some());
-    let class =
-        named.or(names.iter().rposition(is_usual)).ok_or_else(|| not_annotated(names, &wanted).in_file(path))?;
-    let section = position(&format!("{}{SECTION}", fold(&names[class]).strip_suffix(CLASS).unwrap_or_default()));
+    let added = AddedColumns::find(plan, names).map_err(|error| error.in_file(path))?;
     let id = find_id_columns(names, &plan.settings.id).map_err(|error| error.in_file(path))?;
     let name =
         plan.settings.name.iter().map(|name| find_column(names, name, "name").map_err(|error| error.in_file(path)));
     let name = name.filter(|found| !found.as_ref().is_ok_and(|column| id.contains(column))).collect();
-    let columns = PlacementColumns { id, name, class, section };
+    let columns = PlacementColumns { id, name, added };
     Ok((cohort, columns))
 }
 
@@ -122,14 +112,9 @@ impl AnnotatedTable {
     }
 
     pub(super) fn notes(&self) -> Notes {
-        let mut notes = self.cohort.notes(&ColumnRoles { id: self.columns.id.clone(), ..ColumnRoles::default() });
-        if let Some(prefix) = last_prefix(&self.cohort.names[self.columns.class + 1..]) {
-            let file = printable(&self.cohort.parts[0].name);
-            notes.add(NoteCode::LaterClass, || format!("{} in {file}", quoted(&format!("{prefix}{CLASS}"))));
-            let remedy = Remedy::new("if it is the newer placement, say so").set("prefix", prefix);
-            notes.set_remedies(NoteCode::LaterClass, [remedy]);
-        }
-        notes
+        let Self { cohort, columns, .. } = self;
+        let roles = ColumnRoles { id: columns.id.clone(), ..ColumnRoles::default() };
+        Notes::merged([&cohort.notes(&roles), &columns.added.notes(&cohort.names, &cohort.parts[0].name)])
     }
 }
 
@@ -171,10 +156,10 @@ impl PlacementColumns {
         let first_fault = batch.wrong_field_counts().first().copied();
         for row in 0..first_fault.map_or(batch.len(), |fault| fault.row) {
             [&mut id, &mut class, &mut section].into_iter().for_each(Vec::clear);
-            if !append(row, self.class, &mut class) {
+            if !append(row, self.added.class, &mut class) {
                 continue;
             }
-            if let Some(column) = self.section {
+            if let Some(column) = self.added.section {
                 append(row, column, &mut section);
             }
             let mut empty_column = None;
@@ -213,18 +198,4 @@ impl PlacementColumns {
 /// Without the apostrophe that CSV output may have before text that looks like a formula.
 fn unescaped(text: &[u8]) -> &[u8] {
     if let [b'\'', b'=' | b'+' | b'-' | b'@', ..] = text { &text[1..] } else { text }
-}
-
-/// The prefix of the last of these columns that may have a placement's classes.
-fn last_prefix(names: &[String]) -> Option<&str> {
-    // The input's `class` is more likely the form that the student came from.
-    names.iter().rev().find_map(|name| name.strip_suffix(CLASS).filter(|prefix| !prefix.is_empty()))
-}
-
-fn not_annotated(names: &[String], class: &str) -> Error {
-    let remedy = match last_prefix(names) {
-        Some(prefix) => Remedy::new("if that is its prefix, say so").set("prefix", prefix),
-        None => "give a table that `cutline split -o` wrote".into(),
-    };
-    lacks_column(names, class).with_remedy(remedy)
 }

@@ -9,15 +9,16 @@ use crate::input::{Batch, JoinedFile, KeptTable, NONE};
 use crate::note::{NoteCode, Notes};
 use crate::options::ClassSections;
 use crate::output::Added;
-use crate::pipeline::plan::DEFAULT_PREFIX;
-use crate::pipeline::{Plan, Reading, lacks_column, placed_twice};
+use crate::pipeline::annotated::{AddedColumns, class_prefix, placed_twice};
+use crate::pipeline::{Plan, Reading};
 use crate::remedy::Remedy;
 use crate::rows::{ColumnRoles, IdWork, Named, ParsedRows, PlaceNames, Vocabulary};
-use crate::text::{fold, fold_name, quoted};
+use crate::text::{fold, quoted};
 
 /// Reads the place of each row of the `file`, and makes each ID's placed row the one that counts.
 pub(super) fn places(plan: &Plan<'_>, mut file: JoinedFile) -> Result<KeptTable> {
-    let columns = Columns::find(plan, &file)?;
+    let columns = AddedColumns::find(plan, &file.table.names).map_err(|error| error.in_file(&file.name))?;
+    file.notes = Notes::merged([&file.notes, &columns.notes(&file.table.names, &file.name)]);
     let names = PlaceNames::with_sections(&plan.classes);
     let mut places = Vec::with_capacity(file.rows.len());
     for row in 0..file.rows.len() {
@@ -43,32 +44,7 @@ pub(super) fn places(plan: &Plan<'_>, mut file: JoinedFile) -> Result<KeptTable>
     Ok(KeptTable { places: places.into_iter().enumerate().map(given).collect(), file })
 }
 
-/// Where the table has its classes, sections and reasons.
-struct Columns {
-    class: usize,
-    section: Option<usize>,
-    reason: Option<usize>,
-}
-
-impl Columns {
-    /// The table may have the usual prefix though this run has another. A table that was itself made from an annotated
-    /// one has several sets of columns, of which the last is the newest.
-    fn find(plan: &Plan<'_>, file: &JoinedFile) -> Result<Self> {
-        let names = Vec::from_iter(file.table.names.iter().map(|name| fold_name(name)));
-        let is_prefix =
-            |prefix: &&str| *prefix == fold_name(plan.prefix()) || prefix.ends_with(&fold_name(DEFAULT_PREFIX));
-        let with_class = |(column, name): (usize, &String)| {
-            let prefix = name.strip_suffix(&Added::Class.name("")).filter(is_prefix)?;
-            let find = |added: Added| names.iter().position(|name| *name == added.name(prefix));
-            Some(Self { class: column, section: find(Added::Section), reason: find(Added::Reason) })
-        };
-        names.iter().enumerate().rev().find_map(with_class).ok_or_else(|| {
-            let remedy = Remedy::new("give a table that `cutline split -o` wrote, and its prefix if it had one");
-            let error = lacks_column(&file.table.names, &Added::Class.name(plan.prefix()));
-            error.in_file(&file.name).with_remedy(remedy.ask("prefix", "TEXT"))
-        })
-    }
-
+impl AddedColumns {
     /// Whether a row's place holds whatever the score. Those whom a draft placed by its lines meet the same lines again.
     fn by(&self, plan: &Plan<'_>, file: &JoinedFile, row: usize) -> GivenBy {
         let is_kept = match plan.settings.draft {
@@ -83,17 +59,16 @@ impl Columns {
         let text = |column| file.rows.cell(row, column).to_trimmed_string();
         let location = |column: usize| file.location(row).in_column(&file.table.names[column]);
         let find = |text: &str| names.find(text, &Vocabulary::default());
-        let unknown = |column: usize, what: &str, nearest: Option<&str>| {
-            let perhaps = nearest.map_or_else(String::new, |nearest| format!(", perhaps to {}", quoted(nearest)));
+        let unknown = |column: usize, what: &str, correction: &str| {
             Error::of_value(Code::UnknownClass, location(column), &text(column), &format!("is no {what}"))
-                .with_remedy(format!("correct it{perhaps}, or empty it to leave it to the rule"))
+                .with_remedy(format!("{correction}, or empty it to leave it to the rule"))
                 .or_remedy("or give the rule the classes and sections that the table has")
         };
         let class = text(self.class);
         let place = match find(&class) {
             Named::Place(place) => place,
             Named::Unknown if fold(&class) != UNPLACED => {
-                return Err(unknown(self.class, "class of the rule", names.nearest(&class)));
+                return Err(unknown(self.class, "class of the rule", &names.correction(&class)));
             }
             _ => {
                 return Ok(match self.section.map(|column| find(&text(column))) {
@@ -110,7 +85,7 @@ impl Columns {
         match [find(&section), find(&format!("{class}-{section}"))] {
             [Named::Place(found), _] | [_, Named::Place(found)] if is_in_class(found) => Ok(Some(found)),
             [Named::Nothing, _] => Ok(Some(place)),
-            _ => Err(unknown(column, &format!("section of {}", quoted(class)), None)),
+            _ => Err(unknown(column, &format!("section of {}", quoted(class)), "correct it")),
         }
     }
 
@@ -149,10 +124,7 @@ impl Columns {
                 Some(_) => {}
                 None => {
                     if let Some(column) = (0..file.table.names.len()).find(names_section) {
-                        let class_name = &file.table.names[self.class];
-                        let prefix =
-                            class_name.to_ascii_lowercase().rfind("class").map_or("", |end| &class_name[..end]);
-                        let name = Added::Section.name(prefix);
+                        let name = Added::Section.name(class_prefix(&file.table.names[self.class]).unwrap_or_default());
                         return Err(lost(column).with_remedy(format!("name that column {}", quoted(&name))));
                     }
                 }
