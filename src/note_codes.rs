@@ -146,6 +146,8 @@ note_codes! {
     LaterClass = "later_class", "column", "of classes after the one that was used",
         Remedy::new("if it is the newer placement, say so").ask("prefix", "TEXT");
     KeptUnderSeats = "kept_under_seats", "class", "with seats left empty, while the margin kept students in a lower one";
+    UnclearPlace = "unclear_place", "row", "of the kept table with two cells that disagree on the place",
+        "make them agree, or empty the one that is out of date";
 }
 
 impl NoteCode {

@@ -22,8 +22,8 @@ pub(crate) fn into_inner<T>(mutex: Mutex<T>) -> T {
 ///
 /// 1. `fetch` fills a task, on one thread at a time, and returns `false` when none is left.
 /// 2. `work` runs on all threads at once. Each thread has its own state, from `new_state`.
-/// 3. `commit` takes each task once for each of the `lanes`, from 0 up. A lane has one task at a time, in the order in
-///    which they were fetched, and the lanes run side by side.
+/// 3. `commit` takes each task once for each of one or more `lanes`, from 0 up. A lane has one task at a time, in the
+///    order in which they were fetched, and the lanes run side by side.
 ///
 /// The error returned is that of the earliest task, so neither results nor errors depend on timing.
 /// Tasks are reused. Each thread has two, and its share of the `spare_tasks`, with which it goes on while another is held up.

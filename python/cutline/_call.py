@@ -102,8 +102,12 @@ class Call:
         return _for_engine(value)
 
     def _has_values_for_each_score(self) -> bool:
-        config = self._given.get("config")
-        in_file = json.loads(_native.options_in_rule_file(config)) if isinstance(config, str | os.PathLike) else {}
+        in_file = {}
+        if isinstance(config := self._given.get("config"), str | os.PathLike):
+            # A pipe can be read only once, so what it holds can't be known here.
+            if Path(config).exists() and not Path(config).is_file():
+                return True
+            in_file = json.loads(_native.options_in_rule_file(config))
         options = {name: value for name, value in (in_file | self._given).items() if value is not False}
         ranges = _for_engine(options.get("range"))
         return "weights" in options or "out_of" in options or (isinstance(ranges, list) and len(ranges) > 1)

@@ -8,7 +8,8 @@ use crate::control::{Control, Stage};
 use crate::error::Result;
 use crate::parallel::{self, Turn, Turns, lock};
 
-/// A block of text is done in less time than a thread may wait for a page of memory. Other batches are far larger.
+/// How many more blocks of text may be under way, shared among a few threads. A block is done in less time than
+/// another thread may wait for a page of memory. Other batches are too large to have spares.
 const SPARE_TASKS: usize = 4;
 
 #[derive(Clone, Copy)]

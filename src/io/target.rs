@@ -43,7 +43,11 @@ impl Target {
     }
 
     pub(crate) fn append(&self, bytes: &[u8]) -> Result<()> {
-        let mut output = self.open()?;
+        self.write(&mut self.open()?, bytes)
+    }
+
+    /// [`append`](Self::append), through an `output` that is open already.
+    pub(crate) fn write(&self, output: &mut Output, bytes: &[u8]) -> Result<()> {
         output.write_all(bytes).and_then(|()| output.flush()).map_err(|error| self.failed(error))
     }
 

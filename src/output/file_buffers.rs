@@ -1,14 +1,12 @@
 //! Writing to thousands of files by turns, in little memory and with few of them open.
 
-use std::io::Write;
-
 use crate::error::Result;
 use crate::io::{Output, Target};
 
 /// Rows wait in memory until there are this many bytes for each file, within the bounds below.
 const BUFFER_PER_FILE: usize = 16 << 10;
 const BUFFER_BOUNDS: (usize, usize) = (256 << 10, 12 << 20);
-/// So many files stay open. Any other is opened for each write.
+/// So many of the files stay open. Any other is opened for each write.
 const MAX_OPEN: usize = 4;
 
 pub(super) struct FileBuffers {
@@ -27,7 +25,7 @@ struct File {
 impl File {
     fn append(&mut self, bytes: &[u8]) -> Result<()> {
         let mut output = self.output.take().map_or_else(|| self.target.open(), Ok)?;
-        output.write_all(bytes).and_then(|()| output.flush()).map_err(|error| self.target.failed(error))?;
+        self.target.write(&mut output, bytes)?;
         self.output = self.stays_open.then_some(output);
         Ok(())
     }

@@ -151,6 +151,29 @@ fn a_later_column_of_classes_in_a_kept_table_is_not_passed_over_in_silence() {
 }
 
 #[test]
+fn cells_of_a_kept_row_that_disagree_are_warned_of() {
+    let scratch = Scratch::with("id,score\na,9\nb,5\nc,1\n");
+    let kept = |header: &str, of_a: &str, of_b: &str| {
+        scratch.put("old.csv", format!("id,{header}\na,{of_a}\nb,{of_b}\n"));
+        let summary = scratch.split("in.csv --sizes 1 --sections regular=7A,7B --keep old.csv -o new.csv");
+        (codes(&summary).contains(&"unclear_place"), rooms(&scratch, "new.csv")["b"].clone())
+    };
+    for (cells, is_unclear, room) in [
+        ("regular,7B", false, "7B"),
+        ("7B,7A", false, "7B"),
+        ("special,", false, "special"),
+        ("special,7B", true, "special"),
+        ("unplaced,7B", true, "7B"),
+        (",7B", true, "7B"),
+    ] {
+        assert_eq!(kept("placement_class,placement_section", "special,", cells), (is_unclear, room.into()), "{cells}");
+    }
+    let header = "placement_class,new_placement_class";
+    assert!(kept(header, "regular,special", "special,").0);
+    assert!(!kept(header, "regular,special", "special,unplaced").0);
+}
+
+#[test]
 fn the_remedy_for_a_renamed_column_of_sections_gives_its_true_name() {
     for (prefix, class, section) in
         [("placement_", "Placement_Class", "Placement_section"), ("class_", "class_class", "class_section")]

@@ -203,6 +203,24 @@ fn a_column_of_the_schools_own_is_not_taken_for_the_sections() {
 }
 
 #[test]
+fn a_column_with_nearly_the_same_name_does_not_replace_the_one_that_was_written() {
+    for (header, flags) in [
+        ("placement_class,Placement-Class", ""),
+        ("placement_class,New-Placement-Class", ""),
+        ("final_class,Final-Class", "--prefix final_"),
+    ] {
+        let scratch = tables(&format!("id,{header}"), "1,a,x", "1,b,x");
+        let arguments = format!("old.csv new.csv {flags}");
+        assert_eq!(moved(&scratch, &arguments), "1,a,b", "{header}");
+        assert_eq!(compare(&scratch, &arguments).notes[0].code, "later_class", "{header}");
+    }
+    let scratch = tables("id,placement_class,placement_section,Placement-Section", "1,a,1,x", "1,a,2,x");
+    assert_eq!(moved(&scratch, "old.csv new.csv"), "1,a-1,a-2");
+    let scratch = tables("id,section,placement_class_", "1,x,a", "1,x,b");
+    assert_eq!(refusal(&scratch, "old.csv new.csv")["code"], "missing_column");
+}
+
+#[test]
 fn a_table_that_was_split_again_is_compared_by_its_new_classes() {
     let scratch = tables("id,placement_class", "1,a 2,b", "");
     scratch.put("new.csv", "id,placement_class,placement_section,new_placement_class\n1,a,1,b\n2,b,1,b\n");

@@ -39,7 +39,7 @@ impl Buffer {
         &mut self.bytes[self.len..][..size]
     }
 
-    /// Memory that is never filled costs nothing.
+    /// Makes room for `size` more bytes, which are not resident until they are filled.
     pub(super) fn reserve(&mut self, size: usize) {
         self.bytes.reserve((self.len + size).saturating_sub(self.bytes.len()));
     }

@@ -9,7 +9,7 @@ use super::slot::Slot;
 use super::{Buffer, Dialect, Lines, TableLines};
 use crate::error::{Location, Result};
 use crate::input::ColumnView;
-use crate::input::csv::{CsvReader, LineEnd, PADDING};
+use crate::input::csv::{CsvReader, LineEnd};
 use crate::native::vectorized;
 use crate::options::DecimalMark;
 use crate::output::{Added, AddedValue, PlacedRows};
@@ -17,6 +17,8 @@ use crate::rows::{Cell, Cells, number};
 
 /// This many slots fit a core's first cache.
 const SLOTS_AT_ONCE: usize = 512;
+/// Few rows are longer.
+const USUAL_ROW_BYTES: usize = 96;
 
 pub(crate) struct RowWriter<'a> {
     format: &'a RowFormat<'a>,
@@ -53,7 +55,7 @@ impl<'a> RowWriter<'a> {
     /// Appends some `rows`, none of them twice, in the output's encoding, and to `ends` where each ends.
     pub(crate) fn write(&mut self, rows: &[usize], out: &mut Buffer, ends: &mut Vec<usize>) -> Result<()> {
         // Growing by small steps would leave the smaller copies as holes in the heap.
-        out.reserve(rows.len() * PADDING);
+        out.reserve(rows.len() * USUAL_ROW_BYTES);
         if let Some(lines) = self.same_lines {
             lines.copy(rows, out, ends);
             return Ok(());

@@ -1,6 +1,5 @@
 //! The annotated table as CSV.
 
-use std::io::Write;
 use std::sync::Mutex;
 
 use super::{Lines, RowFormat, TableLines};
@@ -25,8 +24,8 @@ impl<'a> CsvTable<'a> {
     /// The header waits for the first rows, so that a run refused before then sends nothing down a pipe.
     fn write(&self, bytes: &[u8]) -> Result<()> {
         let (output, header) = &mut *lock(&self.output);
-        let written = output.write_all(&std::mem::take(header)).and_then(|()| output.write_all(bytes));
-        written.and_then(|()| output.flush()).map_err(|error| self.target.failed(error))
+        self.target.write(output, &std::mem::take(header))?;
+        self.target.write(output, bytes)
     }
 }
 

@@ -10,6 +10,7 @@ mod load;
 mod matching;
 mod names;
 mod open;
+mod place_reader;
 mod students;
 pub(super) mod wrong_names;
 
