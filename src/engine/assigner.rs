@@ -250,9 +250,10 @@ impl Assigner {
                 return rows.each_scored(
                     #[inline(always)]
                     |row, group, key| {
-                        let class =
-                            || Outcome::Placed(access.class_of(rows, row, key, &cutoffs[group], || ticket(row)));
-                        outcomes[row] = self.unsplit[group].map_or_else(class, Outcome::Unplaced);
+                        outcomes[row] = match self.unsplit[group] {
+                            Some(reason) => Outcome::Unplaced(reason),
+                            None => Outcome::Placed(access.class_of(rows, row, key, &cutoffs[group], || ticket(row))),
+                        };
                     },
                 );
             }

@@ -64,12 +64,17 @@ impl Buffer {
     #[inline(always)]
     pub(super) fn push_start_of(&mut self, bytes: &[u8], len: usize) {
         match bytes.first_chunk::<PADDING>() {
-            Some(chunk) if len <= PADDING => self.room(PADDING).copy_from_slice(chunk),
-            _ => {
-                std::hint::cold_path();
-                return self.push(&bytes[..len]);
+            Some(chunk) if len <= PADDING => {
+                self.room(PADDING).copy_from_slice(chunk);
+                self.len += len;
             }
+            _ => self.push_long(&bytes[..len]),
         }
-        self.len += len;
+    }
+
+    /// Inlined, this copy would be merged with that of a fixed size, and both would take a call.
+    #[inline(never)]
+    fn push_long(&mut self, bytes: &[u8]) {
+        self.push(bytes);
     }
 }
