@@ -29,7 +29,9 @@ pub(crate) use assign::assign;
 pub(crate) use cutoffs::{GroupSizes, describe_classes, divide, lottery::ticket};
 pub(crate) use observer::Observer;
 pub(crate) use open::open;
-pub(crate) use plan::{DEFAULT_PREFIX, Plan, no_students};
+#[cfg(feature = "cli")]
+pub(crate) use plan::DEFAULT_PREFIX;
+pub(crate) use plan::{Plan, no_students};
 pub(crate) use read::read;
 pub(crate) use reading::Reading;
 pub(crate) use students::Students;
